@@ -1,0 +1,20 @@
+// Compiles the package twice, file by file, so that all entries of one format share their classes.
+import { spawnSync } from 'node:child_process';
+import { rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+
+const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
+
+/**
+ * @param {string[]} flags
+ * @returns {void}
+ */
+function compile(...flags) {
+  const { status } = spawnSync(process.execPath, [tsc, '-p', 'tsconfig.build.json', ...flags], { stdio: 'inherit' });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+rmSync('dist', { recursive: true, force: true });
+compile('--outDir', 'dist/esm');
+compile('--outDir', 'dist/cjs', '--module', 'CommonJS');
+writeFileSync('dist/cjs/package.json', '{ "type": "commonjs" }\n');
