@@ -1,0 +1,73 @@
+import { cpus } from 'node:os';
+import { USAGE, chooseJobs, parseOptions, type Job, type Options } from './runner/options.js';
+import { buildWorker, nodeArguments, profilePath, runCell } from './runner/processes.js';
+import { hottestFunctions } from './runner/profile.js';
+import { Results } from './runner/results.js';
+import { reportTargets, type Target } from './runner/targets.js';
+import { SECTIONS } from './sections/index.js';
+
+function label({ section, row, contender }: Job): string {
+  return `${section.name}/${row} ${contender}`;
+}
+
+function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** Contenders take turns, so that a slow minute on the machine falls on all alike. Returns the cells that failed. */
+async function runRounds(jobs: Job[], options: Options, results: Results): Promise<Job[]> {
+  const worker = await buildWorker();
+  const failed: Job[] = [];
+  const repeats = (job: Job): boolean =>
+    !failed.includes(job) && (job.section.repeats?.(job, results.of(job.section)) ?? true);
+
+  for (let round = 1; round <= options.rounds; round++) {
+    const turn = round === 1 ? jobs : jobs.filter(repeats);
+    for (const [index, job] of turn.entries()) {
+      const clock = `${Math.round(process.uptime())} s`.padStart(5);
+      console.error(`${clock}  round ${round}/${options.rounds}  ${index + 1}/${turn.length}  ${label(job)}`);
+      const args = nodeArguments(worker, job, options);
+      try {
+        results.add(job, runCell(args));
+        if (options.profile) console.error(`\nnode ${args.join(' ')}\n\n${hottestFunctions(profilePath(job))}\n`);
+      } catch (error) {
+        failed.push(job);
+        console.error(`${label(job)} failed: ${messageOf(error)}. To run it alone:\nnode ${args.join(' ')}`);
+      }
+    }
+  }
+  return failed;
+}
+
+function report(jobs: Job[], { quick, rounds }: Options, results: Results): string[] {
+  const machine = `Node ${process.version} on ${cpus().length} × ${cpus()[0]?.model ?? 'an unknown processor'}`;
+  const method = `${quick ? 'Quick run' : 'Full run'}, ${rounds === 1 ? 'one round' : `median of ${rounds} rounds`}`;
+  const blocks = ['# tickback benchmark', `${machine}. ${method}, ${Math.round(process.uptime())} s.`];
+  const targets: Target[] = [];
+  for (const section of new Set(jobs.map((job: Job) => job.section))) {
+    const part = section.report(results.of(section));
+    blocks.push(`## ${section.title}`, ...part.text);
+    targets.push(...part.targets);
+  }
+  return [...blocks, ...reportTargets(targets)];
+}
+
+async function main(): Promise<void> {
+  const options = parseOptions(process.argv.slice(2));
+  if (options.help) return console.log(USAGE);
+  const jobs = chooseJobs(SECTIONS, options);
+  if (options.list) return console.log(jobs.map(label).join('\n'));
+
+  const results = new Results();
+  const failed = await runRounds(jobs, options, results);
+  console.log(report(jobs, options, results).filter(Boolean).join('\n\n'));
+  if (failed.length > 0) {
+    console.log(`\n**Failed:** ${failed.map(label).join(', ')}.`);
+    process.exitCode = 1;
+  }
+}
+
+main().catch((error: unknown): void => {
+  console.error(messageOf(error));
+  process.exitCode = 2;
+});
