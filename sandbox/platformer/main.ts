@@ -1,0 +1,29 @@
+import { createRewind } from 'tickback';
+import { watchKeys } from '../page/keyboard.js';
+import { runOnCanvas } from '../page/loop.js';
+import { mountTimeline } from '../page/timeline.js';
+import { parseBugs } from './game/bugs.js';
+import { createPlatformer, names } from './game/index.js';
+import { VIEW } from './game/surroundings.js';
+import { drawPlatformer } from './view/index.js';
+
+const rewind = createRewind({ names });
+const bugs = parseBugs(new URLSearchParams(location.search).get('bugs') ?? '');
+const { game, tick } = createPlatformer(rewind, { bugs });
+
+const readKeys = watchKeys({
+  left: ['ArrowLeft', 'KeyA'],
+  right: ['ArrowRight', 'KeyD'],
+  jump: ['Space', 'ArrowUp', 'KeyW', 'KeyZ'],
+  dash: ['ShiftLeft', 'ShiftRight', 'KeyX'],
+});
+
+runOnCanvas(document.querySelector('canvas')!, {
+  width: VIEW.width,
+  tick: () => tick(readKeys()),
+  draw: (pen) => drawPlatformer(pen, game),
+});
+mountTimeline(rewind, document.querySelector('#timeline')!);
+
+// For trying things in the browser's console.
+Object.assign(window, { rewind, game });
