@@ -36,8 +36,14 @@ export function runScript(file: string, options: ScriptOptions = {}): string {
 }
 
 /** Starts a TypeScript file in a Node process of its own. The caller ends it. */
-export function startScript(file: string, options: ScriptOptions = {}): ChildProcessWithoutNullStreams {
-  return spawn(process.execPath, nodeArguments(file, options), { cwd: options.cwd ?? CHECKOUT });
+export function startScript(
+  file: string,
+  options: ScriptOptions & { env?: NodeJS.ProcessEnv } = {},
+): ChildProcessWithoutNullStreams {
+  return spawn(process.execPath, nodeArguments(file, options), {
+    cwd: options.cwd ?? CHECKOUT,
+    env: { ...process.env, ...options.env },
+  });
 }
 
 /** A new folder outside the checkout. The caller removes it. */
