@@ -1,6 +1,6 @@
 import { Decoder, Encoder, type Schema } from '@colyseus/schema';
 import type { Columns } from '../workloads/columns.js';
-import type { Crowd } from '../workloads/crowds.js';
+import { dense100k, type Crowd } from '../workloads/crowds.js';
 import type { Workload } from '../workloads/workload.js';
 import { ByteLog } from './byte-log.js';
 import { defineSchemas } from './colyseus-schemas.js';
@@ -15,6 +15,8 @@ export const colyseus: Contender = {
   name: 'colyseus',
   role: 'peer',
   obstacle: noEngine('it records only its own classes'),
+  // It is the smallest peer, so its size sets targets: on all but the one workload where 60 ticks take too long.
+  leastTicks: (workload: Workload): number => (workload === dense100k ? 1 : KEYFRAME_EVERY),
   start(workload: Workload): Run {
     const { make, toSchema } = defineSchemas();
     const plain = workload.create() as Columns | Crowd;

@@ -31,6 +31,8 @@ export interface Contender {
   readonly role: 'baseline' | 'peer' | 'tickback';
   /** Why it cannot record this workload, if it cannot. */
   obstacle?(workload: Workload): string | undefined;
+  /** How many ticks it must be timed for, however slow, for its bytes a frame to include a keyframe. */
+  leastTicks?(workload: Workload): number;
   start(workload: Workload): Run;
 }
 

@@ -32,8 +32,8 @@ export class Driver {
   }
 
   /** The µs that a tick took in each batch. The limit counts ticks. */
-  sample({ count, ms }: Limit, batch = 1): Float64Array {
-    const times = sample({ count: count / batch, ms }, (): void => {
+  sample({ count, ms, least = 1 }: Limit, batch = 1): Float64Array {
+    const times = sample({ count: count / batch, ms, least: least / batch }, (): void => {
       this.advance(batch);
     });
     return times.map((time: number): number => time / batch);

@@ -1,10 +1,12 @@
 import type { Contender } from '../contenders/contender.js';
 import type { Workload } from '../workloads/workload.js';
 
-/** A phase of a measurement ends at `count` or after `ms`, whichever comes first. It always does one. */
+/** A phase of a measurement ends at `count` or after `ms`, whichever comes first. */
 export interface Limit {
   readonly count: number;
   readonly ms: number;
+  /** Done even if time runs out. Default 1. */
+  readonly least?: number;
 }
 
 export interface Effort {
@@ -21,9 +23,9 @@ const JIT_MS = 250;
 
 /**
  * tickback gets more time than the others, so that its keyframes and evictions are in the figures.
- * A peer that is cut short has a smaller heap and fewer keyframes, which is in its favour.
+ * A peer that is cut short has a smaller heap, which is in its favour.
  */
-export function effortFor(workload: Workload, { role }: Contender, quick: boolean): Effort {
+export function effortFor(workload: Workload, { role, leastTicks }: Contender, quick: boolean): Effort {
   const isSubject = role === 'tickback';
   const scale = quick ? 0.3 : 1;
   const ms = (isSubject ? 3000 : 400) * scale;
@@ -35,7 +37,7 @@ export function effortFor(workload: Workload, { role }: Contender, quick: boolea
       count: workload.kind === 'engine' ? 60 : Math.max(ticks / 4, workload.ticks / 5),
       ms: Math.max(tickMs / 2, JIT_MS),
     },
-    ticks: { count: ticks, ms: tickMs },
+    ticks: { count: ticks, ms: tickMs, least: leastTicks?.(workload) },
     seeks: { count: 40, ms: ms / 8 },
     stepsBack: { count: 130, ms: ms / 4 },
     checks: isSubject && !quick ? 6 : 2,
@@ -43,7 +45,7 @@ export function effortFor(workload: Workload, { role }: Contender, quick: boolea
 }
 
 /** Calls `action` up to the limit, and returns the µs that each call took. */
-export function sample({ count, ms }: Limit, action: (index: number) => void): Float64Array {
+export function sample({ count, ms, least = 1 }: Limit, action: (index: number) => void): Float64Array {
   const times = new Float64Array(Math.max(1, Math.floor(count)));
   const deadline = performance.now() + ms;
   let done = 0;
@@ -53,6 +55,6 @@ export function sample({ count, ms }: Limit, action: (index: number) => void): F
     action(done);
     end = performance.now();
     times[done++] = (end - start) * 1000;
-  } while (done < times.length && end < deadline);
+  } while (done < times.length && (end < deadline || done < least));
   return times.subarray(0, done);
 }

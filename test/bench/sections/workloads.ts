@@ -16,7 +16,8 @@ import { decidesATarget, workloadTargets } from './workload-targets.js';
 const LEGEND = `A tick is the update and its recording; "bare" records nothing. Memory is what stays after a full collection,
 on the JS heap and outside it, keyframes and retained objects included. Fixed memory and allocation are beyond the bare
 game's. immer and colyseus keep a keyframe every 60 frames. Peers restore a copy, and tickback the live objects.
-Slow peers are cut short by time; a 99th percentile needs 100 ticks. What decides no target runs one round.`;
+Slow peers are cut short by time: under 60 ticks may hold no keyframe, and a 99th percentile needs 100.
+What decides no target runs one round.`;
 
 const HEADER = ['', 'Tick', '99th pct', 'Bytes a frame', 'Fixed', 'Seek', 'Worst step back', 'Ticks timed'];
 const OWN_HEADER = [
