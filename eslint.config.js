@@ -22,7 +22,6 @@ export default defineConfig(
     rules: {
       'tickback/layers': 'error',
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
-      '@typescript-eslint/explicit-module-boundary-types': 'error',
     },
   },
   {
