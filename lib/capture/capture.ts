@@ -1,0 +1,222 @@
+import type { Dictionary, Keyframe } from '../store/dictionary.js';
+import { FIRST_NODE, Handle, hasShape, Kind } from '../store/format.js';
+import { FrameWriter } from '../store/frame-writer.js';
+import { byteLengthOf } from './byte-range.js';
+import { ByteComparer } from './compare-bytes.js';
+import { compareFields } from './compare-fields.js';
+import { compareMembers } from './compare-members.js';
+import { COPIES } from './copy.js';
+import { scanFor } from './generate-scan.js';
+import { ENTRY_BYTES, type Grave, GRAVE_BYTES, heapBytes } from './graves.js';
+import { type Group, Groups } from './group.js';
+import { type Layout, Layouts } from './layout.js';
+import { Nodes } from './nodes.js';
+import { placeLeaf, placeObject, policyBelow } from './place.js';
+import { planLayout } from './plan-layout.js';
+import { Policy } from './policy.js';
+import { watchedFor } from './proxy.js';
+import { RollingCheck } from './rolling-check.js';
+import type { Subject } from './root.js';
+import type { Cell } from './tracked.js';
+import { WriteLog } from './write-log.js';
+
+export const ROOT_TABLE = new Policy('scan');
+
+/** Keeps a dictionary equal to the live objects, and writes what that takes into the open frame. */
+export class Capture {
+  readonly writer: FrameWriter;
+  readonly dictionary: Dictionary;
+  readonly nodes: Nodes;
+  /** Handle, value, handle, value: what has left the graph in the open frame. */
+  departed: unknown[] = [];
+  private departedBytes = 0;
+  private readonly layouts = new Layouts();
+  private readonly groups = new Groups();
+  private readonly writes = new WriteLog();
+  private readonly rollingCheck: RollingCheck;
+  private readonly byteComparers = new Map<number, ByteComparer>();
+
+  /** `start` is a recorded frame to go on from, with the live value of each of its handles. */
+  constructor(
+    private readonly subject: Subject,
+    start?: { keyframe: Keyframe; values: readonly unknown[] },
+  ) {
+    this.writer = new FrameWriter(subject.maxBytes, start?.keyframe);
+    this.dictionary = this.writer.dictionary;
+    this.nodes = new Nodes(this.writer);
+    this.rollingCheck = new RollingCheck(this.nodes, this.groups);
+    if (start) this.adopt(start.values);
+    else {
+      this.writer.muted = true;
+      this.nodes.enter(0, subject.roots, ROOT_TABLE);
+      this.nodes.enter(0, subject.notes, COPIES);
+    }
+  }
+
+  /** For the writes of an update, whose numbers go on changing and so are worth predicting. */
+  scanUpdate(): void {
+    this.writer.openLanes();
+    this.compareAll(true);
+    this.writer.closeLanes();
+    this.rollingCheck.advance();
+    this.settle();
+  }
+
+  /** For writes made outside an update. Each becomes an op, so that a replay can make it again. */
+  scanOutside(withNotes: boolean): void {
+    this.compareAll(withNotes);
+    this.settle();
+  }
+
+  /** Makes the next scan compare what is otherwise compared only when written, and perhaps look at all keys too. */
+  suspectAll(closely: boolean): void {
+    this.writes.markAll(closely);
+    if (closely)
+      for (const { handles } of this.groups.all)
+        for (let row = 0; row < handles.length; row++) this.nodes.toReview.push(handles.items[row]);
+  }
+
+  /** Whether a root reaches this object, or keeps it by reference. */
+  reaches(object: object): boolean {
+    const { objects, leaves, policies, links } = this.nodes;
+    const handle = objects.get(object) ?? leaves.get(object);
+    return handle !== undefined && policies[policies[handle] ? handle : links.ownerOf(handle)]?.mode !== 'copy';
+  }
+
+  /** What left the graph in the open frame, which is now being stored. */
+  takeGrave(frame: number): Grave | undefined {
+    if (this.departed.length === 0) return undefined;
+    const grave = { frame, entries: this.departed.slice(), bytes: this.departedBytes + GRAVE_BYTES };
+    this.departed.length = this.departedBytes = 0;
+    return grave;
+  }
+
+  dispose(): void {
+    this.writes.dispose();
+  }
+
+  private compareAll(withNotes: boolean): void {
+    const { nodes, writes } = this;
+    const { all } = this.groups;
+    for (let index = 0; index < all.length; index++) {
+      if (withNotes || all[index] !== this.groups.of(Handle.Notes)) this.compareGroup(all[index]);
+    }
+    const { written } = writes;
+    for (let index = 0; index < written.length; index++) {
+      const handle = written.items[index];
+      const task = writes.take(handle);
+      if (task === 'nothing') continue;
+      if (task === 'review' || !this.compare(handle, nodes.layoutOf(handle))) nodes.toReview.push(handle);
+    }
+    written.length = 0;
+  }
+
+  private compareGroup(group: Group): void {
+    const { layout, handles } = group;
+    const scan = layout.kind === Kind.Object ? scanFor(group) : undefined;
+    if (scan) return scan(group, this.nodes);
+    for (let row = 0; row < handles.length; row++) {
+      if (!this.compare(handles.items[row], layout)) this.nodes.toReview.push(handles.items[row]);
+    }
+  }
+
+  /** Returns false if the object no longer fits its layout. */
+  private compare(handle: number, layout: Layout): boolean {
+    const { nodes } = this;
+    const object = nodes.values[handle] as object;
+    const { kind } = layout;
+    if (kind === Kind.Cell) {
+      nodes.update(handle, this.dictionary.position(handle), (object as Cell).current, policyBelow(object, layout));
+      return true;
+    }
+    if (kind >= Kind.View) return this.compareBytes(handle, object, kind);
+    // Members first: a splice must not follow a changed number.
+    if (kind !== Kind.Object && !compareMembers(nodes, handle, object, layout)) return false;
+    return layout.policy.mode === 'fixed' || compareFields(nodes, handle, object, layout);
+  }
+
+  private compareBytes(handle: number, object: object, kind: Kind): boolean {
+    const { dictionary } = this;
+    const header = dictionary.slots(handle);
+    const storedLength = dictionary.cells.numbers[dictionary.position(handle) + header - 1];
+    if (dictionary.size(handle) === header) return byteLengthOf(object) === storedLength;
+    let comparer = this.byteComparers.get(handle);
+    if (!comparer) this.byteComparers.set(handle, (comparer = new ByteComparer(object, kind)));
+    if (!comparer.fits(object, storedLength)) return false;
+    comparer.compare(this.writer, handle);
+    return true;
+  }
+
+  /** Places what is new or has changed its keys, and frees what is out of reach. */
+  private settle(): void {
+    const { toReview, rootsToReview, links } = this.nodes;
+    for (let root = 0; ; root++) {
+      for (let next = 0; next < toReview.length; next++) this.review(toReview.items[next]);
+      toReview.length = 0;
+      if (root === rootsToReview.length) break;
+      toReview.push(rootsToReview.items[root]);
+    }
+    rootsToReview.length = 0;
+    links.sweep(this.free);
+  }
+
+  private review(handle: number): void {
+    const { nodes, dictionary, subject } = this;
+    const policy = nodes.policies[handle];
+    if (!policy) return placeLeaf(nodes, handle, subject.names);
+    const object = nodes.values[handle] as object;
+    const plan = planLayout(object, policy, subject.names.size > 0 ? subject.names.get(object) : undefined);
+    const current = dictionary.kind(handle) === Kind.Free ? undefined : nodes.layoutOf(handle);
+    const layout = current?.fits(plan) ? current : this.layouts.for(plan);
+    if (layout === current && this.compare(handle, layout)) return;
+    if (current) this.detach(handle);
+    if (!nodes.leaves.has(layout)) this.layouts.use(layout);
+    nodes.policies[handle] = layout.policy;
+    placeObject(nodes, handle, layout, plan.properties);
+    this.attach(handle, object, layout);
+  }
+
+  private attach(handle: number, object: object, layout: Layout): void {
+    const { kind, policy } = layout;
+    const watched = kind === Kind.Cell ? (object as Cell) : policy.mode === 'watch' && watchedFor(object, policy);
+    if (watched) this.writes.watch(handle, watched);
+    else if (policy.mode !== 'fixed' || kind > Kind.Table)
+      this.groups.add(handle, object, layout, this.dictionary.position(handle));
+  }
+
+  private detach(handle: number): void {
+    this.groups.remove(handle);
+    this.writes.unwatch(handle);
+    if (this.dictionary.kind(handle) >= Kind.View) this.byteComparers.delete(handle);
+  }
+
+  private readonly free = (handle: number): void => {
+    const { nodes, dictionary } = this;
+    const kind = dictionary.kind(handle);
+    const isCopy = nodes.policies[handle]?.mode === 'copy' && kind !== Kind.Cell;
+    if (hasShape(kind)) this.detach(handle);
+    else if (kind === Kind.Shape) this.layouts.release(nodes.values[handle] as Layout);
+    // A text can be read back from its cells. It counts all the same, since a departed object may be what holds it.
+    if (kind !== Kind.Text && kind !== Kind.BigInt)
+      this.departed.push(handle, isCopy ? undefined : nodes.values[handle]);
+    this.departedBytes += ENTRY_BYTES + (isCopy ? 0 : heapBytes(dictionary, handle));
+    nodes.forget(handle);
+    this.writer.free(handle);
+  };
+
+  private adopt(values: readonly unknown[]): void {
+    const { nodes, dictionary } = this;
+    for (let handle = FIRST_NODE; handle < dictionary.rowCount; handle++) {
+      const kind = dictionary.kind(handle);
+      const layout = hasShape(kind) ? (values[dictionary.shape(handle)] as Layout) : undefined;
+      const value = values[handle];
+      nodes.values[handle] = nodes.policies[handle] = undefined;
+      if (kind === Kind.Free) continue;
+      // A copy that is gone needs no object: the next scan finds its successor, and frees it.
+      nodes.register(handle, value ?? {}, layout?.policy);
+      if (kind === Kind.Shape) this.layouts.use(value as Layout);
+      if (layout && value) this.attach(handle, value, layout);
+    }
+    nodes.links.recount();
+  }
+}

@@ -1,0 +1,121 @@
+import { BOXED, hasPairs, Kind } from '../store/format.js';
+import { align } from './align.js';
+import type { Layout } from './layout.js';
+import { memberAt, readMembers, readPairs } from './members.js';
+import type { Nodes } from './nodes.js';
+import { FREE_HOLES } from './plan-layout.js';
+
+const scratch: unknown[] = [];
+/** After a collection this large, the scratch list gives its memory back. */
+const KEPT_SCRATCH = 2 ** 16;
+
+/** Records the members that changed. Returns false, having recorded nothing, if the object no longer fits its layout. */
+export function compareMembers(nodes: Nodes, handle: number, object: object, layout: Layout): boolean {
+  const { kind } = layout;
+  if (kind === Kind.Array) {
+    const array = object as unknown[];
+    const stored = nodes.dictionary.size(handle) - layout.keys.length;
+    // A length that leaps may be mostly holes.
+    if (array.length > 2 * stored + FREE_HOLES) return false;
+    compareList(nodes, handle, layout, array, array.length);
+    return true;
+  }
+  const count =
+    kind === Kind.Table || kind === Kind.Sparse
+      ? pairsOf(nodes, handle, object, layout)
+      : readMembers(object, kind, scratch);
+  const hasFilled = kind === Kind.Sparse && count * 2 > (object as unknown[]).length;
+  if (count >= 0 && !hasFilled) compareList(nodes, handle, layout, scratch, count);
+  if (count < 0 || scratch.length > KEPT_SCRATCH) scratch.length = 0;
+  else for (let index = 0; index < count; index++) scratch[index] = undefined;
+  return count >= 0 && !hasFilled;
+}
+
+function pairsOf(nodes: Nodes, handle: number, object: object, layout: Layout): number {
+  const start = nodes.dictionary.position(handle) + layout.keys.length;
+  const stored = nodes.dictionary.size(handle) - layout.keys.length;
+  return readPairs(object, layout, scratch, (index, key) => index < stored && nodes.holds(start + index, key));
+}
+
+function compareList(nodes: Nodes, handle: number, layout: Layout, members: readonly unknown[], count: number): void {
+  const { dictionary } = nodes;
+  const fields = layout.keys.length;
+  const stored = dictionary.size(handle) - fields;
+  let start = dictionary.position(handle) + fields;
+  const common = Math.min(count, stored);
+  const skip = common > 0 && dictionary.handleAt(start) < 0 && members !== scratch ? skipSameNumbers : skipSameHandles;
+  let index = skip(nodes, start, members, 0, common);
+  if (index === count && count === stored) return;
+
+  const stride = hasPairs(layout.kind) ? 2 : 1;
+  if (count !== stored || haveMoved(nodes, start, members, index, count, stride)) {
+    const matches = (live: number, old: number): boolean =>
+      nodes.holds(start + old * stride, memberAt(members, live * stride));
+    const edits = align(Math.floor(index / stride), count / stride, stored / stride, matches).map(
+      (units) => units * stride,
+    );
+    if (edits.length > 0) {
+      edits[0] += fields;
+      splice(nodes, handle, edits);
+      start = dictionary.position(handle) + fields;
+    }
+  }
+  for (; (index = skip(nodes, start, members, index, count)) < count; index++) {
+    nodes.update(handle, start + index, memberAt(members, index), layout.policy);
+  }
+}
+
+function splice(nodes: Nodes, handle: number, edits: readonly number[]): void {
+  for (let at = 0, position = nodes.dictionary.position(handle); at < edits.length; at += 3) {
+    nodes.links.unlinkSlots(handle, position + edits[at], edits[at + 1]);
+    position += edits[at] + edits[at + 1];
+  }
+  nodes.writer.splice(handle, edits);
+}
+
+/** Tells members that shifted from values that changed where they stand, in a list whose length is the same. */
+function haveMoved(
+  nodes: Nodes,
+  start: number,
+  members: readonly unknown[],
+  first: number,
+  count: number,
+  stride: number,
+): boolean {
+  if (stride === 2) {
+    for (let index = first + (first & 1); index < count; index += 2)
+      if (!nodes.holds(start + index, members[index])) return true;
+    return false;
+  }
+  if (nodes.dictionary.handleAt(start + first) >= 0) return true;
+  const follows = (live: number, old: number): boolean =>
+    nodes.holds(start + first + old, memberAt(members, first + live));
+  return first + 3 < count && !follows(1, 1) && ((follows(0, 1) && follows(1, 2)) || (follows(1, 0) && follows(2, 1)));
+}
+
+// Two loops, because V8 converts an array of doubles into one of boxed values when one piece of code reads both kinds,
+// and that would slow the game down. Each returns the first index whose member differs from its slot.
+
+function skipSameNumbers(nodes: Nodes, start: number, members: readonly unknown[], index: number, end: number): number {
+  const { numbers, words } = nodes.dictionary.cells;
+  for (; index < end; index++) {
+    const value = members[index];
+    const at = start + index;
+    if (value === numbers[at] && (value !== 0 || words[at * 2 + 1] < 0 === 1 / value < 0)) continue;
+    if (typeof value === 'number' && value === value) break;
+    if (!nodes.holds(at, memberAt(members, index))) break;
+  }
+  return index;
+}
+
+function skipSameHandles(nodes: Nodes, start: number, members: readonly unknown[], index: number, end: number): number {
+  const { values } = nodes;
+  const { words } = nodes.dictionary.cells;
+  for (; index < end; index++) {
+    const value = members[index];
+    const at = start + index;
+    if (words[at * 2 + 1] === BOXED && values[words[at * 2]] === value && value !== undefined) continue;
+    if (!nodes.holds(at, memberAt(members, index))) break;
+  }
+  return index;
+}

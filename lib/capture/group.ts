@@ -1,0 +1,65 @@
+import { IntStack } from '../store/int-stack.js';
+import type { Layout } from './layout.js';
+
+/** The scanned objects of one layout, side by side, so that one tight loop compares them all. */
+export class Group {
+  readonly objects: object[] = [];
+  readonly handles = new IntStack();
+  /** Where their slots start. Only a plain object stays in one place, so only theirs can be trusted. */
+  readonly positions = new IntStack();
+
+  constructor(
+    readonly layout: Layout,
+    /** Its place in the list of groups. */
+    public index: number,
+  ) {}
+}
+
+export class Groups {
+  readonly all: Group[] = [];
+  private readonly byLayout = new Map<Layout, Group>();
+  private readonly groupOf: (Group | undefined)[] = [];
+  private readonly rowOf: number[] = [];
+
+  of(handle: number): Group | undefined {
+    return handle < this.groupOf.length ? this.groupOf[handle] : undefined;
+  }
+
+  add(handle: number, object: object, layout: Layout, position: number): void {
+    let group = this.byLayout.get(layout);
+    if (!group) {
+      this.byLayout.set(layout, (group = new Group(layout, this.all.length)));
+      this.all.push(group);
+    }
+    while (this.groupOf.length <= handle) {
+      this.groupOf.push(undefined);
+      this.rowOf.push(0);
+    }
+    this.groupOf[handle] = group;
+    this.rowOf[handle] = group.objects.push(object) - 1;
+    group.handles.push(handle);
+    group.positions.push(position);
+  }
+
+  remove(handle: number): void {
+    const group = this.of(handle);
+    if (!group) return;
+    const row = this.rowOf[handle];
+    this.groupOf[handle] = undefined;
+    const object = group.objects.pop()!;
+    const moved = group.handles.pop();
+    const position = group.positions.pop();
+    if (moved !== handle) {
+      group.objects[row] = object;
+      group.handles.items[row] = moved;
+      group.positions.items[row] = position;
+      this.rowOf[moved] = row;
+    } else if (row === 0) this.drop(group);
+  }
+
+  private drop(group: Group): void {
+    this.byLayout.delete(group.layout);
+    const moved = this.all.pop()!;
+    if (moved !== group) this.all[(moved.index = group.index)] = moved;
+  }
+}

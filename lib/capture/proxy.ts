@@ -1,0 +1,134 @@
+import { Kind } from '../store/format.js';
+import { canProxy, classOf, kindOf } from './class-info.js';
+import type { Policy } from './policy.js';
+import { arrayMethod, collectionMethod, type Shell } from './proxy-methods.js';
+import { isIndex } from './properties.js';
+import { type Entry, notify, type Watched, type Watcher, WATCHERS } from './watch.js';
+
+/** By target and by proxy. An object has one proxy, whichever roots and rewinds reach it. */
+const handlers = new WeakMap<object, Handler>();
+let proxiesExist = false;
+
+class Handler implements ProxyHandler<object>, Watched, Shell {
+  [WATCHERS]: Watcher | undefined = undefined;
+  /** Made when the game first reads the object: a rewind may watch it long before. */
+  proxy: object | undefined = undefined;
+
+  constructor(
+    readonly target: object,
+    private readonly kind: Kind,
+    private readonly policy: Policy,
+  ) {}
+
+  get(target: object, key: PropertyKey, receiver: unknown): unknown {
+    const isCollection = this.kind === Kind.Map || this.kind === Kind.Set;
+    const value: unknown = Reflect.get(target, key, isCollection ? target : receiver);
+    if (typeof value !== 'object') {
+      if (typeof value !== 'function' || this.kind === Kind.Object || Object.hasOwn(target, key)) return value;
+      return (isCollection ? collectionMethod : arrayMethod)(key, value as Entry, shellOf);
+    }
+    if (value === null || this.policy.ignores?.(target, key)) return value;
+    const own = Object.getOwnPropertyDescriptor(target, key);
+    // The language makes a proxy give a frozen property's very value. The rewind scans those instead.
+    const isExempt = own ? own.writable === false && !own.configurable : key === '__proto__';
+    return isExempt ? value : this.wrap(value);
+  }
+
+  set(target: object, key: PropertyKey, value: unknown, receiver: unknown): boolean {
+    if (receiver !== this.proxy) return Reflect.set(target, key, value, receiver);
+    const own = Object.getOwnPropertyDescriptor(target, key);
+    if (own?.writable) (target as Record<PropertyKey, unknown>)[key] = rawOf(value);
+    // A setter runs on the proxy, and a new key arrives at `defineProperty`.
+    else if (!Reflect.set(target, key, value, receiver)) return false;
+    this.written(false, Handler.prototype.set);
+    return true;
+  }
+
+  defineProperty(target: object, key: PropertyKey, descriptor: PropertyDescriptor): boolean {
+    const stored =
+      descriptor.writable && 'value' in descriptor ? { ...descriptor, value: rawOf(descriptor.value) } : descriptor;
+    return this.reshaped(Reflect.defineProperty(target, key, stored), key, Handler.prototype.defineProperty);
+  }
+
+  deleteProperty(target: object, key: PropertyKey): boolean {
+    return this.reshaped(Reflect.deleteProperty(target, key), key, Handler.prototype.deleteProperty);
+  }
+
+  setPrototypeOf(target: object, prototype: object | null): boolean {
+    return this.reshaped(Reflect.setPrototypeOf(target, prototype), '', Handler.prototype.setPrototypeOf);
+  }
+
+  preventExtensions(target: object): boolean {
+    return this.reshaped(Reflect.preventExtensions(target), '', Handler.prototype.preventExtensions);
+  }
+
+  wrap(value: unknown): unknown {
+    return typeof value === 'object' && value !== null ? proxyFor(value, this.policy) : value;
+  }
+
+  unwrap(value: unknown): unknown {
+    return rawOf(value);
+  }
+
+  twin(value: unknown): unknown {
+    const handler = handlers.get(value as object);
+    return handler?.proxy ?? value;
+  }
+
+  written(reshaped: boolean, entry: Entry): void {
+    notify(this[WATCHERS], reshaped, entry);
+  }
+
+  private reshaped(succeeded: boolean, key: PropertyKey, entry: Entry): boolean {
+    this.written(this.kind !== Kind.Array || !isIndex(key), entry);
+    return succeeded;
+  }
+}
+
+function shellOf(proxy: unknown): Shell | undefined {
+  return handlers.get(proxy as object);
+}
+
+function handlerFor(object: object, policy: Policy, isRoot: boolean): Handler | undefined {
+  let handler = handlers.get(object);
+  if (handler) return handler;
+  const info = classOf(object);
+  const kind = kindOf(object, info);
+  if (!canProxy(kind, info) || (!isRoot && policy.opaque?.(object))) return undefined;
+  handlers.set(object, (handler = new Handler(object, kind!, policy)));
+  return handler;
+}
+
+/** The object itself where a proxy would break it. The rewind scans such an object, and all that it reaches. */
+export function proxyFor(object: object, policy: Policy, isRoot = false): object {
+  const handler = handlerFor(object, policy, isRoot);
+  if (!handler) return object;
+  if (!handler.proxy) {
+    handlers.set((handler.proxy = new Proxy(handler.target, handler)), handler);
+    proxiesExist = true;
+  }
+  return handler.proxy;
+}
+
+/** What to watch, for an object that `canProxy`. */
+export function watchedFor(object: object, policy: Policy): Watched | undefined {
+  return handlerFor(object, policy, true);
+}
+
+export function watchedOf(object: object): Watched | undefined {
+  return proxiesExist ? handlers.get(object) : undefined;
+}
+
+export function rawOf<T>(value: T): T {
+  if (!proxiesExist || typeof value !== 'object') return value;
+  return (handlers.get(value as object)?.target as T | undefined) ?? value;
+}
+
+export function proxyOf(object: unknown): object | undefined {
+  return handlers.get(object as object)?.proxy;
+}
+
+/** Tells the rewinds that watch an object of a write that did not go through its proxy. */
+export function reportWrite(object: object, reshaped: boolean): void {
+  notify(watchedOf(object)?.[WATCHERS], reshaped, reportWrite);
+}

@@ -1,0 +1,110 @@
+import { detach } from '../store/detach.js';
+import { FIRST_NODE, hasShape, Kind } from '../store/format.js';
+import { type Node, NodeReader } from '../store/node-reader.js';
+import type { Capture } from './capture.js';
+import { ClassInfo } from './class-info.js';
+import type { Scene } from './contents.js';
+import type { Layout } from './layout.js';
+import { isA } from './place.js';
+import { reportWrite } from './proxy.js';
+import { Root } from './root.js';
+import type { Cell } from './tracked.js';
+import { writeContents, writeMembers } from './write-contents.js';
+
+/** Up to this many nodes, every key of every object is looked at: it takes a few milliseconds. */
+const MAX_CLOSE_LOOK = 2000;
+
+export function isSmall({ rowCount }: { rowCount: number }): boolean {
+  return rowCount <= MAX_CLOSE_LOOK;
+}
+
+/** Writes recorded frames into the live objects. */
+export class Restorer {
+  /** Objects that a restore gave keys which `for...in` does not show. */
+  private readonly irregular = new Set<object>();
+
+  /**
+   * @param capture Knows the layouts that the objects had when the game left live.
+   * @param writesConstants Also writes the plain fields under `trackedOnly`, for objects that never had them.
+   * @returns The handles of the objects that refused a write.
+   */
+  restore(scene: Scene, capture: Capture | undefined, writesConstants = false): number[] {
+    const { dictionary } = scene;
+    const refused: number[] = [];
+    const trusted = isSmall(dictionary) ? undefined : capture;
+    for (let handle = FIRST_NODE; handle < dictionary.rowCount; handle++) {
+      const kind = dictionary.kind(handle);
+      if (!hasShape(kind)) continue;
+      const layout = scene.layoutOf(handle);
+      const { policy } = layout;
+      const object = scene.valueOf(handle) as object;
+      if (policy.mode === 'copy' || (policy.mode === 'fixed' && kind <= Kind.Table && !writesConstants)) continue;
+      if (kind === Kind.Cell) {
+        const value = scene.slot(dictionary.position(handle));
+        if (!Object.is((object as Cell).current, value)) (object as Cell).value = value;
+        continue;
+      }
+      const isUsual =
+        layout.isPlain && trusted?.nodes.values[handle] === object && trusted.nodes.layoutOf(handle) === layout;
+      const isQuick = isUsual && (this.irregular.size === 0 || !this.irregular.has(object));
+      if (isQuick && kind === Kind.Object && writeFields(scene, handle, object, layout)) continue;
+      const hasOnlyMembers =
+        kind === Kind.Array && (policy.mode === 'fixed' ? !writesConstants : isQuick && layout.keys.length === 0);
+      const contents = scene.contents(handle);
+      if (!(hasOnlyMembers ? writeMembers(object, contents) : writeContents(object, contents, policy)))
+        refused.push(handle);
+      if (trusted && layout.keys.length > 0 && (!layout.isPlain || kind !== Kind.Object)) this.irregular.add(object);
+    }
+    return refused;
+  }
+
+  /** Call it when the game goes live again. */
+  reset(): void {
+    this.irregular.clear();
+  }
+}
+
+/** The quick way, for an object whose keys are as they were. Returns false if it needs the careful one. */
+function writeFields(scene: Scene, handle: number, object: object, layout: Layout): boolean {
+  if (!layout.listsSameKeys(object) || Object.getPrototypeOf(object) !== layout.type.prototype) return false;
+  const { keys } = layout;
+  const fields = object as Record<PropertyKey, unknown>;
+  const start = scene.dictionary.position(handle);
+  let changed = false;
+  try {
+    for (let index = 0; index < keys.length; index++) {
+      const value = scene.slot(start + index);
+      if (Object.is(fields[keys[index]], value)) continue;
+      fields[keys[index]] = value;
+      changed = true;
+    }
+  } catch {
+    // It has been frozen since.
+    return false;
+  } finally {
+    if (changed) reportWrite(object, false);
+  }
+  return true;
+}
+
+/** A fresh value from one of the rewind's copies. What the copy kept by reference is the live value again. */
+export function revive(scene: Scene, position: number, reader = new NodeReader(scene.dictionary)): unknown {
+  const live = ({ handle }: Node): unknown => {
+    const isObject = hasShape(scene.dictionary.kind(handle));
+    if (isObject && scene.layoutOf(handle).policy.mode === 'copy') return undefined;
+    const value = scene.valueOf(handle);
+    return isA(value, ClassInfo) ? value.prototype : value;
+  };
+  return detach(reader, reader.slot(position), { live, withClasses: true });
+}
+
+/** Hands a restored binding to the game. Call it once every object is restored. */
+export function applyBinding(scene: Scene, handle: number): void {
+  const root = scene.valueOf(handle);
+  if (!(root instanceof Root) || !root.binding) return;
+  const { set, sample, isCopy } = root.binding;
+  const position = scene.dictionary.position(handle);
+  const value = isCopy ? revive(scene, position) : scene.slot(position);
+  // The game may keep something derived from an object, so it hears of every restore of one.
+  if ((typeof value === 'object' && value !== null) || isCopy || !Object.is(sample(), value)) set(value);
+}

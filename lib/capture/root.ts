@@ -1,0 +1,31 @@
+import type { Policy } from './policy.js';
+import { Cell } from './tracked.js';
+
+export interface Binding {
+  /** The value to record: for a binding by copy, the rewind's own copy. */
+  readonly sample: () => unknown;
+  readonly set: (value: unknown) => void;
+  readonly isCopy: boolean;
+}
+
+/** A named way in. It is a node like any Tracked, so a frame knows which roots it had, and with which options. */
+export class Root extends Cell {
+  constructor(
+    readonly name: string,
+    value: unknown,
+    readonly policy: Policy,
+    readonly afterRestore?: () => void,
+    readonly binding?: Binding,
+  ) {
+    super(value);
+  }
+}
+
+/** What is recorded: the game's roots by name, and the rewind's notes on the frame. */
+export interface Subject {
+  readonly roots: Map<string, Root>;
+  readonly notes: object;
+  /** The `names` option, from value to name. */
+  readonly names: ReadonlyMap<unknown, string>;
+  readonly maxBytes: number;
+}

@@ -1,0 +1,78 @@
+import { EMPTY } from 'rxjs';
+import type { Rewind, RewindOptions } from './api.js';
+import { TickbackError } from './base/errors.js';
+import { freshSeed, randomAt } from './base/random.js';
+
+export function refuse(): never {
+  throw new TickbackError('DISABLED', 'Recording is off. Remove enabled: false, or the alias to tickback/off.');
+}
+
+/** A rewind that records nothing. Whatever a game calls in its loop works; whatever needs a history says so. */
+export function createIdleRewind({ seed = freshSeed(), tickRate = 60 }: RewindOptions = {}): Rewind {
+  const start = performance.now();
+  const hooks = new Set<{ run: () => void }>();
+  let draws = 0;
+  let current: (...args: never[]) => unknown;
+  const nothing = (): undefined => undefined;
+  const none = (): never[] => [];
+  const record = (): void => hooks.forEach((hook) => hook.run());
+  return {
+    track: (_, root) => root,
+    proxy: (_, root) => root,
+    bind: nothing,
+    untrack: nothing,
+    record,
+    loop<Args extends unknown[], Result>(update: (...args: Args) => Result): (...args: Args) => Result {
+      current = update as typeof current;
+      return function (this: unknown, ...args: Args): Result {
+        const result = Reflect.apply(current, this, args) as Result;
+        record();
+        return result;
+      };
+    },
+    afterUpdate(run): () => void {
+      const hook = { run };
+      hooks.add(hook);
+      return (): void => void hooks.delete(hook);
+    },
+    pause: nothing,
+    seek: refuse,
+    step: nothing,
+    play: nothing,
+    resume: nothing,
+    frame: -1,
+    paused: false,
+    replaying: false,
+    history: {
+      first: 0,
+      last: -1,
+      bytes: 0,
+      tickRate,
+      get: refuse,
+      series: none,
+      changes: none,
+      diff: refuse,
+      find: nothing,
+      plotNames: none,
+      plot: none,
+      logs: none,
+      inputs: refuse,
+      costs: none,
+      coverage: none,
+    },
+    discarded: undefined,
+    frame$: EMPTY,
+    observe: () => EMPTY,
+    input: (_, read) => read,
+    random: () => randomAt(seed, draws++),
+    now: () => performance.now() - start,
+    replay: refuse,
+    why: refuse,
+    breakWhen: () => nothing,
+    plot: nothing,
+    enablePlots: nothing,
+    log: nothing,
+    load: refuse,
+    dispose: () => hooks.clear(),
+  };
+}

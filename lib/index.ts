@@ -1,0 +1,5 @@
+export { createActions } from './base/actions.js';
+export { TickbackError } from './base/errors.js';
+export { tracked } from './capture/tracked.js';
+export { createRewind } from './rewind.js';
+export type * from './types.js';

@@ -1,0 +1,58 @@
+import type { Rewind, RewindOptions } from './api.js';
+import { TickbackError } from './base/errors.js';
+import { freshSeed } from './base/random.js';
+import { Annotations } from './replay/annotations.js';
+import { Breakpoints } from './replay/breakpoints.js';
+import { Clock } from './replay/clock.js';
+import { Driver, type DriverParts } from './replay/driver.js';
+import { Inputs } from './replay/inputs.js';
+import { Recorder } from './timeline/recorder.js';
+import { Roots } from './timeline/roots.js';
+import { Timeline } from './timeline/timeline.js';
+
+/** What stands behind one Rewind. Tickback's own tools reach it through `partsOf`; it is no part of the public API. */
+export interface Parts extends DriverParts {
+  readonly roots: Roots;
+  readonly recorder: Recorder;
+  readonly driver: Driver;
+}
+
+export const PARTS: unique symbol = Symbol.for('tickback.parts');
+
+export function assemble(options: RewindOptions): Parts {
+  const {
+    maxFrames = 36_000,
+    maxBytes = 64 * 2 ** 20,
+    tickRate = 60,
+    patchGlobals = false,
+    outsideWrites = true,
+  } = options;
+  const names = new Map<unknown, string>(Object.entries(options.names ?? {}).map(([name, value]) => [value, name]));
+  const isNamed = (object: object): boolean => names.has(object);
+  const isTracked = (object: object): boolean => isNamed(object) || timeline.shownBranch.capture.reaches(object);
+  const roots: Roots = new Roots(() => timeline.activity === 'an update' || timeline.activity === 'a replay', isNamed);
+  const recorder = new Recorder({ roots: roots.table, names, maxFrames, maxBytes, tickRate }, roots);
+  const clock = new Clock(options.seed ?? freshSeed());
+  const timeline: Timeline = new Timeline(recorder, roots, clock);
+  const inputs = new Inputs(clock, isTracked);
+  const annotations = new Annotations(() => driver.notes, isNamed, options.noticePlots ?? false);
+  const driverParts = {
+    timeline,
+    clock,
+    inputs,
+    annotations,
+    breakpoints: new Breakpoints(),
+    patchGlobals,
+    outsideWrites,
+  };
+  const driver: Driver = new Driver(driverParts);
+  return { ...driverParts, roots, recorder, driver };
+}
+
+/** Undefined for a rewind that is not enabled. */
+export function partsOf(rewind: Rewind, caller: string): Parts | undefined {
+  if (typeof (rewind as Partial<Rewind> | undefined)?.loop !== 'function') {
+    throw new TickbackError('BAD_ARGUMENT', `${caller}() needs a rewind. Pass what createRewind() returned.`);
+  }
+  return (rewind as { [PARTS]?: Parts })[PARTS];
+}

@@ -1,0 +1,69 @@
+import type { Path } from '../base/path.js';
+import { Cursor } from '../store/cursor.js';
+import { detach } from '../store/detach.js';
+import type { Dictionary } from '../store/dictionary.js';
+import { External, Handle, Kind } from '../store/format.js';
+import { type Node, NodeReader, type Value } from '../store/node-reader.js';
+import type { Ring } from '../store/ring.js';
+import { type Place, resolve } from './place.js';
+
+/** Where a Recording gets its frames: a live history, or a file. */
+export interface Source {
+  readonly ring: Ring;
+  readonly bytes: number;
+  readonly tickRate: number;
+  /** The live value of a handle in a frame. A file has none. */
+  liveValue?(dictionary: Dictionary, handle: number, frame: number): unknown;
+}
+
+/** Reads values by path from a dictionary that holds one frame of a source. */
+export class FrameView {
+  readonly reader: NodeReader;
+
+  constructor(
+    readonly source: Source,
+    dictionary: Dictionary,
+    public frame: number,
+  ) {
+    this.reader = new NodeReader(dictionary);
+  }
+
+  resolve(path: Path): Place[] {
+    return resolve(this.reader, path);
+  }
+
+  /** A detached copy. Functions, symbols and host objects are themselves if the game is at hand. */
+  copy(value: Value): unknown {
+    return detach(this.reader, value, { live: this.reference });
+  }
+
+  /** One of the rewind's notes on this frame. */
+  note(name: string): Value {
+    const notes = this.reader.value(Handle.Notes) as Node;
+    const index = this.reader.shape(notes).keys.indexOf(name);
+    return index < 0 ? undefined : this.reader.slotOf(notes, index);
+  }
+
+  /** The live value behind something kept by reference. */
+  readonly reference = (node: Node): unknown => {
+    const { reader } = this;
+    if (reader.kind(node) !== Kind.External || reader.external(node).type >= External.Accessor) return undefined;
+    return this.source.liveValue?.(reader.dictionary, node.handle, this.frame);
+  };
+}
+
+/** A view that can move to any frame. Moving one frame forwards is cheap. */
+export class MovingView extends FrameView {
+  readonly cursor: Cursor;
+
+  constructor(source: Source, cursor = new Cursor(source.ring)) {
+    super(source, cursor.dictionary, -1);
+    this.cursor = cursor;
+  }
+
+  at(frame: number): this {
+    this.cursor.seek(frame);
+    this.frame = frame;
+    return this;
+  }
+}

@@ -1,0 +1,196 @@
+import { A_STRING, checkArgument, checkOptions, type Rule } from '../base/check.js';
+import { TickbackError } from '../base/errors.js';
+import { hasWildcard, parsePath, type Path } from '../base/path.js';
+import { frameOutside } from '../store/cursor.js';
+import type { Ring } from '../store/ring.js';
+import { parseCondition } from './condition.js';
+import { costsOf } from './costs.js';
+import { coverageOf } from './coverage.js';
+import { diffPlaces, type Pair } from './diff.js';
+import { type FrameView, MovingView, type Source } from './frame-view.js';
+import { missingPath, pathOf, topOf } from './place.js';
+import { BUILT_IN_PLOTS, inputsIn, logsIn, plotIn, plotNamesIn } from './read-notes.js';
+import type { Change, FrameInputs, FrameRange, LogEntry, PathCost, Recording, RootCoverage } from './types.js';
+
+const A_FRAME: Rule = [(value) => typeof value === 'number', 'a frame number'];
+export const RANGE_RULES = { from: A_FRAME, to: A_FRAME };
+
+/** Fills in a range's missing ends, and refuses one that is not within the history. */
+export function checkRange(ring: Ring, { from = ring.first, to = ring.last }: FrameRange = {}): Required<FrameRange> {
+  for (const frame of [from, to]) {
+    if (!Number.isInteger(frame) || frame < ring.first || frame > ring.last) throw frameOutside(ring, frame);
+  }
+  if (from > to) throw new TickbackError('BAD_RANGE', `The range from ${from} to ${to} runs backwards. Swap its ends.`);
+  return { from, to };
+}
+
+/** The places of a path in two frames, paired by what they are called. */
+export function pairsAt(before: FrameView, after: FrameView, path: Path): Pair[] {
+  const olds = before.resolve(path);
+  const nows = after.resolve(path);
+  if (!hasWildcard(path)) return olds.length + nows.length > 0 ? [[olds[0], nows[0]]] : [];
+  const waiting = new Map(olds.map((old) => [pathOf(before.reader, old), old]));
+  const pairs = nows.map((now): Pair => {
+    const name = pathOf(after.reader, now);
+    const old = waiting.get(name);
+    waiting.delete(name);
+    return [old, now];
+  });
+  return pairs.concat([...waiting.values()].map((old): Pair => [old, undefined]));
+}
+
+/** The one implementation of Recording. It asks for its source each time, since a resume replaces a live history's. */
+export class History implements Recording {
+  readonly #getSource: () => Source;
+  #views: MovingView[] = [];
+
+  constructor(getSource: () => Source) {
+    this.#getSource = getSource;
+  }
+
+  get source(): Source {
+    return this.#getSource();
+  }
+
+  get first(): number {
+    return this.source.ring.first;
+  }
+
+  get last(): number {
+    return this.source.ring.last;
+  }
+
+  get bytes(): number {
+    return this.source.bytes;
+  }
+
+  get tickRate(): number {
+    return this.source.tickRate;
+  }
+
+  /** A frame, valid until the next call with the same `slot`. */
+  view(frame: number = this.last, slot: 0 | 1 = 0): FrameView {
+    const { source } = this;
+    if (this.#views[0]?.source !== source) this.#views = [new MovingView(source), new MovingView(source)];
+    return this.#views[slot].at(frame);
+  }
+
+  /** Lets go of the frames that it has decoded, and of their source. */
+  release(): void {
+    this.#views = [];
+  }
+
+  get(path: string, frame?: number): unknown {
+    const steps = parsePath(path);
+    const view = this.view(frame);
+    const isEmptyList =
+      hasWildcard(steps) && view.resolve(steps.slice(0, steps.findIndex(({ type }) => type === 'all') || 1)).length > 0;
+    if (view.resolve(steps).length === 0 && !isEmptyList) throw missingPath(view.reader, steps, view.frame);
+    return valueAt(view, steps);
+  }
+
+  series(path: string, range?: FrameRange): unknown[] {
+    const steps = parsePath(path);
+    return this.#frames(range).map((frame) => (this.#has(frame) ? valueAt(this.view(frame), steps) : undefined));
+  }
+
+  changes(path: string, range?: FrameRange): Change[] {
+    const steps = parsePath(path);
+    const frames = this.#frames(range).filter((frame) => this.#has(frame) && this.#has(frame - 1));
+    const roots = new RootCheck([steps]);
+    const changes = frames.flatMap((frame) => {
+      const [before, after] = [this.view(frame - 1, 1), this.view(frame)];
+      roots.see(before).see(after);
+      return diffPlaces(before, after, pairsAt(before, after, steps));
+    });
+    roots.finish();
+    return changes;
+  }
+
+  diff(from: number, to: number): Change[] {
+    checkArgument('The first frame of diff', from, A_FRAME);
+    checkArgument('The second frame of diff', to, A_FRAME);
+    const [before, after] = [this.view(from, 1), this.view(to)];
+    return diffPlaces(before, after, [[topOf(before.reader), topOf(after.reader)]]);
+  }
+
+  find(text: string, range?: FrameRange): number | undefined {
+    const condition = parseCondition(text);
+    const frames = this.#frames(range).filter((frame) => this.#has(frame));
+    if (condition.remembers && frames.length > 0)
+      condition.holds(this.view(this.#has(frames[0] - 1) ? frames[0] - 1 : frames[0]));
+    const roots = new RootCheck(condition.paths);
+    const found = frames.find((frame) => {
+      const view = this.view(frame);
+      roots.see(view);
+      return condition.holds(view);
+    });
+    if (found === undefined) roots.finish();
+    return found;
+  }
+
+  plotNames(range?: FrameRange): string[] {
+    const names = new Set(BUILT_IN_PLOTS);
+    for (const frame of this.#frames(range))
+      if (this.#has(frame)) for (const name of plotNamesIn(this.view(frame))) names.add(name);
+    return [...names];
+  }
+
+  plot(name: string, range?: FrameRange): unknown[] {
+    checkArgument("A plot's name", name, A_STRING);
+    return this.#frames(range).map((frame) => (this.#has(frame) ? plotIn(this.view(frame), name) : undefined));
+  }
+
+  logs(range?: FrameRange): LogEntry[] {
+    return this.#frames(range).flatMap((frame) => (this.#has(frame) ? logsIn(this.view(frame)) : []));
+  }
+
+  inputs(frame?: number): FrameInputs {
+    return inputsIn(this.view(frame));
+  }
+
+  costs(): PathCost[] {
+    return costsOf(this.source);
+  }
+
+  coverage(frame?: number): RootCoverage[] {
+    return coverageOf(this.view(frame).reader);
+  }
+
+  /** False also for a frame that a damaged file has lost. */
+  #has(frame: number): boolean {
+    return this.source.ring.chunkAt(frame) !== undefined;
+  }
+
+  #frames(range: FrameRange | undefined): number[] {
+    checkOptions('a range', range, RANGE_RULES);
+    if (this.last < this.first && range?.from === undefined && range?.to === undefined) return [];
+    const { from, to } = checkRange(this.source.ring, range);
+    return Array.from({ length: to - from + 1 }, (_, index) => from + index);
+  }
+}
+
+export function valueAt(view: FrameView, path: Path): unknown {
+  const places = view.resolve(path);
+  return hasWildcard(path) ? places.map(({ value }) => view.copy(value)) : view.copy(places[0]?.value);
+}
+
+/** A search that names a root which no frame had is a misspelling, and finding nothing would hide that. */
+class RootCheck {
+  private unseen: Path[];
+  private latest: FrameView | undefined;
+
+  constructor(paths: readonly Path[]) {
+    this.unseen = paths.filter(([first]) => first.type === 'name' || first.type === 'key');
+  }
+
+  see(view: FrameView): this {
+    this.latest = view;
+    if (this.unseen.length > 0) this.unseen = this.unseen.filter(([first]) => view.resolve([first]).length === 0);
+    return this;
+  }
+
+  finish(): void {
+    if (this.latest && this.unseen.length > 0) throw missingPath(this.latest.reader, this.unseen[0], this.latest.frame);
+  }
+}

@@ -1,0 +1,211 @@
+import { isA } from '../capture/place.js';
+import type { Layout } from '../capture/layout.js';
+import { Accessor } from '../capture/properties.js';
+import { childPlace, pathOf } from '../recording/place.js';
+import { placeOf } from '../recording/walk.js';
+import {
+  type Entry,
+  FIRST_NODE,
+  Flag,
+  Handle,
+  hasShape,
+  HOLE,
+  Kind,
+  Node,
+  type NodeReader,
+  type Value,
+} from '../recording/nodes.js';
+import type { Branch } from '../timeline/branch.js';
+import type { Playback } from './playback.js';
+
+export interface Divergence {
+  frame: number;
+  path: string;
+  recorded: unknown;
+  actual: unknown;
+}
+
+/**
+ * Walks a recorded frame and a re-run's side by side, from the roots. An object that the re-run spawned becomes the
+ * stand-in for the recorded one in the same slot; any other must be the very object that was there.
+ */
+export class Comparison {
+  private readonly recorded: NodeReader;
+  private readonly actual: NodeReader;
+  /** By recorded handle, its partner in this walk; by actual handle, whether it has one. */
+  private partners = new Int32Array(0);
+  private taken = new Uint8Array(0);
+  private readonly queue: number[] = [];
+  private readonly alike = new WeakMap<Layout, Layout>();
+  private first: Divergence | undefined;
+
+  /** Without `reports`, it only finds stand-ins, as far as the two runs are still alike. */
+  constructor(
+    private readonly playback: Playback,
+    private readonly rerun: Branch,
+    private readonly reports: boolean,
+  ) {
+    this.recorded = playback.view.reader;
+    this.actual = rerun.tip.reader;
+  }
+
+  /** Returns the difference nearest to the roots. */
+  run(): Divergence | undefined {
+    const { queue } = this;
+    this.partners = new Int32Array(this.recorded.dictionary.rowCount);
+    this.taken = new Uint8Array(this.actual.dictionary.rowCount);
+    this.first = undefined;
+    queue.length = 0;
+    this.sameHandles(Handle.Roots, Handle.Roots);
+    for (let next = 0; next < queue.length && !this.first; next++) {
+      const handle = queue[next];
+      if (!this.sameSlots(handle, this.partners[handle])) this.compareEntries(handle, this.partners[handle]);
+    }
+    return this.first;
+  }
+
+  /** The quick way, for nodes that are stored alike. */
+  private sameSlots(ours: number, theirs: number): boolean {
+    const [a, b] = [this.recorded.dictionary, this.actual.dictionary];
+    const size = a.size(ours);
+    if (a.kind(ours) >= Kind.View || size !== b.size(theirs) || !this.sameKeys(ours, theirs)) return false;
+    const [start, otherStart] = [a.position(ours), b.position(theirs)];
+    for (let index = 0; index < size; index++) {
+      const handle = a.handleAt(start + index);
+      const same =
+        handle < 0
+          ? Object.is(a.cells.numbers[start + index], b.cells.numbers[otherStart + index])
+          : this.sameHandles(handle, b.handleAt(otherStart + index));
+      if (!same) return false;
+    }
+    return true;
+  }
+
+  private sameKeys(ours: number, theirs: number): boolean {
+    const layout = this.playback.scene.layoutOf(ours);
+    const other = this.rerun.capture.nodes.layoutOf(theirs);
+    if (layout === other || this.alike.get(layout) === other) return true;
+    const isAlike =
+      layout.kind === other.kind &&
+      layout.keys.length === other.keys.length &&
+      layout.keys.every((key, index) => key === other.keys[index]);
+    if (isAlike) this.alike.set(layout, other);
+    return isAlike;
+  }
+
+  private sameHandles(ours: number, theirs: number): boolean {
+    if (ours < FIRST_NODE || theirs < FIRST_NODE) return ours === theirs;
+    const { playback } = this;
+    const { nodes } = this.rerun.capture;
+    const kind = this.recorded.dictionary.kind(ours);
+    const live = nodes.values[theirs];
+    if (kind === Kind.Text || kind === Kind.BigInt) return this.recorded.value(ours) === live;
+    if (this.partners[ours] !== 0 || this.taken[theirs]) return this.partners[ours] === theirs;
+    if (hasShape(kind) !== hasShape(nodes.dictionary.kind(theirs))) return false;
+    const layout = hasShape(kind) ? playback.scene.layoutOf(ours) : undefined;
+    if (layout && layout.type !== nodes.layoutOf(theirs).type) return false;
+    // The rewind's own copies have no identity to keep.
+    if (layout?.policy.mode !== 'copy' || kind === Kind.Cell) {
+      if (
+        playback.hasActor(ours)
+          ? playback.scene.valueOf(ours) !== live
+          : !layout && !canStandIn(playback.originalOf(ours), live)
+      )
+        return false;
+      playback.assign(ours, live);
+    }
+    this.partners[ours] = theirs;
+    this.taken[theirs] = 1;
+    if (layout) this.queue.push(ours);
+    return true;
+  }
+
+  private sameValues(ours: Value, theirs: Value): boolean {
+    return ours instanceof Node && theirs instanceof Node
+      ? this.sameHandles(ours.handle, theirs.handle)
+      : Object.is(ours, theirs);
+  }
+
+  private compareEntries(handle: number, otherHandle: number): void {
+    const { recorded, actual } = this;
+    const ours = recorded.value(handle) as Node;
+    const theirs = actual.value(otherHandle) as Node;
+    const kind = recorded.kind(ours);
+    if (kind >= Kind.View) return this.compareElements(ours, theirs);
+    if (kind === Kind.Cell) return this.report(ours, undefined, ours, theirs);
+    if (kind === Kind.Date && !Object.is(recorded.time(ours), actual.time(theirs)))
+      return this.report(ours, undefined, ours, theirs);
+
+    const keyOf = ({ place, key }: Entry, isOurs: boolean): unknown => {
+      if (!(key instanceof Node)) return `${place} ${typeof key} ${String(key)}`;
+      return isOurs
+        ? this.playback.hasActor(key.handle) && this.playback.scene.valueOf(key.handle)
+        : this.rerun.capture.nodes.values[key.handle];
+    };
+    const others = entriesOf(actual, theirs);
+    const mine = entriesOf(recorded, ours);
+    mine.forEach(
+      ({ entry: { key } }, index) =>
+        key instanceof Node && index < others.length && this.sameValues(key, others[index].entry.key),
+    );
+    const unmatched = new Map(others.map((other) => [keyOf(other.entry, false), other]));
+    let position = -1;
+    let isInOrder = true;
+    for (const { entry, mayBeLate } of mine) {
+      const other = unmatched.get(keyOf(entry, true));
+      unmatched.delete(keyOf(entry, true));
+      if (other ? !this.sameValues(entry.value, other.entry.value) : !mayBeLate)
+        this.report(ours, entry, entry.value, other?.entry.value);
+      if (other && !mayBeLate) isInOrder &&= position < (position = other.index);
+    }
+    for (const { entry, mayBeLate } of unmatched.values())
+      if (!mayBeLate) this.report(ours, entry, undefined, entry.value);
+    const isList = kind === Kind.Array || kind === Kind.Sparse;
+    if (!isInOrder || (isList && recorded.length(ours) !== actual.length(theirs)))
+      this.report(ours, undefined, ours, theirs);
+  }
+
+  private compareElements(ours: Node, theirs: Node): void {
+    const [a, b] = [this.recorded.elements(ours), this.actual.elements(theirs)];
+    if (a.length !== b.length) return this.report(ours, undefined, ours, theirs);
+    for (let key = 0; key < a.length; key++) {
+      if (!Object.is(a[key], b[key])) return this.report(ours, { place: 'index', key, value: a[key] }, a[key], b[key]);
+    }
+    const isView = this.recorded.kind(ours) === Kind.View;
+    const isCopy = this.playback.scene.layoutOf(ours.handle).policy.mode === 'copy';
+    if (isView && !isCopy) this.sameValues(this.recorded.slotOf(ours, 0), this.actual.slotOf(theirs, 0));
+  }
+
+  private report(owner: Node, entry: Entry | undefined, recorded: Value, actual: Value): void {
+    if (!this.reports || this.first) return;
+    const { view } = this.playback;
+    const place = placeOf(this.recorded, owner);
+    const path = pathOf(this.recorded, entry ? childPlace(this.recorded, place, entry) : place);
+    this.first = { frame: view.frame, path, recorded: view.copy(recorded), actual: this.rerun.tip.copy(actual) };
+  }
+}
+
+/** `mayBeLate` marks the keys that only the rolling check finds, which it does in another tick in each run. */
+function entriesOf(reader: NodeReader, node: Node): { entry: Entry; index: number; mayBeLate: boolean }[] {
+  const { flags } = reader.shape(node);
+  const isList = reader.kind(node) === Kind.Array || reader.kind(node) === Kind.Sparse;
+  const entries = Array.from({ length: reader.entryCount(node) }, (_, index) => {
+    const entry = reader.entry(node, index);
+    const isField = index < flags.length && !(flags[index] & Flag.Decorated);
+    return {
+      entry,
+      index,
+      mayBeLate: isField && (isList || entry.key instanceof Node || (flags[index] & Flag.Hidden) !== 0),
+    };
+  });
+  return entries.filter(({ entry }) => entry.value !== HOLE);
+}
+
+/** A closure, symbol or host object that the re-run made is a new one, but of the same making. */
+function canStandIn(original: unknown, live: unknown): boolean {
+  if (original === live || typeof original !== typeof live) return original === live;
+  if (typeof live === 'symbol') return live.description === (original as symbol).description;
+  if (typeof live === 'function')
+    return Function.prototype.toString.call(live) === Function.prototype.toString.call(original);
+  return isA(live, Accessor) || Object.getPrototypeOf(live) === Object.getPrototypeOf(original);
+}

@@ -1,0 +1,34 @@
+import type { FrameView } from '../recording/frame-view.js';
+import { pathOf } from '../recording/place.js';
+import { walk } from '../recording/walk.js';
+import { describeExternal, External, Kind } from '../recording/nodes.js';
+
+const UNTRACKED =
+  'The update probably depends on untracked state, such as a closure variable, a #private field or a global: track or bind it, or pass it in as an input. If the code has changed since the recording, replay with compare: false.';
+
+/** The likely causes of a divergence in the frame of `view`, the likeliest first. */
+export function hintFor(view: FrameView, usedGlobals: ReadonlySet<string>, recordsOutsideWrites: boolean): string {
+  const hints: string[] = [];
+  if (usedGlobals.size > 0) {
+    hints.push(
+      `The update uses ${[...usedGlobals].join(' and ')}, which is not recorded: use rewind.random() and rewind.now(), or set patchGlobals: true.`,
+    );
+  }
+  const uncopied = uncopiedInput(view);
+  if (uncopied) hints.push(`${uncopied} is kept by reference, so changes inside it are not logged: pass plain data.`);
+  if (!recordsOutsideWrites) hints.push('With outsideWrites: false, a write made between two updates is not replayed.');
+  return [...hints, UNTRACKED].join(' ');
+}
+
+function uncopiedInput(view: FrameView): string | undefined {
+  const { reader } = view;
+  for (const start of ['$args', '$inputs'].flatMap((name) => view.resolve([{ type: 'name', name }]))) {
+    for (const place of walk(reader, start)) {
+      if (place.depth > 4) break;
+      const type = reader.kind(place.value) === Kind.External ? reader.external(place.value).type : undefined;
+      if (type === undefined || type === External.Symbol || type === External.RegisteredSymbol) continue;
+      return `The input ${pathOf(reader, place)} (${describeExternal(reader, place.value)})`;
+    }
+  }
+  return undefined;
+}

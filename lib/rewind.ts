@@ -1,0 +1,81 @@
+import type { Rewind, RewindOptions } from './api.js';
+import { A_BOOLEAN, A_COUNT, A_NUMBER, checkOptions, isObject, type Rule } from './base/check.js';
+import { createIdleRewind } from './idle.js';
+import { assemble, PARTS } from './parts.js';
+import type { Recording } from './recording/types.js';
+import { replay } from './replay/replay.js';
+import { why } from './replay/why.js';
+import { load } from './timeline/load.js';
+import { observe } from './timeline/observe.js';
+
+const isNameable = (value: unknown): boolean => isObject(value) || typeof value === 'symbol';
+
+const OPTION_RULES: Record<keyof RewindOptions, Rule> = {
+  maxFrames: A_COUNT,
+  maxBytes: A_COUNT,
+  tickRate: [(value) => Number.isFinite(value) && (value as number) > 0, 'a number above 0'],
+  seed: A_NUMBER,
+  patchGlobals: A_BOOLEAN,
+  outsideWrites: A_BOOLEAN,
+  names: [
+    (value) => isObject(value) && Object.values(value).every(isNameable),
+    'an object of classes, functions, symbols and objects',
+  ],
+  noticePlots: A_BOOLEAN,
+  enabled: A_BOOLEAN,
+};
+
+/** Its methods need no `this`, so they can be handed around: `Common.random = rewind.random`. */
+export function createRewind(options: RewindOptions = {}): Rewind {
+  checkOptions('createRewind', options, OPTION_RULES);
+  if (options.enabled === false) return createIdleRewind(options);
+  const parts = assemble(options);
+  const { roots, recorder, timeline, driver, clock, inputs, annotations, breakpoints } = parts;
+  const rewind: Rewind = {
+    track: (name, root, trackOptions) => roots.track(name, root, trackOptions),
+    proxy: (name, root, trackOptions) => roots.proxy(name, root, trackOptions),
+    bind: (name, get, set, bindOptions) => roots.bind(name, get, set, bindOptions),
+    untrack: (name) => roots.untrack(name),
+
+    record: () => driver.record(),
+    loop: (update) => driver.loop(update),
+    afterUpdate: (hook) => driver.afterUpdate(hook),
+
+    pause: () => timeline.pause(),
+    seek: (frame) => timeline.seek(frame),
+    step: (frames) => timeline.step(frames),
+    play: (speed) => timeline.play(speed),
+    resume: () => timeline.resume(),
+
+    get frame(): number {
+      return timeline.frame;
+    },
+    get paused(): boolean {
+      return timeline.paused && !driver.replaying;
+    },
+    get replaying(): boolean {
+      return driver.replaying;
+    },
+    history: recorder.history,
+    get discarded(): Recording | undefined {
+      return recorder.discarded?.history;
+    },
+    frame$: timeline.events.asObservable(),
+    observe: (path) => observe(timeline, path),
+
+    input: (name, read) => inputs.wrap(name, read),
+    random: () => clock.random(),
+    now: () => clock.now(),
+    replay: (replayOptions) => replay(driver, replayOptions),
+    why: (path, frame) => why(driver, path, frame),
+    breakWhen: (condition) => breakpoints.add(condition, timeline.view),
+
+    plot: (name, value) => annotations.plot(name, value),
+    enablePlots: (prefix, enabled) => annotations.enablePlots(prefix, enabled),
+    log: (message, data) => annotations.log(message, data),
+
+    load: (source) => load(timeline, source),
+    dispose: () => timeline.dispose(),
+  };
+  return Object.defineProperty(rewind, PARTS, { value: parts });
+}

@@ -1,0 +1,189 @@
+import { TickbackError } from '../base/errors.js';
+import { ByteReader, damaged } from './bytes.js';
+import type { Chunk } from './chunk.js';
+import { Dictionary, type Keyframe, sizeAfter } from './dictionary.js';
+import { CELL_BYTES, FIRST_NODE, Kind, MAX_CELLS, MAX_NODES, Op, slotCount } from './format.js';
+import { NumberLane } from './number-lane.js';
+import type { Ring } from './ring.js';
+import { readSlots } from './slot-codec.js';
+import { WordLane } from './word-lane.js';
+
+/** Follows a frame as it is decoded. */
+export interface FrameListener {
+  /** An op is about to create, change or free this node. Numbers that the update changed come with no such call. */
+  willChange?(handle: number): void;
+  /** The op just applied to this node took so many bytes. */
+  opCost?(handle: number, bytes: number, op: number, position: number): void;
+  /** The number at this byte of the buffer of cells took so many bytes. */
+  laneCost?: (byte: number, bytes: number) => void;
+}
+
+const NO_BYTES = new ByteReader(new Uint8Array(0));
+
+/** Decodes chunks into a dictionary of its own. Forwards it goes on from where it is; backwards, from a keyframe. */
+export class Cursor {
+  readonly dictionary = new Dictionary();
+  /** The last frame that has been decoded whole. */
+  frame = -1;
+  private chunk: Chunk | undefined;
+  private segment = 0;
+  private input = NO_BYTES;
+  private readonly numberLane = new NumberLane(this.dictionary.cells);
+  private readonly wordLane = new WordLane(this.dictionary.cells);
+
+  constructor(readonly ring: Ring) {}
+
+  seek(frame: number): void {
+    const chunk = this.chunkOf(frame);
+    if (chunk !== this.chunk || frame < this.frame) this.enter(chunk);
+    while (this.frame < frame) this.run(false);
+  }
+
+  /**
+   * Decodes the next part of the next frame, and returns the op that ended it: `UpdateStart` after outside writes,
+   * `UpdateEnd` before the writes of hooks, `Jump`, or `End`. Go on until `End` before seeking.
+   */
+  advance(listener?: FrameListener): number {
+    if (!this.chunk || this.frame === this.chunk.last) this.enter(this.chunkOf(this.frame + 1));
+    return this.run(true, listener);
+  }
+
+  /** Applies the ops of a frame that is still being written. The cursor then shows no frame until it seeks. */
+  applyOpenFrame(ops: Uint8Array, listener: FrameListener): void {
+    const input = new ByteReader(ops);
+    this.chunk = undefined;
+    while (input.at < ops.length) this.apply(input.byte(), input, listener);
+  }
+
+  /** The current chunk, up to the current frame. */
+  chunkSoFar(): Chunk {
+    return this.chunk!.cut(this.frame, this.segment, this.input.at);
+  }
+
+  /** The current frame as a keyframe, which shares what it can with the chunk's own. */
+  keyframe(): Keyframe {
+    const keyframe = this.dictionary.keyframe();
+    this.numberLane.touchMembers();
+    this.wordLane.touchMembers();
+    return keyframe;
+  }
+
+  private chunkOf(frame: number): Chunk {
+    const chunk = Number.isInteger(frame) ? this.ring.chunkAt(frame) : undefined;
+    if (!chunk) throw frameOutside(this.ring, frame);
+    return chunk;
+  }
+
+  private enter(chunk: Chunk): void {
+    this.dictionary.load(chunk.keyframe);
+    this.numberLane.clear();
+    this.wordLane.clear();
+    this.chunk = chunk;
+    this.frame = chunk.first - 1;
+    this.segment = -1;
+    this.input = NO_BYTES;
+  }
+
+  private run(stopsAtParts: boolean, listener?: FrameListener): number {
+    const chunk = this.chunk!;
+    // A frame that fails half way must not be taken for a whole one.
+    this.chunk = undefined;
+    while (!this.input.bytes[this.input.at]) {
+      if (++this.segment >= chunk.segments.length) throw damaged('a chunk lacks some of its frames');
+      this.input = new ByteReader(chunk.segments[this.segment]);
+    }
+    const { input } = this;
+    let op = input.byte();
+    for (; op !== Op.End; op = input.byte()) {
+      if (op < Op.UpdateStart || op > Op.Jump) this.apply(op, input, listener);
+      else if (stopsAtParts) break;
+    }
+    if (op === Op.End) this.frame++;
+    this.chunk = chunk;
+    return op;
+  }
+
+  private apply(op: number, input: ByteReader, listener?: FrameListener): void {
+    if (op === Op.Lanes) {
+      this.numberLane.decode(input, listener?.laneCost);
+      this.wordLane.decode(input, listener?.laneCost);
+      return;
+    }
+    const { dictionary } = this;
+    const start = input.at - 1;
+    const handle = input.varint();
+    const isKnown = handle >= FIRST_NODE && handle < MAX_NODES;
+    if (!isKnown || (dictionary.kind(handle) === Kind.Free) !== (op === Op.Create)) throw damaged('an op has no node');
+    listener?.willChange?.(handle);
+    let position = -1;
+    if (op === Op.Set) position = this.set(handle, input);
+    else if (op === Op.Create || op === Op.Reshape) this.place(handle, input);
+    else if (op === Op.Free) dictionary.free(handle);
+    else if (op === Op.Splice) this.splice(handle, input);
+    else if (op === Op.Bytes) this.bytes(handle, input);
+    else throw damaged(`it has an unknown op, ${op}`);
+    listener?.opCost?.(handle, input.at - start, op, position);
+  }
+
+  private set(handle: number, input: ByteReader): number {
+    const { dictionary } = this;
+    const index = input.varint();
+    if (index >= dictionary.slots(handle)) throw damaged('a slot is outside its node');
+    const position = dictionary.position(handle) + index;
+    dictionary.cells.touch(position * CELL_BYTES);
+    readSlots(input, dictionary, position, 1);
+    return position;
+  }
+
+  private place(handle: number, input: ByteReader): void {
+    const { dictionary } = this;
+    const kind = input.byte() as Kind;
+    const shape = input.varint();
+    const position = input.varint();
+    const size = input.varint();
+    const slots = slotCount(kind, size);
+    const fits = slots <= size && size <= input.bytes.length && position + size <= MAX_CELLS;
+    if (!fits || kind === Kind.Free || kind > Kind.External) throw damaged('a node has no place');
+    dictionary.place(handle, kind, shape, position, size);
+    readSlots(input, dictionary, position, slots);
+    if (size > slots)
+      dictionary.cells.bytes.set(input.raw((size - slots) * CELL_BYTES), (position + slots) * CELL_BYTES);
+  }
+
+  private splice(handle: number, input: ByteReader): void {
+    const size = this.dictionary.size(handle);
+    const position = input.varint();
+    const edits: number[] = [];
+    let covered = 0;
+    for (let count = input.varint(); count > 0; count--) {
+      edits.push(input.varint(), input.varint(), input.varint());
+      covered += edits[edits.length - 3] + edits[edits.length - 2];
+    }
+    const fits = edits.length > 0 && covered <= size && position + sizeAfter(size, edits) <= MAX_CELLS;
+    if (!fits) throw damaged('an edit is outside its list');
+    this.dictionary.splice(handle, position, edits);
+  }
+
+  private bytes(handle: number, input: ByteReader): void {
+    const { dictionary } = this;
+    const offset = input.varint();
+    const bytes = input.raw(input.varint());
+    if (offset + bytes.length > dictionary.size(handle) * CELL_BYTES) throw damaged('bytes are outside their node');
+    const start = dictionary.position(handle) * CELL_BYTES + offset;
+    dictionary.cells.bytes.set(bytes, start);
+    dictionary.cells.touchRange(start, start + bytes.length);
+  }
+}
+
+export function frameOutside({ first, last }: Ring, frame: number): TickbackError {
+  const holds = `it holds ${first} to ${last}`;
+  let message = `Frame ${frame} was lost with a damaged part of the file. Use a frame before or after it.`;
+  if (last < first) message = 'The history has no frames yet. Call record() or the function from loop() first.';
+  else if (!Number.isInteger(frame))
+    message = `${String(frame)} is not a frame. Pass a whole number from ${first} to ${last}.`;
+  else if (frame > last || frame < 0) message = `Frame ${frame} is not in the history (${holds}). Pass one of those.`;
+  else if (frame < first) {
+    message = `Frame ${frame} is no longer in the history (${holds}). Raise maxFrames or maxBytes to keep more.`;
+  }
+  return new TickbackError('FRAME_OUTSIDE_HISTORY', message, { frame });
+}

@@ -1,0 +1,112 @@
+import { External, Flag, HOLE, Kind } from './format.js';
+import { Node, type NodeReader, type Value } from './node-reader.js';
+import { createView } from './views.js';
+
+export interface DetachOptions {
+  /** The live value to use for a node, in place of a copy. Where it gives undefined, the node is copied. */
+  readonly live?: (node: Node) => unknown;
+  /** Gives copies the prototypes that `live` has for their classes. */
+  readonly withClasses?: boolean;
+}
+
+/** Stands in a copy for what was kept by reference and is not at hand: a function, a texture, a getter. */
+export class Reference {
+  constructor(readonly description: string) {}
+
+  toString(): string {
+    return `[${this.description}]`;
+  }
+
+  toJSON(): string {
+    return this.toString();
+  }
+}
+
+export function describeExternal(reader: NodeReader, node: Node): string {
+  const { type, name, givenName } = reader.external(node);
+  if (type === External.Accessor) return 'getter';
+  if (type === External.Symbol || type === External.RegisteredSymbol) return `Symbol(${name})`;
+  return type === External.Function ? `function ${givenName ?? name}`.trim() : (givenName ?? name);
+}
+
+/** Never assigns, so that a key such as `__proto__` is data and no setter runs. */
+export function defineField(object: object, key: PropertyKey, value: unknown, enumerable = true): void {
+  if (enumerable && !(key in object)) (object as Record<PropertyKey, unknown>)[key] = value;
+  else Reflect.defineProperty(object, key, { value, enumerable, writable: true, configurable: true });
+}
+
+/** A copy that shares nothing with the game or the dictionary. Shared references and cycles are kept, at any depth. */
+export function detach(reader: NodeReader, value: Value, options: DetachOptions = {}): unknown {
+  if (!(value instanceof Node)) return value === HOLE ? undefined : value;
+  const copies = new Map<Node, unknown>();
+  const unfilled: Node[] = [];
+
+  function copyOf(stored: Value): unknown {
+    if (!(stored instanceof Node)) return stored === HOLE ? undefined : stored;
+    const live = options.live?.(stored);
+    if (live !== undefined) return live;
+    const node = reader.unwrap(stored);
+    if (node !== stored) return node instanceof Node && reader.kind(node) === Kind.Cell ? undefined : copyOf(node);
+    if (!copies.has(node)) copies.set(node, create(node));
+    return copies.get(node);
+  }
+
+  function create(node: Node): unknown {
+    const kind = reader.kind(node);
+    if (kind === Kind.Cell) return undefined;
+    if (kind === Kind.External) return placeholder(reader, node);
+    const copy =
+      kind === Kind.View ? copyView(node) : kind === Kind.Buffer ? reader.bytes(node).slice().buffer : emptyOf(kind);
+    if (kind < Kind.View) unfilled.push(node);
+    const { prototype } = reader.shape(node);
+    const live = prototype && options.withClasses ? options.live?.(prototype) : undefined;
+    if (!prototype || live) Object.setPrototypeOf(copy, (live as object | undefined) ?? null);
+    return copy;
+  }
+
+  function copyView(node: Node): object {
+    const bytes = reader.bytes(node);
+    const buffer = reader.slotOf(node, 0);
+    const type = reader.shape(node).viewType;
+    // Copies that go back into the game are tight, since the buffer that stored them may have room to spare.
+    const shares = !options.withClasses && buffer instanceof Node && reader.kind(buffer) === Kind.Buffer;
+    if (!shares) return createView(type, bytes.slice().buffer, 0, bytes.length);
+    return createView(type, copyOf(buffer) as ArrayBuffer, Number(reader.slotOf(node, 1)), bytes.length);
+  }
+
+  function fill(node: Node, copy: object): void {
+    const kind = reader.kind(node);
+    const { flags } = reader.shape(node);
+    if (kind === Kind.Date) Date.prototype.setTime.call(copy, reader.time(node));
+    if (kind === Kind.Array || kind === Kind.Sparse) (copy as unknown[]).length = reader.length(node) >>> 0;
+    for (let index = 0, count = reader.entryCount(node); index < count; index++) {
+      const { place, key, value: stored } = reader.entry(node, index);
+      const flag = flags[index] ?? 0;
+      if (stored === HOLE) continue;
+      if (flag & Flag.Accessor) {
+        const accessor = options.withClasses ? (options.live?.(stored as Node) as PropertyDescriptor) : undefined;
+        const descriptor = { ...accessor, enumerable: (flag & Flag.Hidden) === 0, configurable: true };
+        if (accessor) Reflect.defineProperty(copy, copyOf(key) as PropertyKey, descriptor);
+      } else if (place === 'key') Map.prototype.set.call(copy, copyOf(key), copyOf(stored));
+      else if (place === 'index' && kind === Kind.Set) Set.prototype.add.call(copy, copyOf(stored));
+      else defineField(copy, copyOf(key) as PropertyKey, copyOf(stored), (flag & Flag.Hidden) === 0);
+    }
+  }
+
+  const result = copyOf(value);
+  for (let node; (node = unfilled.pop());) fill(node, copies.get(node) as object);
+  return result;
+}
+
+export function emptyOf(kind: Kind): object {
+  if (kind === Kind.Array || kind === Kind.Sparse) return [];
+  if (kind === Kind.Map) return new Map();
+  if (kind === Kind.Set) return new Set();
+  return kind === Kind.Date ? new Date(0) : {};
+}
+
+function placeholder(reader: NodeReader, node: Node): unknown {
+  const { type, name } = reader.external(node);
+  if (type === External.RegisteredSymbol) return Symbol.for(name);
+  return type === External.Symbol ? Symbol(name) : new Reference(describeExternal(reader, node));
+}

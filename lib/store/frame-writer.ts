@@ -1,0 +1,220 @@
+import { Allocator, capacityFor } from './allocator.js';
+import { ByteWriter, grown } from './bytes.js';
+import { Dictionary, type Edits, type Keyframe, ROW_BYTES, sizeAfter } from './dictionary.js';
+import { CELL_BYTES, Kind, MAX_CELLS, MAX_NODES, Op } from './format.js';
+import { IN_NUMBER_LANE, NumberLane } from './number-lane.js';
+import { writeSlots } from './slot-codec.js';
+import { IN_WORD_LANE, WordLane } from './word-lane.js';
+
+/** Beyond this, changed words are stored as plain bytes, which bounds the lane's own memory. */
+const MAX_LANE_WORDS = 2 ** 20;
+/** About what decoding an op takes, counted in lane members. */
+const OP_WORK = 8;
+const MATCHES_NO_FLAGS = -1;
+
+/** The state has outgrown a limit while the node `handle` was being placed. */
+export class StateTooLarge extends Error {
+  constructor(
+    readonly handle: number,
+    readonly limit: 'nodes' | 'cells' | 'budget',
+    /** What that node alone would take. */
+    readonly bytes: number,
+  ) {
+    super(limit);
+  }
+}
+
+/**
+ * Changes a dictionary, and encodes each change into the open frame.
+ *
+ * While the lanes are open, changed numbers are stored together when they close, after every op so far. So during
+ * that time a node must not be spliced or placed once one of its numbers has been set.
+ */
+export class FrameWriter {
+  readonly dictionary = new Dictionary();
+  readonly out = new ByteWriter();
+  /** For each cell, which lanes it is in. */
+  flags = new Uint8Array(128);
+  /** A changed number whose cell has exactly these flags needs only to be stored in the cell. */
+  laneFlags: number = MATCHES_NO_FLAGS;
+  /** A measure of how long the frames since the last keyframe take to decode. */
+  work = 0;
+  /** Stops encoding, for a frame that a keyframe will hold. */
+  muted = false;
+  private nodes = 0;
+  private readonly allocator: Allocator;
+  private readonly numberLane = new NumberLane(this.dictionary.cells);
+  private readonly wordLane = new WordLane(this.dictionary.cells);
+
+  constructor(
+    private readonly maxBytes: number,
+    start?: Keyframe,
+  ) {
+    const { dictionary } = this;
+    if (start) dictionary.load(start);
+    for (let handle = 0; handle < dictionary.rowCount; handle++) if (dictionary.id(handle) !== 0) this.nodes++;
+    this.allocator = new Allocator(dictionary);
+    this.flags = grown(this.flags, dictionary.cellCount);
+  }
+
+  /** What the nodes take in a keyframe. */
+  get stateBytes(): number {
+    return this.allocator.used * CELL_BYTES + this.nodes * ROW_BYTES;
+  }
+
+  /** A handle for a node that `place` will create. */
+  reserve(parent: number): number {
+    const handle = this.allocator.takeRow();
+    if (handle >= MAX_NODES) throw new StateTooLarge(parent, 'nodes', 0);
+    return handle;
+  }
+
+  /** Gives a new or existing node fresh cells and returns their position. Fill them all, then call `placed`. */
+  place(handle: number, kind: Kind, shape: number, size: number): number {
+    const { dictionary, out } = this;
+    const isNew = dictionary.kind(handle) === Kind.Free;
+    if (isNew) this.nodes++;
+    else this.allocator.freeCells(dictionary.position(handle), dictionary.size(handle));
+    const position = this.takeCells(handle, size);
+    dictionary.place(handle, kind, shape, position, size);
+    if (this.muted) return position;
+    this.op(isNew ? Op.Create : Op.Reshape, handle);
+    out.byte(kind);
+    out.varint(shape);
+    out.varint(position);
+    out.varint(size);
+    return position;
+  }
+
+  placed(handle: number): void {
+    if (this.muted) return;
+    const { dictionary, out } = this;
+    const position = dictionary.position(handle);
+    const slots = dictionary.slots(handle);
+    const size = dictionary.size(handle);
+    writeSlots(out, dictionary, position, slots);
+    if (size > slots) out.raw(dictionary.cells.bytes, (position + slots) * CELL_BYTES, (position + size) * CELL_BYTES);
+    this.work += slots;
+  }
+
+  /** `value` is not NaN. */
+  setNumber(handle: number, position: number, value: number): void {
+    const isLaned = this.laneFlags === IN_NUMBER_LANE;
+    if (isLaned && this.flags[position] === 0) {
+      this.flags[position] = IN_NUMBER_LANE;
+      this.numberLane.join(position);
+    }
+    this.dictionary.cells.numbers[position] = value;
+    if (!isLaned) this.slotWritten(handle, position);
+  }
+
+  setHandle(handle: number, position: number, value: number, tag: number): void {
+    this.dictionary.box(position, value, tag);
+    this.slotWritten(handle, position);
+  }
+
+  /** Whether `setWord` may be used. If not, write the bytes and call `bytesWritten`. */
+  get takesWords(): boolean {
+    return this.laneFlags === IN_NUMBER_LANE && this.wordLane.count < MAX_LANE_WORDS;
+  }
+
+  setWord(position: number, word: number): void {
+    const flag = IN_WORD_LANE << (position & 1);
+    if ((this.flags[position >> 1] & flag) === 0) {
+      this.flags[position >> 1] |= flag;
+      this.wordLane.join(position);
+    }
+    this.dictionary.cells.words[position] = word;
+  }
+
+  /** `start` and `end` are byte offsets in the buffer of cells. */
+  bytesWritten(handle: number, start: number, end: number): void {
+    const { dictionary, out } = this;
+    dictionary.cells.touchRange(start, end);
+    this.op(Op.Bytes, handle);
+    out.varint(start - dictionary.position(handle) * CELL_BYTES);
+    out.varint(end - start);
+    out.raw(dictionary.cells.bytes, start, end);
+  }
+
+  splice(handle: number, edits: Edits): void {
+    const { dictionary, out } = this;
+    const size = dictionary.size(handle);
+    const newSize = sizeAfter(size, edits);
+    let position = dictionary.position(handle);
+    if (capacityFor(newSize) !== capacityFor(size)) {
+      this.allocator.freeCells(position, size);
+      position = this.takeCells(handle, newSize);
+    }
+    dictionary.splice(handle, position, edits);
+    this.flags = grown(this.flags, dictionary.cellCount);
+    this.op(Op.Splice, handle);
+    out.varint(position);
+    out.varint(edits.length / 3);
+    for (let at = 0; at < edits.length; at++) out.varint(edits[at]);
+    this.work += (newSize - edits[0]) >> 3;
+  }
+
+  free(handle: number): void {
+    const { dictionary, allocator } = this;
+    allocator.freeCells(dictionary.position(handle), dictionary.size(handle));
+    allocator.freeRow(handle);
+    dictionary.free(handle);
+    this.nodes--;
+    this.op(Op.Free, handle);
+  }
+
+  openLanes(): void {
+    this.laneFlags = IN_NUMBER_LANE;
+  }
+
+  closeLanes(): void {
+    const { numberLane, wordLane, out } = this;
+    this.laneFlags = MATCHES_NO_FLAGS;
+    const members = numberLane.count + wordLane.count;
+    if (members === 0) return;
+    this.work += members;
+    out.byte(Op.Lanes);
+    numberLane.encode(out, this.flags);
+    wordLane.encode(out, this.flags);
+  }
+
+  /** Call it once the bytes of `out` are stored. */
+  nextFrame(): void {
+    this.out.clear();
+    this.allocator.endFrame();
+  }
+
+  /** Copies the dictionary, between two frames. The frames after it decode from that copy alone. */
+  keyframe(): Keyframe {
+    const { numberLane, wordLane, flags } = this;
+    for (const lane of [numberLane, wordLane]) {
+      for (let index = 0; index < lane.count; index++) flags[lane.positions[index] >> (3 - lane.shift)] = 0;
+      lane.clear();
+    }
+    this.work = 0;
+    return this.dictionary.keyframe((start, end) => this.allocator.isUnused(start / CELL_BYTES, end / CELL_BYTES));
+  }
+
+  private takeCells(handle: number, size: number): number {
+    const bytes = size * CELL_BYTES;
+    if (this.stateBytes + bytes > this.maxBytes) throw new StateTooLarge(handle, 'budget', bytes);
+    const position = size < MAX_CELLS ? this.allocator.takeCells(size) : MAX_CELLS;
+    if (position + size > MAX_CELLS) throw new StateTooLarge(handle, 'cells', bytes);
+    if (position + size > this.flags.length) this.flags = grown(this.flags, position + size);
+    return position;
+  }
+
+  private slotWritten(handle: number, position: number): void {
+    this.dictionary.cells.touch(position * CELL_BYTES);
+    this.op(Op.Set, handle);
+    this.out.varint(position - this.dictionary.position(handle));
+    writeSlots(this.out, this.dictionary, position, 1);
+  }
+
+  private op(op: number, handle: number): void {
+    this.out.byte(op);
+    this.out.varint(handle);
+    this.work += OP_WORK;
+  }
+}

@@ -1,0 +1,167 @@
+import { Capture } from '../capture/capture.js';
+import { Scene } from '../capture/contents.js';
+import { isSmall } from '../capture/restore.js';
+import { FrameView, MovingView, type Source } from '../recording/frame-view.js';
+import { Chunk, keyframeBytes } from '../store/chunk.js';
+import type { Dictionary, Keyframe } from '../store/dictionary.js';
+import { Handle, Op } from '../store/format.js';
+import { StateTooLarge } from '../store/frame-writer.js';
+import { Ring } from '../store/ring.js';
+import { Cast, type Understudies } from './cast.js';
+import { createNotes, type Notes } from './notes.js';
+import type { Settings } from './settings.js';
+
+// A seek decodes from the last keyframe, so their spacing is a trade of bytes against the time of a seek.
+const MAX_CHUNK_FRAMES = 2048;
+const MIN_CHUNK_FRAMES = 16;
+/** A chunk may hold this many changes for each cell of the state, and this many in any case: a few milliseconds. */
+const WORK_PER_CELL = 14;
+const MIN_WORK = 500_000;
+/** Eviction takes a chunk at a time, so that must be a small part of the budget. */
+const CHUNKS_IN_BUDGET = 8;
+const CHUNK_OVERHEAD = 512;
+
+const EMPTY_FRAME = Uint8Array.of(Op.End);
+const JUMP_FRAME = Uint8Array.of(Op.Jump, Op.End);
+
+/** The frames that a branch starts with, the last of them as a keyframe, and that frame's live values by handle. */
+export interface Past {
+  readonly ring: Ring;
+  readonly keyframe: Keyframe;
+  readonly values: unknown[];
+  readonly cast: Cast | Understudies;
+}
+
+/** One line of history, and the capture that extends it. Resuming from the past or replaying starts another. */
+export class Branch implements Source {
+  readonly ring: Ring;
+  readonly notes: Notes = createNotes();
+  readonly capture: Capture;
+  readonly cast: Cast;
+  /** The newest frame, read from the capture's own dictionary. It is right until the next scan. */
+  readonly tip: FrameView;
+  /** For restoring. */
+  readonly playhead: MovingView;
+  /** The next frame opens a chunk with this. */
+  private nextKeyframe: Keyframe | undefined;
+  /** Of the chunk that the next frame goes into: its whole keyframe, its graves, and how large it may grow. */
+  private keyframeSize = 0;
+  private graveBytes = 0;
+  private chunkBudget = 0;
+
+  constructor(
+    readonly settings: Settings,
+    past?: Past,
+  ) {
+    if (past) past.values[Handle.Notes] = this.notes;
+    this.ring = past?.ring ?? new Ring();
+    this.capture = new Capture({ ...settings, notes: this.notes }, past);
+    this.cast =
+      past?.cast instanceof Cast
+        ? past.cast.upTo(this.ring.last, this.capture)
+        : new Cast(this.capture, [], past?.cast);
+    this.tip = new FrameView(this, this.capture.dictionary, this.ring.last);
+    this.playhead = new MovingView(this);
+    if (past) {
+      this.prepareChunk(past.keyframe);
+      this.capture.suspectAll(isSmall(past.keyframe));
+    }
+  }
+
+  get bytes(): number {
+    return this.ring.bytes + this.cast.bytes;
+  }
+
+  get tickRate(): number {
+    return this.settings.tickRate;
+  }
+
+  liveValue(dictionary: Dictionary, handle: number, frame: number): unknown {
+    return this.cast.valueAt(dictionary, handle, frame);
+  }
+
+  /** Moves the playhead. */
+  sceneAt(frame: number): Scene {
+    const { dictionary } = this.playhead.at(frame).cursor;
+    const values = this.cast.valuesAt(dictionary, frame);
+    return new Scene(dictionary, (handle) => values[handle]);
+  }
+
+  /** A branch that shares the frames up to `frame`. This one stays as it is. */
+  fork(frame: number): Branch {
+    const { cursor } = this.playhead.at(frame);
+    const chunks = this.ring.chunks.filter((chunk) => chunk.last < frame);
+    const ring = new Ring([...chunks, cursor.chunkSoFar()], this.ring.first);
+    const values = this.cast.valuesAt(cursor.dictionary, frame);
+    return new Branch(this.settings, { ring, keyframe: cursor.keyframe(), values, cast: this.cast });
+  }
+
+  /** Stores the open frame. Call `evict` after it. If it throws, the history is as it was. */
+  commit(): void {
+    const { ring, capture, settings } = this;
+    const { writer } = capture;
+    const { out } = writer;
+    const frame = ring.last + 1;
+    out.byte(Op.End);
+    const chunkBytes =
+      this.keyframeSize + (this.nextKeyframe ? 0 : frame > 0 ? ring.newest.frameBytes : 0) + CHUNK_OVERHEAD;
+    // A level that loads in one tick is stored once, as a keyframe, and not as a list of changes too.
+    const isWhole = frame === 0 || out.length > settings.maxBytes / 4 || chunkBytes + out.length > settings.maxBytes;
+    if (isWhole) this.prepareWholeFrame();
+    if (this.nextKeyframe) ring.push(new Chunk(this.nextKeyframe, frame));
+    this.nextKeyframe = undefined;
+    const whole = frame === 0 ? EMPTY_FRAME : JUMP_FRAME;
+    ring.newest.append(isWhole ? whole : out.bytes, isWhole ? whole.length : out.length);
+    writer.nextFrame();
+    this.tip.frame = frame;
+
+    const grave = capture.takeGrave(frame);
+    if (grave) this.cast.bury(grave);
+    if (grave) this.graveBytes += grave.bytes;
+    if (this.isChunkFull()) this.prepareChunk(writer.keyframe());
+  }
+
+  /** Brings the history within its limits. */
+  evict(): void {
+    const { ring, settings } = this;
+    this.evictBefore(Math.max(ring.first, ring.last - settings.maxFrames + 1));
+    while (this.bytes > settings.maxBytes && ring.first < ring.last)
+      this.evictBefore(ring.chunks[1]?.first ?? ring.first + 1);
+  }
+
+  evictBefore(frame: number): void {
+    this.ring.evictBefore(frame);
+    this.cast.evictBefore(frame);
+  }
+
+  /** Stops following the game. The frames can still be read. */
+  dispose(): void {
+    this.capture.dispose();
+  }
+
+  private isChunkFull(): boolean {
+    const { count, frameBytes } = this.ring.newest;
+    const { work, dictionary } = this.capture.writer;
+    if (count >= MAX_CHUNK_FRAMES || count >= Math.max(MIN_CHUNK_FRAMES, this.settings.maxFrames / 4)) return true;
+    return (
+      frameBytes + this.graveBytes > this.chunkBudget || work > Math.max(MIN_WORK, dictionary.cellCount * WORK_PER_CELL)
+    );
+  }
+
+  private prepareWholeFrame(): void {
+    this.capture.writer.muted = false;
+    this.prepareChunk(this.capture.writer.keyframe());
+    if (this.keyframeSize + CHUNK_OVERHEAD > this.settings.maxBytes) throw new StateTooLarge(Handle.Roots, 'budget', 0);
+  }
+
+  private prepareChunk(keyframe: Keyframe): void {
+    const previous = this.ring.chunks.at(-1)?.keyframe;
+    this.nextKeyframe = keyframe;
+    this.keyframeSize = keyframeBytes(keyframe);
+    this.graveBytes = 0;
+    const room = this.settings.maxBytes - this.keyframeSize;
+    // Where keyframes are dear, fewer and longer chunks keep more history.
+    const price = previous ? keyframeBytes(keyframe, previous) : 0;
+    this.chunkBudget = Math.max(room / CHUNKS_IN_BUDGET, Math.min(price, room / 2));
+  }
+}

@@ -1,0 +1,96 @@
+import { messageOf, TickbackError, warn } from '../base/errors.js';
+import { tooLarge } from '../capture/too-large.js';
+import { History } from '../recording/recording.js';
+import { Op } from '../store/format.js';
+import { StateTooLarge } from '../store/frame-writer.js';
+import { Branch } from './branch.js';
+import { Discarded } from './discarded.js';
+import type { Roots } from './roots.js';
+import type { Settings } from './settings.js';
+
+/** A step in the making of a frame. */
+export type Phase =
+  /** Takes in writes made outside an update. More can follow, until the update starts. */
+  'outside' | 'start update' | 'update' | 'start hooks' | 'hooks' | 'commit';
+
+export function advance(branch: Branch, roots: Roots, phase: Phase): void {
+  const { capture } = branch;
+  if (phase === 'commit') branch.commit();
+  else if (phase === 'start update') capture.writer.out.byte(Op.UpdateStart);
+  else if (phase === 'start hooks') capture.writer.out.byte(Op.UpdateEnd);
+  else {
+    roots.sample();
+    if (phase === 'update') capture.scanUpdate();
+    else capture.scanOutside(phase === 'hooks');
+  }
+}
+
+/** Owns the live branch and the discarded one, keeps them within the budget, and keeps them whole when a scan fails. */
+export class Recorder {
+  branch: Branch;
+  discarded: Discarded | undefined;
+  readonly history: History = new History(() => this.branch);
+  /** The state has outgrown a limit, so no frames are being stored. */
+  isStopped = false;
+
+  constructor(
+    readonly settings: Settings,
+    private readonly roots: Roots,
+  ) {
+    this.branch = new Branch(settings);
+  }
+
+  get isEmpty(): boolean {
+    return this.branch.ring.chunks.length === 0;
+  }
+
+  /** If this throws or stops the recording, the open frame is dropped. Its changes are seen again by the next scan. */
+  advance(phase: Phase): void {
+    if (this.isStopped) return;
+    try {
+      advance(this.branch, this.roots, phase);
+    } catch (error) {
+      return this.recover(error);
+    }
+    if (phase === 'commit') this.fitBudget();
+  }
+
+  /** Makes another branch the live one. */
+  switchTo(branch: Branch, keepsOld: boolean): void {
+    const old = this.branch;
+    old.dispose();
+    this.branch = branch;
+    this.history.release();
+    this.isStopped = false;
+    if (keepsOld) this.discarded = new Discarded(old);
+    this.fitBudget();
+  }
+
+  /** Lets go of every frame and object. */
+  clear(): void {
+    this.discarded = undefined;
+    this.switchTo(new Branch(this.settings), false);
+    this.isStopped = true;
+  }
+
+  private fitBudget(): void {
+    if (this.discarded?.makeRoomFor(this.branch, this.settings.maxBytes) === false) this.discarded = undefined;
+    this.branch.evict();
+  }
+
+  private recover(fault: unknown): void {
+    const { branch, isEmpty } = this;
+    const error = explain(fault, branch, this.settings);
+    this.switchTo(isEmpty ? new Branch(this.settings) : branch.fork(branch.ring.last), false);
+    if (isEmpty || !(fault instanceof StateTooLarge)) throw error;
+    this.isStopped = true;
+    warn(`Recording has stopped after frame ${branch.ring.last}, and the game goes on. ${error.message}`);
+  }
+}
+
+export function explain(fault: unknown, { capture }: Branch, { maxBytes }: Settings): TickbackError {
+  if (fault instanceof StateTooLarge) return tooLarge(capture.nodes, fault, maxBytes);
+  if (fault instanceof TickbackError) return fault;
+  const message = `The frame was not stored, because reading the state threw: ${messageOf(fault)}. Check the ignore and opaque functions, and make other libraries' proxies opaque.`;
+  return new TickbackError('SCAN_FAILED', message, { cause: fault });
+}

@@ -1,0 +1,128 @@
+import { A_BOOLEAN, A_FUNCTION, checkArgument, checkOptions, isObject, type Rule } from '../base/check.js';
+import { describe, messageOf, TickbackError } from '../base/errors.js';
+import { COPIES, copyInto, type CopyRules } from '../capture/copy.js';
+import { Policy, type TrackOptions } from '../capture/policy.js';
+import { proxyFor } from '../capture/proxy.js';
+import { Root } from '../capture/root.js';
+
+const A_NAME: Rule = [(value) => typeof value === 'string' && value !== '', 'a name such as "game"'];
+const AN_OBJECT: Rule = [isObject, 'an object, or use bind() for a lone value'];
+const isKey = (key: unknown): boolean => ['string', 'number', 'symbol'].includes(typeof key);
+const TRACK_RULES: Record<keyof TrackOptions, Rule> = {
+  ignore: [
+    (value) => typeof value === 'function' || (Array.isArray(value) && value.every(isKey)),
+    'a list of keys or a function',
+  ],
+  opaque: A_FUNCTION,
+  trackedOnly: A_BOOLEAN,
+  afterRestore: A_FUNCTION,
+};
+
+/**
+ * The roots by name. The table is recorded and restored like any Map, which undoes what an update added or removed.
+ * The game's other code is not run again after a rewind, so the roots that it added are put back at a resume.
+ */
+export class Roots {
+  readonly table = new Map<string, Root>();
+  /** Added outside an update, and not untracked. */
+  private readonly standing = new Map<string, Root>();
+  private readonly addedByUpdate = new WeakSet<Root>();
+  /** Put back at a resume. A game that only calls `record` may be about to add them again, and that is no error. */
+  private readonly putBack = new WeakSet<Root>();
+  private hasBindings = false;
+
+  constructor(
+    private readonly isUpdating: () => boolean,
+    private readonly keeps: CopyRules['keeps'],
+  ) {}
+
+  track<T extends object>(name: string, root: T, options?: TrackOptions): T {
+    this.add(name, root, 'scan', options);
+    return root;
+  }
+
+  proxy<T extends object>(name: string, root: T, options?: TrackOptions): T {
+    const { policy } = this.add(name, root, 'watch', options);
+    return proxyFor(root, policy, true) as T;
+  }
+
+  bind<T>(name: string, get: () => T, set: (value: T) => void, options?: { copy?: boolean }): void {
+    this.checkName(name);
+    checkArgument(`The getter of ${describe(name)}`, get, A_FUNCTION);
+    checkArgument(`The setter of ${describe(name)}`, set, A_FUNCTION);
+    checkOptions('bind', options, { copy: A_BOOLEAN });
+    const isCopy = options?.copy ?? false;
+    const rules = { what: `The value of ${describe(name)}`, keeps: this.keeps, isInput: false };
+    let copy: unknown;
+    const sample = isCopy ? (): unknown => (copy = copyInto(copy, get(), rules)) : get;
+    const binding = { sample, set: set as (value: unknown) => void, isCopy };
+    this.hasBindings = true;
+    this.put(new Root(name, undefined, isCopy ? COPIES : new Policy('scan'), undefined, binding));
+  }
+
+  untrack(name: string): void {
+    if (!this.table.delete(name) && !this.standing.has(name)) {
+      const names = [...this.table.keys()].map(describe).join(', ') || 'none';
+      throw new TickbackError('UNKNOWN_ROOT', `There is no root named ${describe(name)}. The roots are: ${names}.`);
+    }
+    this.standing.delete(name);
+  }
+
+  /** Asks each binding for its value. Call it before a scan. */
+  sample(): void {
+    if (this.hasBindings) this.table.forEach(sampleRoot);
+  }
+
+  /** Call it when the game goes live from a restored frame. */
+  putBackStanding(): void {
+    for (const [name, root] of this.standing) {
+      if (this.table.has(name)) continue;
+      this.table.set(name, root);
+      this.putBack.add(root);
+    }
+  }
+
+  clear(): void {
+    this.table.clear();
+    this.standing.clear();
+  }
+
+  private add(name: string, object: object, mode: 'scan' | 'watch', options: TrackOptions | undefined): Root {
+    this.checkName(name);
+    checkArgument(`The root ${describe(name)}`, object, AN_OBJECT);
+    checkOptions(mode === 'scan' ? 'track' : 'proxy', options, TRACK_RULES);
+    return this.put(
+      new Root(name, object, new Policy(options?.trackedOnly ? 'fixed' : mode, options), options?.afterRestore),
+    );
+  }
+
+  private put(root: Root): Root {
+    this.table.set(root.name, root);
+    this.standing.delete(root.name);
+    if (this.isUpdating()) this.addedByUpdate.add(root);
+    else this.standing.set(root.name, root);
+    return root;
+  }
+
+  private checkName(name: string): void {
+    checkArgument("A root's name", name, A_NAME);
+    const holder = this.table.get(name);
+    const standing = this.standing.get(name);
+    const isHeld = standing && !this.putBack.has(standing) && (holder === standing || !this.isUpdating());
+    if (isHeld || (holder && this.addedByUpdate.has(holder))) {
+      const message = `There is already a root named ${describe(name)}. Choose another name, or untrack that one first.`;
+      throw new TickbackError('NAME_TAKEN', message, { path: name });
+    }
+  }
+}
+
+function sampleRoot(root: Root): void {
+  if (!root.binding) return;
+  try {
+    root.value = root.binding.sample();
+  } catch (error) {
+    if (error instanceof TickbackError) throw error;
+    const message = `The getter of ${describe(root.name)} threw, so this frame was not stored: ${messageOf(error)}. Mend it, or untrack it.`;
+    throw new TickbackError('BINDING_FAILED', message, { path: root.name, cause: error });
+  }
+}

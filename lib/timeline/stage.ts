@@ -1,0 +1,54 @@
+import { messageOf, TickbackError, warn } from '../base/errors.js';
+import type { Capture } from '../capture/capture.js';
+import type { Scene } from '../capture/contents.js';
+import { rootHandles } from '../capture/patch.js';
+import { applyBinding, Restorer } from '../capture/restore.js';
+import type { Root } from '../capture/root.js';
+import { pathOf } from '../recording/place.js';
+import { placeOf } from '../recording/walk.js';
+import { type Node, NodeReader } from '../store/node-reader.js';
+
+/** Puts a frame into the live objects, and then lets the game's own code react. */
+export class Stage {
+  private readonly restorer = new Restorer();
+  private hasWarned = false;
+
+  /** Returns the first failure of the game's own code. The restore is whole even then, and the rest of that code has run. */
+  show(scene: Scene, capture: Capture | undefined, writesConstants = false): TickbackError | undefined {
+    const refused = this.restorer.restore(scene, capture, writesConstants);
+    if (refused.length > 0 && !this.hasWarned) this.warnOf(scene, refused[0]);
+    const handles = rootHandles(scene);
+    const roots = handles.map((handle) => scene.valueOf(handle) as Root);
+    const failures = roots.map((root, index) => attempt(root, 'setter', () => applyBinding(scene, handles[index])));
+    const hookFailure = runAfterRestore(roots);
+    return failures.find(Boolean) ?? hookFailure;
+  }
+
+  /** Call it when the game goes live again. */
+  reset(): void {
+    this.restorer.reset();
+  }
+
+  private warnOf({ dictionary }: Scene, handle: number): void {
+    this.hasWarned = true;
+    const reader = new NodeReader(dictionary);
+    const path = pathOf(reader, placeOf(reader, reader.value(handle) as Node));
+    warn(
+      `${path} could not be restored: it has been frozen, sealed or detached since that frame. Do that before it is first recorded, or to a copy.`,
+    );
+  }
+}
+
+export function runAfterRestore(roots: Iterable<Root>): TickbackError | undefined {
+  return [...roots].map((root) => attempt(root, 'afterRestore', () => root.afterRestore?.())).find(Boolean);
+}
+
+function attempt({ name }: Root, what: string, action: () => void): TickbackError | undefined {
+  try {
+    action();
+    return undefined;
+  } catch (error) {
+    const message = `The ${what} of "${name}" threw: ${messageOf(error)}. The frame is restored all the same; mend that function.`;
+    return new TickbackError('HOOK_FAILED', message, { path: name, cause: error });
+  }
+}

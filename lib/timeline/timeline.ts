@@ -1,0 +1,253 @@
+import { Subject } from 'rxjs';
+import { A_NUMBER, AN_INTEGER, checkArgument } from '../base/check.js';
+import { TickbackError } from '../base/errors.js';
+import { Scene } from '../capture/contents.js';
+import { Patch } from '../capture/patch.js';
+import { isSmall } from '../capture/restore.js';
+import type { FrameView } from '../recording/frame-view.js';
+import { frameOutside } from '../store/cursor.js';
+import { CONSTANTS, FIRST_NODE } from '../store/format.js';
+import type { Branch } from './branch.js';
+import type { Recorder } from './recorder.js';
+import type { Roots } from './roots.js';
+import { runAfterRestore, Stage } from './stage.js';
+
+export interface FrameEvent {
+  frame: number;
+  cause: 'record' | 'restore';
+}
+
+/** What stops in a pause and is rewound with the game: the clock and the generator. */
+export interface Ambient {
+  stop(): void;
+  run(): void;
+  rewindTo(view: FrameView): void;
+}
+
+/** The game's own code that is running, called by the rewind. Time cannot be moved from inside it. */
+export type Activity = 'an update' | 'an afterUpdate hook' | 'a restore' | 'a replay';
+
+/** Where in its history the game stands, and the moves from there. */
+export class Timeline {
+  readonly events = new Subject<FrameEvent>();
+  readonly stage = new Stage();
+  activity: Activity | undefined;
+  paused = false;
+  /** Frames a tick while playing back, and otherwise 0. */
+  speed = 0;
+  /** The next update must look for outside writes, even where that is switched off. */
+  hasEdits = false;
+  isDisposed = false;
+  /** A replay's result, which the live objects show until a seek drops it or a resume keeps it. */
+  private rerun: Branch | undefined;
+  /** The frame that was restored, if any has been since the game left live. */
+  private restored: number | undefined;
+  private pausesAfterFrame = false;
+  private fraction = 0;
+
+  constructor(
+    readonly recorder: Recorder,
+    readonly roots: Roots,
+    private readonly ambient: Ambient,
+  ) {}
+
+  get frame(): number {
+    return this.rerun?.ring.last ?? this.restored ?? this.recorder.branch.ring.last;
+  }
+
+  /** The branch whose objects are live: a replay's while it runs or is shown. */
+  get shownBranch(): Branch {
+    return this.rerun ?? this.recorder.branch;
+  }
+
+  /** The frame that the live objects show, without moving any cursor. Undefined before the first frame. */
+  get view(): FrameView | undefined {
+    const { branch, isEmpty } = this.recorder;
+    if (this.rerun || this.restored === undefined) return isEmpty ? undefined : (this.rerun ?? branch).tip;
+    return branch.playhead.at(this.restored);
+  }
+
+  pause(): void {
+    this.speed = 0;
+    if (this.paused || this.isDisposed) return;
+    if (this.activity) this.pausesAfterFrame = true;
+    else this.leaveLive();
+  }
+
+  seek(frame: number): void {
+    this.checkIdle('seek');
+    const { ring } = this.recorder.branch;
+    if (!Number.isInteger(frame) || !ring.chunkAt(frame)) throw frameOutside(ring, frame);
+    this.speed = 0;
+    this.show(frame);
+  }
+
+  step(frames = 1): void {
+    this.checkIdle('step');
+    checkArgument('The number of frames to step', frames, AN_INTEGER);
+    if (frames > 0 && (this.rerun || this.frame === this.recorder.branch.ring.last)) {
+      this.resume();
+      this.pausesAfterFrame = true;
+    } else this.seek(this.nearest(this.frame + frames, frames));
+  }
+
+  play(speed = 1): void {
+    this.checkIdle('play');
+    checkArgument('The speed', speed, A_NUMBER);
+    this.pause();
+    this.speed = speed;
+    this.fraction = 0;
+  }
+
+  resume(): void {
+    this.checkIdle('resume');
+    this.pausesAfterFrame = false;
+    if (!this.paused) return;
+    const { recorder, restored, rerun } = this;
+    let failure: TickbackError | undefined;
+    if (rerun) recorder.switchTo(rerun, true);
+    else if (restored !== undefined && (restored < recorder.branch.ring.last || recorder.isStopped)) {
+      recorder.switchTo(recorder.branch.fork(restored), restored < recorder.branch.ring.last);
+    } else if (restored !== undefined) failure = this.during('a restore', () => this.redoPendingWrites());
+    if (rerun || restored !== undefined) this.roots.putBackStanding();
+    this.stage.reset();
+    this.rerun = this.restored = undefined;
+    this.paused = false;
+    this.speed = 0;
+    this.hasEdits = true;
+    this.ambient.run();
+    if (failure) throw failure;
+  }
+
+  /** One tick of the game's loop while it is paused. */
+  idle(): void {
+    const { speed } = this;
+    if (speed === 0 || this.recorder.isEmpty) return;
+    const frames = Math.trunc((this.fraction += speed) * (1 + Number.EPSILON * 4));
+    this.fraction -= frames;
+    const { first, last } = this.recorder.branch.ring;
+    const target = this.nearest(this.frame + frames, speed);
+    if (target === (speed > 0 ? last : first)) this.speed = 0;
+    if (target !== this.frame) this.show(target);
+  }
+
+  /** Call it once a live frame is over. `stored` is false if recording has stopped. */
+  ticked(stored: boolean, endsTick: boolean): void {
+    if (this.pausesAfterFrame && endsTick) this.leaveLive();
+    if (stored && this.events.observed) this.events.next({ frame: this.frame, cause: 'record' });
+  }
+
+  /** Restores a frame and tells nobody, for a replay or a `why` to start from. */
+  rewindTo(frame: number): TickbackError | undefined {
+    this.leaveLive();
+    const { branch } = this.recorder;
+    const scene = branch.sceneAt(frame);
+    // After a replay the objects may have keys that the capture has never seen.
+    const capture = this.rerun ? undefined : branch.capture;
+    this.rerun?.dispose();
+    this.rerun = undefined;
+    this.restored = frame;
+    this.ambient.rewindTo(branch.playhead);
+    return this.during('a restore', () => this.stage.show(scene, capture));
+  }
+
+  /** The live objects are at the end of this branch, which is not the live one. */
+  showRerun(branch: Branch): void {
+    this.rerun = branch;
+    this.speed = 0;
+  }
+
+  announce(): void {
+    this.events.next({ frame: this.frame, cause: 'restore' });
+  }
+
+  /** Replaces the history, and pauses at its last frame. The objects of a branch from a file are given every field. */
+  adopt(branch: Branch, isFromFile: boolean): void {
+    this.rerun?.dispose();
+    this.rerun = undefined;
+    this.recorder.discarded = undefined;
+    this.recorder.switchTo(branch, !this.recorder.isEmpty);
+    this.paused = true;
+    this.pausesAfterFrame = false;
+    this.speed = 0;
+    this.restored = branch.ring.last;
+    const scene = branch.sceneAt(this.restored);
+    this.ambient.stop();
+    this.ambient.rewindTo(branch.playhead);
+    const failure = this.during('a restore', () => this.stage.show(scene, undefined, isFromFile));
+    this.announce();
+    if (failure) throw failure;
+  }
+
+  during<T>(activity: Activity, action: () => T): T {
+    const outer = this.activity;
+    this.activity = activity;
+    try {
+      return action();
+    } finally {
+      this.activity = outer;
+    }
+  }
+
+  checkIdle(method: string): void {
+    if (this.isDisposed)
+      throw new TickbackError('DISPOSED', `${method}() was called after dispose(). Create a new rewind.`);
+    if (!this.activity) return;
+    const message = `${method}() was called from inside ${this.activity}. Call it between ticks: from a key handler, or after the looped function returns.`;
+    throw new TickbackError('BUSY', message);
+  }
+
+  dispose(): void {
+    this.rerun?.dispose();
+    this.rerun = this.restored = undefined;
+    this.paused = false;
+    this.isDisposed = true;
+    this.roots.clear();
+    this.recorder.clear();
+    this.ambient.run();
+    this.events.complete();
+  }
+
+  private show(frame: number): void {
+    const failure = this.rewindTo(frame);
+    this.announce();
+    if (failure) throw failure;
+  }
+
+  /** The frame of the history nearest to `frame`, skipping in that direction any that a damaged file lost. */
+  private nearest(frame: number, direction: number): number {
+    const { ring } = this.recorder.branch;
+    const clamped = Math.max(ring.first, Math.min(ring.last, frame));
+    if (ring.chunkAt(clamped) || ring.chunks.length === 0) return clamped;
+    const next = ring.chunks.findIndex((chunk) => chunk.first > clamped);
+    return direction > 0 ? ring.chunks[next].first : ring.chunks[next - 1].last;
+  }
+
+  /** Writes that no frame has yet are taken into the open frame, where a seek cannot lose them. */
+  private leaveLive(): void {
+    const { recorder } = this;
+    this.pausesAfterFrame = false;
+    if (this.paused) return;
+    if (!recorder.isEmpty) {
+      if (isSmall(recorder.branch.capture.dictionary)) recorder.branch.capture.suspectAll(true);
+      recorder.advance('outside');
+    }
+    this.paused = true;
+    this.ambient.stop();
+  }
+
+  private redoPendingWrites(): TickbackError | undefined {
+    const { branch } = this.recorder;
+    const { out } = branch.capture.writer;
+    if (out.length === 0) return undefined;
+    const { last } = branch.ring;
+    const { cursor } = branch.playhead.at(last);
+    const { dictionary } = cursor;
+    const valueOf = (handle: number): unknown =>
+      handle < FIRST_NODE ? CONSTANTS[handle] : branch.cast.valueAt(dictionary, handle, last + 1);
+    const patch = new Patch(new Scene(dictionary, valueOf));
+    cursor.applyOpenFrame(out.bytes.subarray(0, out.length), patch);
+    patch.apply(true);
+    return patch.isEmpty ? undefined : runAfterRestore(this.roots.table.values());
+  }
+}

@@ -1,0 +1,16 @@
+// The public types, which `tickback` and `tickback/off` share.
+export type { Rewind, RewindOptions } from './api.js';
+export type { Actions, ActionState } from './base/actions.js';
+export type { TrackOptions } from './capture/policy.js';
+export type { Tracked } from './capture/tracked.js';
+export type {
+  Change,
+  FrameInputs,
+  FrameRange,
+  LogEntry,
+  PathCost,
+  Recording,
+  RootCoverage,
+} from './recording/types.js';
+export type { ReplayOptions, ReplayResult } from './replay/replay.js';
+export type { Write } from './replay/why.js';
