@@ -1,0 +1,93 @@
+import { cpSync, existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { CHECKOUT, run, temporaryFolder } from '../support/processes.js';
+
+const GAME = `
+  const rewind = createRewind();
+  const game = rewind.track('game', { x: 0, hp: tracked(3) });
+  const tick = rewind.loop(() => { game.x += 10; game.hp.value--; });
+  tick(); tick(); tick();
+  rewind.seek(1);
+  console.log(JSON.stringify(game));`;
+
+const PROGRAMS = {
+  'import.mjs': `import { createRewind, tracked } from 'tickback'; ${GAME}`,
+  'require.cjs': `const { createRewind, tracked } = require('tickback'); ${GAME}`,
+  // A game can end up with both copies, when one of its dependencies uses the other format.
+  'mixed.mjs': `
+    import { createRequire } from 'node:module';
+    import { createRewind } from 'tickback';
+    const { tracked } = createRequire(import.meta.url)('tickback'); ${GAME}`,
+};
+
+const folder = temporaryFolder();
+const repository = join(folder, 'repository');
+const bin = (name) => join(CHECKOUT, 'node_modules/.bin', name);
+
+// Building in a copy leaves the checkout alone, and shows that the package needs no ignored file.
+beforeAll(() => {
+  const files = run('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard']).split('\0');
+  for (const file of files.filter((name) => name && existsSync(join(CHECKOUT, name)))) {
+    cpSync(join(CHECKOUT, file), join(repository, file));
+  }
+  const settings = ['-c', 'user.name=test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
+  for (const command of [['init'], ['add', '.'], ['commit', '-m', 'Copy the checkout']]) {
+    run('git', [...settings, ...command], repository);
+  }
+});
+afterAll(() => rmSync(folder, { recursive: true }));
+
+function installInNewProject(name, source) {
+  const project = join(folder, name);
+  mkdirSync(project);
+  for (const [file, code] of Object.entries({ ...PROGRAMS, 'package.json': '{}' }))
+    writeFileSync(join(project, file), code);
+  run('npm', ['install', '--prefer-offline', '--no-audit', '--no-fund', source], project);
+  return project;
+}
+
+const restoredBy = (program, project) => JSON.parse(run(process.execPath, [program], project));
+
+describe('the packed tarball', () => {
+  let tarball, project, files;
+
+  beforeAll(() => {
+    symlinkSync(join(CHECKOUT, 'node_modules'), join(repository, 'node_modules'), 'junction');
+    const [packed] = JSON.parse(run('npm', ['pack', '--json', '--pack-destination', folder], repository));
+    tarball = join(folder, packed.filename);
+    files = packed.files.map(({ path }) => path);
+    project = installInNewProject('from-tarball', tarball);
+  }, 600_000);
+
+  test.each(Object.keys(PROGRAMS))('restores a frame in %s', (program) => {
+    expect(restoredBy(program, project)).toEqual({ x: 10, hp: 2 });
+  });
+
+  test('holds the build and nothing else of the checkout', () => {
+    expect(files.filter((file) => !file.startsWith('dist/')).sort()).toEqual(['LICENSE', 'README.md', 'package.json']);
+  });
+
+  test('keeps its inner modules private', () => {
+    const reachIn = () => run(process.execPath, ['--eval', `require('tickback/dist/cjs/lib/rewind.js')`], project);
+    expect(reachIn).toThrow('ERR_PACKAGE_PATH_NOT_EXPORTED');
+  });
+
+  test('has types that a strict project accepts in both formats', () => {
+    const typed = `import { createRewind, tracked } from 'tickback';
+      export const hp: number = createRewind().track('game', { hp: tracked(3) }).hp.value;`;
+    for (const file of ['typed.mts', 'typed.cts']) writeFileSync(join(project, file), typed);
+    expect(run(bin('tsc'), ['--strict', '--noEmit', '--module', 'node16', 'typed.mts', 'typed.cts'], project)).toBe('');
+  });
+
+  test('satisfies publint and attw', () => {
+    expect(() => run(bin('publint'), ['run', tarball, '--strict'])).not.toThrow();
+    expect(() => run(bin('attw'), [tarball, '--profile', 'node16'])).not.toThrow();
+  });
+});
+
+test('an install from a git URL builds itself', () => {
+  const project = installInNewProject('from-git', `git+${pathToFileURL(repository)}`);
+  expect(restoredBy('import.mjs', project)).toEqual({ x: 10, hp: 2 });
+  expect(restoredBy('require.cjs', project)).toEqual({ x: 10, hp: 2 });
+}, 600_000);
