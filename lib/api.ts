@@ -1,5 +1,5 @@
 import type { Observable } from 'rxjs';
-import type { TrackOptions } from './capture/policy.js';
+import type { BindOptions, TrackOptions } from './capture/policy.js';
 import type { Recording } from './recording/types.js';
 import type { ReplayOptions, ReplayResult } from './replay/replay.js';
 import type { Write } from './replay/why.js';
@@ -37,7 +37,7 @@ export interface Rewind {
    * An object from `get` is tracked like a root, and `set` receives that same object, restored.
    * With `copy`, it is stored by value, as changes, and `set` receives a fresh one.
    */
-  bind<T>(name: string, get: () => T, set: (value: T) => void, options?: { copy?: boolean }): void;
+  bind<T>(name: string, get: () => T, set: (value: T) => void, options?: BindOptions): void;
   untrack(name: string): void;
 
   // Making frames: call `record` after each update, or wrap the update in `loop`, which also allows replay.
@@ -49,6 +49,8 @@ export interface Rewind {
    * It forwards `this`, and returns the update's result, or undefined when none ran. A second `loop` replaces the update.
    */
   loop<Args extends unknown[], Result>(update: (...args: Args) => Result): (...args: Args) => Result | undefined;
+  /** Runs at the start of each looped update, as a part of it, and so in a replay too. Returns a function that removes it. */
+  beforeUpdate(hook: () => void): () => void;
   /** Runs after each live update, before the frame is stored. Its writes are recorded as inputs. Returns a function that removes it. */
   afterUpdate(hook: () => void): () => void;
 

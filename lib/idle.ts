@@ -1,6 +1,7 @@
 import { EMPTY } from 'rxjs';
 import type { Rewind, RewindOptions } from './api.js';
 import { TickbackError } from './base/errors.js';
+import { Hooks } from './base/hooks.js';
 import { freshSeed, randomAt } from './base/random.js';
 
 export function refuse(): never {
@@ -10,31 +11,29 @@ export function refuse(): never {
 /** A rewind that records nothing. Whatever a game calls in its loop works; whatever needs a history says so. */
 export function createIdleRewind({ seed = freshSeed(), tickRate = 60 }: RewindOptions = {}): Rewind {
   const start = performance.now();
-  const hooks = new Set<{ run: () => void }>();
+  const [before, after] = [new Hooks(), new Hooks()];
   let draws = 0;
   let current: (...args: never[]) => unknown;
   const nothing = (): undefined => undefined;
   const none = (): never[] => [];
-  const record = (): void => hooks.forEach((hook) => hook.run());
+
   return {
     track: (_, root) => root,
     proxy: (_, root) => root,
     bind: nothing,
     untrack: nothing,
-    record,
+    record: () => after.run(),
     loop<Args extends unknown[], Result>(update: (...args: Args) => Result): (...args: Args) => Result {
       current = update as typeof current;
       return function (this: unknown, ...args: Args): Result {
+        before.run();
         const result = Reflect.apply(current, this, args) as Result;
-        record();
+        after.run();
         return result;
       };
     },
-    afterUpdate(run): () => void {
-      const hook = { run };
-      hooks.add(hook);
-      return (): void => void hooks.delete(hook);
-    },
+    beforeUpdate: (hook) => before.add(hook),
+    afterUpdate: (hook) => after.add(hook),
     pause: nothing,
     seek: refuse,
     step: nothing,
@@ -73,6 +72,6 @@ export function createIdleRewind({ seed = freshSeed(), tickRate = 60 }: RewindOp
     enablePlots: nothing,
     log: nothing,
     load: refuse,
-    dispose: () => hooks.clear(),
+    dispose: nothing,
   };
 }

@@ -30,7 +30,7 @@ export function assemble(options: RewindOptions): Parts {
   const names = new Map<unknown, string>(Object.entries(options.names ?? {}).map(([name, value]) => [value, name]));
   const isNamed = (object: object): boolean => names.has(object);
   const isTracked = (object: object): boolean => isNamed(object) || timeline.shownBranch.capture.reaches(object);
-  const roots: Roots = new Roots(() => timeline.activity === 'an update' || timeline.activity === 'a replay', isNamed);
+  const roots: Roots = new Roots(() => timeline.activity === 'an update' || timeline.activity === 'a replay', names);
   const recorder = new Recorder({ roots: roots.table, names, maxFrames, maxBytes, tickRate }, roots);
   const clock = new Clock(options.seed ?? freshSeed());
   const timeline: Timeline = new Timeline(recorder, roots, clock);

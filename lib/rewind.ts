@@ -1,5 +1,5 @@
 import type { Rewind, RewindOptions } from './api.js';
-import { A_BOOLEAN, A_COUNT, A_NUMBER, checkOptions, isObject, type Rule } from './base/check.js';
+import { A_BOOLEAN, A_COUNT, A_NUMBER, checkOptions, type Rule } from './base/check.js';
 import { createIdleRewind } from './idle.js';
 import { assemble, PARTS } from './parts.js';
 import type { Recording } from './recording/types.js';
@@ -7,8 +7,7 @@ import { replay } from './replay/replay.js';
 import { why } from './replay/why.js';
 import { load } from './timeline/load.js';
 import { observe } from './timeline/observe.js';
-
-const isNameable = (value: unknown): boolean => isObject(value) || typeof value === 'symbol';
+import { SOME_NAMES } from './timeline/roots.js';
 
 const OPTION_RULES: Record<keyof RewindOptions, Rule> = {
   maxFrames: A_COUNT,
@@ -17,10 +16,7 @@ const OPTION_RULES: Record<keyof RewindOptions, Rule> = {
   seed: A_NUMBER,
   patchGlobals: A_BOOLEAN,
   outsideWrites: A_BOOLEAN,
-  names: [
-    (value) => isObject(value) && Object.values(value).every(isNameable),
-    'an object of classes, functions, symbols and objects',
-  ],
+  names: SOME_NAMES,
   noticePlots: A_BOOLEAN,
   enabled: A_BOOLEAN,
 };
@@ -39,7 +35,8 @@ export function createRewind(options: RewindOptions = {}): Rewind {
 
     record: () => driver.record(),
     loop: (update) => driver.loop(update),
-    afterUpdate: (hook) => driver.afterUpdate(hook),
+    beforeUpdate: (hook) => driver.addHook(driver.hooksBefore, hook),
+    afterUpdate: (hook) => driver.addHook(driver.hooksAfter, hook),
 
     pause: () => timeline.pause(),
     seek: (frame) => timeline.seek(frame),

@@ -1,7 +1,7 @@
 // The public types, which `tickback` and `tickback/off` share.
 export type { Rewind, RewindOptions } from './api.js';
 export type { Actions, ActionState } from './base/actions.js';
-export type { TrackOptions } from './capture/policy.js';
+export type { BindOptions, TrackOptions } from './capture/policy.js';
 export type { Tracked } from './capture/tracked.js';
 export type {
   Change,

@@ -180,8 +180,7 @@ export class Capture {
     const { kind, policy } = layout;
     const watched = kind === Kind.Cell ? (object as Cell) : policy.mode === 'watch' && watchedFor(object, policy);
     if (watched) this.writes.watch(handle, watched);
-    else if (policy.mode !== 'fixed' || kind > Kind.Table)
-      this.groups.add(handle, object, layout, this.dictionary.position(handle));
+    else if (!policy.takesAsConstant(kind)) this.groups.add(handle, object, layout, this.dictionary.position(handle));
   }
 
   private detach(handle: number): void {

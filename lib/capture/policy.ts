@@ -1,3 +1,5 @@
+import { Kind } from '../store/format.js';
+
 export interface TrackOptions {
   /** Keys that are neither recorded nor restored, at any depth. */
   ignore?: readonly PropertyKey[] | ((owner: object, key: PropertyKey) => boolean);
@@ -7,6 +9,15 @@ export interface TrackOptions {
   trackedOnly?: boolean;
   /** Runs after each restore: mark things dirty, redraw. */
   afterRestore?: () => void;
+  /** Adds to the rewind's `names`: an adapter gives an engine's classes here. */
+  names?: Readonly<Record<string, object | symbol>>;
+}
+
+export interface BindOptions extends Omit<TrackOptions, 'trackedOnly'> {
+  /** Stores the value by copy, as changes; `set` receives a fresh one. `ignore` and `opaque` do not apply. */
+  copy?: boolean;
+  /** The value's objects never change: each is read once, and `set` receives the old ones themselves. */
+  immutable?: boolean;
 }
 
 /**
@@ -14,9 +25,10 @@ export interface TrackOptions {
  * - `scan`: all.
  * - `watch`: those written through a proxy.
  * - `fixed`: collections, but no plain object.
+ * - `immutable`: none.
  * - `copy`: all, but they are the rewind's own copies, so they are never restored.
  */
-export type Mode = 'scan' | 'watch' | 'fixed' | 'copy';
+export type Mode = 'scan' | 'watch' | 'fixed' | 'immutable' | 'copy';
 
 /** How one root treats what it reaches. */
 export class Policy {
@@ -36,6 +48,11 @@ export class Policy {
     this.ignores =
       typeof ignore === 'function' ? ignore : keys.size > 0 ? (_, key): boolean => keys.has(key as string) : undefined;
     this.opaque = options.opaque;
-    this.scanned = mode === 'watch' || mode === 'fixed' ? new Policy('scan', options) : this;
+    this.scanned = mode === 'scan' || mode === 'copy' ? this : new Policy('scan', options);
+  }
+
+  /** Whether objects of this kind are read once, and then neither compared nor restored. */
+  takesAsConstant(kind: Kind): boolean {
+    return this.mode === 'fixed' ? kind <= Kind.Table : this.mode === 'immutable' && kind !== Kind.Cell;
   }
 }

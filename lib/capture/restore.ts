@@ -38,7 +38,7 @@ export class Restorer {
       const layout = scene.layoutOf(handle);
       const { policy } = layout;
       const object = scene.valueOf(handle) as object;
-      if (policy.mode === 'copy' || (policy.mode === 'fixed' && kind <= Kind.Table && !writesConstants)) continue;
+      if (policy.mode === 'copy' || (policy.takesAsConstant(kind) && !writesConstants)) continue;
       if (kind === Kind.Cell) {
         const value = scene.slot(dictionary.position(handle));
         if (!Object.is((object as Cell).current, value)) (object as Cell).value = value;
@@ -106,5 +106,6 @@ export function applyBinding(scene: Scene, handle: number): void {
   const position = scene.dictionary.position(handle);
   const value = isCopy ? revive(scene, position) : scene.slot(position);
   // The game may keep something derived from an object, so it hears of every restore of one.
-  if ((typeof value === 'object' && value !== null) || isCopy || !Object.is(sample(), value)) set(value);
+  const mayDiffer = typeof value === 'object' && value !== null && root.policy.mode !== 'immutable';
+  if (mayDiffer || isCopy || !Object.is(sample(), value)) set(value);
 }

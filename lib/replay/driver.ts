@@ -1,5 +1,6 @@
 import { A_FUNCTION, checkArgument } from '../base/check.js';
 import { messageOf, TickbackError } from '../base/errors.js';
+import { Hooks } from '../base/hooks.js';
 import { realNow } from '../base/real-time.js';
 import type { Branch } from '../timeline/branch.js';
 import type { Notes } from '../timeline/notes.js';
@@ -31,7 +32,8 @@ export class Driver {
   replaying = false;
   replayNotes: Notes | undefined;
   readonly sources: Sources | undefined;
-  private hooks: readonly { run: () => void }[] = [];
+  readonly hooksBefore = new Hooks();
+  readonly hooksAfter = new Hooks();
   private lastTime = -1;
   private lastBranch: Branch | undefined;
 
@@ -73,13 +75,9 @@ export class Driver {
     };
   }
 
-  afterUpdate(hook: () => void): () => void {
+  addHook(hooks: Hooks, hook: () => void): () => void {
     checkArgument('The hook', hook, A_FUNCTION);
-    const entry = { run: hook };
-    this.hooks = [...this.hooks, entry];
-    return (): void => {
-      this.hooks = this.hooks.filter((other) => other !== entry);
-    };
+    return hooks.add(hook);
   }
 
   /** Runs the update at a fixed time. Returns what it threw in `error`, since anything can be thrown. */
@@ -90,10 +88,9 @@ export class Driver {
     sources = this.sources,
   ): { result?: unknown; error?: unknown; threw: boolean } {
     const { clock } = this.parts;
-    const update = this.update!;
     clock.hold(time);
     try {
-      const result = sources ? withGlobals(sources, () => update.apply(self, args)) : update.apply(self, args);
+      const result = sources ? withGlobals(sources, this.call.bind(this, self, args)) : this.call(self, args);
       if (typeof (result as PromiseLike<unknown> | undefined)?.then === 'function') throw notSynchronous();
       return { result, threw: false };
     } catch (error) {
@@ -103,10 +100,15 @@ export class Driver {
     }
   }
 
+  private call(self: unknown, args: unknown[]): unknown {
+    this.hooksBefore.run();
+    return this.update!.apply(self, args);
+  }
+
   private tick(self: unknown, args: unknown[]): unknown {
     const { timeline, clock, inputs } = this.parts;
     const { recorder } = timeline;
-    if (timeline.isDisposed) return this.update!.apply(self, args);
+    if (timeline.isDisposed) return this.call(self, args);
     timeline.checkIdle('The looped function');
     if (timeline.paused) return timeline.idle();
     this.self = self;
@@ -139,7 +141,7 @@ export class Driver {
   private finishTick(threw: boolean): { error: unknown } | undefined {
     const { recorder } = this.parts.timeline;
     try {
-      if (threw || this.hooks.length === 0) return void this.close('update');
+      if (threw || this.hooksAfter.all.length === 0) return void this.close('update');
       this.parts.clock.stamp(recorder.branch.notes);
       recorder.advance('update');
       recorder.advance('start hooks');
@@ -153,7 +155,7 @@ export class Driver {
 
   private runHooks(): { error: unknown } | undefined {
     const { timeline } = this.parts;
-    const { hooks } = this;
+    const hooks = this.hooksAfter.all;
     let failure: { error: unknown } | undefined;
     for (let index = 0; index < hooks.length; index++) {
       try {

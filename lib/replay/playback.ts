@@ -39,7 +39,10 @@ export class Playback {
   }
 
   assign(handle: number, actor: unknown): void {
-    while (this.roles.length <= handle) (this.roles.push(-1), this.actors.push(undefined));
+    while (this.roles.length <= handle) {
+      this.roles.push(-1);
+      this.actors.push(undefined);
+    }
     this.actors[handle] = actor;
     this.roles[handle] = this.scene.dictionary.id(handle);
   }

@@ -89,7 +89,13 @@ export function detach(reader: NodeReader, value: Value, options: DetachOptions 
         if (accessor) Reflect.defineProperty(copy, copyOf(key) as PropertyKey, descriptor);
       } else if (place === 'key') Map.prototype.set.call(copy, copyOf(key), copyOf(stored));
       else if (place === 'index' && kind === Kind.Set) Set.prototype.add.call(copy, copyOf(stored));
-      else defineField(copy, copyOf(key) as PropertyKey, copyOf(stored), (flag & Flag.Hidden) === 0);
+      else
+        defineField(
+          copy,
+          copyOf(key) as PropertyKey,
+          copyOf(stored),
+          (flag & (Flag.Hidden | Flag.Decorated)) !== Flag.Hidden,
+        );
     }
   }
 

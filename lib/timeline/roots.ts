@@ -1,22 +1,29 @@
 import { A_BOOLEAN, A_FUNCTION, checkArgument, checkOptions, isObject, type Rule } from '../base/check.js';
 import { describe, messageOf, TickbackError } from '../base/errors.js';
-import { COPIES, copyInto, type CopyRules } from '../capture/copy.js';
-import { Policy, type TrackOptions } from '../capture/policy.js';
+import { COPIES, copyInto } from '../capture/copy.js';
+import { type BindOptions, Policy, type TrackOptions } from '../capture/policy.js';
 import { proxyFor } from '../capture/proxy.js';
 import { Root } from '../capture/root.js';
 
 const A_NAME: Rule = [(value) => typeof value === 'string' && value !== '', 'a name such as "game"'];
 const AN_OBJECT: Rule = [isObject, 'an object, or use bind() for a lone value'];
 const isKey = (key: unknown): boolean => ['string', 'number', 'symbol'].includes(typeof key);
-const TRACK_RULES: Record<keyof TrackOptions, Rule> = {
+const isNameable = (value: unknown): boolean => isObject(value) || typeof value === 'symbol';
+export const SOME_NAMES: Rule = [
+  (value) => isObject(value) && Object.values(value).every(isNameable),
+  'an object of classes, functions, symbols and objects',
+];
+const ROOT_RULES = {
   ignore: [
     (value) => typeof value === 'function' || (Array.isArray(value) && value.every(isKey)),
     'a list of keys or a function',
   ],
   opaque: A_FUNCTION,
-  trackedOnly: A_BOOLEAN,
   afterRestore: A_FUNCTION,
-};
+  names: SOME_NAMES,
+} satisfies Record<string, Rule>;
+const TRACK_RULES: Record<keyof TrackOptions, Rule> = { ...ROOT_RULES, trackedOnly: A_BOOLEAN };
+const BIND_RULES: Record<keyof BindOptions, Rule> = { ...ROOT_RULES, copy: A_BOOLEAN, immutable: A_BOOLEAN };
 
 /**
  * The roots by name. The table is recorded and restored like any Map, which undoes what an update added or removed.
@@ -33,7 +40,7 @@ export class Roots {
 
   constructor(
     private readonly isUpdating: () => boolean,
-    private readonly keeps: CopyRules['keeps'],
+    private readonly names: Map<unknown, string>,
   ) {}
 
   track<T extends object>(name: string, root: T, options?: TrackOptions): T {
@@ -46,18 +53,24 @@ export class Roots {
     return proxyFor(root, policy, true) as T;
   }
 
-  bind<T>(name: string, get: () => T, set: (value: T) => void, options?: { copy?: boolean }): void {
+  bind<T>(name: string, get: () => T, set: (value: T) => void, options?: BindOptions): void {
     this.checkName(name);
     checkArgument(`The getter of ${describe(name)}`, get, A_FUNCTION);
     checkArgument(`The setter of ${describe(name)}`, set, A_FUNCTION);
-    checkOptions('bind', options, { copy: A_BOOLEAN });
+    checkOptions('bind', options, BIND_RULES);
+    this.addNames(options?.names);
     const isCopy = options?.copy ?? false;
-    const rules = { what: `The value of ${describe(name)}`, keeps: this.keeps, isInput: false };
+    const rules = {
+      what: `The value of ${describe(name)}`,
+      keeps: (object: object): boolean => this.names.has(object),
+      isInput: false,
+    };
     let copy: unknown;
     const sample = isCopy ? (): unknown => (copy = copyInto(copy, get(), rules)) : get;
     const binding = { sample, set: set as (value: unknown) => void, isCopy };
     this.hasBindings = true;
-    this.put(new Root(name, undefined, isCopy ? COPIES : new Policy('scan'), undefined, binding));
+    const policy = isCopy ? COPIES : new Policy(options?.immutable ? 'immutable' : 'scan', options);
+    this.put(new Root(name, undefined, policy, options?.afterRestore, binding));
   }
 
   untrack(name: string): void {
@@ -91,9 +104,22 @@ export class Roots {
     this.checkName(name);
     checkArgument(`The root ${describe(name)}`, object, AN_OBJECT);
     checkOptions(mode === 'scan' ? 'track' : 'proxy', options, TRACK_RULES);
+    this.addNames(options?.names);
     return this.put(
       new Root(name, object, new Policy(options?.trackedOnly ? 'fixed' : mode, options), options?.afterRestore),
     );
+  }
+
+  private addNames(names: TrackOptions['names'] = {}): void {
+    const owners = new Map([...this.names].map(([value, name]) => [name, value]));
+    const added = Object.entries(names).filter(([, value]) => !this.names.has(value));
+    const taken = added.find(([name]) => owners.has(name))?.[0];
+    if (taken)
+      throw new TickbackError(
+        'NAME_TAKEN',
+        `The names option already gives ${describe(taken)} to something else. Choose another name.`,
+      );
+    for (const [name, value] of added) this.names.set(value, name);
   }
 
   private put(root: Root): Root {
