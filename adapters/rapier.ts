@@ -1,0 +1,41 @@
+import type { Rewind } from 'tickback';
+import { fillBodyTable } from './rapier/body-table.js';
+import type { RapierWorld } from './rapier/types.js';
+import { isRaw, WasmState } from './rapier/wasm-state.js';
+import { has, wrongArgument } from './shared/checks.js';
+
+export type { RapierWorld };
+
+/**
+ * Rewinds a Rapier world, 2D or 3D. The world and its bodies, colliders and joints stay the same objects, so the game
+ * keeps using the references that it has. `NAME.bodies.3.y` is the height of body 3. Returns a function that untracks it.
+ */
+export function trackRapier(rewind: Rewind, name: string, world: RapierWorld): () => void {
+  if (!has(world, 'function', 'takeSnapshot', 'forEachRigidBody') || !has(world, 'object', 'bodies'))
+    throw wrongArgument('trackRapier', 'a Rapier World that has not been freed');
+  const wasm = new WasmState(world);
+  const bodies = new Map<number, Record<string, unknown>>();
+  const snapshotName = `${name}Snapshot`;
+
+  function sample(): Uint8Array | undefined {
+    const snapshot = wasm.save();
+    if (snapshot) fillBodyTable(bodies, world);
+    else bodies.clear();
+    return snapshot;
+  }
+
+  rewind.track(name, { bodies, world }, { opaque: isRaw, ignore: scratchOf(world) });
+  rewind.bind(snapshotName, sample, (snapshot) => wasm.restore(snapshot), { copy: true });
+  return (): void => [name, snapshotName].forEach((root) => rewind.untrack(root));
+}
+
+/** Fields that a mere look at the world writes: a lookup by handle, a contact query, a debug drawing. */
+function scratchOf(world: RapierWorld): (owner: object, key: PropertyKey) => boolean {
+  const handleMap: unknown = Object.getPrototypeOf(Reflect.get(world, 'bodies').map);
+  const narrowPhase: unknown = Reflect.get(world, 'narrowPhase');
+  const debugRenderer: unknown = Reflect.get(world, 'debugRenderPipeline');
+  return (owner, key): boolean => {
+    if (key === 'fconv' || key === 'uconv') return Object.getPrototypeOf(owner) === handleMap;
+    return owner === narrowPhase ? key === 'tempManifold' : owner === debugRenderer && key !== 'raw';
+  };
+}

@@ -1,0 +1,44 @@
+import { createRewind } from 'tickback';
+import { type Setup, start } from './scenario.js';
+
+const TICKS = 120;
+
+/** What every adapter must hold. The measure is always the same game, run with recording off. */
+export function itRewindsExactly(setup: Setup): void {
+  let expected: unknown[];
+  beforeAll(() => {
+    const { game, run } = start(setup, createRewind({ enabled: false }));
+    expected = [game.look(), ...run(TICKS)];
+    expect(new Set(expected.map((look) => JSON.stringify(look))).size).toBeGreaterThan(TICKS / 2);
+  });
+
+  it('shows every frame as it was, in any order', () => {
+    const { rewind, game, run } = start(setup);
+    expect(run(TICKS)).toEqual(expected.slice(1));
+    for (let visit = 0; visit <= TICKS; visit++) {
+      const frame = (visit * 47) % (TICKS + 1);
+      rewind.seek(frame);
+      expect(game.look()).toEqual(expected[frame]);
+    }
+  });
+
+  it('continues bit for bit after each of many rewinds', () => {
+    const { rewind, run } = start(setup);
+    run(TICKS);
+    for (const frame of [100, 45, 75, 0, 61, 29, 119, 15]) {
+      rewind.seek(frame);
+      rewind.resume();
+      expect(run(TICKS - frame)).toEqual(expected.slice(frame + 1));
+    }
+  });
+
+  it.each([true, false])('replays, and goes on from there, with outsideWrites: %s', (outsideWrites) => {
+    const { rewind, run } = start(setup, createRewind({ outsideWrites }));
+    run(100);
+    expect(rewind.replay()).toEqual({ ok: true, frames: 100 });
+    expect(rewind.replay({ from: 50, to: 90 })).toEqual({ ok: true, frames: 40 });
+    rewind.resume();
+    expect(run(TICKS - 90)).toEqual(expected.slice(91));
+    expect(rewind.replay({ from: 70 })).toEqual({ ok: true, frames: TICKS - 70 });
+  });
+}
