@@ -19,6 +19,8 @@ export interface RewindOptions {
   outsideWrites?: boolean;
   /** Stable names for the classes, functions, symbols and assets that a file refers to: `{ Orc, idle, chase }`. They survive minifying. */
   names?: Readonly<Record<string, object | symbol>>;
+  /** The game's own words on a saved recording, such as its build and level. A function is asked at each save. */
+  label?: string | (() => string);
   /** Prints a notice when a plot is first used, to catch those left in the code by mistake. Default false. */
   noticePlots?: boolean;
   /** False records nothing and leaves the game working, for a `--debug-log` kind of flag. Default true. */
@@ -101,7 +103,9 @@ export interface Rewind {
   enablePlots(prefix: string, enabled: boolean): void;
   log(message: string, data?: unknown): void;
 
+  /** The history as the bytes of a `.tickback` file. */
+  save(): Uint8Array;
   /** Replaces the history and pauses at its last frame. A failure leaves game and history untouched. */
-  load(source: Recording): void;
+  load(source: Uint8Array | ArrayBuffer | Recording): void;
   dispose(): void;
 }

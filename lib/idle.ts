@@ -47,6 +47,9 @@ export function createIdleRewind({ seed = freshSeed(), tickRate = 60 }: RewindOp
       last: -1,
       bytes: 0,
       tickRate,
+      label: undefined,
+      crash: undefined,
+      lost: [],
       get: refuse,
       series: none,
       changes: none,
@@ -71,6 +74,7 @@ export function createIdleRewind({ seed = freshSeed(), tickRate = 60 }: RewindOp
     plot: nothing,
     enablePlots: nothing,
     log: nothing,
+    save: refuse,
     load: refuse,
     dispose: nothing,
   };

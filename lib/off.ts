@@ -2,5 +2,5 @@
 export { createActions } from './base/actions.js';
 export { TickbackError } from './base/errors.js';
 export { tracked } from './capture/tracked.js';
-export { createIdleRewind as createRewind } from './idle.js';
+export { createIdleRewind as createRewind, refuse as readRecording } from './idle.js';
 export type * from './types.js';

@@ -32,6 +32,7 @@ export function assemble(options: RewindOptions): Parts {
   const isTracked = (object: object): boolean => isNamed(object) || timeline.shownBranch.capture.reaches(object);
   const roots: Roots = new Roots(() => timeline.activity === 'an update' || timeline.activity === 'a replay', names);
   const recorder = new Recorder({ roots: roots.table, names, maxFrames, maxBytes, tickRate }, roots);
+  recorder.history.details = { label: options.label };
   const clock = new Clock(options.seed ?? freshSeed());
   const timeline: Timeline = new Timeline(recorder, roots, clock);
   const inputs = new Inputs(clock, isTracked);

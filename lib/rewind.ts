@@ -2,6 +2,8 @@ import type { Rewind, RewindOptions } from './api.js';
 import { A_BOOLEAN, A_COUNT, A_NUMBER, checkOptions, type Rule } from './base/check.js';
 import { createIdleRewind } from './idle.js';
 import { assemble, PARTS } from './parts.js';
+import { toRecording } from './recording/file/read.js';
+import { saveRecording } from './recording/file/save.js';
 import type { Recording } from './recording/types.js';
 import { replay } from './replay/replay.js';
 import { why } from './replay/why.js';
@@ -17,6 +19,7 @@ const OPTION_RULES: Record<keyof RewindOptions, Rule> = {
   patchGlobals: A_BOOLEAN,
   outsideWrites: A_BOOLEAN,
   names: SOME_NAMES,
+  label: [(value) => typeof value === 'string' || typeof value === 'function', 'a string or a function'],
   noticePlots: A_BOOLEAN,
   enabled: A_BOOLEAN,
 };
@@ -71,7 +74,8 @@ export function createRewind(options: RewindOptions = {}): Rewind {
     enablePlots: (prefix, enabled) => annotations.enablePlots(prefix, enabled),
     log: (message, data) => annotations.log(message, data),
 
-    load: (source) => load(timeline, source),
+    save: () => saveRecording(recorder.history),
+    load: (source) => load(timeline, toRecording(source)),
     dispose: () => timeline.dispose(),
   };
   return Object.defineProperty(rewind, PARTS, { value: parts });

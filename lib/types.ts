@@ -5,10 +5,13 @@ export type { BindOptions, TrackOptions } from './capture/policy.js';
 export type { Tracked } from './capture/tracked.js';
 export type {
   Change,
+  Crash,
   FrameInputs,
   FrameRange,
   LogEntry,
+  Loss,
   PathCost,
+  ReadOptions,
   Recording,
   RootCoverage,
 } from './recording/types.js';

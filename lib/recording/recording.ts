@@ -1,5 +1,5 @@
 import { A_STRING, checkArgument, checkOptions, type Rule } from '../base/check.js';
-import { TickbackError } from '../base/errors.js';
+import { messageOf, TickbackError } from '../base/errors.js';
 import { hasWildcard, parsePath, type Path } from '../base/path.js';
 import { frameOutside } from '../store/cursor.js';
 import type { Ring } from '../store/ring.js';
@@ -10,7 +10,17 @@ import { diffPlaces, type Pair } from './diff.js';
 import { type FrameView, MovingView, type Source } from './frame-view.js';
 import { missingPath, pathOf, topOf } from './place.js';
 import { BUILT_IN_PLOTS, inputsIn, logsIn, plotIn, plotNamesIn } from './read-notes.js';
-import type { Change, FrameInputs, FrameRange, LogEntry, PathCost, Recording, RootCoverage } from './types.js';
+import type {
+  Change,
+  Crash,
+  FrameInputs,
+  FrameRange,
+  LogEntry,
+  Loss,
+  PathCost,
+  Recording,
+  RootCoverage,
+} from './types.js';
 
 const A_FRAME: Rule = [(value) => typeof value === 'number', 'a frame number'];
 export const RANGE_RULES = { from: A_FRAME, to: A_FRAME };
@@ -39,8 +49,16 @@ export function pairsAt(before: FrameView, after: FrameView, path: Path): Pair[]
   return pairs.concat([...waiting.values()].map((old): Pair => [old, undefined]));
 }
 
+/** What a history knows beside its frames. */
+export interface Details {
+  readonly label?: string | (() => string);
+  readonly crash?: Crash;
+  readonly lost?: readonly Loss[];
+}
+
 /** The one implementation of Recording. It asks for its source each time, since a resume replaces a live history's. */
 export class History implements Recording {
+  details: Details = {};
   readonly #getSource: () => Source;
   #views: MovingView[] = [];
 
@@ -66,6 +84,29 @@ export class History implements Recording {
 
   get tickRate(): number {
     return this.source.tickRate;
+  }
+
+  get label(): string | undefined {
+    const { label } = this.details;
+    try {
+      return typeof label === 'function' ? String(label()) : label;
+    } catch (error) {
+      // After a crash the game's state may be broken, and that is when its recording must be saved.
+      return `The label threw: ${messageOf(error)}`;
+    }
+  }
+
+  get crash(): Crash | undefined {
+    const { last } = this;
+    if (this.details.crash || last < 0) return this.details.crash;
+    const view = this.view();
+    const error = view.copy(view.note('error')) as Partial<Record<string, unknown>> | undefined;
+    const text = (key: string): string | undefined => (typeof error?.[key] === 'string' ? error[key] : undefined);
+    return error && { frame: last, name: text('name') ?? '', message: text('message') ?? '', stack: text('stack') };
+  }
+
+  get lost(): readonly Loss[] {
+    return this.details.lost ?? [];
   }
 
   /** A frame, valid until the next call with the same `slot`. */

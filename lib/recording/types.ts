@@ -44,6 +44,25 @@ export interface RootCoverage {
   notEntered: { path: string; reason: 'function' | 'host' | 'opaque' | 'getter' | 'private'; name: string }[];
 }
 
+/** The error that a recording ends in. */
+export interface Crash {
+  /** The last frame that had been stored. If the update threw, it is that update's frame. */
+  frame: number;
+  name: string;
+  message: string;
+  stack?: string;
+}
+
+/** Something that a cut or damaged file lacks. Where that is frames, it has their range. */
+export interface Loss extends FrameRange {
+  message: string;
+}
+
+export interface ReadOptions {
+  /** The most that the file may inflate to. Default 512 MiB. */
+  maxBytes?: number;
+}
+
 /** Reads history without touching the game. The same for a live history and for a file. */
 export interface Recording {
   readonly first: number;
@@ -51,6 +70,12 @@ export interface Recording {
   readonly bytes: number;
   /** Frames a second, for showing time. */
   readonly tickRate: number;
+  /** From the game's `label` option. */
+  readonly label: string | undefined;
+  /** The uncaught error that a flight recorder saw, or else what the last frame's update threw. */
+  readonly crash: Crash | undefined;
+  /** Empty unless it comes from a cut or damaged file. */
+  readonly lost: readonly Loss[];
   /** A detached copy. Default frame: the last. A path that the frame lacks is an error; in a series it is undefined. */
   get(path: string, frame?: number): unknown;
   series(path: string, range?: FrameRange): unknown[];

@@ -1,0 +1,84 @@
+import { type DeflateOptions, deflateSync } from 'fflate';
+import { ByteWriter } from '../../store/bytes.js';
+import type { Chunk } from '../../store/chunk.js';
+import type { Crash } from '../types.js';
+import { concat, RecordType, writeRecord } from './records.js';
+
+/** Keeps a file's description within what a reader accepts, however long an error's message is. */
+const MAX_TEXT = 2 ** 15;
+
+/** What a file says of itself. */
+export interface Info {
+  readonly first: number;
+  readonly last: number;
+  readonly tickRate: number;
+  readonly label?: string;
+  readonly crash?: Crash;
+}
+
+/** Makes the records of one file. */
+export class Encoder {
+  private readonly fields = new ByteWriter();
+
+  constructor(
+    private readonly stamp: number,
+    private readonly level: DeflateOptions['level'],
+  ) {}
+
+  info({ first, last, tickRate, label, crash }: Info): Uint8Array {
+    const json = JSON.stringify({ first, last, tickRate, label, crash }, (_, value: unknown) =>
+      typeof value === 'string' ? value.slice(0, MAX_TEXT) : value,
+    );
+    return this.finish(RecordType.Info, new TextEncoder().encode(json));
+  }
+
+  /** Ids start at 1. */
+  block(id: number, block: Uint8Array): Uint8Array {
+    this.fields.varint(id);
+    return this.compress(RecordType.Block, block);
+  }
+
+  /** @param ids Of the blocks of rows and then of cells, with 0 for each that is left out. */
+  keyframe({ first, keyframe }: Chunk, ids: readonly number[]): Uint8Array {
+    const { fields } = this;
+    fields.double(first);
+    fields.double(keyframe.nextId);
+    for (const number of [keyframe.rowCount, keyframe.cellCount, ...ids]) fields.varint(number);
+    return this.finish(RecordType.Keyframe);
+  }
+
+  /** The frames of a chunk after the first `skipped`, which `bytes` holds. */
+  frames(chunk: Chunk, skipped: number, bytes: Uint8Array): Uint8Array {
+    const { fields } = this;
+    fields.double(chunk.first);
+    fields.varint(skipped);
+    fields.varint(chunk.count - skipped);
+    return this.compress(RecordType.Frames, bytes);
+  }
+
+  private compress(type: number, bytes: Uint8Array): Uint8Array {
+    this.fields.varint(bytes.length);
+    return this.finish(type, deflateSync(bytes, { level: this.level }));
+  }
+
+  private finish(type: number, ...rest: Uint8Array[]): Uint8Array {
+    const { fields } = this;
+    const record = writeRecord(type, this.stamp, [fields.bytes.subarray(0, fields.length), ...rest]);
+    fields.clear();
+    return record;
+  }
+}
+
+export function blocksOf({ keyframe }: Chunk): (Uint8Array | undefined)[] {
+  return [...keyframe.rows, ...keyframe.cells];
+}
+
+/** A chunk's frames in one piece, from a byte on. */
+export function frameBytesOf(chunk: Chunk, start = 0): Uint8Array {
+  const parts: Uint8Array[] = [];
+  for (const segment of chunk.storedSegments()) {
+    if (start < segment.length) parts.push(segment.subarray(Math.max(0, start)));
+    start -= segment.length;
+  }
+  return concat(parts);
+}

@@ -1,0 +1,164 @@
+import { A_COUNT, checkArgument, checkOptions } from '../../base/check.js';
+import { describeBytes, TickbackError, warn } from '../../base/errors.js';
+import { ByteReader, damaged } from '../../store/bytes.js';
+import { ROW_BYTES } from '../../store/dictionary.js';
+import { CELL_BYTES, MAX_CELLS, MAX_NODES } from '../../store/format.js';
+import { Ring } from '../../store/ring.js';
+import { History } from '../recording.js';
+import type { Crash, Loss, ReadOptions, Recording } from '../types.js';
+import type { Info } from './encoder.js';
+import { readRecords, RecordType } from './records.js';
+import { blockCount, lazyChunk, Packed, type StoredChunk } from './stored-chunk.js';
+
+const DEFAULT_MAX_BYTES = 2 ** 29;
+// About what the heap spends on each, which counts against the limit too.
+const BYTES_A_RECORD = 256;
+const BYTES_A_FRAME = 64;
+/** Its JSON is parsed at once, so this also bounds how deep that can nest. */
+const MAX_INFO_BYTES = 2 ** 20;
+
+function isBytes(value: unknown): value is Uint8Array | ArrayBuffer {
+  // By tag, since bytes can come from another realm: a frame, or a test's sandbox.
+  return /^.object (Uint8Array|ArrayBuffer)/.test(Object.prototype.toString.call(value));
+}
+
+/** Opens saved bytes. Needs no game and runs nothing from the file. Of a damaged file it gives what is intact: see `lost`. */
+export function readRecording(bytes: Uint8Array | ArrayBuffer, options?: ReadOptions): Recording {
+  checkArgument('The recording', bytes, [isBytes, 'a Uint8Array or an ArrayBuffer']);
+  checkOptions('readRecording', options, { maxBytes: A_COUNT });
+  // Chunks are inflated later, so the reader needs bytes that nobody changes.
+  const own = ArrayBuffer.isView(bytes) ? new Uint8Array(bytes) : new Uint8Array(bytes.slice(0));
+  return new Contents(options?.maxBytes ?? DEFAULT_MAX_BYTES).read(own);
+}
+
+/** For `load`. Whoever passes bytes has no recording to ask what was lost, so they are told. */
+export function toRecording(source: Uint8Array | ArrayBuffer | Recording): Recording {
+  if (!isBytes(source)) return source;
+  const recording = readRecording(source);
+  if (recording.lost.length > 0) warn(recording.lost.map(({ message }) => message).join(' '));
+  return recording;
+}
+
+/** Gathers the records of one file. */
+class Contents {
+  private info: Info | undefined;
+  private readonly blocks = new Map<number, Packed>();
+  private readonly chunks = new Map<number, StoredChunk>();
+  private spent = 0;
+
+  constructor(private readonly maxBytes: number) {}
+
+  read(bytes: Uint8Array): History {
+    const unread = readRecords(bytes, (type, payload) => this.take(type, payload));
+    const { info, blocks } = this;
+    const intact = [...this.chunks.values()].filter(
+      ({ first, count, blockIds }) =>
+        count > 0 && first + count > (info?.first ?? 0) && blockIds.every((id) => !id || blocks.has(id)),
+    );
+    if (intact.length === 0 && !(info && info.last < info.first)) throw damaged('none of its frames is intact');
+
+    const ring = new Ring();
+    const lost: Loss[] = [];
+    let next = info?.first ?? intact[0].first;
+    const loseUpTo = (to: number): void => {
+      if (next <= to) lost.push({ from: next, to, message: `Frames ${next} to ${to} are lost.` });
+    };
+    for (const stored of intact) {
+      if (stored.first <= ring.last) throw damaged('its chunks overlap');
+      loseUpTo(stored.first - 1);
+      next = stored.first + stored.count;
+      // `push` would weigh the chunk, and so inflate it.
+      ring.chunks.push(lazyChunk(stored, blocks));
+    }
+    ring.first = Math.max(info?.first ?? 0, intact[0]?.first ?? 0);
+    this.checkSize((ring.last - ring.first) * BYTES_A_FRAME);
+    loseUpTo(info?.last ?? -1);
+    if (!info) lost.push({ message: 'The label, the crash and the tick rate are lost.' });
+    if (unread > 0)
+      lost.push({ message: `The file is damaged or cut short: ${describeBytes(unread)} could not be read.` });
+
+    const source = { ring, bytes: bytes.length, tickRate: info?.tickRate ?? 60 };
+    const history = new History(() => source);
+    history.details = { label: info?.label, crash: info?.crash, lost };
+    return history;
+  }
+
+  private take(type: number, payload: Uint8Array): void {
+    const input = new ByteReader(payload);
+    this.checkSize((this.spent += BYTES_A_RECORD));
+    if (type === RecordType.Info) this.info = readInfo(payload);
+    else if (type === RecordType.Block) this.takeBlock(input);
+    else if (type === RecordType.Keyframe) this.takeKeyframe(input);
+    else if (type === RecordType.Frames) this.takeFrames(input);
+  }
+
+  private takeBlock(input: ByteReader): void {
+    const id = input.varint();
+    if (id > 0) this.blocks.set(id, this.packed(input));
+  }
+
+  private takeKeyframe(input: ByteReader): void {
+    const [first, nextId, rowCount, cellCount] = [input.double(), input.double(), input.varint(), input.varint()];
+    if (!isFrame(first) || !isFrame(nextId) || rowCount > MAX_NODES || cellCount > MAX_CELLS)
+      throw damaged('a size is wrong');
+    this.checkSize(rowCount * ROW_BYTES + cellCount * CELL_BYTES);
+    const length = blockCount(rowCount * ROW_BYTES) + blockCount(cellCount * CELL_BYTES);
+    this.checkSize((this.spent += length * 8));
+    const blockIds = Array.from({ length }, () => input.varint());
+    // Where a record comes twice, the first counts.
+    if (!this.chunks.has(first))
+      this.chunks.set(first, { first, nextId, rowCount, cellCount, blockIds, runs: [], count: 0 });
+  }
+
+  private takeFrames(input: ByteReader): void {
+    const [chunk, skipped, count, run] = [
+      this.chunks.get(input.double()),
+      input.varint(),
+      input.varint(),
+      this.packed(input),
+    ];
+    if (count > run.size) throw damaged('a size is wrong');
+    // A frame builds on the one before it, so a run after a lost one is of no use.
+    if (chunk?.count !== skipped) return;
+    chunk.runs.push(run);
+    chunk.count += count;
+  }
+
+  private packed(input: ByteReader): Packed {
+    const size = input.varint();
+    this.checkSize((this.spent += size));
+    return new Packed(size, input.bytes.subarray(input.at));
+  }
+
+  private checkSize(bytes: number): void {
+    if (bytes <= this.maxBytes) return;
+    const message = `The recording needs more than ${describeBytes(this.maxBytes)}. If you trust it, open it with a higher maxBytes.`;
+    throw new TickbackError('FILE_TOO_LARGE', message);
+  }
+}
+
+/** Well below the largest safe integer, so that counting on from it stays exact. */
+function isFrame(value: unknown): value is number {
+  return Number.isInteger(value) && (value as number) >= 0 && (value as number) < 2 ** 48;
+}
+
+function readInfo(payload: Uint8Array): Info {
+  const text = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
+  try {
+    const json = new TextDecoder().decode(payload.subarray(0, MAX_INFO_BYTES));
+    const { first, last, tickRate, label, crash: error } = JSON.parse(json) as Info;
+    const crash: Crash | undefined = Number.isInteger(error?.frame)
+      ? {
+          frame: error!.frame,
+          name: text(error!.name) ?? '',
+          message: text(error!.message) ?? '',
+          stack: text(error!.stack),
+        }
+      : undefined;
+    if (isFrame(first) && (isFrame(last) || last === -1) && Number.isFinite(tickRate) && tickRate > 0)
+      return { first, last, tickRate, label: text(label), crash };
+  } catch {
+    // Text that is not JSON gets the same error as JSON that lacks a field.
+  }
+  throw damaged('its description is broken');
+}

@@ -1,0 +1,93 @@
+// The outer layer of a file, as docs/format.md describes it. These numbers are written into files: never change them.
+import { TickbackError } from '../../base/errors.js';
+import { damaged } from '../../store/bytes.js';
+
+/** `\x89TICKBK\n`, the version, and the version's complement. */
+export const FILE_HEADER: Readonly<Uint8Array> = /* @__PURE__ */ Uint8Array.of(
+  137,
+  84,
+  73,
+  67,
+  75,
+  66,
+  75,
+  10,
+  1,
+  0,
+  254,
+  255,
+);
+const MAGIC_BYTES = 8;
+const VERSION = 1;
+
+/** A record starts with `TB` and two letters for its type: `in`, `bl`, `kf`, `fr`. */
+const MARKER = 0x4254;
+export const RecordType = { Info: 0x6e69, Block: 0x6c62, Keyframe: 0x666b, Frames: 0x7266 } as const;
+const RECORD_HEADER = 20;
+
+let crcTable: Int32Array | undefined;
+
+export function crc32(bytes: Uint8Array, start = 0, end = bytes.length): number {
+  const table = (crcTable ??= Int32Array.from({ length: 256 }, (_, entry) => {
+    for (let bit = 0; bit < 8; bit++) entry = (entry >>> 1) ^ (entry & 1 ? 0xedb88320 : 0);
+    return entry;
+  }));
+  let crc = -1;
+  for (let at = start; at < end; at++) crc = table[(crc ^ bytes[at]) & 255] ^ (crc >>> 8);
+  return ~crc >>> 0;
+}
+
+export function concat(parts: readonly Readonly<Uint8Array>[]): Uint8Array<ArrayBuffer> {
+  const whole = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
+  let at = 0;
+  for (const part of parts) {
+    whole.set(part, at);
+    at += part.length;
+  }
+  return whole;
+}
+
+/** @param stamp The same in each record of a file, so that a stray record of another file is not taken for its own. */
+export function writeRecord(type: number, stamp: number, payload: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
+  const record = concat([new Uint8Array(RECORD_HEADER), ...payload]);
+  const view = new DataView(record.buffer);
+  const words = [MARKER | (type << 16), stamp, record.length - RECORD_HEADER, crc32(record, RECORD_HEADER)];
+  words.forEach((word, index) => view.setUint32(index * 4, word, true));
+  view.setUint32(16, crc32(record, 0, 16), true);
+  return record;
+}
+
+/** Calls `take` for each intact record, and returns how many bytes belong to none. */
+export function readRecords(bytes: Uint8Array, take: (type: number, payload: Uint8Array) => void): number {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  checkHeader(bytes, view);
+  const word = (at: number): number => view.getUint32(at, true);
+  let stamp: number | undefined;
+  let unread = bytes.length - FILE_HEADER.length;
+  // Damaged records can overlap. Without a bound, checking them all would take quadratic time.
+  let patience = bytes.length * 8;
+  for (let at = FILE_HEADER.length; at + RECORD_HEADER <= bytes.length; at++) {
+    if ((word(at) & 0xffff) !== MARKER || word(at + 16) !== crc32(bytes, at, at + 16)) continue;
+    const start = at + RECORD_HEADER;
+    const end = start + word(at + 8);
+    if ((stamp ??= word(at + 4)) !== word(at + 4) || end > bytes.length) continue;
+    if ((patience -= end - start) < 0) throw damaged('its records overlap');
+    if (word(at + 12) !== crc32(bytes, start, end)) continue;
+    take(word(at) >>> 16, bytes.subarray(start, end));
+    unread -= end - at;
+    at = end - 1;
+  }
+  return unread;
+}
+
+function checkHeader(bytes: Uint8Array, view: DataView): void {
+  if (bytes.length === 0) throw new TickbackError('EMPTY_FILE', 'The file is empty. Save or copy it again.');
+  if (bytes.subarray(0, MAGIC_BYTES).some((byte, at) => byte !== FILE_HEADER[at])) {
+    throw new TickbackError('NOT_A_RECORDING', 'The file is not a recording. Open a .tickback file.');
+  }
+  const version = bytes.length < FILE_HEADER.length ? 0 : view.getUint16(MAGIC_BYTES, true);
+  if (!version || version + view.getUint16(MAGIC_BYTES + 2, true) !== 0xffff) throw damaged('its header is broken');
+  if (version > VERSION) {
+    throw new TickbackError('NEWER_VERSION', `The file has the newer format ${version}. Update tickback to open it.`);
+  }
+}

@@ -1,0 +1,26 @@
+import type { History } from '../recording.js';
+import type { Crash } from '../types.js';
+import { blocksOf, Encoder, frameBytesOf } from './encoder.js';
+import { concat, crc32, FILE_HEADER } from './records.js';
+
+const LEVEL = 6;
+
+/** Any history as a file. The same history gives the same bytes. */
+export function saveRecording(history: History, crash: Crash | undefined = history.crash): Uint8Array<ArrayBuffer> {
+  const { first, last, tickRate, label } = history;
+  const { chunks } = history.source.ring;
+  const encoder = new Encoder(chunks.length > 0 ? crc32(frameBytesOf(chunks.at(-1)!)) : 0, LEVEL);
+  const info = encoder.info({ first, last, tickRate, label, crash });
+  const records = [FILE_HEADER, info];
+  const ids = new Map<Uint8Array | undefined, number>([[undefined, 0]]);
+  const idOf = (block: Uint8Array | undefined): number => {
+    if (!ids.has(block)) records.push(encoder.block(ids.set(block, ids.size).size - 1, block!));
+    return ids.get(block)!;
+  };
+  for (const chunk of chunks) {
+    const keyframe = encoder.keyframe(chunk, blocksOf(chunk).map(idOf));
+    records.push(keyframe, encoder.frames(chunk, 0, frameBytesOf(chunk)));
+  }
+  // At both ends, so that neither a cut nor a damaged start loses the label and the crash.
+  return concat([...records, info]);
+}
