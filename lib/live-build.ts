@@ -1,0 +1,170 @@
+import { isObject } from './base/check.js';
+import { describe } from './base/errors.js';
+import { appendStep } from './base/path.js';
+import { classOf } from './capture/class-info.js';
+import { Cell, decoratedKey } from './capture/tracked.js';
+import { coerce, describeType, refuseEdit } from './live-coerce.js';
+import type { Edit, EditPlanner } from './live-edits.js';
+import { CLASS_TAG, isData, isJsonObject, type Json, type JsonObject, TRACKED_TAG } from './live-json.js';
+import { classNameOf, countOf, type LivePlace, liveKindOf, type LiveReader } from './live-places.js';
+import { defineField } from './store/detach.js';
+
+/** An instance of the class of that name to take after, or else its prototype. */
+export type ClassFinder = (name: string) => { like?: LivePlace; prototype: object } | undefined;
+
+const TYPED_ARRAY = /^(?:(?:Int|Uint)(?:8|16|32)|Uint8Clamped|Float(?:32|64)|Big(?:Int|Uint)64)Array$/;
+const LONE_TAGS = ['undefined', 'Number', 'BigInt', 'Date'];
+const COLLECTION_TAGS = { map: 'Map', set: 'Set' } as Record<string, string | undefined>;
+
+/** Turns JSON into live values that keep the classes, Tracked fields and collection types of the game's own. */
+export class Builder {
+  constructor(
+    private readonly reader: LiveReader,
+    private readonly planner: EditPlanner,
+    private readonly findClass: ClassFinder,
+  ) {}
+
+  /** Writes data into the objects that are there, since the game holds references to them. Members are made anew. */
+  fill(place: LivePlace, json: Json): Edit[] {
+    const { planner, reader } = this;
+    const { kind, value } = place;
+    const path = reader.pathOf(place);
+    const tag = tagOf(json);
+    // A frozen object can only be replaced as a whole.
+    const staysPut = kind && (kind === 'typed array' || !Object.isFrozen(value));
+    if (staysPut && kind === 'object' && isJsonObject(json) && (!tag || tag === classNameOf(value as object)))
+      return this.fillFields(place, json);
+    const built = this.build(json, place, path);
+    if (!kind && Object.is(built, value)) return [];
+    if (!staysPut || kind === 'object' || liveKindOf(built) !== kind) return [planner.set(place, built)];
+    if (kind === 'date')
+      return [planner.write(place, false, () => Date.prototype.setTime.call(value, (built as Date).getTime()))];
+    if (kind !== 'typed array') return [planner.clear(place), ...this.extend(place, built)];
+    const elements = built as Float64Array;
+    if (elements.length !== countOf(place))
+      refuseEdit(path, `has ${countOf(place)} elements and cannot be resized to ${elements.length}. Give that many.`);
+    return [planner.write(place, false, () => (value as Float64Array).set(elements))];
+  }
+
+  /** Adds the data's members to a collection, or its fields to an object. */
+  concat(place: LivePlace, json: Json): Edit[] {
+    const { kind } = place;
+    if (kind === 'object' && isJsonObject(json)) return this.fillFields(place, json, true);
+    if (kind !== 'array' && kind !== 'set' && kind !== 'map')
+      this.planner.refuse(place, `is ${describeType(place.value)}. Append to an array, a Map, a Set or an object.`);
+    const isList = Array.isArray(json) || (tagOf(json) === COLLECTION_TAGS[kind] && kind !== 'array');
+    const path = this.reader.pathOf(place);
+    const built = this.build(isList || kind === 'map' ? json : [json], place, path);
+    if (liveKindOf(built) !== kind) refuseEdit(path, `is a Map, and this is ${describeType(built)}. Give it pairs.`);
+    return this.extend(place, built);
+  }
+
+  /** A new value. `like` is a value of the game's that shows what the data leaves unsaid. */
+  build(json: Json, like: LivePlace | undefined, path: string): unknown {
+    if (!isObject(json)) return json;
+    const likeType = like?.kind === 'typed array' ? (like.value as Uint8Array)[Symbol.toStringTag] : undefined;
+    const tag = tagOf(json);
+    const type = tag ?? likeType ?? COLLECTION_TAGS[like?.kind ?? ''];
+    const contents = tag ? (json as JsonObject).value : json;
+    if (tag && LONE_TAGS.includes(tag)) return buildLone(tag, contents, path);
+    if (type === 'Map') return this.buildMap(contents, like, path);
+    if (Array.isArray(contents) && (!type || type === 'Set' || TYPED_ARRAY.test(type))) {
+      const models = like && like.kind !== 'typed array' ? this.reader.members(like, contents.length || 1) : [];
+      const members = contents.map((each, at) => this.build(each, models[at] ?? models.at(-1), `${path}.${at}`));
+      if (!type) return members;
+      return type === 'Set' ? new Set(members) : buildTypedArray(likeType ?? type, members, path);
+    }
+    return this.buildObject(json as JsonObject, like?.kind === 'object' ? like : undefined, path);
+  }
+
+  private extend(place: LivePlace, built: unknown): Edit[] {
+    if (place.kind !== 'map') return [this.planner.append(place, [...(built as unknown[])])];
+    return [...(built as Map<unknown, unknown>)].map(([key, value]) => this.planner.put(place, key, value));
+  }
+
+  private fillFields(place: LivePlace, json: JsonObject, keepsRest = false): Edit[] {
+    const { reader, planner } = this;
+    const fields = new Map(reader.fields(place).map((field) => [field.key, field]));
+    const path = reader.pathOf(place);
+    const edits = entriesOf(json).flatMap(([key, data]) => {
+      const field = fields.get(key);
+      if (field) return this.fill(field, data);
+      const built = this.build(data, undefined, below(path, key));
+      return planner.put(place, key, trackedIn(json).includes(key) ? new Cell(built) : built);
+    });
+    // A class's methods count on its fields.
+    if (keepsRest || !classOf(place.value as object).isBuiltIn) return edits;
+    const absent = [...fields.values()].filter((field) => isData(field) && !Object.hasOwn(json, field.key as string));
+    return edits.concat(planner.remove(absent));
+  }
+
+  private buildMap(contents: Json, like: LivePlace | undefined, path: string): Map<unknown, unknown> {
+    const pairs = isJsonObject(contents) ? entriesOf(contents) : contents;
+    if (!Array.isArray(pairs) || !pairs.every((pair) => Array.isArray(pair) && pair.length === 2))
+      refuseEdit(path, 'is a Map. Give it an object, or a list of [key, value] pairs.');
+    const [model] = like ? this.reader.members(like, 1) : [];
+    const entries = (pairs as [Json, Json][]).map(([data, value]): [unknown, unknown] => {
+      const isNumber = isJsonObject(contents) && typeof model?.key === 'number';
+      const key = isNumber ? coerce(data, 0, () => `A key of ${path}`) : this.build(data, undefined, path);
+      return [key, this.build(value, model, `${path}[${describe(key)}]`)];
+    });
+    return new Map(entries);
+  }
+
+  private buildObject(json: JsonObject, model: LivePlace | undefined, path: string): object {
+    const tag = tagOf(json);
+    const fits = model && (!tag || tag === classNameOf(model.value as object));
+    const { like, prototype } = fits
+      ? { like: model, prototype: Object.getPrototypeOf(model.value) as object }
+      : tag
+        ? (this.findClass(tag) ?? refuseEdit(path, `is a ${describe(tag)}, a class not known here. Add it to names.`))
+        : { like: undefined, prototype: Object.prototype };
+    const object = Object.create(prototype) as object;
+    if (classOf(object).hasPrivate)
+      refuseEdit(path, `is a ${classNameOf(object)}, whose #private fields cannot be made. Call the game's own code.`);
+    const fields = new Map(like ? this.reader.fields(like).map((field) => [field.key, field]) : []);
+    for (const [key, data] of entriesOf(json)) {
+      const field = fields.get(key);
+      const value = this.build(data, field, below(path, key));
+      const isTracked = trackedIn(json).includes(key) || field?.cell !== undefined;
+      if (isTracked && key in object) Object.defineProperty(object, decoratedKey(key), { value: new Cell(value) });
+      else defineField(object, key, isTracked ? new Cell(value) : value);
+    }
+    for (const field of fields.values()) {
+      const key = field.key as PropertyKey;
+      const descriptor = isData(field) ? undefined : Object.getOwnPropertyDescriptor(like!.value, key);
+      if (descriptor && !Object.hasOwn(object, key)) Object.defineProperty(object, key, descriptor);
+    }
+    return object;
+  }
+}
+
+function tagOf(json: Json): string | undefined {
+  const tag = isJsonObject(json) ? json[CLASS_TAG] : undefined;
+  return typeof tag === 'string' ? tag : undefined;
+}
+
+function trackedIn(json: JsonObject): Json[] {
+  const names = json[TRACKED_TAG];
+  return Array.isArray(names) ? names : [];
+}
+
+function entriesOf(json: JsonObject): [string, Json][] {
+  return Object.entries(json).filter(([key]) => key !== CLASS_TAG && key !== TRACKED_TAG);
+}
+
+function below(path: string, name: string): string {
+  return appendStep(path, { type: 'name', name });
+}
+
+function buildLone(tag: string, contents: Json, path: string): unknown {
+  if (tag === 'undefined') return undefined;
+  if (tag === 'Date') return new Date(typeof contents === 'string' || typeof contents === 'number' ? contents : NaN);
+  return coerce(contents, tag === 'Number' ? 0 : 0n, () => path);
+}
+
+function buildTypedArray(type: string, members: readonly unknown[], path: string): object {
+  const array = new (globalThis as unknown as Record<string, Float64ArrayConstructor>)[type](members.length);
+  members.forEach((member, at) => (array[at] = coerce(member, array[at], () => `${path}.${at}`, true) as number));
+  return array;
+}

@@ -1,0 +1,169 @@
+import { isObject } from './base/check.js';
+import { COPIES, copyInto } from './capture/copy.js';
+import { proxyOf, rawOf, reportWrite, watchedOf } from './capture/proxy.js';
+import { coerce, describeType, refuseEdit } from './live-coerce.js';
+import { countOf, type LivePlace, type LiveReader } from './live-places.js';
+
+/** A change that has been checked and not yet made, so that a refusal of any part leaves every part alone. */
+export interface Edit {
+  readonly place: LivePlace;
+  run(): void;
+}
+
+const RESERVED_KEYS = ['__proto__', 'constructor', 'prototype'];
+const COPY_RULES = { what: 'The value', keeps: (object: object): boolean => COPIES.opaque!(object), isInput: false };
+
+/** A deep copy that shares nothing with one of the rewind's own copies, which the next tick overwrites. */
+export function freshCopy(value: unknown): unknown {
+  return copyInto(undefined, value, COPY_RULES);
+}
+
+/** A value as the game would have stored it in that owner. */
+export function storable(value: unknown, owner: LivePlace): unknown {
+  if (!isObject(value)) return value;
+  if (owner.policy.mode === 'copy') return freshCopy(value);
+  return watchedOf(owner.value as object) ? rawOf(value) : (proxyOf(value) ?? value);
+}
+
+/** Checks changes to single slots and collections. Each method throws the reason, or returns what to run. */
+export class EditPlanner {
+  constructor(private readonly reader: LiveReader) {}
+
+  refuse(place: LivePlace, reason: string): never {
+    return refuseEdit(this.reader.pathOf(place), reason);
+  }
+
+  /** Sets a slot to a value, coerced to the type that it holds. */
+  set(place: LivePlace, value: unknown): Edit {
+    const isElement = place.parent?.kind === 'typed array';
+    return this.replace(
+      place,
+      coerce(rawOf(value), place.value, () => this.reader.pathOf(place), isElement),
+    );
+  }
+
+  replace(place: LivePlace, value: unknown): Edit {
+    const { parent, slot, key, cell, root } = place;
+    if (cell) return { place, run: (): void => void (cell.value = proxyOf(value) ?? value) };
+    if (slot === 'root' && root?.binding) {
+      const { set, isCopy } = root.binding;
+      // No kind, so that nothing hands the old value back afterwards.
+      return { place: { ...place, kind: undefined }, run: (): void => set(isCopy ? freshCopy(value) : value) };
+    }
+    if (!parent) this.refuse(place, 'is held by the game itself, so it cannot be replaced. Set its fields.');
+    if (slot === 'getter') this.refuse(place, 'is a getter, which is never run. Set the field behind it.');
+    if (slot === 'count') this.refuse(place, 'is a count. Add or remove members to change it.');
+    const owner = parent.value as object;
+    const stored = storable(value, parent);
+    if (slot === 'entry') return this.write(parent, false, () => Map.prototype.set.call(owner, key, stored));
+    if (parent.kind === 'set' && slot === 'index') {
+      return this.write(parent, false, () => {
+        const members = [...Set.prototype.values.call(owner)];
+        Set.prototype.clear.call(owner);
+        members.forEach((member, index) => Set.prototype.add.call(owner, index === key ? stored : member));
+      });
+    }
+    if (slot === 'field') this.checkRecorded(place, parent);
+    if (!Object.getOwnPropertyDescriptor(owner, key as PropertyKey)?.writable)
+      this.refuse(place, 'is frozen or read-only. Replace the object that holds it.');
+    return this.write(parent, false, () => Reflect.set(owner, key as PropertyKey, stored));
+  }
+
+  /** Adds a field to an object, or an entry to a Map. */
+  put(place: LivePlace, key: unknown, value: unknown): Edit {
+    const owner = place.value as object;
+    const stored = storable(value, place);
+    if (place.kind === 'map') return this.write(place, false, () => Map.prototype.set.call(owner, key, stored));
+    if (place.kind !== 'object') this.refuse(place, `is ${describeType(owner)}. Only an object or a Map takes a key.`);
+    const name = String(key);
+    if (RESERVED_KEYS.includes(name) || (name in owner && !(name in Object.prototype)))
+      this.refuse(place, `cannot be given a field named ${JSON.stringify(name)}. Choose another name.`);
+    this.checkRecorded(place, place);
+    this.checkOpen(place);
+    const descriptor = { value: stored, writable: true, enumerable: true, configurable: true };
+    return this.write(place, true, () => Object.defineProperty(owner, name, descriptor));
+  }
+
+  /** Adds members to an array or a Set. Default: at its end. */
+  append(place: LivePlace, values: readonly unknown[], index?: number): Edit {
+    const owner = place.value as unknown[];
+    const stored = values.map((value) => storable(value, place));
+    if (place.kind === 'set')
+      return this.write(place, false, () => stored.forEach((value) => Set.prototype.add.call(owner, value)));
+    if (place.kind !== 'array') this.refuse(place, `is ${describeType(owner)}. Only an array or a Set can grow so.`);
+    if (index !== undefined && !(Number.isInteger(index) && index >= 0 && index <= owner.length))
+      this.refuse(place, `has no position ${index}. Give one from 0 to ${owner.length}.`);
+    this.checkOpen(place);
+    return this.write(place, false, () =>
+      stored.forEach((value, at) => Array.prototype.splice.call(owner, (index ?? Infinity) + at, 0, value)),
+    );
+  }
+
+  /** Takes members and fields out of their owners. Indices mean what they did before any was removed. */
+  remove(places: readonly LivePlace[]): Edit[] {
+    const lists = new Map<unknown, { parent: LivePlace; indices: Set<number> }>();
+    const edits = places.flatMap((place) => {
+      const { parent, slot, key } = place;
+      if (!parent || slot === 'count' || parent.kind === 'typed array')
+        this.refuse(place, 'cannot be removed. Name a field, or a member of an array, a Map or a Set.');
+      const owner = parent.value as object;
+      if (slot === 'entry') return this.write(parent, false, () => Map.prototype.delete.call(owner, key));
+      if (slot !== 'index') return this.removeField(place, parent);
+      if (parent.kind === 'set') {
+        const member: unknown = [...Set.prototype.values.call(owner)][key as number];
+        return this.write(parent, false, () => Set.prototype.delete.call(owner, member));
+      }
+      this.checkOpen(parent);
+      if (!lists.has(owner)) lists.set(owner, { parent, indices: new Set() });
+      lists.get(owner)!.indices.add(key as number);
+      return [];
+    });
+    for (const [owner, { parent, indices }] of lists) {
+      const fromLast = [...indices].sort((a, b) => b - a);
+      edits.push(this.write(parent, false, () => fromLast.forEach((at) => Array.prototype.splice.call(owner, at, 1))));
+    }
+    return edits;
+  }
+
+  /** Empties an array, a Map or a Set, and fills a typed array with zeros. */
+  clear(place: LivePlace): Edit {
+    const { kind } = place;
+    const owner = place.value as unknown[];
+    if (kind === 'map' || kind === 'set')
+      return this.write(place, false, () => (kind === 'map' ? Map : Set).prototype.clear.call(owner));
+    if (kind === 'typed array')
+      return this.write(place, false, () => owner.fill(typeof owner[0] === 'bigint' ? 0n : 0));
+    if (kind !== 'array') this.refuse(place, `is ${describeType(owner)}. Only a collection can be emptied.`);
+    if (countOf(place) > 0) this.checkOpen(place);
+    return this.write(place, false, () => Reflect.set(owner, 'length', 0));
+  }
+
+  write(owner: LivePlace, reshapes: boolean, action: () => unknown): Edit {
+    return {
+      place: owner,
+      run(): void {
+        action();
+        reportWrite(owner.value as object, reshapes);
+      },
+    };
+  }
+
+  private removeField(place: LivePlace, parent: LivePlace): Edit {
+    const owner = parent.value as object;
+    const key = place.key as PropertyKey;
+    this.checkRecorded(place, parent);
+    if (!Object.getOwnPropertyDescriptor(owner, key)?.configurable)
+      this.refuse(place, 'is a permanent part of its object, so it cannot be removed. Set it instead.');
+    return this.write(parent, true, () => Reflect.deleteProperty(owner, key));
+  }
+
+  private checkRecorded(place: LivePlace, owner: LivePlace): void {
+    if (owner.policy.mode !== 'fixed') return;
+    const reason = 'is a plain field under trackedOnly, so an edit would be neither recorded nor rewound.';
+    this.refuse(place, `${reason} Make it a Tracked, or drop trackedOnly.`);
+  }
+
+  private checkOpen(place: LivePlace): void {
+    if (!Object.isExtensible(place.value)) this.refuse(place, 'is frozen or sealed. Replace it with another.');
+  }
+}

@@ -1,0 +1,117 @@
+import { isObject } from './base/check.js';
+import { messageOf, TickbackError } from './base/errors.js';
+import { classOf } from './capture/class-info.js';
+import { refuseEdit } from './live-coerce.js';
+import type { LivePlace, LiveReader } from './live-places.js';
+import { defineField } from './store/detach.js';
+
+export type Json = null | boolean | number | string | Json[] | JsonObject;
+export type JsonObject = { [key: string]: Json };
+
+/** Names what JSON has no word for: a class, a Map, NaN. The built-in ones keep their contents under `value`. */
+export const CLASS_TAG = '$class';
+/** Lists the fields that are a Tracked. */
+export const TRACKED_TAG = '$tracked';
+export const MAX_JSON_DEPTH = 64;
+const MAX_JSON_VALUES = 1_000_000;
+
+/** Data to build a value from, as opposed to a live object to refer to. */
+export class Data {
+  constructor(readonly json: Json) {}
+}
+
+export function isJsonObject(json: unknown): json is JsonObject {
+  return typeof json === 'object' && json !== null && !Array.isArray(json);
+}
+
+export function parseJson(text: string, subject: string): Data {
+  let json: Json;
+  try {
+    json = JSON.parse(text) as Json;
+  } catch (error) {
+    const reason = messageOf(error).replace(/ in JSON at position (\d+).*/s, (_, position: string) => {
+      const lines = text.slice(0, Number(position)).split('\n');
+      return ` at line ${lines.length}, column ${lines.at(-1)!.length + 1}`;
+    });
+    const remedy = 'Put keys and text in double quotes, and leave out comments and trailing commas.';
+    throw new TickbackError('BAD_JSON', `${subject} is not JSON: ${reason}. ${remedy}`);
+  }
+  for (let level = [json], depth = 0; level.length > 0; depth++) {
+    if (depth > MAX_JSON_DEPTH)
+      throw new TickbackError('BAD_JSON', `${subject} is nested more than ${MAX_JSON_DEPTH} deep. Flatten it.`);
+    level = level.flatMap((each) => (isObject(each) ? Object.values(each) : []));
+  }
+  return new Data(json);
+}
+
+/** Whether JSON can stand for it. Functions, symbols, getters, hidden fields and host objects are left out. */
+export function isData({ value, kind, slot, key, parent, cell }: LivePlace): boolean {
+  if (slot === 'getter' || typeof key === 'symbol' || typeof value === 'symbol' || kind === 'bytes') return false;
+  if (slot === 'field' && !cell && !Object.prototype.propertyIsEnumerable.call(parent!.value, key as string))
+    return false;
+  return kind !== undefined || !isObject(value);
+}
+
+export function toJson(reader: LiveReader, start: LivePlace): Json {
+  const open = new Set<unknown>();
+  let count = 0;
+
+  function convert(place: LivePlace): Json {
+    const refuse = (reason: string): never => refuseEdit(reader.pathOf(place), `${reason} Choose a part without it.`);
+    if (++count > MAX_JSON_VALUES) refuse(`takes the value past ${MAX_JSON_VALUES} parts.`);
+    if (!isData(place)) refuse('is kept by reference, which JSON cannot do.');
+    if (!place.kind) return primitive(place.value);
+    if (open.has(place.value)) refuse('leads back to an object that holds it, and JSON has no cycles.');
+    if (open.size >= MAX_JSON_DEPTH / 2) refuse(`is nested more than ${MAX_JSON_DEPTH / 2} deep.`);
+    open.add(place.value);
+    const json = place.kind === 'object' ? record(place) : collection(place);
+    open.delete(place.value);
+    return json;
+  }
+
+  function record(place: LivePlace): Json {
+    const { name, isBuiltIn, prototype } = classOf(place.value as object);
+    const fields = reader.fields(place).filter(isData);
+    const clash = fields.find(({ key }) => key === CLASS_TAG || key === TRACKED_TAG);
+    if (clash)
+      refuseEdit(reader.pathOf(clash), 'has a name that saved JSON keeps for itself. Choose a part without it.');
+    const json: JsonObject = isBuiltIn || !prototype || name === 'Object' ? {} : { [CLASS_TAG]: name };
+    const tracked = fields.filter(({ cell }) => cell).map(({ key }) => key as string);
+    if (tracked.length > 0) json[TRACKED_TAG] = tracked;
+    for (const field of fields) defineField(json, field.key as string, convert(field));
+    return json;
+  }
+
+  function collection(place: LivePlace): Json {
+    const { kind, value } = place;
+    if (kind === 'date') return tagged('Date', Date.prototype.toJSON.call(value));
+    const members = reader.members(place);
+    if (kind === 'map') {
+      const keyOf = (member: LivePlace): Json => convert(reader.placeOf(member.key, member));
+      return tagged(
+        'Map',
+        members.map((member) => [keyOf(member), convert(member)]),
+      );
+    }
+    if (kind !== 'array')
+      return tagged(kind === 'set' ? 'Set' : (value as Uint8Array)[Symbol.toStringTag], members.map(convert));
+    const { length } = value as unknown[];
+    if (length > MAX_JSON_VALUES) refuseEdit(reader.pathOf(place), 'is too long for JSON. Choose a part of it.');
+    const list = new Array<Json>(length).fill(primitive(undefined));
+    for (const member of members) list[member.key as number] = convert(member);
+    return list;
+  }
+
+  return convert(start);
+}
+
+function primitive(value: unknown): Json {
+  if (value === undefined) return { [CLASS_TAG]: 'undefined' };
+  if (typeof value === 'bigint') return tagged('BigInt', String(value));
+  if (Object.is(value, -0)) return tagged('Number', '-0');
+  return typeof value === 'number' && !Number.isFinite(value) ? tagged('Number', String(value)) : (value as Json);
+}
+
+function tagged(type: string, value: Json): Json {
+  return { [CLASS_TAG]: type, value };
+}

@@ -1,0 +1,225 @@
+import { isObject } from './base/check.js';
+import { appendStep, isIdentifier, type Path, type Step } from './base/path.js';
+import type { Literal } from './base/scanner.js';
+import { classOf, kindOf, ownValue } from './capture/class-info.js';
+import { isA } from './capture/place.js';
+import type { Policy } from './capture/policy.js';
+import { IGNORED, isIndex, type Property, readProperties, readProperty } from './capture/properties.js';
+import { rawOf } from './capture/proxy.js';
+import type { Root } from './capture/root.js';
+import { type Cell, decoratedKey, decoratedName } from './capture/tracked.js';
+import { Flag, Kind } from './store/format.js';
+
+export type LiveKind = 'object' | 'array' | 'map' | 'set' | 'date' | 'typed array' | 'bytes';
+
+/** A value among the live objects, and the way to it. Finding one runs no getter of the game's. */
+export interface LivePlace {
+  /** With any Tracked and proxy looked through. */
+  readonly value: unknown;
+  /** Undefined for a primitive, and for what is kept by reference. */
+  readonly kind: LiveKind | undefined;
+  readonly parent?: LivePlace;
+  /** How its parent holds it. `count` is a length or a size. */
+  readonly slot: 'root' | 'node' | 'field' | 'getter' | 'index' | 'entry' | 'count';
+  /** A name or a symbol, an index, or a Map's key. */
+  readonly key: unknown;
+  /** The Tracked that holds the value. */
+  readonly cell?: Cell;
+  readonly policy: Policy;
+  /** Undefined under a path that starts with an id. */
+  readonly root: Root | undefined;
+}
+
+/** What only the recording knows about a live object. */
+export interface Registry {
+  policyOf(object: object): Policy | undefined;
+  valueOf(id: number): unknown;
+  idOf(value: unknown): number | undefined;
+}
+
+const KINDS = new Map<Kind | undefined, LiveKind>([
+  [Kind.Object, 'object'],
+  [Kind.Array, 'array'],
+  [Kind.Map, 'map'],
+  [Kind.Set, 'set'],
+  [Kind.Date, 'date'],
+  [Kind.Buffer, 'bytes'],
+]);
+const INDEX = /^-?(?:0|[1-9]\d*)$/;
+/** A Tracked may hold a Tracked, or even itself. */
+const MAX_WRAPPING = 16;
+
+type Position = Pick<LivePlace, 'parent' | 'slot' | 'key' | 'policy' | 'root'>;
+
+/** Follows paths through the live objects, by the rules that hold for a recorded frame. */
+export class LiveReader {
+  constructor(private readonly registry: Registry) {}
+
+  placeOf(held: unknown, position: Position): LivePlace {
+    let value = rawOf(held);
+    let cell: Cell | undefined;
+    for (let depth = 0; depth < MAX_WRAPPING && storedKind(value) === Kind.Cell; depth++)
+      value = rawOf((cell = value as Cell).current);
+    if (!isObject(value)) return { ...position, value, cell, kind: undefined };
+    const known = this.registry.policyOf(value);
+    const inherited = cell && position.policy.mode === 'watch' ? position.policy.scanned : position.policy;
+    const isRoot = position.slot === 'root' && !position.root?.binding;
+    const kind = known || isRoot || !inherited.opaque?.(value) ? liveKindOf(value) : undefined;
+    return { ...position, value, cell, kind: kind ?? (isRoot ? 'object' : undefined), policy: known ?? inherited };
+  }
+
+  /** Its place, or none if no path may lead to it. */
+  reachable(held: unknown, position: Position): LivePlace[] {
+    const place = this.placeOf(held, position);
+    return isOffLimits(place.value) ? [] : [place];
+  }
+
+  /** Fields first, then members. Holes are left out. */
+  children(parent: LivePlace): LivePlace[] {
+    return [...this.fields(parent), ...this.members(parent)];
+  }
+
+  fields(parent: LivePlace): LivePlace[] {
+    if (!parent.kind || parent.kind === 'typed array' || parent.kind === 'bytes') return [];
+    const properties = readProperties(
+      parent.value as object,
+      parent.kind === 'array' ? Kind.Array : Kind.Object,
+      parent.policy,
+    );
+    return properties.flatMap((property) => this.field(parent, property) ?? []);
+  }
+
+  members(parent: LivePlace, limit = Infinity): LivePlace[] {
+    const members: LivePlace[] = [];
+    for (const [key, held] of entriesOf(parent)) {
+      if (members.length >= limit) break;
+      const member = this.child(parent, parent.kind === 'map' ? 'entry' : 'index', key, held);
+      if (member) members.push(member);
+    }
+    return members;
+  }
+
+  follow(parent: LivePlace, step: Step): LivePlace[] {
+    if (step.type === 'all') return this.children(parent);
+    const found = parent.kind && this.find(parent, step);
+    return found ? [found] : [];
+  }
+
+  /** The step that `follow` takes to exactly this place. */
+  stepTo({ parent, slot, key }: LivePlace): Step {
+    if (slot === 'node') return { type: 'node', id: key as number };
+    if (isObject(key) || typeof key === 'symbol') return { type: 'node', id: this.registry.idOf(rawOf(key)) ?? 0 };
+    const name = String(key);
+    if (slot !== 'entry') {
+      const needsDot = slot === 'root' || isIdentifier(name) || /^\d+$/.test(name) || parent?.kind === 'map';
+      return needsDot ? { type: 'name', name } : { type: 'key', key: name };
+    }
+    const isFree = typeof key === 'string' && isIdentifier(key) && !Object.hasOwn(parent!.value as object, key);
+    return isFree ? { type: 'name', name } : { type: 'key', key: key as Literal };
+  }
+
+  stepsTo(place: LivePlace): Path {
+    const steps: Step[] = [];
+    for (let at: LivePlace | undefined = place; at; at = at.parent) steps.push(this.stepTo(at));
+    return steps.reverse();
+  }
+
+  pathOf(place: LivePlace): string {
+    return this.stepsTo(place).reduce(appendStep, '');
+  }
+
+  private find(parent: LivePlace, step: Exclude<Step, { type: 'all' }>): LivePlace | undefined {
+    const { kind } = parent;
+    const object = parent.value as object;
+    if (step.type === 'node') {
+      const it = this.registry.valueOf(step.id);
+      const isIt = ({ slot, key, value, cell }: LivePlace): boolean =>
+        rawOf(key) === it || (slot === 'index' && (value === it || cell === it));
+      return it === undefined ? undefined : this.children(parent).find(isIt);
+    }
+    const entry = (key: unknown): LivePlace | undefined =>
+      Map.prototype.has.call(object, key)
+        ? this.child(parent, 'entry', key, Map.prototype.get.call(object, key))
+        : undefined;
+    if (step.type === 'key' && kind === 'map') return entry(step.key);
+
+    const name = step.type === 'name' ? step.name : String(step.key);
+    const isList = kind === 'array' || kind === 'set' || kind === 'typed array';
+    const field = isList && (isIndex(name) || name === 'length') ? undefined : this.namedField(parent, name);
+    if (field || (!isList && kind !== 'map')) return field;
+    const member = kind === 'map' && (entry(name) ?? (INDEX.test(name) && entry(Number(name))));
+    if (member) return member;
+    const count = countOf(parent);
+    if (name === (kind === 'map' || kind === 'set' ? 'size' : 'length'))
+      return this.child(parent, 'count', name, count);
+    if (!isList || !INDEX.test(name)) return undefined;
+    const index = Number(name) < 0 ? count + Number(name) : Math.abs(Number(name));
+    if (index < 0 || index >= count) return undefined;
+    if (kind === 'set') return this.members(parent, index + 1)[index];
+    return Object.hasOwn(object, index) ? this.child(parent, 'index', index, ownValue(object, index)) : undefined;
+  }
+
+  private namedField(parent: LivePlace, name: string): LivePlace | undefined {
+    const object = parent.value as object;
+    if (typeof object === 'function') return this.fields(parent).find(({ key }) => key === name);
+    if (parent.kind === 'typed array' || parent.kind === 'bytes') return undefined;
+    const property =
+      readProperty(object, name, parent.policy) ?? readProperty(object, decoratedKey(name), parent.policy);
+    return property && this.field(parent, property);
+  }
+
+  private field(parent: LivePlace, { key, flags, value }: Property): LivePlace | undefined {
+    if (flags & IGNORED) return undefined;
+    const isGetter = (flags & Flag.Accessor) !== 0;
+    return this.child(parent, isGetter ? 'getter' : 'field', decoratedName(key) ?? key, isGetter ? undefined : value);
+  }
+
+  private child(parent: LivePlace, slot: LivePlace['slot'], key: unknown, held: unknown): LivePlace | undefined {
+    return this.reachable(held, { parent, slot, key, policy: parent.policy, root: parent.root })[0];
+  }
+}
+
+/** How many members a collection has. */
+export function countOf({ kind, value }: LivePlace): number {
+  if (kind === 'map' || kind === 'set') return Reflect.get((kind === 'map' ? Map : Set).prototype, 'size', value);
+  return kind === 'array' || kind === 'typed array' ? (value as unknown[]).length : 0;
+}
+
+export function classNameOf(object: object): string {
+  return classOf(object).name;
+}
+
+export function liveKindOf(value: unknown): LiveKind | undefined {
+  const kind = storedKind(value);
+  if (kind === Kind.View) return isA(value, DataView) || classNameOf(value!) === 'DataView' ? 'bytes' : 'typed array';
+  return KINDS.get(kind);
+}
+
+function storedKind(value: unknown): Kind | undefined {
+  try {
+    return typeof value === 'object' && value !== null ? kindOf(value, classOf(value)) : undefined;
+  } catch {
+    // A revoked proxy.
+    return undefined;
+  }
+}
+
+function* entriesOf({ kind, value }: LivePlace): Iterable<[unknown, unknown]> {
+  let index = 0;
+  if (kind === 'map') yield* Map.prototype.entries.call(value);
+  else if (kind === 'set') for (const member of Set.prototype.values.call(value)) yield [index++, member];
+  else if (kind === 'typed array') for (const element of value as number[]) yield [index++, element];
+  else if (kind === 'array')
+    for (const key of Object.keys(value as object)) if (isIndex(key)) yield [Number(key), ownValue(value!, key)];
+}
+
+/** A game may keep a prototype, or a way to compile code, in a field. No path leads there. */
+function isOffLimits(value: unknown): boolean {
+  if (typeof value === 'function') return value === globalThis.eval || value === Function || inherits(value, Function);
+  const type = liveKindOf(value) && ownValue(value!, 'constructor');
+  return typeof type === 'function' && ownValue(type, 'prototype') === value;
+}
+
+function inherits(object: object, parent: object): boolean {
+  return Object.getPrototypeOf(object) === parent;
+}
