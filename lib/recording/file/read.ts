@@ -55,6 +55,7 @@ class Contents {
       ({ first, count, blockIds }) =>
         count > 0 && first + count > (info?.first ?? 0) && blockIds.every((id) => !id || blocks.has(id)),
     );
+    intact.sort((a, b) => a.first - b.first);
     if (intact.length === 0 && !(info && info.last < info.first)) throw damaged('none of its frames is intact');
 
     const ring = new Ring();

@@ -1,0 +1,83 @@
+import type { Batch } from '../recording/file/journal.js';
+import { concat, FILE_HEADER } from '../recording/file/records.js';
+import type { Crash } from '../recording/types.js';
+
+const DATABASE = 'tickback';
+const RUNS = 'runs';
+/** The records of each run's file, under `[run id, key]`. */
+const PIECES = 'pieces';
+
+/** One start of a flight recorder. Each has an id of its own, so tabs cannot overwrite each other. */
+export interface Run {
+  readonly id: string;
+  readonly name: string;
+  readonly savedAt: number;
+  readonly label: string | undefined;
+  readonly crash: Crash | undefined;
+}
+
+export async function openDatabase(): Promise<IDBDatabase> {
+  const request = indexedDB.open(DATABASE, 1);
+  request.onupgradeneeded = (): void => {
+    request.result.createObjectStore(RUNS, { keyPath: 'id' });
+    request.result.createObjectStore(PIECES);
+  };
+  const database = await resultOf(request);
+  // An open connection would block whoever deletes the database.
+  database.onversionchange = (): void => database.close();
+  return database;
+}
+
+/**
+ * Stores a batch, all or nothing. It is handed to the browser before this returns, so it can outlive the page.
+ * Resolves to whether the run was there before.
+ */
+export function storeBatch(database: IDBDatabase, run: Run, batch: Batch, isWhole: boolean): Promise<boolean> {
+  return change(database, (runs, pieces) => {
+    const known = runs.count(run.id);
+    if (isWhole) pieces.delete(piecesOf(run.id));
+    for (const key of batch.removed) pieces.delete([run.id, key]);
+    for (const { key, bytes } of batch.added) pieces.put(bytes, [run.id, key]);
+    runs.put(run);
+    return known;
+  }).then(({ result }) => result > 0);
+}
+
+export function deleteRun(database: IDBDatabase, id: string): Promise<unknown> {
+  return change(database, (runs, pieces) => [runs.delete(id), pieces.delete(piecesOf(id))]);
+}
+
+export function readRuns(database: IDBDatabase): Promise<Run[]> {
+  return resultOf(database.transaction(RUNS).objectStore(RUNS).getAll() as IDBRequest<Run[]>);
+}
+
+export async function readFile(database: IDBDatabase, id: string): Promise<Uint8Array> {
+  const request = database.transaction(PIECES).objectStore(PIECES).getAll(piecesOf(id));
+  return concat([FILE_HEADER, ...(await resultOf(request as IDBRequest<Uint8Array[]>))]);
+}
+
+function piecesOf(id: string): IDBKeyRange {
+  return IDBKeyRange.bound([id, 0], [id, Infinity]);
+}
+
+function change<T>(database: IDBDatabase, edit: (runs: IDBObjectStore, pieces: IDBObjectStore) => T): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const transaction = database.transaction([RUNS, PIECES], 'readwrite');
+    transaction.onabort = (): void => reject(transaction.error);
+    try {
+      const result = edit(transaction.objectStore(RUNS), transaction.objectStore(PIECES));
+      transaction.oncomplete = (): void => resolve(result);
+      transaction.commit();
+    } catch (error) {
+      reject(error);
+      transaction.abort();
+    }
+  });
+}
+
+function resultOf<T>(request: IDBRequest<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    request.onsuccess = (): void => resolve(request.result);
+    request.onerror = (): void => reject(request.error);
+  });
+}

@@ -1,0 +1,66 @@
+import { resolve } from 'node:path';
+import type { Rewind } from '../api.js';
+import { checkArgument, checkOptions, type Rule } from '../base/check.js';
+import { Flight, FLIGHT_RULES, type FlightOptions } from '../flight.js';
+import { partsOf } from '../parts.js';
+import { keepEarlierRuns } from './earlier-runs.js';
+import { FlightFile } from './flight-file.js';
+import { onProcessEnd } from './process-end.js';
+
+export interface FlightRecorderOptions extends FlightOptions {
+  /** The file to keep current. Its folder is made if need be. Give each process a path of its own. */
+  path: string;
+}
+
+export interface FlightRecorder {
+  /** Writes the new frames now. It never throws: a failure goes to `onError`. */
+  flush(): void;
+  /** Flushes and stops. The file stays. */
+  stop(): void;
+}
+
+const A_PATH: Rule = [(value) => typeof value === 'string' && value !== '', 'the path of a file'];
+
+/** Keeps `path` readable by `readRecording` at all times, and at most `everyMs` behind the game. */
+export function startFlightRecorder(rewind: Rewind, options: FlightRecorderOptions): FlightRecorder {
+  const parts = partsOf(rewind, 'startFlightRecorder');
+  checkOptions('startFlightRecorder', options, { ...FLIGHT_RULES, path: A_PATH });
+  checkArgument('The option path of startFlightRecorder', options?.path, A_PATH, 'BAD_OPTION');
+  if (!parts) return { flush: () => undefined, stop: () => undefined };
+  // The game may change its working folder later.
+  const path = resolve(options.path);
+  const flight = new Flight(parts, options);
+  let ownsPath = false;
+  let isStopped = false;
+  const file = new FlightFile(path, () => {
+    if (!ownsPath) keepEarlierRuns(path);
+    ownsPath = true;
+  });
+
+  function flush(): void {
+    if (isStopped) return;
+    try {
+      const batch = flight.next();
+      if (batch) file.write(batch);
+      flight.succeeded();
+    } catch (error) {
+      file.close();
+      flight.failed(path, error, 'Free some space, or choose a path that it may write.');
+    }
+  }
+
+  function stop(): void {
+    flush();
+    isStopped = true;
+    flight.stop();
+    stopListening();
+    file.close();
+  }
+
+  const stopListening = onProcessEnd(flush, (error) => {
+    if (flight.noteCrash(error)) flush();
+  });
+  flight.start(flush, stop);
+  flush();
+  return { flush, stop };
+}

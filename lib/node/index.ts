@@ -1,0 +1,1 @@
+export { type FlightRecorder, type FlightRecorderOptions, startFlightRecorder } from './flight-recorder.js';
