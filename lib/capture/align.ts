@@ -6,12 +6,14 @@ const NEAR = 8;
  * kept may still differ, so any result is correct, and a good one is short. It takes time in step with the length.
  *
  * @param first Everything before this index matches.
+ * @param run A quick count of members that match from there on. It may say fewer.
  */
 export function align(
   first: number,
   liveEnd: number,
   oldEnd: number,
   matches: (live: number, old: number) => boolean,
+  run: (live: number, old: number, most: number) => number,
 ): number[] {
   while (liveEnd > first && oldEnd > first && matches(liveEnd - 1, oldEnd - 1)) {
     liveEnd--;
@@ -43,6 +45,9 @@ export function align(
   }
 
   for (; live < liveEnd && old < oldEnd; live++, old++) {
+    const skipped = run(live, old, Math.min(liveEnd - live, oldEnd - old) - 1);
+    live += skipped;
+    old += skipped;
     if (!matches(live, old) && !resumesAt(live + 1, old + 1, 1)) search();
   }
   if (live < liveEnd || old < oldEnd) edit(oldEnd - old, liveEnd - live);

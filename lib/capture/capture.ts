@@ -5,6 +5,7 @@ import { byteLengthOf } from './byte-range.js';
 import { ByteComparer } from './compare-bytes.js';
 import { compareFields } from './compare-fields.js';
 import { compareMembers } from './compare-members.js';
+import { Scene } from './contents.js';
 import { COPIES } from './copy.js';
 import { scanFor } from './generate-scan.js';
 import { ENTRY_BYTES, type Grave, GRAVE_BYTES, heapBytes } from './graves.js';
@@ -14,11 +15,12 @@ import { Nodes } from './nodes.js';
 import { placeLeaf, placeObject, policyBelow } from './place.js';
 import { planLayout } from './plan-layout.js';
 import { Policy } from './policy.js';
+import { IGNORED } from './properties.js';
 import { watchedFor } from './proxy.js';
 import { RollingCheck } from './rolling-check.js';
 import type { Subject } from './root.js';
 import type { Cell } from './tracked.js';
-import { WriteLog } from './write-log.js';
+import { type Watch, WriteLog } from './write-log.js';
 
 export const ROOT_TABLE = new Policy('scan');
 
@@ -35,6 +37,7 @@ export class Capture {
   private readonly writes = new WriteLog();
   private readonly rollingCheck: RollingCheck;
   private readonly byteComparers = new Map<number, ByteComparer>();
+  private readonly fieldValues: unknown[] = [undefined];
 
   /** `start` is a recorded frame to go on from, with the live value of each of its handles. */
   constructor(
@@ -51,6 +54,11 @@ export class Capture {
       this.nodes.enter(0, subject.roots, ROOT_TABLE);
       this.nodes.enter(0, subject.notes, COPIES);
     }
+  }
+
+  /** The state as of the last scan. */
+  get scene(): Scene {
+    return new Scene(this.dictionary, (handle) => this.nodes.values[handle]);
   }
 
   /** For the writes of an update, whose numbers go on changing and so are worth predicting. */
@@ -96,19 +104,27 @@ export class Capture {
   }
 
   private compareAll(withNotes: boolean): void {
-    const { nodes, writes } = this;
+    const { writes } = this;
     const { all } = this.groups;
     for (let index = 0; index < all.length; index++) {
       if (withNotes || all[index] !== this.groups.of(Handle.Notes)) this.compareGroup(all[index]);
     }
-    const { written } = writes;
-    for (let index = 0; index < written.length; index++) {
-      const handle = written.items[index];
-      const task = writes.take(handle);
-      if (task === 'nothing') continue;
-      if (task === 'review' || !this.compare(handle, nodes.layoutOf(handle))) nodes.toReview.push(handle);
+    for (let index = 0; index < writes.count; index++) {
+      const watch = writes.written[index]!;
+      writes.written[index] = undefined;
+      if (watch.isQueued) this.compareWritten(watch);
     }
-    written.length = 0;
+    writes.count = 0;
+  }
+
+  private compareWritten(watch: Watch): void {
+    const { nodes } = this;
+    const { handle, position, reshaped } = watch;
+    watch.isQueued = watch.reshaped = false;
+    // A number needs nothing from the node's row or layout, which are seldom in the cache.
+    const value = position < 0 ? undefined : (watch.watched as Cell).current;
+    if (typeof value === 'number') nodes.update(handle, position, value, COPIES);
+    else if (reshaped || !this.compare(handle, nodes.layoutOf(handle))) nodes.toReview.push(handle);
   }
 
   private compareGroup(group: Group): void {
@@ -150,6 +166,7 @@ export class Capture {
   /** Places what is new or has changed its keys, and frees what is out of reach. */
   private settle(): void {
     const { toReview, rootsToReview, links } = this.nodes;
+    const reviewed = toReview.length > 0;
     for (let root = 0; ; root++) {
       for (let next = 0; next < toReview.length; next++) this.review(toReview.items[next]);
       toReview.length = 0;
@@ -157,6 +174,7 @@ export class Capture {
       toReview.push(rootsToReview.items[root]);
     }
     rootsToReview.length = 0;
+    if (reviewed) this.fieldValues.fill(undefined);
     links.sweep(this.free);
   }
 
@@ -165,28 +183,41 @@ export class Capture {
     const policy = nodes.policies[handle];
     if (!policy) return placeLeaf(nodes, handle, subject.names);
     const object = nodes.values[handle] as object;
-    const plan = planLayout(object, policy, subject.names.size > 0 ? subject.names.get(object) : undefined);
+    const givenName = subject.names.size > 0 ? subject.names.get(object) : undefined;
     const current = dictionary.kind(handle) === Kind.Free ? undefined : nodes.layoutOf(handle);
-    const layout = current?.fits(plan) ? current : this.layouts.for(plan);
-    if (layout === current && this.compare(handle, layout)) return;
+    let values = this.fieldValues;
+    let layout = givenName === undefined ? this.layouts.recognize(object, policy, current, values) : undefined;
+    if (!layout || (current && !this.compare(handle, layout))) {
+      const plan = planLayout(object, policy, givenName);
+      const isUnchanged = !layout && current?.fits(plan);
+      if (isUnchanged && this.compare(handle, current!)) return;
+      layout = current?.fits(plan) ? current : this.layouts.for(plan);
+      values = plan.properties.filter(({ flags }) => !(flags & IGNORED)).map(({ value }) => value);
+    } else if (current) return;
+
     if (current) this.detach(handle);
-    if (!nodes.leaves.has(layout)) this.layouts.use(layout);
+    let shape = nodes.leaves.get(layout);
+    if (shape === undefined) this.layouts.use(layout);
+    shape ??= nodes.leaf(handle, layout);
     nodes.policies[handle] = layout.policy;
-    placeObject(nodes, handle, layout, plan.properties);
+    placeObject(nodes, handle, shape, values);
     this.attach(handle, object, layout);
   }
 
   private attach(handle: number, object: object, layout: Layout): void {
     const { kind, policy } = layout;
     const watched = kind === Kind.Cell ? (object as Cell) : policy.mode === 'watch' && watchedFor(object, policy);
-    if (watched) this.writes.watch(handle, watched);
-    else if (!policy.takesAsConstant(kind)) this.groups.add(handle, object, layout, this.dictionary.position(handle));
+    const position = this.dictionary.position(handle);
+    if (watched) this.writes.watch(handle, watched, kind === Kind.Cell ? position : -1);
+    else if (!policy.takesAsConstant(kind)) this.groups.add(handle, object, layout, position);
   }
 
   private detach(handle: number): void {
     this.groups.remove(handle);
     this.writes.unwatch(handle);
-    if (this.dictionary.kind(handle) >= Kind.View) this.byteComparers.delete(handle);
+    const kind = this.dictionary.kind(handle);
+    if (kind === Kind.Array) this.nodes.mirrors.delete(handle);
+    else if (kind >= Kind.View) this.byteComparers.delete(handle);
   }
 
   private readonly free = (handle: number): void => {

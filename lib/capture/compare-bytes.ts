@@ -1,27 +1,33 @@
 import { CELL_BYTES, type Kind } from '../store/format.js';
 import type { FrameWriter } from '../store/frame-writer.js';
 import { IntStack } from '../store/int-stack.js';
+import { IN_WORD_LANE } from '../store/word-lane.js';
 import { byteLengthOf, bytesOf } from './byte-range.js';
 
 /** Below this many words, a list of the moving ones saves less than it costs. */
 const MIN_WORDS_TO_FOLLOW = 1024;
-const STRIDE = 8;
+
+interface Words {
+  readonly words: Int32Array;
+  readonly numbers: Float64Array;
+}
 
 /** Compares the bytes of one view or buffer with its node. */
 export class ByteComparer {
   private readonly bytes: Uint8Array;
-  /** Over the live bytes, or over a copy when they do not start on a word. */
-  private readonly words: Int32Array;
+  /** Over the live bytes, or over a copy when they do not start on a multiple of eight. */
+  private readonly live: Words;
   private readonly copy: Uint8Array | undefined;
   /** The words that changed last tick. */
   private readonly moving: IntStack | undefined;
 
   constructor(object: object, kind: Kind) {
     const bytes = (this.bytes = bytesOf(object, kind));
-    this.copy = bytes.byteOffset % 4 === 0 ? undefined : new Uint8Array(bytes.length);
+    this.copy = bytes.byteOffset % CELL_BYTES === 0 ? undefined : new Uint8Array(bytes.length);
     const source = this.copy ?? bytes;
-    this.words = new Int32Array(source.buffer, source.byteOffset, bytes.length >> 2);
-    this.moving = this.words.length >= MIN_WORDS_TO_FOLLOW ? new IntStack() : undefined;
+    const words = new Int32Array(source.buffer, source.byteOffset, bytes.length >> 2);
+    this.live = { words, numbers: new Float64Array(source.buffer, source.byteOffset, bytes.length >> 3) };
+    this.moving = words.length >= MIN_WORDS_TO_FOLLOW ? new IntStack() : undefined;
   }
 
   /** False once the buffer has been detached or resized. */
@@ -31,14 +37,15 @@ export class ByteComparer {
 
   compare(writer: FrameWriter, handle: number): void {
     const { dictionary } = writer;
-    const { bytes, words } = this;
+    const { bytes, live } = this;
+    const { words } = live;
     const start = (dictionary.position(handle) + dictionary.slots(handle)) * CELL_BYTES;
-    const base = start / 4;
+    const base = start >> 2;
     const stored = dictionary.cells.words;
     this.copy?.set(bytes);
     if (this.moving && writer.takesWords) followMoving(writer, words, base, this.moving);
 
-    for (let index = 0; (index = nextDifference(words, stored, base, index)) < words.length; index++) {
+    for (let index = 0; (index = nextDifference(live, dictionary.cells, base, index)) < words.length; index++) {
       if (writer.takesWords) {
         writer.setWord(base + index, words[index]);
         this.moving?.push(index);
@@ -66,32 +73,36 @@ export class ByteComparer {
 function followMoving(writer: FrameWriter, words: Int32Array, base: number, moving: IntStack): void {
   const stored = writer.dictionary.cells.words;
   const { items, length } = moving;
+  const { flags } = writer;
   let kept = 0;
   for (let at = 0; at < length; at++) {
     const index = items[at];
-    if (words[index] === stored[base + index]) continue;
-    writer.setWord(base + index, words[index]);
+    const position = (base + index) | 0;
+    const word = words[index];
+    // One that is no longer in the lane is left for the search to find.
+    if (word === stored[position] || (flags[position >> 1] & (IN_WORD_LANE << (position & 1))) === 0) continue;
+    stored[position] = word;
     items[kept++] = index;
   }
   moving.length = kept;
 }
 
-function nextDifference(live: Int32Array, stored: Int32Array, base: number, index: number): number {
-  const { length } = live;
-  for (; index + STRIDE <= length; index += STRIDE) {
-    const at = base + index;
-    const low =
-      (live[index] ^ stored[at]) |
-      (live[index + 1] ^ stored[at + 1]) |
-      (live[index + 2] ^ stored[at + 2]) |
-      (live[index + 3] ^ stored[at + 3]);
-    const high =
-      (live[index + 4] ^ stored[at + 4]) |
-      (live[index + 5] ^ stored[at + 5]) |
-      (live[index + 6] ^ stored[at + 6]) |
-      (live[index + 7] ^ stored[at + 7]);
-    if ((low | high) !== 0) break;
+/** The first word from `index` on that differs. Two words are compared at a time, as a double, wherever that is safe. */
+function nextDifference(live: Words, { words, numbers }: Words, base: number, index: number): number {
+  const { length } = live.words;
+  for (; index < length; index++) {
+    if ((index & 1) === 0) index = 2 * nextUnequalPair(live.numbers, numbers, base >> 1, index >> 1);
+    if (index < length && live.words[index] !== words[base + index]) break;
   }
-  while (index < length && live[index] === stored[base + index]) index++;
+  return Math.min(index, length);
+}
+
+/** It also stops at a NaN, whose bits this cannot see. */
+function nextUnequalPair(live: Float64Array, stored: Float64Array, base: number, index: number): number {
+  for (const { length } = live; index < length; index++) {
+    const value = live[index];
+    const old = stored[(base + index) | 0];
+    if (value !== old || (value === 0 && !Object.is(value, old))) break;
+  }
   return index;
 }

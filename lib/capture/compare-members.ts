@@ -1,4 +1,4 @@
-import { BOXED, hasPairs, Kind } from '../store/format.js';
+import { BOXED, FIRST_NODE, hasPairs, Kind } from '../store/format.js';
 import { align } from './align.js';
 import type { Layout } from './layout.js';
 import { memberAt, readMembers, readPairs } from './members.js';
@@ -8,6 +8,8 @@ import { FREE_HOLES } from './plan-layout.js';
 const scratch: unknown[] = [];
 /** After a collection this large, the scratch list gives its memory back. */
 const KEPT_SCRATCH = 2 ** 16;
+const MIN_MIRRORED = 2048;
+const MATCHES_NOTHING = {};
 
 /** Records the members that changed. Returns false, having recorded nothing, if the object no longer fits its layout. */
 export function compareMembers(nodes: Nodes, handle: number, object: object, layout: Layout): boolean {
@@ -17,7 +19,15 @@ export function compareMembers(nodes: Nodes, handle: number, object: object, lay
     const stored = nodes.dictionary.size(handle) - layout.keys.length;
     // A length that leaps may be mostly holes.
     if (array.length > 2 * stored + FREE_HOLES) return false;
-    compareList(nodes, handle, layout, array, array.length);
+    if (
+      stored >= MIN_MIRRORED &&
+      nodes.dictionary.handleAt(nodes.dictionary.position(handle) + stored - 1) >= FIRST_NODE
+    ) {
+      compareMirrored(nodes, handle, layout, array);
+    } else {
+      if (stored >= MIN_MIRRORED) nodes.mirrors.delete(handle);
+      compareList(nodes, handle, layout, array, array.length, 0);
+    }
     return true;
   }
   const count =
@@ -25,7 +35,7 @@ export function compareMembers(nodes: Nodes, handle: number, object: object, lay
       ? pairsOf(nodes, handle, object, layout)
       : readMembers(object, kind, scratch);
   const hasFilled = kind === Kind.Sparse && count * 2 > (object as unknown[]).length;
-  if (count >= 0 && !hasFilled) compareList(nodes, handle, layout, scratch, count);
+  if (count >= 0 && !hasFilled) compareList(nodes, handle, layout, scratch, count, 0);
   if (count < 0 || scratch.length > KEPT_SCRATCH) scratch.length = 0;
   else for (let index = 0; index < count; index++) scratch[index] = undefined;
   return count >= 0 && !hasFilled;
@@ -37,23 +47,55 @@ function pairsOf(nodes: Nodes, handle: number, object: object, layout: Layout): 
   return readPairs(object, layout, scratch, (index, key) => index < stored && nodes.holds(start + index, key));
 }
 
-function compareList(nodes: Nodes, handle: number, layout: Layout, members: readonly unknown[], count: number): void {
+/** A long list of objects is checked against a plain copy of itself, which takes under half the time of its slots. */
+function compareMirrored(nodes: Nodes, handle: number, layout: Layout, array: readonly unknown[]): void {
+  const mirror = nodes.mirrors.get(handle) ?? [];
+  const same = skipSameObjects(array, mirror, Math.min(array.length, mirror.length) - 3);
+  compareList(nodes, handle, layout, array, array.length, same);
+  if (mirror.length > array.length) mirror.length = array.length;
+  for (let index = same; index < array.length; index++) {
+    const member = array[index];
+    // `===` cannot tell 0 from -0, nor undefined from a hole.
+    mirror[index] = member === 0 || member === undefined ? MATCHES_NOTHING : member;
+  }
+  if (array.length >= MIN_MIRRORED) nodes.mirrors.set(handle, mirror);
+  else nodes.mirrors.delete(handle);
+}
+
+function skipSameObjects(live: readonly unknown[], mirror: readonly unknown[], end: number): number {
+  let at = 0;
+  while (
+    at < end &&
+    live[at] === mirror[at] &&
+    live[at + 1] === mirror[at + 1] &&
+    live[at + 2] === mirror[at + 2] &&
+    live[at + 3] === mirror[at + 3]
+  )
+    at += 4;
+  return at;
+}
+
+/** The members before `first` are known to be unchanged. */
+function compareList(
+  nodes: Nodes,
+  handle: number,
+  layout: Layout,
+  members: readonly unknown[],
+  count: number,
+  first: number,
+): void {
   const { dictionary } = nodes;
   const fields = layout.keys.length;
   const stored = dictionary.size(handle) - fields;
   let start = dictionary.position(handle) + fields;
   const common = Math.min(count, stored);
-  const skip = common > 0 && dictionary.handleAt(start) < 0 && members !== scratch ? skipSameNumbers : skipSameHandles;
-  let index = skip(nodes, start, members, 0, common);
+  const skip = common > 0 && dictionary.handleAt(start) < 0 && members !== scratch ? skipSameNumbers : skipSameValues;
+  let index = skip(nodes, start, members, first, common);
   if (index === count && count === stored) return;
 
   const stride = hasPairs(layout.kind) ? 2 : 1;
   if (count !== stored || haveMoved(nodes, start, members, index, count, stride)) {
-    const matches = (live: number, old: number): boolean =>
-      nodes.holds(start + old * stride, memberAt(members, live * stride));
-    const edits = align(Math.floor(index / stride), count / stride, stored / stride, matches).map(
-      (units) => units * stride,
-    );
+    const edits = alignMembers(nodes, start, members, stride, [index, count, stored]);
     if (edits.length > 0) {
       edits[0] += fields;
       splice(nodes, handle, edits);
@@ -63,6 +105,24 @@ function compareList(nodes: Nodes, handle: number, layout: Layout, members: read
   for (; (index = skip(nodes, start, members, index, count)) < count; index++) {
     nodes.update(handle, start + index, memberAt(members, index), layout.policy);
   }
+}
+
+/** Apart from `compareList`, which would otherwise allocate a context for these closures on every call. */
+function alignMembers(
+  nodes: Nodes,
+  start: number,
+  members: readonly unknown[],
+  stride: number,
+  bounds: number[],
+): number[] {
+  const [first, liveEnd, oldEnd] = bounds.map((slots) => Math.floor(slots / stride));
+  const matches = (live: number, old: number): boolean =>
+    nodes.holds(start + old * stride, memberAt(members, live * stride));
+  const run = (live: number, old: number, most: number): number =>
+    stride === 1 && nodes.dictionary.handleAt(start) >= 0
+      ? skipSameHandles(nodes, start + old - live, members, live, live + most) - live
+      : 0;
+  return align(first, liveEnd, oldEnd, matches, run).map((units) => units * stride);
 }
 
 function splice(nodes: Nodes, handle: number, edits: readonly number[]): void {
@@ -108,14 +168,22 @@ function skipSameNumbers(nodes: Nodes, start: number, members: readonly unknown[
   return index;
 }
 
+function skipSameValues(nodes: Nodes, start: number, members: readonly unknown[], index: number, end: number): number {
+  while (
+    (index = skipSameHandles(nodes, start, members, index, end)) < end &&
+    nodes.holds(start + index, memberAt(members, index))
+  )
+    index++;
+  return index;
+}
+
 function skipSameHandles(nodes: Nodes, start: number, members: readonly unknown[], index: number, end: number): number {
   const { values } = nodes;
   const { words } = nodes.dictionary.cells;
   for (; index < end; index++) {
     const value = members[index];
-    const at = start + index;
-    if (words[at * 2 + 1] === BOXED && values[words[at * 2]] === value && value !== undefined) continue;
-    if (!nodes.holds(at, memberAt(members, index))) break;
+    const at = (start + index) | 0;
+    if (words[(at << 1) | 1] !== BOXED || values[words[at << 1]] !== value || value === undefined) break;
   }
   return index;
 }

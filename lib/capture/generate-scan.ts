@@ -37,11 +37,12 @@ export function scanFor({ layout, objects }: Group): GroupScan | undefined {
 function sourceFor(layout: Layout): string {
   // A key enters the source only as a JSON string, so it is always data.
   const names = layout.keys.map((key, index) => (typeof key === 'string' ? JSON.stringify(key) : `keys[${index}]`));
-  const misfits = [
-    'Object.getPrototypeOf(object) !== prototype',
-    ...names.filter((_, index) => canVanishUnseen(layout, index)).map((name) => `!Object.hasOwn(object, ${name})`),
-  ];
-  const fields = names.map((name, index) => (isCompared(layout.flags[index]) ? fieldSource(name, index) : ''));
+  const vanished = names
+    .filter((_, index) => canVanishUnseen(layout, index))
+    .map((name) => ` || !Object.hasOwn(object, ${name})`);
+  const fields = names.flatMap((name, index) => (isCompared(layout.flags[index]) ? [{ name, index }] : []));
+  const misfit = '{ nodes.toReview.push(handles[row]); continue; }';
+  // The prototype is asked for after the fields are read, when V8 knows the answer: before, it took 9 ns an object.
   // The serial number makes each source unique. V8 shares inline caches between equal ones, and they ran 4 times slower.
   return `'use strict';
     const { keys, listed, policy, type: { prototype } } = layout;
@@ -54,23 +55,25 @@ function sourceFor(layout: Layout): string {
         ${layout.inherits ? 'for (const key of Object.keys(object))' : 'for (const key in object)'} {
           if (key !== listed[count++]) { count = -1; break; }
         }
-        if (count !== ${layout.listed.length} || ${misfits.join(' || ')}) { nodes.toReview.push(handles[row]); continue; }
+        if (count !== ${layout.listed.length}${vanished.join('')}) ${misfit}
+        ${fields.map(({ name, index }) => `const value${index} = object[${name}];`).join('')}
+        if (Object.getPrototypeOf(object) !== prototype) ${misfit}
         const start = positions[row];
-        ${fields.join('')}
+        ${fields.map(({ index }) => fieldSource(index)).join('')}
       }
     };`;
 }
 
-function fieldSource(name: string, index: number): string {
+function fieldSource(index: number): string {
   return `{
-    const value = object[${name}], at = start + ${index};
+    const value = value${index}, at = (start + ${index}) | 0;
     if (typeof value === 'number') {
       const old = numbers[at];
-      if (value !== old || (value === 0 && 1 / value !== 1 / old)) {
-        if (flags[at] === laneFlags && value - old === value - old) numbers[at] = value;
+      if (value !== old || (value === 0 && !Object.is(value, old))) {
+        if (flags[at] === laneFlags && value === value && old === old) numbers[at] = value;
         else nodes.update(handles[row], at, value, policy);
       }
-    } else if (words[at * 2 + 1] !== ${BOXED} || values[words[at * 2]] !== value) {
+    } else if (words[(at << 1) | 1] !== ${BOXED} || values[words[at << 1]] !== value) {
       nodes.update(handles[row], at, value, policy);
     }
   }`;

@@ -31,6 +31,8 @@ export class Layout {
   readonly listed: string[] = [];
   /** True if every field is an ordinary one that `Object.keys` lists. */
   readonly isPlain: boolean;
+  /** True for a plain object or array with no ignored key and no given name. */
+  readonly isOrdinary: boolean;
   /** How many times its objects have been compared without generated code. */
   visits = 0;
   scan: GroupScan | undefined = undefined;
@@ -54,6 +56,9 @@ export class Layout {
       this.flags.push(flags);
     }
     this.isPlain = this.keys.every((key, index) => typeof key === 'string' && this.flags[index] === 0);
+    const isUsualKind = this.kind === Kind.Array || (this.kind === Kind.Object && this.type.kind === Kind.Object);
+    this.isOrdinary =
+      isUsualKind && this.isPlain && this.keys.length === this.all.length && this.givenName === undefined;
   }
 
   fits(plan: LayoutPlan): boolean {
@@ -65,6 +70,24 @@ export class Layout {
       if (all[at].key !== properties[at].key || all[at].flags !== properties[at].flags) return false;
     }
     return this.viewType === plan.viewType && this.givenName === plan.givenName;
+  }
+
+  /**
+   * A quicker `planLayout` and `fits` for an ordinary object or short array with no ignored key. It may say false for
+   * one that fits. If it says true, `values` holds the fields.
+   */
+  recognizes(object: object, names: readonly string[], values: unknown[]): boolean {
+    const { keys } = this;
+    if (this.kind === Kind.Array) return keys.length === 0 && names[names.length - 1] === 'length';
+    if (names.length !== keys.length) return false;
+    for (let index = 0; index < keys.length; index++) if (names[index] !== keys[index]) return false;
+    for (let index = 0; index < keys.length; index++) {
+      const descriptor = Object.getOwnPropertyDescriptor(object, names[index])!;
+      if (descriptor.writable !== true || !descriptor.enumerable || !descriptor.configurable) return false;
+      if (this.policy.ignores?.(object, names[index])) return false;
+      values[index] = descriptor.value;
+    }
+    return true;
   }
 
   /** Whether the object still has these enumerable string keys, in this order. */
@@ -91,17 +114,40 @@ function hashOf({ kind, type, properties }: LayoutPlan): number {
 
 /** Layouts that nothing uses are kept for a while, since bullets come back, and their generated code is worth keeping. */
 const IDLE_LAYOUTS = 64;
+const RECENT_LAYOUTS = 12;
+const SHORT_ARRAY = 1024;
 
 /** One Layout for each plan. */
 export class Layouts {
   private readonly byHash = new Map<number, Layout[]>();
   private readonly idle = new Set<Layout>();
-  private recent: Layout | undefined;
+  /** The plain layouts that were planned last. Spawned objects nearly always have one of these. */
+  private readonly recent: Layout[] = [];
 
   for(plan: LayoutPlan): Layout {
-    if (this.recent?.fits(plan)) return this.recent;
     const hash = hashOf(plan);
-    return (this.recent = this.byHash.get(hash)?.find((layout) => layout.fits(plan)) ?? new Layout(plan, hash));
+    const layout = this.byHash.get(hash)?.find((known) => known.fits(plan)) ?? new Layout(plan, hash);
+    if (layout.isOrdinary && !this.recent.includes(layout) && this.recent.unshift(layout) > RECENT_LAYOUTS)
+      this.recent.pop();
+    return layout;
+  }
+
+  /** The layout of an object if it is `expected` or a recent one, and then its fields in `values`. A third of the work of a plan. */
+  recognize(object: object, policy: Policy, expected: Layout | undefined, values: unknown[]): Layout | undefined {
+    const isArray = Array.isArray(object);
+    if (isArray ? object.length > SHORT_ARRAY || !Object.isExtensible(object) : typeof object === 'function')
+      return undefined;
+    const prototype: unknown = Object.getPrototypeOf(object);
+    let names: string[] | undefined;
+    for (let index = 0; index < (expected ? 1 : this.recent.length); index++) {
+      const layout = expected ?? this.recent[index];
+      if (layout.type.prototype !== prototype || layout.policy !== policy) continue;
+      if (!layout.isOrdinary || isArray !== (layout.kind === Kind.Array)) continue;
+      names ??= Object.getOwnPropertyNames(object);
+      if (layout.recognizes(object, names, values))
+        return Object.getOwnPropertySymbols(object).length === 0 ? layout : undefined;
+    }
+    return undefined;
   }
 
   use(layout: Layout): void {

@@ -23,6 +23,8 @@ export class Nodes {
   readonly rootsToReview = new IntStack();
   readonly objects = new Map<object, number>();
   readonly leaves = new Map<unknown, number>();
+  /** By handle, a copy of each long list of objects as it was last recorded. */
+  readonly mirrors = new Map<number, unknown[]>();
   /** The high word for the handle that `resolve` returned last. */
   private tag = BOXED;
 
@@ -106,10 +108,16 @@ export class Nodes {
     if (value === null) return Handle.Null;
     const object = rawOf(value);
     const known = this.objects.get(object);
-    const isEntered = known !== undefined || this.isRootValue(parent) || isEnterable(object, policy);
-    if (!isEntered) return this.leaf(parent, value);
+    let handle: number;
+    if (known !== undefined) handle = this.revisit(known, policy);
+    else if (this.isRootValue(parent)) handle = this.admit(parent, object, policy);
+    else {
+      const own = isEnterable(object) ? policy.for(object) : undefined;
+      if (!own || own.opaque?.(object)) return this.leaf(parent, value);
+      handle = this.admit(parent, object, policy.mode === 'scan' ? own.scanned : own);
+    }
     if (object !== value) this.tag = BOXED_PROXY;
-    return known === undefined ? this.admit(parent, object, policy) : this.revisit(known, policy);
+    return handle;
   }
 
   private isRootValue(parent: number): boolean {
@@ -138,12 +146,11 @@ export class Nodes {
   }
 }
 
-function isEnterable(object: object, policy: Policy): boolean {
+function isEnterable(object: object): boolean {
   try {
-    if (kindOf(object, classOf(object)) === undefined) return false;
+    return kindOf(object, classOf(object)) !== undefined;
   } catch {
     // A revoked proxy, or a window of another origin.
     return false;
   }
-  return !policy.opaque?.(object);
 }

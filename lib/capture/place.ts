@@ -6,7 +6,7 @@ import { Layout } from './layout.js';
 import { memberAt, readMembers, readPairs } from './members.js';
 import type { Nodes } from './nodes.js';
 import { Policy } from './policy.js';
-import { Accessor, IGNORED, type Property } from './properties.js';
+import { Accessor } from './properties.js';
 import { Root } from './root.js';
 import { decoratedName } from './tracked.js';
 
@@ -19,11 +19,11 @@ export function policyBelow(object: object, { kind, policy }: Layout): Policy {
   return kind === Kind.Cell && policy.mode === 'watch' && !(object instanceof Root) ? policy.scanned : policy;
 }
 
-/** Writes all of an object into fresh cells. */
-export function placeObject(nodes: Nodes, handle: number, layout: Layout, properties: readonly Property[]): void {
+/** Writes all of an object into fresh cells. `fields` starts with the values of its layout's keys. */
+export function placeObject(nodes: Nodes, handle: number, shape: number, fields: readonly unknown[]): void {
   const { writer, links, dictionary } = nodes;
   const object = nodes.values[handle] as object;
-  const shape = nodes.leaf(handle, layout);
+  const layout = nodes.values[shape] as Layout;
   links.link(handle, shape);
   if (dictionary.kind(handle) !== Kind.Free) links.unlinkAll(handle);
   if (layout.kind >= Kind.View) return placeBytes(nodes, handle, layout, shape);
@@ -31,10 +31,9 @@ export function placeObject(nodes: Nodes, handle: number, layout: Layout, proper
   const members = membersOf(object, layout);
   const policy = policyBelow(object, layout);
   let position = writer.place(handle, layout.kind, shape, layout.keys.length + members.length);
-  for (const { flags, value } of properties) {
-    if (flags & IGNORED) continue;
-    if (flags & Flag.Accessor) nodes.fillWith(handle, position++, nodes.leaf(handle, value));
-    else nodes.fill(handle, position++, value, policy);
+  for (let index = 0; index < layout.keys.length; index++) {
+    if (layout.flags[index] & Flag.Accessor) nodes.fillWith(handle, position++, nodes.leaf(handle, fields[index]));
+    else nodes.fill(handle, position++, fields[index], policy);
   }
   for (let index = 0; index < members.length; index++) nodes.fill(handle, position++, memberAt(members, index), policy);
   writer.placed(handle);

@@ -7,8 +7,10 @@ export interface TrackOptions {
   opaque?: (value: object) => boolean;
   /** Record only Tracked fields and the members of arrays, Maps and Sets. Plain fields are read once and then taken as constant. */
   trackedOnly?: boolean;
-  /** Runs after each restore: mark things dirty, redraw. */
-  afterRestore?: () => void;
+  /** Objects that take this root's options, whichever root reaches them first: an engine's, held by the game's own. */
+  claims?: (value: object) => boolean;
+  /** Runs after each restore: mark things dirty, redraw. It is given the frame's objects that have this root's options. */
+  afterRestore?: (objects: Iterable<object>) => void;
   /** Adds to the rewind's `names`: an adapter gives an engine's classes here. */
   names?: Readonly<Record<string, object | symbol>>;
 }
@@ -36,10 +38,13 @@ export class Policy {
   readonly scanned: Policy;
   readonly ignores: ((owner: object, key: PropertyKey) => boolean) | undefined;
   readonly opaque: ((value: object) => boolean) | undefined;
+  readonly claims: ((value: object) => boolean) | undefined;
 
   constructor(
     readonly mode: Mode,
     options: TrackOptions = {},
+    /** The policies of the rewind's present roots that claim objects. */
+    private readonly claimants: readonly Policy[] = [],
   ) {
     const { ignore } = options;
     const keys = new Set(
@@ -48,7 +53,16 @@ export class Policy {
     this.ignores =
       typeof ignore === 'function' ? ignore : keys.size > 0 ? (_, key): boolean => keys.has(key as string) : undefined;
     this.opaque = options.opaque;
-    this.scanned = mode === 'scan' || mode === 'copy' ? this : new Policy('scan', options);
+    this.claims = options.claims;
+    this.scanned = mode === 'scan' || mode === 'copy' ? this : new Policy('scan', options, claimants);
+  }
+
+  /** The policy for an object that is first reached under this one. */
+  for(object: object): Policy {
+    const { claimants } = this;
+    for (let index = 0; index < claimants.length; index++)
+      if (claimants[index].claims!(object)) return claimants[index];
+    return this;
   }
 
   /** Whether objects of this kind are read once, and then neither compared nor restored. */

@@ -94,7 +94,8 @@ function handlerFor(object: object, policy: Policy, isRoot: boolean): Handler | 
   if (handler) return handler;
   const info = classOf(object);
   const kind = kindOf(object, info);
-  if (!canProxy(kind, info) || (!isRoot && policy.opaque?.(object))) return undefined;
+  if (!canProxy(kind, info) || (!isRoot && (policy.for(object).mode !== policy.mode || policy.opaque?.(object))))
+    return undefined;
   handlers.set(object, (handler = new Handler(object, kind!, policy)));
   return handler;
 }

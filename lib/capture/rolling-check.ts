@@ -3,9 +3,9 @@ import type { Groups } from './group.js';
 import type { Nodes } from './nodes.js';
 
 /** A large state is looked over once in about this many ticks. */
-const ROUND_TICKS = 1024;
+const ROUND_TICKS = 2048;
 /** A small one gets this much each tick, where 1 is a look at an ordinary object. */
-const MIN_CREDIT = 1 / 8;
+const MIN_CREDIT = 1 / 4;
 const SLOTS_PER_CREDIT = 16;
 /** Listing the keys of a longer array would make a tick stutter. */
 const MAX_SLOTS = 2 ** 14;

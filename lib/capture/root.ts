@@ -1,4 +1,4 @@
-import type { Policy } from './policy.js';
+import type { Policy, TrackOptions } from './policy.js';
 import { Cell } from './tracked.js';
 
 export interface Binding {
@@ -14,7 +14,7 @@ export class Root extends Cell {
     readonly name: string,
     value: unknown,
     readonly policy: Policy,
-    readonly afterRestore?: () => void,
+    readonly afterRestore?: TrackOptions['afterRestore'],
     readonly binding?: Binding,
   ) {
     super(value);

@@ -78,7 +78,7 @@ export function replay(driver: Driver, options: ReplayOptions = {}): ReplayResul
     throw explain(fault, rerun.branch, timeline.recorder.settings);
   }
   if (result.ok && compares) timeline.seek(to);
-  else timeline.announce();
+  else timeline.announceRerun();
   return result;
 }
 

@@ -1,7 +1,7 @@
 import { AN_INTEGER, checkArgument } from '../base/check.js';
 import { parsePath, type Path } from '../base/path.js';
 import { Capture } from '../capture/capture.js';
-import { Scene } from '../capture/contents.js';
+import type { Scene } from '../capture/contents.js';
 import { differences, diffPlaces, type Pair } from '../recording/diff.js';
 import { type FrameView, MovingView } from '../recording/frame-view.js';
 import { missingPath, type Place } from '../recording/place.js';
@@ -64,12 +64,11 @@ function leavingNoTrace<T>({ parts: { timeline, clock } }: Driver, action: () =>
   } finally {
     present.dispose();
   }
-  const scene = new Scene(present.dictionary, (handle) => present.nodes.values[handle]);
   try {
     clock.stop();
     return action();
   } finally {
-    timeline.during('a restore', () => timeline.stage.show(scene, undefined));
+    timeline.during('a restore', () => timeline.stage.show(present.scene, undefined));
     Object.assign(clock, clockState);
   }
 }

@@ -4,12 +4,13 @@ const INITIAL_BYTES = 1024;
 /** A writer that one large frame has swollen gives the memory back. */
 const KEPT_BYTES = 2 ** 24;
 
+/** The result is meant as unsigned, but stays a signed word, which V8 need not box. */
 export function zigzag(value: number): number {
-  return ((value << 1) ^ (value >> 31)) >>> 0;
+  return (value << 1) ^ (value >> 31);
 }
 
 export function unzigzag(code: number): number {
-  return (code >>> 1) ^ -(code & 1);
+  return (code >>> 1) ^ ((code << 31) >> 31);
 }
 
 export function damaged(cause: string): TickbackError {

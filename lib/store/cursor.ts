@@ -2,7 +2,7 @@ import { TickbackError } from '../base/errors.js';
 import { ByteReader, damaged } from './bytes.js';
 import type { Chunk } from './chunk.js';
 import { Dictionary, type Keyframe, sizeAfter } from './dictionary.js';
-import { CELL_BYTES, FIRST_NODE, Kind, MAX_CELLS, MAX_NODES, Op, slotCount } from './format.js';
+import { CELL_BYTES, FIRST_NODE, Kind, MAX_NODES, Op, slotCount } from './format.js';
 import { NumberLane } from './number-lane.js';
 import type { Ring } from './ring.js';
 import { readSlots } from './slot-codec.js';
@@ -18,6 +18,8 @@ export interface FrameListener {
   laneCost?: (byte: number, bytes: number) => void;
 }
 
+const MIN_SPLICED = 2 ** 24;
+const SPLICED_PER_CELL = 256;
 const NO_BYTES = new ByteReader(new Uint8Array(0));
 
 /** Decodes chunks into a dictionary of its own. Forwards it goes on from where it is; backwards, from a keyframe. */
@@ -27,6 +29,8 @@ export class Cursor {
   frame = -1;
   private chunk: Chunk | undefined;
   private segment = 0;
+  /** Cells moved by splices since the keyframe. */
+  private spliced = 0;
   private input = NO_BYTES;
   private readonly numberLane = new NumberLane(this.dictionary.cells);
   private readonly wordLane = new WordLane(this.dictionary.cells);
@@ -81,6 +85,7 @@ export class Cursor {
     this.chunk = chunk;
     this.frame = chunk.first - 1;
     this.segment = -1;
+    this.spliced = 0;
     this.input = NO_BYTES;
   }
 
@@ -142,7 +147,7 @@ export class Cursor {
     const position = input.varint();
     const size = input.varint();
     const slots = slotCount(kind, size);
-    const fits = slots <= size && size <= input.bytes.length && position + size <= MAX_CELLS;
+    const fits = slots <= size && size <= input.bytes.length && position + size <= this.ring.maxCells;
     if (!fits || kind === Kind.Free || kind > Kind.External) throw damaged('a node has no place');
     dictionary.place(handle, kind, shape, position, size);
     readSlots(input, dictionary, position, slots);
@@ -159,8 +164,12 @@ export class Cursor {
       edits.push(input.varint(), input.varint(), input.varint());
       covered += edits[edits.length - 3] + edits[edits.length - 2];
     }
-    const fits = edits.length > 0 && covered <= size && position + sizeAfter(size, edits) <= MAX_CELLS;
-    if (!fits) throw damaged('an edit is outside its list');
+    const fits = edits.length > 0 && covered <= size && position + sizeAfter(size, edits) <= this.ring.maxCells;
+    if (!fits || this.dictionary.kind(handle) > Kind.Set) throw damaged('an edit is outside its list');
+    // A writer starts a new chunk long before this. A few crafted bytes could otherwise keep a reader busy for hours.
+    this.spliced += sizeAfter(size, edits) - edits[0];
+    if (this.spliced > MIN_SPLICED + SPLICED_PER_CELL * this.dictionary.cellCount)
+      throw damaged('it has too many edits');
     this.dictionary.splice(handle, position, edits);
   }
 

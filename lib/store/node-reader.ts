@@ -195,7 +195,7 @@ export class NodeReader {
     if (kind === Kind.Shape) return this.readShape(handle);
     if (kind !== Kind.BigInt) return new Node(handle, id);
     const digits = readText(this.dictionary, handle);
-    if (!/^-?\d+$/.test(digits)) throw damaged('a BigInt has no digits');
+    if (!/^-?\d{1,100000}$/.test(digits)) throw damaged('a BigInt is not 1 to 100,000 digits');
     return BigInt(digits);
   }
 

@@ -1,10 +1,13 @@
 import { type Chunk, keyframeBytes } from './chunk.js';
+import { MAX_CELLS } from './format.js';
 
 /** The chunks of one history, oldest first. New frames go in at one end while old chunks leave at the other. */
 export class Ring {
   readonly chunks: Chunk[] = [];
   /** The first frame shown. The oldest chunk may hold earlier ones. */
   first = 0;
+  /** No frame may place a node beyond this cell. A reader of files lowers it. */
+  maxCells: number = MAX_CELLS;
   /** Everything but the frames of the newest chunk, which is still growing. */
   private closedBytes = 0;
 

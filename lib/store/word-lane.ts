@@ -1,120 +1,110 @@
-import { type ByteReader, type ByteWriter, grown, putVarint, unzigzag, zigzag } from './bytes.js';
+import { type ByteReader, type ByteWriter, putVarint, unzigzag, zigzag } from './bytes.js';
 import { ESCAPE, Lane, varintLength } from './lane.js';
 import type { Memory } from './memory.js';
 
 /** This lane's mark in a cell's flags, for the first of its two words. The second's is the next bit. */
 export const IN_WORD_LANE = 2;
 
-/** A payload is a varint: the zigzag error of the prediction, or this. */
+/** A payload is a varint: the zigzag error of the prediction, or this. An error of 0 has a code of its own. */
 const UNCHANGED = 0;
 const MAX_PAYLOAD = 5;
-
-const scratch = new Float32Array(1);
-const scratchWord = new Int32Array(scratch.buffer);
+/** All of these bits are set in a float that is not finite. */
+const EXPONENT = 0x7f800000;
 
 /**
- * The lane of the 32-bit words of typed arrays, predicted as floats. That suits small integers too: as floats they are
- * subnormal, and evenly spaced.
+ * The lane of the 32-bit words of typed arrays, predicted as floats on a parabola. That suits small integers too: as
+ * floats they are subnormal, and evenly spaced. A prediction that is not finite is replaced by the last word.
  */
-export class WordLane extends Lane {
-  /** Three words for each member, newest first. */
-  private past = new Int32Array(this.positions.length * 3);
-  private floats = new Float32Array(this.past.buffer);
-
+export class WordLane extends Lane<Float32Array> {
   constructor(memory: Memory) {
-    super(memory, 2);
-  }
-
-  protected reserve(members: number): void {
-    this.past = grown(this.past, members * 3);
-    this.floats = new Float32Array(this.past.buffer);
+    super(memory, Float32Array, 2);
   }
 
   protected start(index: number, position: number): void {
-    this.past[index * 3] = this.past[index * 3 + 1] = this.past[index * 3 + 2] = this.memory.words[position];
+    this.last.words[index] = this.second.words[index] = this.third.words[index] = this.memory.words[position];
   }
 
-  protected encodeValues(out: ByteWriter, flags: Uint8Array): number {
-    const { positions, past, floats, count, settled } = this;
+  protected findCodes(): number {
+    const { positions, count, codes, marked } = this;
     const { words } = this.memory;
-    out.reserve(count * (MAX_PAYLOAD + 1));
-    const { bytes } = out;
-    const codes = out.length;
-    let at = codes + ((count + 3) >> 2);
-    let kept = 0;
-    let packed = 0;
+    const { floats: last, words: lastWords } = this.last;
+    const { floats: second } = this.second;
+    const { floats: third, words: guess } = this.third;
+    let escapes = 0;
     for (let index = 0; index < count; index++) {
+      const word = words[positions[index]];
+      third[index] = 3 * (last[index] - second[index]) + third[index];
+      if ((guess[index] & EXPONENT) === EXPONENT) guess[index] = lastWords[index];
+      const code = (word - guess[index] + 1) | 0;
+      if (code >>> 0 < ESCAPE && word !== lastWords[index]) {
+        guess[index] = word;
+        codes[index] = code;
+      } else {
+        marked[escapes++] = index;
+        codes[index] = ESCAPE;
+      }
+    }
+    return escapes;
+  }
+
+  protected applyCodes(bytes: Uint8Array, start: number): number {
+    const { positions, count, marked } = this;
+    const { words } = this.memory;
+    const { floats: last, words: lastWords } = this.last;
+    const { floats: second } = this.second;
+    const { floats: third, words: guess } = this.third;
+    let escapes = 0;
+    for (let index = 0, packed = 0; index < count; index++, packed >>= 2) {
+      if ((index & 3) === 0) packed = bytes[start + (index >> 2)];
+      third[index] = 3 * (last[index] - second[index]) + third[index];
+      if ((guess[index] & EXPONENT) === EXPONENT) guess[index] = lastWords[index];
+      if ((packed & 3) === ESCAPE) marked[escapes++] = index;
+      else words[positions[index]] = guess[index] = (guess[index] + (packed & 3) - 1) | 0;
+    }
+    return escapes;
+  }
+
+  protected encodeEscapes(out: ByteWriter, escapes: number, flags: Uint8Array): number {
+    out.reserve(escapes * MAX_PAYLOAD);
+    const { bytes } = out;
+    const { positions, marked } = this;
+    const { words } = this.memory;
+    const { words: last } = this.last;
+    const { words: guess } = this.third;
+    let at = out.length;
+    let leaving = 0;
+    for (let escape = 0; escape < escapes; escape++) {
+      const index = marked[escape];
       const position = positions[index];
       const word = words[position];
-      const error = (word - predict(past, floats, index * 3)) | 0;
-      let code = (error + 1) | 0;
-      if (word === past[index * 3]) {
-        code = ESCAPE;
+      if (word === last[index]) {
         bytes[at++] = UNCHANGED;
         flags[position >> 1] &= ~(IN_WORD_LANE << (position & 1));
-      } else {
-        if (code >>> 0 >= ESCAPE) {
-          code = ESCAPE;
-          at = putVarint(bytes, at, zigzag(error));
-        }
-        positions[kept] = position;
-        remember(past, floats, index * 3, kept++ * 3, word, index >= settled);
-      }
-      packed = (packed >> 2) | (code << 6);
-      bytes[codes + (index >> 2)] = packed;
+        marked[leaving++] = index;
+      } else at = putVarint(bytes, at, zigzag((word - guess[index]) | 0));
+      guess[index] = word;
     }
-    bytes[codes + ((count - 1) >> 2)] = packed >> ((-count & 3) * 2);
     out.length = at;
-    return kept;
+    return leaving;
   }
 
-  protected decodeValues(input: ByteReader, codes: number): number {
-    const { positions, past, floats, count, settled } = this;
+  protected decodeEscapes(input: ByteReader, escapes: number): number {
+    const { positions, marked } = this;
     const { words } = this.memory;
-    const { bytes } = input;
-    let kept = 0;
-    for (let index = 0; index < count; index++) {
-      const position = positions[index];
-      let error = ((bytes[codes + (index >> 2)] >> ((index & 3) * 2)) & 3) - 1;
-      if (error === ESCAPE - 1) {
-        error = unzigzag(input.varint());
-        if (error === UNCHANGED) {
-          words[position] = past[index * 3];
-          continue;
-        }
-      }
-      const word = (predict(past, floats, index * 3) + error) | 0;
-      words[position] = word;
-      positions[kept] = position;
-      remember(past, floats, index * 3, kept++ * 3, word, index >= settled);
+    const { words: last } = this.last;
+    const { words: guess } = this.third;
+    let leaving = 0;
+    for (let escape = 0; escape < escapes; escape++) {
+      const index = marked[escape];
+      const payload = input.varint();
+      if (payload === UNCHANGED) marked[leaving++] = index;
+      words[positions[index]] = guess[index] =
+        payload === UNCHANGED ? last[index] : (guess[index] + unzigzag(payload)) | 0;
     }
-    return kept;
+    return leaving;
   }
 
   protected payloadLength(bytes: Uint8Array, at: number): number {
     return varintLength(bytes, at);
   }
-}
-
-/** Extends a parabola, or repeats the last word where that gives no finite float. */
-function predict(past: Int32Array, floats: Float32Array, at: number): number {
-  scratch[0] = 3 * (floats[at] - floats[at + 1]) + floats[at + 2];
-  const word = scratchWord[0];
-  return (word & 0x7f800000) === 0x7f800000 ? past[at] : word;
-}
-
-/** A member that has just joined has two values, so its third is made up to continue their line. */
-function remember(
-  past: Int32Array,
-  floats: Float32Array,
-  from: number,
-  to: number,
-  word: number,
-  isNew: boolean,
-): void {
-  const last = past[from];
-  past[to + 2] = past[from + 1];
-  past[to + 1] = last;
-  past[to] = word;
-  if (isNew) floats[to + 2] = 2 * floats[to + 1] - floats[to];
 }

@@ -3,7 +3,7 @@ import { describe, messageOf, TickbackError } from '../base/errors.js';
 import { COPIES, copyInto } from '../capture/copy.js';
 import { type BindOptions, Policy, type TrackOptions } from '../capture/policy.js';
 import { proxyFor } from '../capture/proxy.js';
-import { Root } from '../capture/root.js';
+import { type Binding, Root } from '../capture/root.js';
 
 const A_NAME: Rule = [(value) => typeof value === 'string' && value !== '', 'a name such as "game"'];
 const AN_OBJECT: Rule = [isObject, 'an object, or use bind() for a lone value'];
@@ -19,6 +19,7 @@ const ROOT_RULES = {
     'a list of keys or a function',
   ],
   opaque: A_FUNCTION,
+  claims: A_FUNCTION,
   afterRestore: A_FUNCTION,
   names: SOME_NAMES,
 } satisfies Record<string, Rule>;
@@ -36,7 +37,9 @@ export class Roots {
   private readonly addedByUpdate = new WeakSet<Root>();
   /** Put back at a resume. A game that only calls `record` may be about to add them again, and that is no error. */
   private readonly putBack = new WeakSet<Root>();
-  private hasBindings = false;
+  private readonly claimants: Policy[] = [];
+  /** False until a root has had a binding or a claim. */
+  private needsSampling = false;
 
   constructor(
     private readonly isUpdating: () => boolean,
@@ -68,8 +71,7 @@ export class Roots {
     let copy: unknown;
     const sample = isCopy ? (): unknown => (copy = copyInto(copy, get(), rules)) : get;
     const binding = { sample, set: set as (value: unknown) => void, isCopy };
-    this.hasBindings = true;
-    const policy = isCopy ? COPIES : new Policy(options?.immutable ? 'immutable' : 'scan', options);
+    const policy = isCopy ? COPIES : new Policy(options?.immutable ? 'immutable' : 'scan', options, this.claimants);
     this.put(new Root(name, undefined, policy, options?.afterRestore, binding));
   }
 
@@ -81,9 +83,15 @@ export class Roots {
     this.standing.delete(name);
   }
 
-  /** Asks each binding for its value. Call it before a scan. */
+  /** Asks each binding for its value, and notes which roots claim objects now. Call it before a scan. */
   sample(): void {
-    if (this.hasBindings) this.table.forEach(sampleRoot);
+    if (!this.needsSampling) return;
+    let count = 0;
+    for (const root of this.table.values()) {
+      if (root.policy.claims) this.claimants[count++] = root.policy;
+      if (root.binding) sampleRoot(root, root.binding);
+    }
+    this.claimants.length = count;
   }
 
   /** Call it when the game goes live from a restored frame. */
@@ -106,7 +114,12 @@ export class Roots {
     checkOptions(mode === 'scan' ? 'track' : 'proxy', options, TRACK_RULES);
     this.addNames(options?.names);
     return this.put(
-      new Root(name, object, new Policy(options?.trackedOnly ? 'fixed' : mode, options), options?.afterRestore),
+      new Root(
+        name,
+        object,
+        new Policy(options?.trackedOnly ? 'fixed' : mode, options, this.claimants),
+        options?.afterRestore,
+      ),
     );
   }
 
@@ -123,6 +136,8 @@ export class Roots {
   }
 
   private put(root: Root): Root {
+    this.needsSampling ||= root.binding !== undefined || root.policy.claims !== undefined;
+    if (root.policy.claims) this.claimants.push(root.policy);
     this.table.set(root.name, root);
     this.standing.delete(root.name);
     if (this.isUpdating()) this.addedByUpdate.add(root);
@@ -142,10 +157,9 @@ export class Roots {
   }
 }
 
-function sampleRoot(root: Root): void {
-  if (!root.binding) return;
+function sampleRoot(root: Root, binding: Binding): void {
   try {
-    root.value = root.binding.sample();
+    root.value = binding.sample();
   } catch (error) {
     if (error instanceof TickbackError) throw error;
     const message = `The getter of ${describe(root.name)} threw, so this frame was not stored: ${messageOf(error)}. Mend it, or untrack it.`;

@@ -6,6 +6,7 @@ import { applyBinding, Restorer } from '../capture/restore.js';
 import type { Root } from '../capture/root.js';
 import { pathOf } from '../recording/place.js';
 import { placeOf } from '../recording/walk.js';
+import { Handle, hasShape, Kind } from '../store/format.js';
 import { type Node, NodeReader } from '../store/node-reader.js';
 
 /** Puts a frame into the live objects, and then lets the game's own code react. */
@@ -20,7 +21,7 @@ export class Stage {
     const handles = rootHandles(scene);
     const roots = handles.map((handle) => scene.valueOf(handle) as Root);
     const failures = roots.map((root, index) => attempt(root, 'setter', () => applyBinding(scene, handles[index])));
-    const hookFailure = runAfterRestore(roots);
+    const hookFailure = runAfterRestore(scene);
     return failures.find(Boolean) ?? hookFailure;
   }
 
@@ -39,8 +40,24 @@ export class Stage {
   }
 }
 
-export function runAfterRestore(roots: Iterable<Root>): TickbackError | undefined {
-  return [...roots].map((root) => attempt(root, 'afterRestore', () => root.afterRestore?.())).find(Boolean);
+export function runAfterRestore(scene: Scene): TickbackError | undefined {
+  const roots = rootHandles(scene).map((handle) => scene.valueOf(handle) as Root);
+  return roots
+    .map((root) => attempt(root, 'afterRestore', () => root.afterRestore?.(objectsOf(root, scene))))
+    .find(Boolean);
+}
+
+function objectsOf({ policy }: Root, scene: Scene): Iterable<object> {
+  const { dictionary } = scene;
+  return {
+    *[Symbol.iterator](): Iterator<object> {
+      for (let handle = Handle.Notes + 1; handle < dictionary.rowCount; handle++) {
+        const kind = dictionary.kind(handle);
+        const isOwn = hasShape(kind) && kind !== Kind.Cell && scene.layoutOf(handle).policy.scanned === policy.scanned;
+        if (isOwn && policy.mode !== 'copy') yield scene.valueOf(handle) as object;
+      }
+    },
+  };
 }
 
 function attempt({ name }: Root, what: string, action: () => void): TickbackError | undefined {

@@ -157,7 +157,14 @@ export class Timeline {
     this.speed = 0;
   }
 
-  announce(): void {
+  /** Lets the game and the subscribers react to a replay's result. */
+  announceRerun(): void {
+    const failure = this.during('a restore', () => runAfterRestore(this.shownBranch.capture.scene));
+    this.announce();
+    if (failure) throw failure;
+  }
+
+  private announce(): void {
     this.events.next({ frame: this.frame, cause: 'restore' });
   }
 
@@ -245,9 +252,10 @@ export class Timeline {
     const { dictionary } = cursor;
     const valueOf = (handle: number): unknown =>
       handle < FIRST_NODE ? CONSTANTS[handle] : branch.cast.valueAt(dictionary, handle, last + 1);
-    const patch = new Patch(new Scene(dictionary, valueOf));
+    const scene = new Scene(dictionary, valueOf);
+    const patch = new Patch(scene);
     cursor.applyOpenFrame(out.bytes.subarray(0, out.length), patch);
     patch.apply(true);
-    return patch.isEmpty ? undefined : runAfterRestore(this.roots.table.values());
+    return patch.isEmpty ? undefined : runAfterRestore(scene);
   }
 }
