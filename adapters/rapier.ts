@@ -1,5 +1,6 @@
-import type { Rewind } from 'tickback';
+import type { Rewind, TrackOptions } from 'tickback';
 import { fillBodyTable } from './rapier/body-table.js';
+import { namesOf } from './rapier/names.js';
 import type { RapierWorld } from './rapier/types.js';
 import { isRaw, WasmState } from './rapier/wasm-state.js';
 import { has, wrongArgument } from './shared/checks.js';
@@ -24,18 +25,24 @@ export function trackRapier(rewind: Rewind, name: string, world: RapierWorld): (
     return snapshot;
   }
 
-  rewind.track(name, { bodies, world }, { opaque: isRaw, ignore: scratchOf(world) });
+  rewind.track(name, { bodies, world }, optionsFor(world));
   rewind.bind(snapshotName, sample, (snapshot) => wasm.restore(snapshot), { copy: true });
   return (): void => [name, snapshotName].forEach((root) => rewind.untrack(root));
 }
 
-/** Fields that a mere look at the world writes: a lookup by handle, a contact query, a debug drawing. */
-function scratchOf(world: RapierWorld): (owner: object, key: PropertyKey) => boolean {
+/** Keeps WASM pointers out of the history, and the fields that a lookup by handle, a query or a debug drawing writes. */
+function optionsFor(world: RapierWorld): TrackOptions {
   const handleMap: unknown = Object.getPrototypeOf(Reflect.get(world, 'bodies').map);
   const narrowPhase: unknown = Reflect.get(world, 'narrowPhase');
   const debugRenderer: unknown = Reflect.get(world, 'debugRenderPipeline');
-  return (owner, key): boolean => {
-    if (key === 'fconv' || key === 'uconv') return Object.getPrototypeOf(owner) === handleMap;
-    return owner === narrowPhase ? key === 'tempManifold' : owner === debugRenderer && key !== 'raw';
+  const isHandleMap = (value: object): boolean => Object.getPrototypeOf(value) === handleMap;
+  return {
+    opaque: isRaw,
+    ignore(owner, key): boolean {
+      if (key === 'fconv' || key === 'uconv') return isHandleMap(owner);
+      return owner === narrowPhase ? key === 'tempManifold' : owner === debugRenderer && key !== 'raw';
+    },
+    claims: (value) => isRaw(value) || isHandleMap(value) || value === narrowPhase || value === debugRenderer,
+    names: namesOf(world),
   };
 }

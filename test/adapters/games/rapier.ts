@@ -18,8 +18,8 @@ export function rapierGame(RAPIER: Rapier, rewind: Rewind) {
   const crates = Array.from({ length: 12 }, (_, index) => drop((index % 3) * 0.7 + index * 0.03, 1 + index * 0.5));
 
   // The game's root comes first and holds the engine's objects, as it does in most games.
-  const untrack = trackRapier(rewind, 'physics', world);
   const state = rewind.track('game', { ticks: 0, world, crates });
+  const untrack = trackRapier(rewind, 'physics', world);
 
   function update() {
     state.ticks++;

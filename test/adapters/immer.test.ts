@@ -1,0 +1,157 @@
+import fc from 'fast-check';
+import { applyPatches, enableMapSet, enablePatches, freeze, produce } from 'immer';
+import { applyMiddleware, compose, legacy_createStore } from 'redux';
+import { createRewind, readRecording, type Rewind } from 'tickback';
+import { reduxEnhancer, toPatches, trackImmer, trackZustand } from 'tickback/adapters/immer';
+import { createStore } from 'zustand/vanilla';
+import { itRewindsExactly } from './rewinds-exactly.js';
+import { start } from './scenario.js';
+
+enableMapSet();
+enablePatches();
+
+const initial = () =>
+  freeze({ ticks: 0, level: { tiles: [1, 2, 3] }, units: [{ x: 0 }], bag: new Map(), seen: new Set() }, true);
+
+const advance = produce((draft) => {
+  const ticks = ++draft.ticks;
+  draft.units[ticks % draft.units.length].x += 0.1;
+  if (ticks % 4 === 0) draft.units.push({ x: ticks });
+  if (ticks % 9 === 0) draft.units.shift();
+  if (ticks % 6 === 0) draft.bag.set(`key ${ticks % 18}`, { ticks });
+  if (ticks % 10 === 0 && !draft.seen.delete(ticks % 30)) draft.seen.add(ticks % 30);
+});
+
+/** `change` is how code outside the update would write to the store. */
+function gameOn(look, change) {
+  return { look, change, update: () => change(advance) };
+}
+
+const STORES = {
+  immer(rewind: Rewind) {
+    let state = initial();
+    trackImmer(
+      rewind,
+      'game',
+      () => state,
+      (restored) => (state = restored),
+    );
+    return gameOn(
+      () => state,
+      (recipe) => (state = recipe(state)),
+    );
+  },
+  zustand(rewind: Rewind) {
+    const store = createStore(initial);
+    trackZustand(rewind, 'game', store);
+    return gameOn(store.getState, (recipe) => store.setState(recipe, true));
+  },
+  redux(rewind: Rewind) {
+    const reducer = (state, { recipe }) => recipe?.(state) ?? state;
+    const store = legacy_createStore(reducer, initial(), reduxEnhancer(rewind, 'game'));
+    return gameOn(store.getState, (recipe) => store.dispatch({ type: 'change', recipe }));
+  },
+};
+
+describe.each(Object.entries(STORES))('%s', (_, setup) => {
+  itRewindsExactly(setup);
+
+  it('is handed the very state of the frame', () => {
+    const { rewind, game, run } = start(setup);
+    const states = run(30);
+    rewind.seek(12);
+    expect(game.look()).toBe(states[11]);
+  });
+
+  it('replays a change that came between two ticks', () => {
+    const { rewind, game, run } = start(setup);
+    run(10);
+    game.change(produce((draft) => void draft.units.push({ x: -1 })));
+    const states = run(10);
+    const before = structuredClone(states);
+    expect(rewind.replay()).toEqual({ ok: true, frames: 20 });
+    expect(structuredClone(states)).toEqual(before);
+  });
+});
+
+it('does not look into a subtree whose reference is unchanged', () => {
+  let looks = 0;
+  const spy = { get: (target, key) => (looks++, target[key]), ownKeys: (target) => (looks++, Reflect.ownKeys(target)) };
+  let state = { ticks: 0, level: new Proxy({ width: 3 }, spy) };
+  const rewind = createRewind();
+  trackImmer(
+    rewind,
+    'game',
+    () => state,
+    (restored) => (state = restored),
+  );
+  const tick = rewind.loop(() => (state = { ...state, ticks: state.ticks + 1 }));
+  tick();
+  expect(looks).toBeGreaterThan(0);
+  looks = 0;
+  for (let count = 0; count < 50; count++) tick();
+  expect(looks).toBe(0);
+});
+
+it('tells a Redux subscriber of a restore, but no middleware, and survives replaceReducer', () => {
+  const rewind = createRewind();
+  const seen = [];
+  const logger = () => (next) => (action) => (seen.push(action.type), next(action));
+  const counter = (step) => (count, action) => (action.type === 'add' ? count + step : count);
+  const store = legacy_createStore(counter(1), 0, compose(applyMiddleware(logger), reduxEnhancer(rewind, 'count')));
+  const tick = rewind.loop(() => store.dispatch({ type: 'add' }));
+  tick();
+  store.replaceReducer(counter(10));
+  store.subscribe(() => seen.push(store.getState()));
+  tick();
+  rewind.seek(1);
+  expect(seen).toEqual(['add', 'add', 11, 1]);
+});
+
+it("drops a Zustand key that was added later, and keeps the store's actions", () => {
+  const store = createStore((set) => ({ win: () => set({ trophy: true }) }));
+  const rewind = createRewind();
+  trackZustand(rewind, 'game', store);
+  rewind.loop(() => store.getState().win())();
+  rewind.seek(0);
+  expect(store.getState()).toEqual({ win: expect.any(Function) });
+  expect(toPatches(rewind.history, 'game')).toEqual([{ op: 'add', path: ['trophy'], value: true }]);
+  expect(() => trackZustand(rewind, 'other', {} as never)).toThrow('Pass a Zustand store');
+});
+
+describe('toPatches', () => {
+  it('leads from any frame to any other, from a file too', () => {
+    const { rewind, game, run } = start(STORES.immer);
+    const states = [game.look(), ...run(60)];
+    const file = readRecording(rewind.save());
+    fc.assert(
+      fc.property(fc.nat(60), fc.nat(60), fc.constantFrom(rewind.history, file), (from, to, history) => {
+        expect(applyPatches(states[from], toPatches(history, 'game', { from, to }))).toEqual(states[to]);
+      }),
+    );
+    expect(toPatches(file, 'game', { from: 0, to: 1 })).toEqual([
+      { op: 'replace', path: ['ticks'], value: 1 },
+      { op: 'replace', path: ['units', 0, 'x'], value: 0.1 },
+    ]);
+  });
+
+  it('leads from any value to any other', () => {
+    const key = fc.constantFrom('a', 'b', '0');
+    const value = fc.anything({ key, maxDepth: 3, withMap: true, withSet: true, withDate: true, withTypedArray: true });
+    fc.assert(
+      fc.property(value, value, (before, after) => {
+        const rewind = createRewind();
+        let state = { value: before };
+        trackImmer(
+          rewind,
+          'game',
+          () => state,
+          () => undefined,
+        );
+        rewind.loop(() => (state = { value: after }))();
+        expect(applyPatches({ value: before }, toPatches(rewind.history, 'game'))).toEqual({ value: after });
+      }),
+      { seed: 1, numRuns: 400 },
+    );
+  });
+});

@@ -1,0 +1,65 @@
+import * as planck from 'planck';
+import { createRewind } from 'tickback';
+import { trackPlanck } from 'tickback/adapters/planck';
+import { planckGame } from './games/planck.js';
+import { ownCopyOf } from './own-copy.js';
+import { itRewindsExactly } from './rewinds-exactly.js';
+import { start } from './scenario.js';
+
+const unrecorded = (copy = planck) => start((rewind) => planckGame(rewind, copy), createRewind({ enabled: false }));
+
+itRewindsExactly(planckGame);
+
+it('leaves a second world alone, and runs as a planck does that was never recorded', () => {
+  const expected = unrecorded(ownCopyOf('planck')).run(120);
+  const first = start(planckGame);
+  const second = unrecorded();
+  const looks = [];
+  for (let round = 0; round < 12; round++) {
+    first.run(25);
+    looks.push(...second.run(10));
+    first.rewind.step(-15);
+    first.rewind.resume();
+  }
+  expect(looks).toEqual(expected);
+  expect(first.game.look()).toEqual(expected[119]);
+});
+
+it('lists the bodies in the order of their making', () => {
+  const { rewind, game, run } = start(planckGame);
+  const heights = run(25).map(({ crates }) => crates[2].y);
+  expect(rewind.history.series('physics.bodies.3.m_xf.p.y', { from: 1 })).toEqual(heights);
+  expect(rewind.history.get('physics.bodies.*.m_type')).toHaveLength(game.world.getBodyCount());
+});
+
+it('replays a spawn and a despawn that came between two ticks', () => {
+  const { rewind, game, run } = start(planckGame);
+  run(40);
+  game.crates.push(game.drop(1, 3));
+  game.world.destroyBody(game.crates.shift());
+  run(30);
+  expect(rewind.replay()).toEqual({ ok: true, frames: 70 });
+});
+
+it("rewinds a world of the game's own copy, and asks for that copy", () => {
+  const copy = ownCopyOf<typeof planck>('planck');
+  const { rewind, game, run } = start((rewind) => planckGame(rewind, copy));
+  run(65);
+  expect(rewind.replay({ from: 25 })).toEqual({ ok: true, frames: 40 });
+  expect(() => trackPlanck(createRewind(), 'physics', game.world)).toThrow('as the fourth argument');
+});
+
+it('does not touch planck while recording is off', () => {
+  const copy = ownCopyOf<typeof planck>('planck');
+  const { release } = new copy.World().m_broadPhase.m_tree.stackPool;
+  const { game, run } = unrecorded(copy);
+  run(5);
+  expect(game.world.m_broadPhase.m_tree.stackPool.release).toBe(release);
+});
+
+it('refuses what is no world, and a world with other insides', () => {
+  expect(() => trackPlanck(createRewind(), 'physics', {} as never)).toThrow('Pass a planck World');
+  const world = new planck.World();
+  delete world.m_broadPhase.m_tree.stackPool;
+  expect(() => trackPlanck(createRewind(), 'physics', world)).toThrow(/stackPool.*planck 1\.4/);
+});
