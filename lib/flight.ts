@@ -8,6 +8,8 @@ import type { Source } from './recording/frame-view.js';
 import type { Crash } from './recording/types.js';
 import { errorNote } from './replay/driver.js';
 
+export { errorNote };
+
 // Taken at load, since a page adapter or a test's fake clock replaces the globals.
 const { setInterval, clearInterval } = globalThis;
 

@@ -13,6 +13,7 @@ const { exports: entries } = JSON.parse(readFileSync(resolve(ROOT, 'package.json
 const LAYERS = {
   panel: ['inspector', 'browser', 'recording'],
   node: ['inspector', 'recording', 'rewind'],
+  text: ['recording'],
   browser: ['recording', 'rewind'],
   inspector: ['console', 'rewind', 'recording'],
   console: ['rewind', 'recording'],

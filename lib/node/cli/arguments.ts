@@ -1,0 +1,55 @@
+import { readFileSync, statSync } from 'node:fs';
+import { type Command, InvalidArgumentError } from 'commander';
+import { messageOf, TickbackError } from '../../base/errors.js';
+import { readRecording } from '../../recording/file/read.js';
+import type { History } from '../../recording/recording.js';
+import type { FrameRange, ReadOptions } from '../../recording/types.js';
+import { complain } from './terminal.js';
+
+export interface RangeFlags extends FrameRange, ReadOptions {}
+
+const REASONS = new Map([
+  ['ENOENT', 'There is no such file. Check the path.'],
+  ['EISDIR', 'It is a folder. Name a .tickback file in it.'],
+  ['EACCES', 'You may not read it. Check its permissions.'],
+]);
+
+export function wholeNumber(text: string): number {
+  if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError('Pass a whole number, 0 or more.');
+  return Number(text);
+}
+
+/** For a flag that can be given several times. */
+export function collect(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, value];
+}
+
+/** A command that opens recordings. */
+export function readingCommand(program: Command, name: string, description: string): Command {
+  return program
+    .command(name)
+    .description(description)
+    .option('--max-bytes <bytes>', 'the most that a file may inflate to (default: 512 MiB)', wholeNumber);
+}
+
+export function withRange(command: Command): Command {
+  return command
+    .option('--from <frame>', 'the first frame (default: the oldest)', wholeNumber)
+    .option('--to <frame>', 'the last frame (default: the newest)', wholeNumber);
+}
+
+/** Its errors name the file. It warns of whatever a damaged file has lost. */
+export function openRecording(file: string, { maxBytes }: ReadOptions = {}): { history: History; bytes: Uint8Array } {
+  try {
+    // A device such as /dev/zero never ends.
+    if (statSync(file).isCharacterDevice()) throw new Error('It is a device. Name a .tickback file.');
+    const bytes = readFileSync(file);
+    const history = readRecording(bytes, { maxBytes }) as History;
+    for (const { message } of history.lost) complain(`${file}: ${message}`);
+    return { history, bytes };
+  } catch (cause) {
+    const { code = 'CANNOT_READ' } = cause as NodeJS.ErrnoException;
+    const reason = REASONS.get(code) ?? messageOf(cause).replace('maxBytes', '--max-bytes');
+    throw new TickbackError(code, `${file}: ${reason}`, { cause });
+  }
+}

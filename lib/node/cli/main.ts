@@ -1,0 +1,35 @@
+import { Command, CommanderError } from 'commander';
+import { messageOf } from '../../base/errors.js';
+import { addDiff } from './diff.js';
+import { addDump } from './dump.js';
+import { addExport } from './export.js';
+import { addFind } from './find.js';
+import { addInfo } from './info.js';
+import { addReplay } from './replay.js';
+import { complain, endQuietlyOnClosedPipe, Exit, printableLines } from './terminal.js';
+
+const COMMANDS = [addInfo, addDump, addExport, addFind, addDiff, addReplay];
+
+const EXIT_CODES = `
+Exit codes:
+  0  done
+  1  find found nothing, diff found a difference, or a replay failed
+  2  bad arguments, or a file that cannot be read`;
+
+export async function main(argv: readonly string[]): Promise<void> {
+  endQuietlyOnClosedPipe();
+  const program = new Command('tickback')
+    .description('Reads and replays .tickback recordings.')
+    .addHelpText('after', EXIT_CODES)
+    .showHelpAfterError('Add --help to see the usage.')
+    .configureOutput({ outputError: (text, write) => write(printableLines(text)) })
+    .exitOverride();
+  for (const add of COMMANDS) add(program);
+  try {
+    await program.parseAsync(argv);
+  } catch (error) {
+    // Commander has printed its own.
+    if (!(error instanceof CommanderError)) complain(messageOf(error));
+    if (!(error instanceof CommanderError) || error.exitCode !== 0) process.exitCode = Exit.Error;
+  }
+}

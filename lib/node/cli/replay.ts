@@ -1,0 +1,132 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { inspect } from 'node:util';
+import type { Command } from 'commander';
+import type { Rewind } from '../../api.js';
+import { messageOf, TickbackError } from '../../base/errors.js';
+import { errorNote } from '../../flight.js';
+import { partsOf } from '../../parts.js';
+import { printable } from '../../recording/text/printable.js';
+import { openRecording, type RangeFlags, readingCommand, withRange } from './arguments.js';
+import { complain, Exit, print, printJson, progress } from './terminal.js';
+
+interface Flags extends RangeFlags {
+  game: string;
+  compare: boolean;
+  json?: boolean;
+}
+
+/** How one file fared. `problem` is set if it could not be replayed at all. */
+interface Verdict {
+  file: string;
+  ok: boolean;
+  frames?: number;
+  frame?: number;
+  path?: string;
+  recorded?: string;
+  actual?: string;
+  hint?: string;
+  error?: { name: string; message: string; stack?: string };
+  problem?: string;
+}
+
+const MODULE_HELP = "The module's default export must be a function that sets up a new game and returns its rewind.";
+
+export function addReplay(program: Command): void {
+  withRange(readingCommand(program, 'replay', 'run recordings against the game, and fail on a divergence or a throw'))
+    .argument('<files...>', '.tickback files')
+    .requiredOption('--game <module>', 'a module whose default export sets up a new game and returns its rewind')
+    .option('--no-compare', 'fail only on a throw, for a game that has changed since the recording')
+    .option('--json', 'print a line of JSON for each file')
+    .action(async (files: string[], flags: Flags) => {
+      // What the game prints must not end up in the JSON.
+      if (flags.json) console.log = console.info = console.debug = console.error;
+      try {
+        const createGame = await importGame(flags.game);
+        for (const file of files) {
+          const verdict = await replayFile(file, createGame, flags);
+          if (!verdict.ok)
+            process.exitCode = Math.max(Number(process.exitCode ?? 0), verdict.problem ? Exit.Error : Exit.No);
+          await (flags.json ? printJson(verdict) : print(linesOf(verdict).map(printable)));
+        }
+      } catch (error) {
+        complain(messageOf(error));
+        process.exitCode = Exit.Error;
+      }
+      // The game's timers and sockets would keep the process alive.
+      process.stderr.write('', () => process.exit());
+    });
+}
+
+async function importGame(module: string): Promise<() => unknown> {
+  if (!existsSync(module))
+    throw new TickbackError('BAD_GAME', `${module}: There is no such file. Check the path after --game.`);
+  let exported: unknown;
+  try {
+    exported = ((await import(pathToFileURL(resolve(module)).href)) as { default?: unknown }).default;
+  } catch (cause) {
+    const isTypeScript = (cause as NodeJS.ErrnoException | undefined)?.code === 'ERR_UNKNOWN_FILE_EXTENSION';
+    const remedy = isTypeScript
+      ? 'Compile it first, or give Node a loader in NODE_OPTIONS.'
+      : 'It must load in Node, with no page.';
+    throw new TickbackError('BAD_GAME', `${module} did not load: ${messageOf(cause)}\n${remedy}`, { cause });
+  }
+  // Compiled to CommonJS, a default export lies one level deeper.
+  const create = (exported as { default?: unknown } | undefined)?.default ?? exported;
+  if (typeof create !== 'function')
+    throw new TickbackError('BAD_GAME', `${module} exports no such function. ${MODULE_HELP}`);
+  return create as () => unknown;
+}
+
+async function replayFile(file: string, createGame: () => unknown, flags: Flags): Promise<Verdict> {
+  const rewind = (await createGame()) as Rewind;
+  if (typeof (rewind as Partial<Rewind> | undefined)?.replay !== 'function') {
+    throw new TickbackError('BAD_GAME', `${flags.game} returned no rewind. ${MODULE_HELP}`);
+  }
+  try {
+    const { history, bytes } = openRecording(file, flags);
+    // Bytes suit any copy of tickback that the game may use, but they cannot carry a higher limit.
+    rewind.load(flags.maxBytes ? history : bytes);
+    const { from = history.first, to = history.last, compare } = flags;
+    reportTicks(rewind, progress(`Replaying ${file}`), to - from);
+    const result = rewind.replay({ from, to, compare });
+    const { ok, frames, divergence, hint } = result;
+    const show = (value: unknown): string => inspect(value, { breakLength: Infinity, customInspect: false });
+    const where = divergence && {
+      path: divergence.path,
+      recorded: show(divergence.recorded),
+      actual: show(divergence.actual),
+    };
+    const error = 'error' in result ? errorNote(result.error) : undefined;
+    return { file, ok, frames, frame: ok ? undefined : from + frames, ...where, hint, error };
+  } catch (error) {
+    return { file, ok: false, problem: messageOf(error).replace(`${file}: `, '') };
+  } finally {
+    rewind.dispose();
+  }
+}
+
+/** A replay is one call, so only the update can tell how far it has come. */
+function reportTicks(rewind: Rewind, report: (part: number) => void, total: number): void {
+  const update = partsOf(rewind, 'replay')?.driver.update;
+  if (!update) return;
+  let ticks = 0;
+  rewind.loop(function (this: unknown, ...args: unknown[]): unknown {
+    report(ticks++ / total);
+    return update.apply(this, args);
+  });
+}
+
+function linesOf({ file, ok, frames, frame, path, recorded, actual, hint, error, problem }: Verdict): string[] {
+  if (ok) return [`ok    ${file}: ${frames} frames`];
+  const thrown = error && `The update threw ${error.name}: ${error.message}`;
+  const calls = error?.stack?.split('\n').filter((line) => /^\s+at /.test(line)) ?? [];
+  const details = [
+    ...(problem?.split('\n') ?? []),
+    ...(thrown ? [thrown, ...calls.slice(0, 5)] : []),
+    ...(path === undefined ? [] : [`${path} was recorded as ${recorded}, and is now ${actual}.`]),
+    ...(hint ? [hint] : []),
+  ];
+  return [problem ? `error ${file}` : `FAIL  ${file}: frame ${frame}`, ...details.map((line) => `      ${line}`)];
+}

@@ -1,0 +1,91 @@
+import { A_BOOLEAN, checkArgument, checkOptions, type Rule } from '../../base/check.js';
+import { MovingView } from '../frame-view.js';
+import { childrenOf, topOf } from '../place.js';
+import { checkRange, type History, RANGE_RULES } from '../recording.js';
+import type { FrameRange, Recording } from '../types.js';
+import { changeLine, changesUnder } from './changes.js';
+import { eventLines, inputLines, plotLines } from './events.js';
+import { framesOf, WantedPaths } from './frames.js';
+import { type Line, Outline } from './outline.js';
+import { printable, secondsAt } from './printable.js';
+
+export interface DumpOptions extends FrameRange {
+  /** The state to show. Default: every root. */
+  paths?: readonly string[];
+  /** After the first tick, show only what changed, and leave out the ticks where nothing did. Default false. */
+  changes?: boolean;
+}
+
+const RULES: Record<keyof DumpOptions, Rule> = {
+  ...RANGE_RULES,
+  paths: [(value) => Array.isArray(value) && value.every((path) => typeof path === 'string'), 'an array of paths'],
+  changes: A_BOOLEAN,
+};
+const A_RECORDING: Rule = [
+  (value) => typeof (value as Partial<Recording> | undefined)?.series === 'function',
+  'rewind.history, or what readRecording() returned',
+];
+
+/** A recording as readable text, line by line and made as it is read. The lines hold no control characters. */
+export function dump(recording: Recording, options: DumpOptions = {}): IterableIterator<string> {
+  checkArgument('The recording', recording, A_RECORDING);
+  checkOptions('dump', options, RULES);
+  return dumpLines(recording as History, options);
+}
+
+/** @param onFrame Hears of each frame that is read, whether or not it is shown. */
+export function* dumpLines(
+  history: History,
+  options: DumpOptions,
+  onFrame?: (frame: number) => void,
+): Generator<string> {
+  if (history.last < history.first) return yield 'No ticks were recorded.';
+  const { source, tickRate } = history;
+  const range = checkRange(source.ring, options);
+  const wanted = new WantedPaths(options.paths ?? []);
+  const [view, previous] = [new MovingView(source), new MovingView(source)];
+  for (const frame of framesOf(history, range)) {
+    if (wanted.areSeen) break;
+    wanted.see(view.at(frame));
+  }
+  if (view.frame >= 0) wanted.check(view);
+  yield* headerOf(history, range).map(printable);
+
+  let last: { frame: number; inputs: string; plots: Map<string, string> } | undefined;
+  for (const frame of framesOf(history, range)) {
+    onFrame?.(frame);
+    const before = source.ring.chunkAt(frame - 1) && previous.at(frame - 1);
+    const inputs = inputLines(view.at(frame), before);
+    const events = eventLines(view);
+    const plots = plotLines(view);
+    const shown = options.changes && last?.frame === frame - 1 ? last : undefined;
+    last = { frame, inputs: String(inputs), plots: new Map(plots) };
+    const newPlots = plots.filter(([path, text]) => shown?.plots.get(path) !== text);
+    const changes = shown && changesUnder(previous, view, wanted.paths);
+    if (changes?.length === 0 && events.length + newPlots.length === 0 && shown?.inputs === last.inputs) continue;
+
+    yield '';
+    yield `tick ${frame} (${secondsAt(frame, tickRate)})`;
+    const state = changes?.map((pair) => changeLine(previous, view, pair)) ?? stateLines(view, wanted);
+    for (const lines of [inputs, events, newPlots, state]) for (const line of lines) yield indented(line);
+  }
+}
+
+export function indented([path, text]: Line): string {
+  return printable(`  ${path}: ${text}`);
+}
+
+function stateLines(view: MovingView, { paths }: WantedPaths): Iterable<Line> {
+  const { reader } = view;
+  const starts = paths.length > 0 ? paths.flatMap((path) => view.resolve(path)) : childrenOf(reader, topOf(reader));
+  return new Outline(reader, starts, paths.length > 0).lines();
+}
+
+function headerOf({ label, crash, lost, tickRate }: Recording, { from, to }: Required<FrameRange>): string[] {
+  return [
+    `Ticks ${from} to ${to} (${secondsAt(from, tickRate)} to ${secondsAt(to, tickRate)}), ${tickRate} a second`,
+    ...(label === undefined ? [] : [`Label: ${label}`]),
+    ...(crash ? [`Crash at tick ${crash.frame}: ${crash.name}: ${crash.message}`] : []),
+    ...lost.map(({ message }) => message),
+  ];
+}

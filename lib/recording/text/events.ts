@@ -1,0 +1,80 @@
+import { parsePath } from '../../base/path.js';
+import type { FrameView } from '../frame-view.js';
+import { Kind, type NodeReader } from '../nodes.js';
+import { childrenOf, follow, pathOf, type Place } from '../place.js';
+import { isObject, type Line, valueText } from './outline.js';
+
+const ARGUMENTS = parsePath('$args.*');
+const ANSWERS = parsePath('$inputs.*.*');
+const LOGS = parsePath('$logs.*');
+const PLOTS = parsePath('$plots.*');
+const ERROR = parsePath('$error');
+const ACTION_FIELDS = ['held', 'pressed', 'released'];
+
+/** A frame's arguments and answers. Buttons are written as held, pressed and released. */
+export function inputLines(view: FrameView, previous: FrameView | undefined): Line[] {
+  const { reader } = view;
+  const inputsOf = (each: FrameView): Map<string, Place> =>
+    new Map([...each.resolve(ARGUMENTS), ...each.resolve(ANSWERS)].map((place) => [pathOf(each.reader, place), place]));
+  const earlier = previous && inputsOf(previous);
+  return [...inputsOf(view)].map(([path, place]): Line => {
+    // An ActionState knows its own edges, and sees taps that are shorter than a tick.
+    const actions = ACTION_FIELDS.map((name) => buttonsDown(reader, field(reader, place, name)));
+    if (!actions.includes(undefined) && childrenOf(reader, place).length === actions.length)
+      return [path, buttonText(actions)];
+    const held = buttonsDown(reader, place);
+    if (!held) return [path, valueText(reader, place)];
+    const before = previous ? (buttonsDown(previous.reader, earlier!.get(path)) ?? []) : held;
+    return [path, buttonText([held, without(held, before), without(before, held)])];
+  });
+}
+
+/** A frame's logs and what its update threw. */
+export function eventLines(view: FrameView): Line[] {
+  const { reader } = view;
+  const text = (place: Place, name: string): string => {
+    const found = field(reader, place, name);
+    if (typeof found?.value === 'string' && name !== 'data') return found.value;
+    return found?.value === undefined ? '' : valueText(reader, found);
+  };
+  const errors = view.resolve(ERROR).filter(({ value }) => value !== undefined);
+  return [
+    ...view.resolve(LOGS).map((log): Line => ['log', `${text(log, 'message')} ${text(log, 'data')}`.trimEnd()]),
+    ...errors.map((error): Line => ['threw', `${text(error, 'name')}: ${text(error, 'message')}`]),
+  ];
+}
+
+export function plotLines(view: FrameView): Line[] {
+  return view.resolve(PLOTS).map((plot): Line => [pathOf(view.reader, plot), valueText(view.reader, plot)]);
+}
+
+function field(reader: NodeReader, place: Place, name: string): Place | undefined {
+  return follow(reader, place, { type: 'name', name })[0];
+}
+
+/** The true fields of an object of booleans, or the members of a Set of strings. Undefined for anything else. */
+function buttonsDown(reader: NodeReader, place: Place | undefined): string[] | undefined {
+  if (!place || !isObject(reader, place.value) || reader.kind(place.value) >= Kind.Date) return undefined;
+  const kind = reader.kind(place.value);
+  const children = childrenOf(reader, place);
+  if (kind === Kind.Set)
+    return children.every(({ value }) => typeof value === 'string')
+      ? children.map(({ value }) => String(value))
+      : undefined;
+  const areFlags = children.every(({ entry, value }) => typeof value === 'boolean' && typeof entry!.key === 'string');
+  return areFlags && kind !== Kind.Array
+    ? children.filter(({ value }) => value).map(({ entry }) => String(entry!.key))
+    : undefined;
+}
+
+function without(all: readonly string[], some: readonly string[]): string[] {
+  const left = new Set(some);
+  return all.filter((name) => !left.has(name));
+}
+
+function buttonText(lists: readonly (string[] | undefined)[]): string {
+  const parts = lists.flatMap((names, index) =>
+    names!.length > 0 ? `${ACTION_FIELDS[index]} ${names!.join(', ')}` : [],
+  );
+  return parts.join('; ') || 'nothing held';
+}
