@@ -7,7 +7,7 @@ import { saveRecording } from './recording/file/save.js';
 import type { Recording } from './recording/types.js';
 import { replay } from './replay/replay.js';
 import { why } from './replay/why.js';
-import { load } from './timeline/load.js';
+import { load } from './timeline/load/load.js';
 import { observe } from './timeline/observe.js';
 import { SOME_NAMES } from './timeline/roots.js';
 

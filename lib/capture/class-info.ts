@@ -71,6 +71,7 @@ function examine(prototype: object, parent: ClassInfo): ClassInfo {
   const name = isClass ? nameOfFunction(type) : parent.name;
   const source = isClass ? Function.prototype.toString.call(type) : '';
   if (Object.hasOwn(prototype, WATCHERS)) return new ClassInfo(prototype, 'Tracked', Kind.Cell, true, false, false);
+  if (parent.kind === Kind.Cell) return new ClassInfo(prototype, 'Root', Kind.Cell, true, false, false);
   if (NATIVE.test(source)) {
     const kind = KINDS.get(name) ?? (parent.kind === Kind.View ? Kind.View : undefined);
     return new ClassInfo(prototype, name, kind ?? Kind.Object, kind !== undefined, kind === undefined, false);

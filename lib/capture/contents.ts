@@ -17,6 +17,8 @@ export interface Contents {
   readonly members: readonly unknown[];
   /** Undefined also for a view whose buffer is a node. */
   readonly bytes?: Uint8Array;
+  /** Keys that are no part of this, and stay as they are. */
+  readonly gained?: ReadonlySet<PropertyKey>;
 }
 
 /** A recorded frame, and the live value of each of its handles. */
@@ -42,7 +44,7 @@ export class Scene {
   /** Its bytes are the dictionary's own, and change with it. */
   contents(handle: number): Contents {
     const { dictionary } = this;
-    const { kind, keys, flags, type } = this.layoutOf(handle);
+    const { kind, keys, flags, type, gained } = this.layoutOf(handle);
     const { prototype } = type;
     const start = dictionary.position(handle);
     const end = start + dictionary.slots(handle);
@@ -55,7 +57,7 @@ export class Scene {
     const fields = keys.map((key, index) => ({ key, flags: flags[index], value: this.slot(start + index) }));
     const members: unknown[] = [];
     for (let position = start + keys.length; position < end; position++) members.push(this.slot(position));
-    if (kind !== Kind.Table && kind !== Kind.Sparse) return { kind, prototype, properties: fields, members };
+    if (kind !== Kind.Table && kind !== Kind.Sparse) return { kind, prototype, properties: fields, members, gained };
     const entries: Property[] = [];
     for (let at = kind === Kind.Sparse ? 2 : 0; at < members.length; at += 2) {
       entries.push({ key: String(members[at]), flags: 0, value: members[at + 1] });

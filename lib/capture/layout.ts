@@ -33,6 +33,8 @@ export class Layout {
   readonly isPlain: boolean;
   /** True for a plain object or array with no ignored key and no given name. */
   readonly isOrdinary: boolean;
+  /** Set only on a layout from a file: the keys that the game has gained since, which a restore leaves alone. */
+  gained: Set<PropertyKey> | undefined = undefined;
   /** How many times its objects have been compared without generated code. */
   visits = 0;
   scan: GroupScan | undefined = undefined;

@@ -86,10 +86,16 @@ export function placeLeaf(nodes: Nodes, handle: number, names: ReadonlyMap<unkno
   writer.placed(handle);
 }
 
-function placeShape(nodes: Nodes, handle: number, { type, viewType, givenName, keys, flags }: Layout): void {
+function placeShape(nodes: Nodes, handle: number, { type, viewType, givenName, policy, keys, flags }: Layout): void {
   const position = nodes.writer.place(handle, Kind.Shape, 0, SHAPE_HEADER + keys.length * 2);
   nodes.fillWith(handle, position, type.prototype ? nodes.leaf(handle, type) : Handle.Null);
-  const slots = [viewType, givenName, ...keys.flatMap((key, index) => [decoratedName(key) ?? key, flags[index]])];
+  const slots = [
+    viewType,
+    givenName,
+    policy.root,
+    policy.mode,
+    ...keys.flatMap((key, index) => [decoratedName(key) ?? key, flags[index]]),
+  ];
   slots.forEach((slot, index) => nodes.fill(handle, position + 1 + index, slot, PRIMITIVES));
   nodes.writer.placed(handle);
 }

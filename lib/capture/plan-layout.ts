@@ -55,7 +55,7 @@ function isTable(properties: readonly Property[]): boolean {
   return properties.every(({ key, flags }) => typeof key === 'symbol' || flags === 0 || flags & IGNORED);
 }
 
-function hasEnumerableKey(prototype: object | null): boolean {
+export function hasEnumerableKey(prototype: object | null): boolean {
   for (const key in prototype) if (key !== undefined) return true;
   return false;
 }

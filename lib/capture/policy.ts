@@ -43,6 +43,7 @@ export class Policy {
   constructor(
     readonly mode: Mode,
     options: TrackOptions = {},
+    readonly root?: string,
     /** The policies of the rewind's present roots that claim objects. */
     private readonly claimants: readonly Policy[] = [],
   ) {
@@ -54,7 +55,7 @@ export class Policy {
       typeof ignore === 'function' ? ignore : keys.size > 0 ? (_, key): boolean => keys.has(key as string) : undefined;
     this.opaque = options.opaque;
     this.claims = options.claims;
-    this.scanned = mode === 'scan' || mode === 'copy' ? this : new Policy('scan', options, claimants);
+    this.scanned = mode === 'scan' || mode === 'copy' ? this : new Policy('scan', options, root, claimants);
   }
 
   /** The policy for an object that is first reached under this one. */

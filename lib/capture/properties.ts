@@ -57,8 +57,8 @@ export function readProperties(object: object, kind: Kind, policy: Partial<Polic
 
 export function descriptorOf({ flags, value }: Property): PropertyDescriptor {
   const common = { enumerable: !(flags & Flag.Hidden), configurable: !(flags & Flag.Permanent) };
-  return flags & Flag.Accessor
-    ? { ...(value as Accessor), ...common }
+  return flags & Flag.Accessor && value instanceof Accessor
+    ? { ...value, ...common }
     : { value, writable: !(flags & Flag.ReadOnly), ...common };
 }
 

@@ -25,10 +25,9 @@ export class Restorer {
 
   /**
    * @param capture Knows the layouts that the objects had when the game left live.
-   * @param writesConstants Also writes the plain fields under `trackedOnly`, for objects that never had them.
    * @returns The handles of the objects that refused a write.
    */
-  restore(scene: Scene, capture: Capture | undefined, writesConstants = false): number[] {
+  restore(scene: Scene, capture: Capture | undefined): number[] {
     const { dictionary } = scene;
     const refused: number[] = [];
     const trusted = isSmall(dictionary) ? undefined : capture;
@@ -38,6 +37,8 @@ export class Restorer {
       const layout = scene.layoutOf(handle);
       const { policy } = layout;
       const object = scene.valueOf(handle) as object;
+      // An object that was rebuilt for a file has yet to be given its constant fields.
+      const writesConstants = layout.gained !== undefined;
       if (policy.mode === 'copy' || (policy.takesAsConstant(kind) && !writesConstants)) continue;
       if (kind === Kind.Cell) {
         const value = scene.slot(dictionary.position(handle));

@@ -15,7 +15,7 @@ export function writeContents(object: object, contents: Contents, policy: Policy
   if (contents.kind > Kind.Date) return membersFit;
   const prototypeFits =
     Object.getPrototypeOf(object) === contents.prototype || Reflect.setPrototypeOf(object, contents.prototype);
-  const live = recordedProperties(object, contents.kind, policy);
+  const live = recordedProperties(object, contents.kind, policy).filter(({ key }) => !contents.gained?.has(key));
   return writeProperties(object, live, contents.properties) && membersFit && prototypeFits;
 }
 

@@ -1,6 +1,7 @@
 import { isA } from '../capture/place.js';
 import type { Layout } from '../capture/layout.js';
 import { Accessor } from '../capture/properties.js';
+import { decoratedKey } from '../capture/tracked.js';
 import { childPlace, pathOf } from '../recording/place.js';
 import { placeOf } from '../recording/walk.js';
 import {
@@ -158,8 +159,16 @@ export class Comparison {
         this.report(ours, entry, entry.value, other?.entry.value);
       if (other && !mayBeLate) isInOrder &&= position < (position = other.index);
     }
-    for (const { entry, mayBeLate } of unmatched.values())
-      if (!mayBeLate) this.report(ours, entry, undefined, entry.value);
+    // The code may have gained fields, or reordered them, since a file was recorded.
+    const { gained } = this.playback.scene.layoutOf(handle);
+    if (gained && kind === Kind.Object) isInOrder = true;
+    for (const { entry, mayBeLate } of unmatched.values()) {
+      const isGained =
+        entry.place === 'field' &&
+        typeof entry.key === 'string' &&
+        (gained?.has(entry.key) || gained?.has(decoratedKey(entry.key)));
+      if (!mayBeLate && !isGained) this.report(ours, entry, undefined, entry.value);
+    }
     const isList = kind === Kind.Array || kind === Kind.Sparse;
     if (!isInOrder || (isList && recorded.length(ours) !== actual.length(theirs)))
       this.report(ours, undefined, ours, theirs);

@@ -1,6 +1,5 @@
 import { AN_INTEGER, checkArgument } from '../base/check.js';
 import { parsePath, type Path } from '../base/path.js';
-import { Capture } from '../capture/capture.js';
 import type { Scene } from '../capture/contents.js';
 import { differences, diffPlaces, type Pair } from '../recording/diff.js';
 import { type FrameView, MovingView } from '../recording/frame-view.js';
@@ -10,7 +9,6 @@ import type { Change } from '../recording/types.js';
 import { placeOf } from '../recording/walk.js';
 import { Handle, Node, type Value } from '../recording/nodes.js';
 import type { Branch } from '../timeline/branch.js';
-import { createNotes } from '../timeline/notes.js';
 import type { Driver } from './driver.js';
 import { Playback } from './playback.js';
 import { asRerun, checkCanRerun } from './replay.js';
@@ -56,14 +54,8 @@ function lastChange(branch: Branch, path: Path, to: number): Change | undefined 
 
 /** Puts back the live objects, edits and pending writes included, and the clock and generator, once `action` is over. */
 function leavingNoTrace<T>({ parts: { timeline, clock } }: Driver, action: () => T): T {
-  const present = new Capture({ ...timeline.recorder.settings, maxBytes: Infinity, notes: createNotes() });
+  const present = timeline.recorder.capturePresent();
   const clockState = { ...clock };
-  try {
-    timeline.roots.sample();
-    present.scanOutside(false);
-  } finally {
-    present.dispose();
-  }
   try {
     clock.stop();
     return action();

@@ -4,7 +4,7 @@ import type { Chunk } from './chunk.js';
 import { Dictionary, type Keyframe, sizeAfter } from './dictionary.js';
 import { CELL_BYTES, FIRST_NODE, Kind, MAX_NODES, Op, slotCount } from './format.js';
 import { NumberLane } from './number-lane.js';
-import type { Ring } from './ring.js';
+import { Ring } from './ring.js';
 import { readSlots } from './slot-codec.js';
 import { WordLane } from './word-lane.js';
 
@@ -59,9 +59,10 @@ export class Cursor {
     while (input.at < ops.length) this.apply(input.byte(), input, listener);
   }
 
-  /** The current chunk, up to the current frame. */
-  chunkSoFar(): Chunk {
-    return this.chunk!.cut(this.frame, this.segment, this.input.at);
+  /** A ring of the frames up to the current one. It shares their bytes, and never writes to them. */
+  ringSoFar(): Ring {
+    const earlier = this.ring.chunks.filter((chunk) => chunk.last < this.frame);
+    return new Ring([...earlier, this.chunk!.cut(this.frame, this.segment, this.input.at)], this.ring.first);
   }
 
   /** The current frame as a keyframe, which shares what it can with the chunk's own. */

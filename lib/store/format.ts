@@ -23,7 +23,7 @@ export const Kind = {
   Text: 11,
   /** Its decimal digits, laid out like a text. */
   BigInt: 12,
-  /** Prototype, view type, given name, then key, flags, key, flags. */
+  /** Prototype, view type, given name, the root whose options it has, its mode, then key, flags, key, flags. */
   Shape: 13,
   /** Something kept by reference: its `External` type, its own name, its given name, a detail. */
   External: 14,
@@ -57,7 +57,7 @@ export const Flag = {
   Decorated: 16,
 } as const;
 
-export const SHAPE_HEADER = 3;
+export const SHAPE_HEADER = 5;
 export const VIEW_HEADER = 3;
 export const CELL_BYTES = 8;
 

@@ -20,6 +20,9 @@ export interface Shape {
   readonly viewType: string | undefined;
   /** Its name in the `names` option. */
   readonly givenName: string | undefined;
+  /** The root whose options its objects have, and how they are compared. */
+  readonly root: string | undefined;
+  readonly mode: string | undefined;
   /** A symbol key is a Node. */
   readonly keys: readonly (string | Node)[];
   readonly flags: readonly number[];
@@ -92,7 +95,10 @@ export class NodeReader {
   }
 
   shape(node: Node): Shape {
-    const handle = this.dictionary.shape(node.handle);
+    return this.shapeAt(this.dictionary.shape(node.handle));
+  }
+
+  shapeAt(handle: number): Shape {
     if (this.dictionary.kind(handle) !== Kind.Shape) throw damaged('a node has no shape');
     return this.cached(handle) as Shape;
   }
@@ -214,6 +220,8 @@ export class NodeReader {
       prototype: prototype instanceof Node ? prototype : null,
       viewType: text(this.slot(start + 1)),
       givenName: text(this.slot(start + 2)),
+      root: text(this.slot(start + 3)),
+      mode: text(this.slot(start + 4)),
       keys,
       flags,
     };

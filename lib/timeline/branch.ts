@@ -90,10 +90,13 @@ export class Branch implements Source {
   /** A branch that shares the frames up to `frame`. This one stays as it is. */
   fork(frame: number): Branch {
     const { cursor } = this.playhead.at(frame);
-    const chunks = this.ring.chunks.filter((chunk) => chunk.last < frame);
-    const ring = new Ring([...chunks, cursor.chunkSoFar()], this.ring.first);
     const values = this.cast.valuesAt(cursor.dictionary, frame);
-    return new Branch(this.settings, { ring, keyframe: cursor.keyframe(), values, cast: this.cast });
+    return new Branch(this.settings, {
+      ring: cursor.ringSoFar(),
+      keyframe: cursor.keyframe(),
+      values,
+      cast: this.cast,
+    });
   }
 
   /** Stores the open frame. Call `evict` after it. If it throws, the history is as it was. */

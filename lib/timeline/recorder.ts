@@ -1,4 +1,5 @@
 import { messageOf, TickbackError, warn } from '../base/errors.js';
+import { Capture } from '../capture/capture.js';
 import { tooLarge } from '../capture/too-large.js';
 import { History } from '../recording/recording.js';
 import { Op } from '../store/format.js';
@@ -52,10 +53,12 @@ export class Recorder {
     } catch (error) {
       return this.recover(error);
     }
-    if (phase === 'commit') this.fitBudget();
+    if (phase !== 'commit') return;
+    this.fitDiscarded();
+    this.branch.evict();
   }
 
-  /** Makes another branch the live one. */
+  /** Makes another branch the live one. One that is over the limits, as a long file is, stays whole until its next frame. */
   switchTo(branch: Branch, keepsOld: boolean): void {
     const old = this.branch;
     old.dispose();
@@ -63,7 +66,19 @@ export class Recorder {
     this.history.release();
     this.isStopped = false;
     if (keepsOld) this.discarded = new Discarded(old);
-    this.fitBudget();
+    this.fitDiscarded();
+  }
+
+  /** The live state as it is now, apart from any history. */
+  capturePresent(): Capture {
+    const capture = new Capture({ ...this.settings, maxBytes: Infinity, notes: this.branch.notes });
+    try {
+      this.roots.sample();
+      capture.scanOutside(false);
+    } finally {
+      capture.dispose();
+    }
+    return capture;
   }
 
   /** Lets go of every frame and object. */
@@ -73,9 +88,8 @@ export class Recorder {
     this.isStopped = true;
   }
 
-  private fitBudget(): void {
+  private fitDiscarded(): void {
     if (this.discarded?.makeRoomFor(this.branch, this.settings.maxBytes) === false) this.discarded = undefined;
-    this.branch.evict();
   }
 
   private recover(fault: unknown): void {

@@ -71,7 +71,9 @@ export class Roots {
     let copy: unknown;
     const sample = isCopy ? (): unknown => (copy = copyInto(copy, get(), rules)) : get;
     const binding = { sample, set: set as (value: unknown) => void, isCopy };
-    const policy = isCopy ? COPIES : new Policy(options?.immutable ? 'immutable' : 'scan', options, this.claimants);
+    const policy = isCopy
+      ? COPIES
+      : new Policy(options?.immutable ? 'immutable' : 'scan', options, name, this.claimants);
     this.put(new Root(name, undefined, policy, options?.afterRestore, binding));
   }
 
@@ -117,7 +119,7 @@ export class Roots {
       new Root(
         name,
         object,
-        new Policy(options?.trackedOnly ? 'fixed' : mode, options, this.claimants),
+        new Policy(options?.trackedOnly ? 'fixed' : mode, options, name, this.claimants),
         options?.afterRestore,
       ),
     );

@@ -168,11 +168,10 @@ export class Timeline {
     this.events.next({ frame: this.frame, cause: 'restore' });
   }
 
-  /** Replaces the history, and pauses at its last frame. The objects of a branch from a file are given every field. */
-  adopt(branch: Branch, isFromFile: boolean): void {
+  /** Replaces the history, and pauses at its last frame. */
+  adopt(branch: Branch): void {
     this.rerun?.dispose();
     this.rerun = undefined;
-    this.recorder.discarded = undefined;
     this.recorder.switchTo(branch, !this.recorder.isEmpty);
     this.paused = true;
     this.pausesAfterFrame = false;
@@ -181,7 +180,7 @@ export class Timeline {
     const scene = branch.sceneAt(this.restored);
     this.ambient.stop();
     this.ambient.rewindTo(branch.playhead);
-    const failure = this.during('a restore', () => this.stage.show(scene, undefined, isFromFile));
+    const failure = this.during('a restore', () => this.stage.show(scene, undefined));
     this.announce();
     if (failure) throw failure;
   }

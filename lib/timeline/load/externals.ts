@@ -1,0 +1,95 @@
+import { ClassInfo, classWith, ownValue } from '../../capture/class-info.js';
+import { Root } from '../../capture/root.js';
+import { Cell } from '../../capture/tracked.js';
+import { damaged } from '../../store/bytes.js';
+import { CELL_BYTES, External, MAX_CELLS } from '../../store/format.js';
+import type { ExternalInfo, Node, NodeReader } from '../../store/node-reader.js';
+import { type Matcher, MAX_MINIFIED } from './matcher.js';
+
+/** Of the globals, a file can name only these. */
+const BUILT_IN =
+  /^(?:Object|Function|Array|Map|Set|Date|DataView|Buffer|(?:Shared)?ArrayBuffer|(?:Big)?(?:Int|Uint|Float)\d+(?:Clamped)?Array)$/;
+const MAX_WALKS = 64;
+
+/** Finds the live class, function, symbol or host object for each that a file refers to. */
+export class Externals {
+  /** By name: the classes that the game is using or has named, or undefined where two share the name. */
+  private readonly classes = new Map<string, ClassInfo | undefined>();
+  /** By description, the last node to have it. A value that leaves the graph comes back as a new node. */
+  private readonly latest = new Map<string, Node>();
+  /** Descriptions that two nodes have had at once, and which therefore identify nothing. */
+  private readonly shared = new Set<string>();
+  private walks = 0;
+
+  constructor(
+    private readonly reader: NodeReader,
+    private readonly matcher: Matcher,
+  ) {
+    const named = [...matcher.byGivenName.values()].map((value) =>
+      typeof value === 'function' ? ownValue(value, 'prototype') : undefined,
+    );
+    const used = [...matcher.present.nodes.leaves.keys()].filter((leaf) => leaf instanceof ClassInfo);
+    for (const info of new Set([
+      ...used,
+      ...named.filter(Boolean).map((prototype) => classWith(prototype as object)),
+    ])) {
+      if (!info.isBuiltIn) this.classes.set(info.name, this.classes.has(info.name) ? undefined : info);
+    }
+  }
+
+  /** Takes nodes of the frame that the reader holds, and returns those that it has no value for. */
+  resolve(nodes: readonly Node[]): Node[] {
+    const { reader, matcher } = this;
+    const { values } = matcher;
+    const earlier = nodes.map((node) => {
+      const label = labelOf(reader.external(node));
+      const other = this.latest.get(label);
+      if (other && other.id !== node.id && reader.dictionary.id(other.handle) === other.id) this.shared.add(label);
+      this.latest.set(label, node);
+      return other;
+    });
+    nodes.forEach((node, index) => {
+      const info = reader.external(node);
+      const isSame = earlier[index] && info.name !== '' && !this.shared.has(labelOf(info));
+      const value =
+        values.get(node.id) ??
+        matcher.named(info) ??
+        fromNothing(info) ??
+        (isSame ? values.get(earlier[index]!.id) : undefined);
+      if (value !== undefined) values.set(node.id, value);
+    });
+    if (nodes.some(({ id }) => !values.has(id)) && this.walks++ < MAX_WALKS) matcher.matchHere(false);
+    return nodes.filter((node) => {
+      const info = reader.external(node);
+      const isUnique =
+        info.type === External.Class && info.name.length > MAX_MINIFIED && !this.shared.has(labelOf(info));
+      const byName = isUnique ? (this.classes.get(info.name) ?? builtIn(info.name)) : undefined;
+      if (byName && !values.has(node.id)) values.set(node.id, byName);
+      return !values.has(node.id) || matcher.ambiguous.has(node.id);
+    });
+  }
+}
+
+function labelOf({ type, name, givenName }: ExternalInfo): string {
+  return `${type} ${name} ${givenName}`;
+}
+
+/** What needs no game to match. */
+function fromNothing({ type, name, detail }: ExternalInfo): unknown {
+  if (type === External.RegisteredSymbol) return Symbol.for(String(detail));
+  if (type === External.BuiltIn)
+    return name === 'Tracked' || name === 'Root' ? classWith((name === 'Root' ? Root : Cell).prototype) : builtIn(name);
+  if (type === External.Symbol && name.startsWith('Symbol.')) {
+    const wellKnown = ownValue(Symbol, name.slice('Symbol.'.length));
+    return typeof wellKnown === 'symbol' ? wellKnown : undefined;
+  }
+  if (type !== External.SharedBytes) return undefined;
+  if (!Number.isInteger(detail) || Number(detail) < 0 || Number(detail) > MAX_CELLS * CELL_BYTES * 4)
+    throw damaged('a buffer has no size');
+  return new ArrayBuffer(Number(detail));
+}
+
+function builtIn(name: string): ClassInfo | undefined {
+  const type = BUILT_IN.test(name) ? (globalThis as Record<string, unknown>)[name] : undefined;
+  return typeof type === 'function' ? classWith(type.prototype as object) : undefined;
+}

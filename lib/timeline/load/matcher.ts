@@ -1,0 +1,208 @@
+import type { Capture } from '../../capture/capture.js';
+import { ClassInfo, classWith, ownValue } from '../../capture/class-info.js';
+import type { MovingView } from '../../recording/frame-view.js';
+import { External, Handle, hasShape, Kind } from '../../store/format.js';
+import { type Entry, type ExternalInfo, Node, NodeReader } from '../../store/node-reader.js';
+
+/** A name this short is taken for a minifier's, which says nothing about what it names. */
+export const MAX_MINIFIED = 2;
+
+/** Pairs the nodes of a file's frames with the live game's, by their given names and then by where they stand. */
+export class Matcher {
+  /** By the file's ids: the live value of each node that has one. */
+  readonly values = new Map<number, unknown>();
+  /** Each matched object's shape in the file, and the object's live keys. */
+  readonly pairs: { id: number; shapeId: number; keys: readonly PropertyKey[] }[] = [];
+  /** The ids of minified classes that stood where two different live classes do. */
+  readonly ambiguous = new Set<number>();
+  readonly byGivenName: ReadonlyMap<string, unknown>;
+  private readonly file: NodeReader;
+  private readonly live: NodeReader;
+  private readonly taken = new Set<unknown>();
+  private readonly guessed = new Set<number>();
+
+  constructor(
+    private readonly view: MovingView,
+    readonly present: Capture,
+    names: ReadonlyMap<unknown, string>,
+  ) {
+    this.file = view.reader;
+    this.live = new NodeReader(present.dictionary);
+    this.byGivenName = new Map([...names].map(([value, name]) => [name, value]));
+  }
+
+  matchFrame(frame: number, takesObjects: boolean): void {
+    this.view.at(frame);
+    this.matchHere(takesObjects);
+  }
+
+  /** Walks the frame that the view holds. Without `takesObjects` it only learns classes, functions and host objects. */
+  matchHere(takesObjects: boolean): void {
+    const { file, live } = this;
+    const queue = [[file.value(Handle.Roots), live.value(Handle.Roots)] as [Node, Node]];
+    const seen = new Set<Node>();
+    for (const [node, candidate] of queue) {
+      if (file.kind(node) === Kind.External) this.matchExternal(node, candidate);
+      if (!hasShape(file.kind(node)) || seen.has(node)) continue;
+      const partner = this.partnerOf(node) ?? candidate;
+      if (!this.fits(node, partner, takesObjects)) continue;
+      seen.add(node);
+      if (takesObjects && !this.take(node, partner)) continue;
+      for (const pair of this.childrenOf(node, partner)) queue.push(pair);
+    }
+  }
+
+  /** What the `names` option gives for an external node, in the form that the node stands for. */
+  named({ type, givenName }: ExternalInfo): unknown {
+    const value = givenName === undefined ? undefined : this.byGivenName.get(givenName);
+    if (type !== External.Class || value === undefined) return value;
+    return classWith((typeof value === 'function' ? ownValue(value, 'prototype') : value) as object);
+  }
+
+  private liveValue(node: Node): unknown {
+    return this.present.nodes.values[node.handle];
+  }
+
+  /** The live node of an object that is matched already, or that has a given name. */
+  private partnerOf(node: Node): Node | undefined {
+    const { givenName } = this.file.shape(node);
+    const object = this.values.get(node.id) ?? (givenName === undefined ? undefined : this.byGivenName.get(givenName));
+    const handle = this.present.nodes.objects.get(object as object);
+    return handle === undefined ? undefined : (this.live.value(handle) as Node);
+  }
+
+  private fits(node: Node, partner: Node, isLater: boolean): boolean {
+    const { file, live } = this;
+    if (familyOf(file.kind(node)) !== familyOf(live.kind(partner))) return false;
+    const [ours, theirs] = [file.shape(node), live.shape(partner)];
+    if (theirs.givenName !== undefined && ours.givenName !== undefined && ours.givenName !== theirs.givenName)
+      return false;
+    if (!ours.prototype || !theirs.prototype) return !ours.prototype && !theirs.prototype;
+    const info = file.external(ours.prototype);
+    const liveInfo = live.external(theirs.prototype);
+    const liveClass = this.liveValue(theirs.prototype);
+    const { id } = ours.prototype;
+    const known = this.values.get(id) ?? this.named(info);
+    const isGuess =
+      info.name !== liveInfo.name &&
+      info.type === External.Class &&
+      liveInfo.type === External.Class &&
+      eitherMinified(info, liveInfo);
+    const looksAlike = isGuess
+      ? mostlyShared(ours.keys, theirs.keys)
+      : info.name === liveInfo.name && info.type === liveInfo.type;
+    if (known && known !== liveClass && looksAlike && !isLater && this.guessed.has(id)) this.ambiguous.add(id);
+    if (known) return known === liveClass || (info.type === External.BuiltIn && looksAlike);
+    if (!looksAlike || (isGuess && this.taken.has(liveClass))) return false;
+    if (isGuess) this.guessed.add(id);
+    this.values.set(id, liveClass);
+    this.taken.add(liveClass);
+    return true;
+  }
+
+  /** Returns whether the walk goes on into its children. */
+  private take(node: Node, partner: Node): boolean {
+    const { file, live } = this;
+    const object = this.liveValue(partner) as object;
+    if (this.values.has(node.id)) return this.values.get(node.id) === object;
+    const { mode, givenName } = file.shape(node);
+    const kind = file.kind(node);
+    // The rewind's copies and a store's old states are never written, so the file's get objects of their own.
+    if (kind !== Kind.Cell && (mode === 'copy' || mode === 'immutable')) return true;
+    const isOthers =
+      this.taken.has(object) ||
+      (givenName === undefined && live.shape(partner).givenName !== undefined && !this.sameValues(node, partner));
+    if (
+      isOthers ||
+      (kind >= Kind.View ? !this.sameBytes(node, partner) : Object.isFrozen(object) && !this.sameValues(node, partner))
+    )
+      return false;
+    this.values.set(node.id, object);
+    this.taken.add(object);
+    const keys = this.present.nodes.layoutOf(partner.handle).keys;
+    this.pairs.push({ id: node.id, shapeId: file.dictionary.id(file.dictionary.shape(node.handle)), keys });
+    return true;
+  }
+
+  /** Whether a view or a buffer has the same room, and a view the same place in the same buffer. */
+  private sameBytes(node: Node, partner: Node): boolean {
+    const { file, live } = this;
+    if (file.bytes(node).length !== live.bytes(partner).length) return false;
+    const buffer = file.kind(node) === Kind.View ? file.slotOf(node, 0) : undefined;
+    if (!(buffer instanceof Node) || file.kind(buffer) !== Kind.Buffer) return true;
+    const liveBuffer = live.slotOf(partner, 0) as Node;
+    const fits = live.kind(liveBuffer) === Kind.Buffer && file.slotOf(node, 1) === live.slotOf(partner, 1);
+    return fits && this.take(buffer, liveBuffer);
+  }
+
+  /** An object that must not be written can stand for a node only if it holds the same already. */
+  private sameValues(node: Node, partner: Node): boolean {
+    const [ours, theirs] = [entriesOf(this.file, node), entriesOf(this.live, partner)];
+    const same = (a: unknown, b: unknown): boolean => (a instanceof Node ? b instanceof Node : Object.is(a, b));
+    return (
+      ours.length === theirs.length &&
+      ours.every(({ key, value }, index) => same(key, theirs[index].key) && same(value, theirs[index].value))
+    );
+  }
+
+  private childrenOf(node: Node, partner: Node): [Node, Node][] {
+    const { file, live } = this;
+    const kind = file.kind(node);
+    if (kind === Kind.Buffer) return [];
+    // Node's small Buffers lie anywhere in a pool that others use too, so the pool itself is never matched.
+    const sharesBuffer =
+      kind === Kind.View && file.slotOf(node, 1) === live.slotOf(partner, 1) && file.className(node) !== 'Buffer';
+    const pairs: unknown[][] =
+      kind === Kind.Cell || sharesBuffer ? [[file.slotOf(node, 0), live.slotOf(partner, 0)]] : [];
+    if (kind < Kind.Cell) {
+      const others = new Map(entriesOf(live, partner).map((entry, index) => [labelOf(live, entry, index), entry]));
+      entriesOf(file, node).forEach((entry, index) => {
+        const other = others.get(labelOf(file, entry, index));
+        if (other) pairs.push([entry.key, other.key], [entry.value, other.value]);
+      });
+    }
+    return pairs.filter((pair): pair is [Node, Node] => pair[0] instanceof Node && pair[1] instanceof Node);
+  }
+
+  private matchExternal(node: Node, partner: Node): void {
+    if (this.values.has(node.id) || this.live.kind(partner) !== Kind.External) return;
+    const [ours, theirs] = [this.file.external(node), this.live.external(partner)];
+    const value = this.liveValue(partner);
+    if (
+      this.named(ours) !== undefined ||
+      ours.type !== theirs.type ||
+      ours.detail !== theirs.detail ||
+      value instanceof ClassInfo
+    )
+      return;
+    // A field that holds `idle` now may have held `chase`, so a function must answer to the same name.
+    const isRenamed = ours.name !== theirs.name;
+    if (isRenamed && (!eitherMinified(ours, theirs) || theirs.givenName !== undefined || this.taken.has(value))) return;
+    this.values.set(node.id, value);
+    this.taken.add(value);
+  }
+}
+
+function familyOf(kind: Kind): Kind {
+  return kind === Kind.Table ? Kind.Object : kind === Kind.Sparse ? Kind.Array : kind;
+}
+
+function eitherMinified(a: ExternalInfo, b: ExternalInfo): boolean {
+  return Math.min(a.name.length, b.name.length) <= MAX_MINIFIED;
+}
+
+function mostlyShared(a: readonly unknown[], b: readonly unknown[]): boolean {
+  const [ours, theirs] = [a, b].map((keys) => keys.filter((key) => typeof key === 'string'));
+  return ours.filter((key) => theirs.includes(key)).length * 4 >= ours.length * 3;
+}
+
+function entriesOf(reader: NodeReader, node: Node): Entry[] {
+  return Array.from({ length: reader.entryCount(node) }, (_, index) => reader.entry(node, index));
+}
+
+/** A symbol goes by its description, and an object that is a Map's key by its place in the Map. */
+function labelOf(reader: NodeReader, { place, key }: Entry, index: number): string {
+  if (!(key instanceof Node)) return `${place} ${typeof key} ${String(key)}`;
+  const name = place === 'field' ? reader.external(key).name : '';
+  return name ? `symbol ${name}` : `node ${index}`;
+}
