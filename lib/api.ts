@@ -51,6 +51,11 @@ export interface Rewind {
    * It forwards `this`, and returns the update's result, or undefined when none ran. A second `loop` replaces the update.
    */
   loop<Args extends unknown[], Result>(update: (...args: Args) => Result): (...args: Args) => Result | undefined;
+  /**
+   * For an adapter whose event handlers must run at once, yet be run again by the next update in a replay: what is
+   * written from now on counts as that update's own work. After a pause in between, it counts as outside writes.
+   */
+  beginUpdate(): void;
   /** Runs at the start of each looped update, as a part of it, and so in a replay too. Returns a function that removes it. */
   beforeUpdate(hook: () => void): () => void;
   /** Runs after each live update, before the frame is stored. Its writes are recorded as inputs. Returns a function that removes it. */

@@ -32,6 +32,7 @@ export function createIdleRewind({ seed = freshSeed(), tickRate = 60 }: RewindOp
         return result;
       };
     },
+    beginUpdate: nothing,
     beforeUpdate: (hook) => before.add(hook),
     afterUpdate: (hook) => after.add(hook),
     pause: nothing,

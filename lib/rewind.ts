@@ -38,6 +38,7 @@ export function createRewind(options: RewindOptions = {}): Rewind {
 
     record: () => driver.record(),
     loop: (update) => driver.loop(update),
+    beginUpdate: () => driver.beginUpdate(),
     beforeUpdate: (hook) => driver.addHook(driver.hooksBefore, hook),
     afterUpdate: (hook) => driver.addHook(driver.hooksAfter, hook),
 

@@ -39,7 +39,9 @@ export class Patch implements FrameListener {
     let copiesChanged = false;
     for (const [handle, before] of this.before) {
       if (!hasShape(scene.dictionary.kind(handle))) continue;
-      const { kind, policy } = scene.layoutOf(handle);
+      const { kind, policy, gained } = scene.layoutOf(handle);
+      // An immutable object is as it was, unless it has just been rebuilt for a file.
+      if (policy.mode === 'immutable' && kind !== Kind.Cell && !gained) continue;
       const object = scene.valueOf(handle) as object | undefined;
       if (policy.mode === 'copy') copiesChanged = true;
       else if (object) {

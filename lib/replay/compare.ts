@@ -107,9 +107,11 @@ export class Comparison {
     if (layout && layout.type !== nodes.layoutOf(theirs).type) return false;
     // The rewind's own copies have no identity to keep.
     if (layout?.policy.mode !== 'copy' || kind === Kind.Cell) {
+      // An immutable state that was set between updates is the original, and so are its parts that had stand-ins.
+      const mayBeOriginal = !layout || layout.policy.mode === 'immutable';
       if (
         playback.hasActor(ours)
-          ? playback.scene.valueOf(ours) !== live
+          ? playback.scene.valueOf(ours) !== live && !(mayBeOriginal && playback.originalOf(ours) === live)
           : !layout && !canStandIn(playback.originalOf(ours), live)
       )
         return false;

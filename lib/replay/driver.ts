@@ -34,6 +34,7 @@ export class Driver {
   readonly sources: Sources | undefined;
   readonly hooksBefore = new Hooks();
   readonly hooksAfter = new Hooks();
+  private hasBegun = false;
   private lastTime = -1;
   private lastBranch: Branch | undefined;
 
@@ -73,6 +74,15 @@ export class Driver {
     return function looped(this: unknown, ...args: Args): Result | undefined {
       return tick(this, args) as Result | undefined;
     };
+  }
+
+  /** Takes in the outside writes now, so that what follows counts as the next update's own. */
+  beginUpdate(): void {
+    const { timeline, outsideWrites } = this.parts;
+    if (this.hasBegun || timeline.paused || timeline.activity || timeline.recorder.isEmpty) return;
+    if (outsideWrites || timeline.hasEdits) timeline.recorder.advance('outside');
+    timeline.hasEdits = false;
+    this.hasBegun = true;
   }
 
   addHook(hooks: Hooks, hook: () => void): () => void {
@@ -116,7 +126,7 @@ export class Driver {
       this.open(clock.timeAt(realNow()));
       this.close('update', false);
       if (timeline.paused) return undefined;
-    } else if (this.parts.outsideWrites || timeline.hasEdits) recorder.advance('outside');
+    } else if ((this.parts.outsideWrites && !this.hasBegun) || timeline.hasEdits) recorder.advance('outside');
 
     if (!recorder.isStopped) inputs.logArguments(recorder.branch.notes, args);
     const start = realNow();
@@ -177,7 +187,7 @@ export class Driver {
     branch.notes.time = time;
     branch.notes.frameTime = isEmpty ? -1 : Math.max(0, time - this.lastTime);
     this.lastTime = time;
-    timeline.hasEdits = false;
+    timeline.hasEdits = this.hasBegun = false;
     return branch;
   }
 

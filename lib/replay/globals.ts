@@ -7,6 +7,9 @@ export interface Sources {
   readonly performanceNow: () => number;
 }
 
+/** Marks a global that an adapter records by its own means. */
+const RECORDED = Symbol.for('tickback.recorded');
+
 export function sourcesOf(clock: Clock): Sources {
   return {
     random: (): number => clock.random(),
@@ -17,11 +20,17 @@ export function sourcesOf(clock: Clock): Sources {
 
 /** Sources that pass through to the present globals, and add the names of those that are used to `used`. */
 export function spySources(used: Set<string>): Sources {
-  const spy = (name: string, real: () => number) => (): number => (used.add(name), real());
+  const spy = <Key extends string>(name: string, owner: Record<Key, () => number>, key: Key): (() => number) => {
+    const real = owner[key];
+    return (): number => {
+      if (!(RECORDED in real)) used.add(name);
+      return real.call(owner);
+    };
+  };
   return {
-    random: spy('Math.random', Math.random),
-    dateNow: spy('Date', Date.now),
-    performanceNow: spy('performance.now', performance.now.bind(performance)),
+    random: spy('Math.random', Math, 'random'),
+    dateNow: spy('Date', Date, 'now'),
+    performanceNow: spy('performance.now', performance, 'now'),
   };
 }
 

@@ -28,7 +28,9 @@ function loaded(bytes, state, options = {}) {
 function outline(root) {
   const objects = snapshot(root);
   const numbers = new Map([...objects.keys()].map((object, index) => [object, `#${index}`]));
-  return [...objects.values()].map((parts) => parts.map((part) => numbers.get(part) ?? part));
+  return [...objects.values()].map((parts) =>
+    parts.map((part, index) => numbers.get(part) ?? (index === 0 ? part?.constructor.name : part)),
+  );
 }
 
 /** A class as another build would have it. */
