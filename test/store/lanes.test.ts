@@ -1,0 +1,76 @@
+import fc from 'fast-check';
+import { createRewind } from 'tickback';
+
+const EXTREMES = [
+  ...[0, NaN, Infinity, 1, 0.1, Number.MIN_VALUE, Number.MAX_VALUE, Number.EPSILON, 2 ** -1022, 2 ** -126, 2 ** -149],
+  ...[2 ** 30, 2 ** 31 - 1, 2 ** 31, 2 ** 32, 2 ** 53, 3.4028234663852886e38],
+].flatMap((value) => [value, -value]);
+const aDouble = fc.oneof(fc.constantFrom(...EXTREMES), fc.double(), fc.integer());
+
+function nudged(value, units) {
+  const bits = new BigInt64Array(Float64Array.of(value).buffer);
+  bits[0] += units;
+  return new Float64Array(bits.buffer)[0];
+}
+
+/** A number's values over some frames: it jumps, rests, follows a parabola, or misses its last value by some bits. */
+const aStretch = fc.oneof(
+  fc.array(aDouble, { maxLength: 5 }),
+  aDouble.map((value) => [value, value, value]),
+  fc.tuple(aDouble, aDouble, aDouble).map(([a, b, c]) => [0, 1, 2, 3, 4].map((t) => a + b * t + c * t * t)),
+  fc
+    .tuple(aDouble, fc.nat(62), fc.bigInt(-2n, 2n))
+    .map(([value, bit, units]) => [value, value, nudged(value, units << BigInt(bit)), nudged(value, units)]),
+);
+const someCourses = fc.array(
+  fc.array(aStretch, { minLength: 4, maxLength: 12 }).map((stretches) => stretches.flat()),
+  { minLength: 1, maxLength: 9 },
+);
+
+const bytesOf = (view) => [...new Uint8Array(view.buffer)];
+const HOLDERS = {
+  fields: [(count) => Object.fromEntries(Array.from({ length: count }, (_, at) => [`n${at}`, 0])), Object.values],
+  'an array': [(count) => Array(count).fill(0), Object.values],
+  Float64Array: [(count) => new Float64Array(count), bytesOf],
+  Float32Array: [(count) => new Float32Array(count), bytesOf],
+  Int32Array: [(count) => new Int32Array(count), bytesOf],
+  Int16Array: [(count) => new Int16Array(count), bytesOf],
+};
+
+test.each(Object.keys(HOLDERS))('extreme numbers in %s come back bit for bit', (name) => {
+  const [create, read] = HOLDERS[name];
+  const property = fc.property(someCourses, (courses) => {
+    const rewind = createRewind();
+    const holder = rewind.track('numbers', create(courses.length));
+    const frames = Array.from({ length: Math.max(...courses.map(({ length }) => length)) }, (_, frame) => {
+      Object.keys(holder).forEach((key, at) => (holder[key] = courses[at][frame] ?? 0));
+      rewind.record();
+      return read(holder);
+    });
+    expect(frames.map((_, frame) => (rewind.seek(frame), read(holder)))).toEqual(frames);
+  });
+  fc.assert(property, { seed: 1, numRuns: 150 });
+});
+
+test('any bits in a typed array come back, those that spell a NaN too', () => {
+  const aWord = fc.oneof(fc.integer(), fc.constantFrom(0x7f800001, 0x7fc00000, 0x7fffffff, 0x7ff80000, -1, 0));
+  const property = fc.property(fc.array(fc.int32Array({ minLength: 4, maxLength: 4 })), fc.array(aWord), (a, b) => {
+    const rewind = createRewind();
+    const words = rewind.track('words', new Int32Array(4));
+    const frames = [...a.map((row) => [...row]), ...b.map((word) => [word, word, ~word, 0])];
+    frames.forEach((row) => (words.set(row), rewind.record()));
+    expect(frames.map((_, frame) => (rewind.seek(frame), [...words]))).toEqual(frames);
+  });
+  fc.assert(property, { seed: 1, numRuns: 100 });
+});
+
+test('numbers stay exact across chunks, in a layout with a generated scan', () => {
+  const rewind = createRewind({ maxFrames: 3000 });
+  const game = rewind.track('game', { smooth: 0, wild: 0 });
+  const valuesAt = (frame) => ({ smooth: Math.sin(frame / 50), wild: EXTREMES[(frame * frame) % 31] });
+  for (let frame = 0; frame < 6000; frame++) {
+    Object.assign(game, valuesAt(frame));
+    rewind.record();
+  }
+  expect(rewind.history.series('game')).toEqual(Array.from({ length: 3000 }, (_, at) => valuesAt(3000 + at)));
+});
