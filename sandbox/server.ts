@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { context } from 'esbuild';
+import { build, context, type Plugin } from 'esbuild';
 
 export interface Site {
   /** Ends in a slash. */
@@ -7,14 +7,34 @@ export interface Site {
   close(): Promise<void>;
 }
 
+const GLOBAL_BUNDLE = 'tickback.global.js';
+
+/** Builds the script that the old-style game loads. It takes a build of its own, since it is no module. */
+function globalBundle(checkout: string): Plugin {
+  return {
+    name: GLOBAL_BUNDLE,
+    setup(bundler): void {
+      bundler.onResolve({ filter: /tickback\.global\.js$/ }, () => ({ path: GLOBAL_BUNDLE, namespace: 'global' }));
+      bundler.onLoad({ filter: /./, namespace: 'global' }, async () => {
+        const entryPoints = [join(checkout, 'adapters/page/index.ts')];
+        const script = { format: 'iife', globalName: 'Tickback', target: 'es2022' } as const;
+        const { outputFiles } = await build({ entryPoints, bundle: true, write: false, ...script });
+        return { contents: outputFiles[0].contents, loader: 'copy' };
+      });
+    },
+  };
+}
+
 /**
  * Serves a folder on loopback. Each `main.ts` under it is bundled on request as `main.js`, so a reload shows an edit.
  * Port 0 takes any free port; with none given, it is the first free one from 8000.
  */
 export async function serveFolder(folder: string, checkout: string, port?: number): Promise<Site> {
+  const isSandbox = folder === join(checkout, 'sandbox');
   const bundler = await context({
     absWorkingDir: folder,
-    entryPoints: ['./**/main.ts'],
+    entryPoints: ['./**/main.ts', ...(isSandbox ? [GLOBAL_BUNDLE] : [])],
+    plugins: [globalBundle(checkout)],
     outbase: '.',
     outdir: '.',
     write: false,

@@ -1,0 +1,56 @@
+import { page } from './page.js';
+import { callbacksOf, PAGE_ROOT } from './state.js';
+import { findVariables } from './variables.js';
+
+const MAX_LINES = 6;
+/** A variable that is assigned or counted, and not one that is being declared. */
+const WRITE = /(?<![\w$.]|(?:var|let|const)\s+)([A-Za-z_$][\w$]*)\s*(?:[-+*/%|&]?=(?![=>])|\+\+|--)/g;
+
+/** What is probably untracked, and the lines to add. With no `path`, it speaks only if the game has no root at all. */
+export function advise(rootNames: readonly string[], path: string | undefined): string | undefined {
+  if (path === undefined && rootNames.length > 0) return undefined;
+  const isUntracked = (name: string): boolean => !rootNames.includes(name);
+  const written = writtenByCallbacks().filter(isUntracked);
+  const globals = findVariables().filter(({ name }) => isUntracked(name));
+  const inClosures = written.filter((name) => !globals.some((variable) => variable.name === name));
+  const advice: string[] = [];
+
+  if (path === undefined) advice.push('Nothing of the game is recorded yet.');
+  else if (path.startsWith(`${PAGE_ROOT}.`))
+    advice.push('The replay set other timers or listeners than the game did, because of something untracked.');
+  if (globals.length > 0) {
+    globals.sort((a, b) => Number(written.includes(b.name)) - Number(written.includes(a.name)));
+    const lines = globals.map(({ name, isConstant }) =>
+      isConstant ? `rewind.track('${name}', ${name});` : bindLine(name),
+    );
+    advice.push('These globals are not recorded. Pass { globals: true } to attach, or add:', ...shortened(lines));
+  }
+  if (inClosures.length > 0) {
+    advice.push("The game's callbacks write variables that live in a closure. Where each is declared, add:");
+    advice.push(...shortened(inClosures.map(bindLine)));
+  } else if (globals.length === 0) {
+    advice.push('The state that is missing probably lives in a closure. Where it is declared, add a line such as:');
+    advice.push(bindLine('score'));
+  }
+  return advice.join('\n');
+}
+
+function bindLine(name: string): string {
+  const parameter = name === 'value' ? 'restored' : 'value';
+  return `rewind.bind('${name}', () => ${name}, (${parameter}) => (${name} = ${parameter}));`;
+}
+
+function shortened(lines: string[]): string[] {
+  return lines.length > MAX_LINES ? [...lines.slice(0, MAX_LINES), `// and ${lines.length - MAX_LINES} more`] : lines;
+}
+
+/** A guess from the source text: the variables that the pending callbacks and the listeners write but do not declare. */
+function writtenByCallbacks(): string[] {
+  const names = callbacksOf(page.state).flatMap((callback) => {
+    const source = Function.prototype.toString.call(callback);
+    const declarations = source.match(/^[^{]*|\b(?:var|let|const)\b[^;]*/g)?.join(',') ?? '';
+    const declared = new Set(declarations.match(/(?<=(?:\bvar|\blet|\bconst|[,(])\s*)[\w$]+/g));
+    return Array.from(source.matchAll(WRITE), ([, name]) => name).filter((name) => !declared.has(name));
+  });
+  return [...new Set(names)];
+}

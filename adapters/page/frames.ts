@@ -1,0 +1,178 @@
+import type { Rewind } from 'tickback';
+import type { Changes } from './changes.js';
+import { real, realNow } from './hooks/real.js';
+import { adoptTimers } from './hooks/timers.js';
+import { corrections, noteHeld } from './input/held.js';
+import { syncListeners } from './input/listeners.js';
+import { dispatchRecord, type EventRecord, recordOf } from './input/records.js';
+import { type Beat, hasLoop, runBeat, workAt } from './schedule.js';
+import type { PageState } from './state.js';
+import type { Answers, Turn, Turns } from './turns.js';
+
+const HIDDEN_BEAT_MS = 100;
+/** Steps that change nothing wait for the next frame. This many make one anyway. */
+const MAX_STEPS = 1000;
+
+/**
+ * Game code that runs ahead of the update that stores it, and inside that update in a replay. An event cannot wait,
+ * or `preventDefault` would come too late. A one-off callback runs ahead to see whether it deserves a frame.
+ */
+interface Step {
+  serial: number;
+  time: number;
+  answers: Answers;
+  event?: EventRecord;
+  beat?: Beat;
+}
+
+/** Makes the rewind's frames out of the page's animation frames, timers and events. */
+export class Frames {
+  private readonly rewind: Rewind;
+  private readonly tick: (steps: Step[], beat?: Beat) => void;
+  private readonly eventTurns = new WeakMap<Event, Turn>();
+  private steps: Step[] = [];
+  private hasNewSteps = false;
+  private wasPaused = false;
+  private request: number;
+  private readonly interval: number;
+
+  /** `prepare` runs before the game's code does, outside any update. */
+  constructor(
+    private readonly state: PageState,
+    private readonly turns: Turns,
+    private readonly changes: Changes,
+    private readonly prepare: () => void,
+  ) {
+    this.rewind = turns.rewind;
+    this.tick = this.rewind.loop((steps: Step[], beat?: Beat) => this.update(steps, beat));
+    const onAnimationFrame = (time: number): void => {
+      this.request = real.requestAnimationFrame(onAnimationFrame);
+      this.onBeat({ timestamp: Math.max(state.time, turns.clock - Math.max(0, realNow() - time)) });
+    };
+    this.request = real.requestAnimationFrame(onAnimationFrame);
+    this.interval = real.setInterval(() => document.hidden && this.onBeat({}), HIDDEN_BEAT_MS);
+  }
+
+  stop(): void {
+    real.cancelAnimationFrame(this.request);
+    real.clearTimeout(this.interval);
+  }
+
+  /** Call it after each restore, since a seek and a resume may both come between two beats. */
+  restored(): void {
+    this.wasPaused = true;
+    this.changes.forget();
+  }
+
+  /** Call it as an event sets out, since a script may dispatch one object many times. */
+  expect(event: Event): void {
+    this.eventTurns.delete(event);
+  }
+
+  /** Runs one listener of a live event. All the listeners of an event share a step. */
+  deliver<T>(event: Event, listen: () => T): T | undefined {
+    let turn = this.eventTurns.get(event);
+    if (!turn) {
+      this.begin();
+      if (!hasLoop(this.state.animationFrames.values()) && !hasLoop(this.state.timers.values())) this.storeIfChanged();
+      if (this.rewind.paused) return undefined;
+      const step = this.addStep({ event: recordOf(event) });
+      this.eventTurns.set(event, (turn = { time: step.time, reads: 0, answers: step.answers }));
+      Object.defineProperty(event, 'timeStamp', { value: step.time, configurable: true });
+      this.count(step);
+    }
+    return this.turns.run(turn, listen);
+  }
+
+  private onBeat(beat: Beat): void {
+    const { rewind, state, turns } = this;
+    if (rewind.paused) {
+      this.wasPaused = true;
+      this.prepare();
+      return this.tick([]);
+    }
+    this.begin();
+    if (rewind.paused) return;
+    if (this.wasPaused) adoptTimers(turns.clock);
+    for (const event of corrections(state.held, this.wasPaused)) this.runStep(this.addStep({ event }));
+    this.wasPaused = false;
+
+    const work = workAt(state, beat, turns.clock);
+    if (work === 'loop') return this.store(beat);
+    if (work === 'once') this.runStep(this.addStep({ beat }));
+    this.storeIfChanged();
+  }
+
+  /** Frame 0 waits for the first beat or event, so that it has the roots that were added just after `attach`. */
+  private begin(): void {
+    if (this.steps.length === 0) this.prepare();
+    if (this.rewind.frame < 0) this.rewind.record();
+  }
+
+  private addStep(what: Pick<Step, 'event' | 'beat'>): Step {
+    const { state } = this;
+    this.dropUndoneSteps();
+    this.rewind.beginUpdate();
+    if (!hasLoop(state.animationFrames.values())) this.changes.watch();
+    const step = { serial: state.steps, time: this.turns.clock, answers: {}, ...what };
+    this.steps.push(step);
+    this.hasNewSteps = true;
+    return step;
+  }
+
+  private dropUndoneSteps(): void {
+    while (this.steps.length > 0 && this.steps.at(-1)!.serial >= this.state.steps) this.steps.pop();
+  }
+
+  private count({ serial, event }: Step): void {
+    this.state.steps = serial + 1;
+    if (event) noteHeld(this.state.held, event);
+  }
+
+  private runStep(step: Step): void {
+    const { time, answers, event, beat } = step;
+    this.count(step);
+    this.turns.run({ time, reads: 0, answers }, () => {
+      if (event) dispatchRecord(event, time);
+      if (beat) runBeat(this.state, this.turns, beat, time, time);
+    });
+  }
+
+  private storeIfChanged(): void {
+    if (!this.hasNewSteps) return;
+    this.hasNewSteps = false;
+    if (this.turns.failure || this.steps.length >= MAX_STEPS || this.changes.any()) this.store(undefined);
+  }
+
+  private store(beat: Beat | undefined): void {
+    this.dropUndoneSteps();
+    const { steps } = this;
+    this.steps = [];
+    this.hasNewSteps = false;
+    if (beat) this.changes.forget();
+    try {
+      this.tick(steps, beat);
+    } catch (error) {
+      // The game's own errors were reported as they happened.
+      if (error !== this.turns.failure?.error) throw error;
+    } finally {
+      this.turns.failure = undefined;
+    }
+  }
+
+  private update(steps: Step[], beat: Beat | undefined): void {
+    const { state, turns } = this;
+    const now = turns.clock;
+    if (this.rewind.replaying) {
+      turns.failure = undefined;
+      syncListeners();
+      // A pause stores the writes so far as outside writes. The count is among them, so those steps do not run twice.
+      for (const step of steps) if (step.serial >= state.steps) this.runStep(step);
+    }
+    if (beat) runBeat(state, turns, beat, steps.at(-1)?.time ?? state.time, now);
+    state.time = now;
+    const { failure } = turns;
+    if (this.rewind.replaying) turns.failure = undefined;
+    if (failure) throw failure.error;
+  }
+}

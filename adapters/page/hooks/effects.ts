@@ -1,0 +1,57 @@
+import { page } from '../page.js';
+import { hookAccessor, hookMethod, type Method } from './patch.js';
+
+export function isRepeating(): boolean {
+  return page.attachment?.turns.isRepeating ?? false;
+}
+
+/** Makes a method do nothing, and return what `instead` does, while the game's code is repeating itself. */
+export function heldBack(instead: (self: unknown) => unknown = (): void => undefined): (real: Method) => Method {
+  return (real) =>
+    function (...args) {
+      return isRepeating() ? instead(this) : real.apply(this, args);
+    };
+}
+
+/** Holds back what a replay must not do again: sound, cookies, dialogs, and seizing the screen or the pointer. */
+export function hookEffects(): void {
+  const resolved = heldBack(() => Promise.resolve());
+  hookMethod(HTMLMediaElement.prototype, 'play', resolved);
+  hookMethod(HTMLMediaElement.prototype, 'pause', heldBack());
+  hookAccessor(HTMLMediaElement.prototype, 'currentTime', (_, set) => ({ set: heldBack()(set) }));
+  hookWebAudio();
+  hookMethod(window.SpeechSynthesis?.prototype, 'speak', heldBack());
+  hookMethod(Navigator.prototype, 'vibrate', heldBack());
+  hookAccessor(Document.prototype, 'cookie', (_, set) => ({ set: heldBack()(set) }));
+  for (const name of ['requestFullscreen', 'requestPointerLock']) hookMethod(Element.prototype, name, resolved);
+  for (const name of ['setPointerCapture', 'releasePointerCapture']) hookMethod(Element.prototype, name, heldBack());
+
+  hookMethod(window, 'alert', heldBack());
+  for (const name of ['confirm', 'prompt']) {
+    hookMethod(window, name, (dialog) => (...args) => {
+      const show = (): unknown => dialog.apply(window, args);
+      return page.attachment ? page.attachment.turns.ask(name, show) : show();
+    });
+  }
+}
+
+function hookWebAudio(): void {
+  // Stopping a source that never started throws.
+  const neverStarted = new WeakSet<object>();
+  const source = window.AudioScheduledSourceNode?.prototype;
+  for (const owner of [source, window.AudioBufferSourceNode?.prototype]) {
+    hookMethod(
+      owner,
+      'start',
+      heldBack((node) => void neverStarted.add(node as object)),
+    );
+  }
+  hookMethod(
+    source,
+    'stop',
+    (stop) =>
+      function (...args) {
+        if (!isRepeating() && !neverStarted.has(this as object)) stop.apply(this, args);
+      },
+  );
+}

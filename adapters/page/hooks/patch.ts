@@ -1,0 +1,25 @@
+export type Method = (this: unknown, ...args: unknown[]) => unknown;
+
+/** Tells a replay that this source of time or chance is recorded, and so is not the cause of a divergence. */
+const RECORDED = Symbol.for('tickback.recorded');
+
+/** Does nothing where this browser lacks the method. */
+export function hookMethod(owner: object | undefined, name: string, hook: (real: Method) => Method): void {
+  const methods = owner as Record<string, unknown> | undefined;
+  const real = methods?.[name];
+  if (methods && typeof real === 'function') methods[name] = hook(real as Method);
+}
+
+export function hookAccessor(
+  owner: object,
+  name: string,
+  hook: (get: Method, set: Method) => { get?: Method; set?: Method },
+): void {
+  const real = Object.getOwnPropertyDescriptor(owner, name);
+  if (real?.get && real.configurable)
+    Object.defineProperty(owner, name, { ...real, ...hook(real.get, real.set as Method) });
+}
+
+export function markRecorded(source: () => number): () => number {
+  return Object.defineProperty(source, RECORDED, { value: true });
+}

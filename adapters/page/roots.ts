@@ -1,0 +1,41 @@
+import type { Rewind, TrackOptions } from 'tickback';
+import { findVariable, findVariables, mayHoldState, type Variable, windowNames } from './variables.js';
+
+/** A root that is a global variable is recorded as the variable, so that `game = newGame()` is rewound too. */
+export function addRoot(rewind: Rewind, name: string, value: unknown, options: TrackOptions): void {
+  const variable = findVariable(name);
+  if (variable && !variable.isConstant && Object.is(variable.get(), value))
+    rewind.bind(name, variable.get, variable.set, options);
+  else rewind.track(name, value as object, options);
+}
+
+/** Binds the page's global variables as they appear. */
+export class Globals {
+  private readonly seen: Set<string>;
+  private searchedWhen: DocumentReadyState | undefined;
+
+  /** The names in `ignore` are left out, as variables and as keys. */
+  constructor(
+    private readonly rewind: Rewind,
+    private readonly rootNames: () => string[],
+    private readonly options: TrackOptions,
+  ) {
+    this.seen = new Set(Array.isArray(options.ignore) ? options.ignore.map(String) : []);
+  }
+
+  /** Searches the page's code while it loads. After that only an assignment can make a global, on the window. */
+  bindNew(): void {
+    if (this.searchedWhen !== document.readyState) findVariables().forEach((variable) => this.bind(variable));
+    this.searchedWhen = document.readyState;
+    for (const name of windowNames()) {
+      const variable = this.seen.has(name) ? undefined : findVariable(name);
+      if (variable && mayHoldState(variable)) this.bind(variable);
+      this.seen.add(name);
+    }
+  }
+
+  private bind({ name, get, set }: Variable): void {
+    if (!this.seen.has(name) && !this.rootNames().includes(name)) this.rewind.bind(name, get, set, this.options);
+    this.seen.add(name);
+  }
+}

@@ -1,0 +1,65 @@
+import type { EventRecord } from './input/records.js';
+
+/** The name of the root that holds a `PageState`. */
+export const PAGE_ROOT = 'tickback';
+/** A callback that is this deep in a chain of callbacks is part of a loop, and no mere follow-up to an input. */
+export const LOOP_DEPTH = 2;
+
+export interface Pending {
+  callback: (...args: unknown[]) => unknown;
+  /** How many callbacks led to this one, each asking for the next. It stops counting at `LOOP_DEPTH`. */
+  depth: number;
+}
+
+export interface Timer extends Pending {
+  args: unknown[];
+  /** On the page's `performance.now`. */
+  due: number;
+  /** The period of an interval. */
+  every: number | undefined;
+}
+
+export interface Listener {
+  target: EventTarget;
+  type: string;
+  listener: EventListener;
+  /** A handler is the value of a property such as `onkeydown`. */
+  phase: 'capture' | 'bubble' | 'handler';
+  once: boolean;
+  passive: boolean | undefined;
+}
+
+/** What the browser holds for the game. It is a root, so it is rewound with the game. */
+export interface PageState {
+  /** When the frame was made. No two frames share it, even across branches, so it also names the frame's picture. */
+  time: number;
+  /** How many steps have run. */
+  steps: number;
+  nextId: number;
+  timers: Map<number, Timer>;
+  animationFrames: Map<number, Pending>;
+  listeners: Listener[];
+  /** The keys and buttons that the game believes are down, each with the event that said so. */
+  held: Map<string, EventRecord>;
+}
+
+/** The game's timers are numbered from here, clear of the browser's own ids. */
+const FIRST_ID = 1_000_000;
+
+export function createState(): PageState {
+  return {
+    time: 0,
+    steps: 0,
+    nextId: FIRST_ID,
+    timers: new Map(),
+    animationFrames: new Map(),
+    listeners: [],
+    held: new Map(),
+  };
+}
+
+/** Every function of the game's that the browser may call. */
+export function callbacksOf({ timers, animationFrames, listeners }: PageState): object[] {
+  const pending = [...animationFrames.values(), ...timers.values()];
+  return [...pending.map(({ callback }) => callback), ...listeners.map(({ listener }) => listener)];
+}

@@ -1,0 +1,108 @@
+import { useBrowser } from '../harness.js';
+import { expectReplayToMatch, openGame, playFor, until } from './pages.js';
+
+const browser = useBrowser();
+
+const body = '<canvas width="150" height="70"></canvas>';
+const looping = (context, step) => `
+  var count = 0;
+  const canvas = document.querySelector('canvas'), pen = canvas.getContext('${context}');
+  requestAnimationFrame(function loop() { count++; ${step}; requestAnimationFrame(loop); });`;
+/** It never clears, and leaves the context in a state that would spoil a careless painter. */
+const TRAIL = looping(
+  '2d',
+  `pen.translate(2, 1); pen.globalAlpha = 0.7; pen.fillStyle = 'hsl(' + count * 9 + ' 90% 50%)'; pen.fillRect(0, 0, 9, 9)`,
+);
+const NOISE = looping(
+  '2d',
+  `const image = pen.createImageData(150, 70);
+  image.data.set(image.data.map((_, i) => (i % 4 === 3 ? 255 : (i * 7919 + count * 31) % 251)));
+  pen.putImageData(image, 0, 0)`,
+);
+const LOOK = '({ frame: rewind.frame, picture: canvas.toDataURL() })';
+const SHOWN = 'canvas.toDataURL()';
+
+const photograph = async (page) =>
+  (await page.screenshot({ clip: { x: 0, y: 0, width: 170, height: 90 } })).toString('base64');
+
+test.each([
+  ['flat colours', TRAIL],
+  ['noise', NOISE],
+])('a seek shows the very pixels of a 2D canvas of %s, and so does a load of the discarded frames', async (_, game) => {
+  const page = await openGame(browser, game, { body });
+  await playFor(page, 10);
+  const { frame, picture } = await page.evaluate(LOOK);
+  await playFor(page, 5);
+  expect(await page.evaluate(SHOWN)).not.toBe(picture);
+  expect(await page.evaluate(`rewind.seek(${frame}); ${SHOWN}`)).toBe(picture);
+
+  await page.evaluate(`rewind.seek(4); count += 100; rewind.resume()`);
+  await until(page, `rewind.frame > ${frame}`);
+  expect(await page.evaluate(`rewind.seek(${frame}); ${SHOWN}`)).not.toBe(picture);
+  expect(await page.evaluate(`rewind.load(rewind.discarded); rewind.seek(${frame}); ${SHOWN}`)).toBe(picture);
+});
+
+test('a WebGL canvas is covered with its picture until the game draws again', async () => {
+  const step =
+    'if (count % 3 === 0) { pen.clearColor((count % 60) / 120, 0.2, 0, 0.5); pen.clear(pen.COLOR_BUFFER_BIT); }';
+  const page = await openGame(browser, looping('webgl', step), { body });
+  // In this frame it draws nothing.
+  await page.evaluate(`void rewind.breakWhen(() => count > 6 && count % 3 === 1 && !window.stop.done)`);
+  await until(page, 'rewind.paused');
+  const [frame, then] = [await page.evaluate('rewind.frame'), await photograph(page)];
+  await page.evaluate('window.stop.done = true; rewind.resume()');
+  await playFor(page, 4);
+  await page.evaluate('rewind.pause()');
+
+  await page.evaluate(`rewind.seek(${frame + 3})`);
+  expect(await photograph(page)).not.toBe(then);
+  await page.evaluate(`rewind.seek(${frame})`);
+  expect(await photograph(page)).toBe(then);
+  await page.evaluate('rewind.resume()');
+  await playFor(page, 1);
+  expect(await page.evaluate(`[document.querySelectorAll('canvas').length, getComputedStyle(canvas).opacity]`)).toEqual(
+    [1, '1'],
+  );
+});
+
+test('a canvas that cannot be read is stored by copy', async () => {
+  const address = 'http://127.0.0.1/dot.svg';
+  const dot = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><path d="M0 0h9v9z" fill="red"/></svg>';
+  const page = await openGame(browser, looping('2d', 'pen.drawImage(document.images[0], count % 140, count % 61)'), {
+    body: `${body}<img src="${address}" hidden>`,
+    files: { [address]: { contentType: 'image/svg+xml', body: dot } },
+  });
+  await playFor(page, 10);
+  const frame = await page.evaluate('rewind.pause(); rewind.frame');
+  await expect(page.evaluate(SHOWN)).rejects.toThrow('SecurityError');
+  const then = await photograph(page);
+  await page.evaluate('rewind.seek(0)');
+  expect(await photograph(page)).not.toBe(then);
+  await page.evaluate(`rewind.seek(${frame})`);
+  expect(await photograph(page)).toBe(then);
+});
+
+test('past the budget, older pictures are thinned out and a stand-in says which frame it shows', async () => {
+  const page = await openGame(browser, NOISE, { body, attach: 'maxPictureBytes: 450_000' });
+  await playFor(page, 50);
+  const captions = await page.evaluate(`Array.from({ length: rewind.history.last + 1 }, (_, frame) => {
+    rewind.seek(frame);
+    return document.querySelector('div[data-tickback]')?.textContent;
+  })`);
+  const exact = captions.flatMap((caption, frame) => (caption ? [] : [frame]));
+  // Each picture but the first, blank one takes 42,000 bytes.
+  expect(exact).toHaveLength(11);
+  expect(exact).toEqual(expect.arrayContaining([0, captions.length - 1]));
+  expect(captions[1]).toBe('Picture of frame 0, the nearest stored');
+});
+
+test('draw runs after each restore, may wait for an animation frame, and saves nothing', async () => {
+  const game = `var count = 0; setInterval(() => count++, 10);
+    function render() { localStorage.drawn = count; requestAnimationFrame(() => (document.title = count)); }`;
+  const page = await openGame(browser, game, { attach: 'draw: render' });
+  await playFor(page, 6);
+  await page.evaluate('rewind.seek(3)');
+  await until(page, `document.title === String(rewind.history.get('count', 3))`);
+  expect(await page.evaluate('localStorage.length')).toBe(0);
+  await expectReplayToMatch(page);
+});
