@@ -1,0 +1,69 @@
+import type { Game, PhaserNamespace, Text } from './types.js';
+
+/** The fields that hold a Text's picture. */
+export const PICTURE = ['canvas', 'context', 'texture', 'frame'];
+const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
+
+const managed = new WeakSet<Game>();
+const withoutPicture = new WeakSet<Text>();
+const patched = new WeakSet<object>();
+
+/**
+ * A Text is drawn once, onto a canvas that no restore can reach, and destroying it gives that canvas to the next.
+ * So a Text that is destroyed or restored loses its picture, and draws a new one when that is next asked for.
+ * Returns a function that drops the pictures of all the game's texts.
+ */
+export function manageTexts(game: Game, Phaser: PhaserNamespace): () => void {
+  const { Text } = Phaser.GameObjects;
+  managed.add(game);
+  if (!patched.has(Text)) redrawAfterDestroy(Phaser);
+  patched.add(Text);
+
+  // Phaser names textures by Math.random, so after a rewind it comes to the same names again.
+  const { textures } = game;
+  const { checkKey } = textures;
+  textures.checkKey = (key): boolean => {
+    if (UUID.test(key)) textures.removeKey(key);
+    return checkKey.call(textures, key);
+  };
+
+  return (): void => {
+    for (const { parent } of Phaser.Display.Canvas.CanvasPool.pool)
+      if (parent instanceof Text && gameOf(parent) === game) Text.prototype.preDestroy.call(parent);
+  };
+}
+
+/** Asked of its texture, since a Text that a restore has destroyed has no scene. */
+function gameOf(text: Text): Game | undefined {
+  return text.texture?.manager?.game;
+}
+
+function redrawAfterDestroy(Phaser: PhaserNamespace): void {
+  const { prototype } = Phaser.GameObjects.Text;
+  const { preDestroy } = prototype;
+  prototype.preDestroy = function (this: Text): void {
+    if (withoutPicture.has(this)) return;
+    const game = gameOf(this);
+    preDestroy.call(this);
+    if (!game || !managed.has(game)) return;
+    withoutPicture.add(this);
+    for (const key of PICTURE) {
+      const get = (): unknown => Reflect.get(redraw(this, game, Phaser), key);
+      Object.defineProperty(this, key, { get, configurable: true });
+    }
+  };
+}
+
+function redraw(text: Text, game: Game, Phaser: PhaserNamespace): Text {
+  withoutPicture.delete(text);
+  const canvas = Phaser.Display.Canvas.CanvasPool.create(text);
+  const texture = game.textures.addCanvas('', canvas, true);
+  const picture = { canvas, context: texture.context, texture, frame: texture.get() };
+  for (const [key, value] of Object.entries(picture)) Object.defineProperty(text, key, { value, writable: true });
+  picture.frame.source.resolution = text.style.resolution;
+  canvas.dir = picture.context.direction = text.style.rtl ? 'rtl' : 'ltr';
+  // Drawing measures the text anew, which must not change what was restored.
+  const { width, height, _displayOriginX, _displayOriginY } = text;
+  text.updateText();
+  return Object.assign(text, { width, height, _displayOriginX, _displayOriginY });
+}
