@@ -1,12 +1,25 @@
 import type { AnySection } from '../runner/section.js';
+import { adapters } from './adapters.js';
 import { budgets } from './budgets.js';
 import { bundles } from './bundles.js';
 import { chromium } from './chromium.js';
 import { idle } from './idle.js';
 import { loops } from './loops.js';
+import { renderers } from './renderers.js';
 import { seeking } from './seeking.js';
 import { startUp } from './start-up.js';
 import { workloads } from './workloads.js';
 
 /** In the order of the report. */
-export const SECTIONS: readonly AnySection[] = [workloads, loops, startUp, idle, seeking, budgets, chromium, bundles];
+export const SECTIONS: readonly AnySection[] = [
+  workloads,
+  loops,
+  startUp,
+  idle,
+  seeking,
+  budgets,
+  adapters,
+  chromium,
+  renderers,
+  bundles,
+];
