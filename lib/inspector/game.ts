@@ -1,0 +1,115 @@
+import { take } from 'rxjs';
+import type { Rewind } from '../api.js';
+import type { Parts } from '../parts.js';
+import { presentOf } from '../present.js';
+import { type FrameView, MovingView, type Source } from '../recording/frame-view.js';
+import type { Breakpoint, GameStatus, Mark } from './types.js';
+import type { Watcher } from './watchers.js';
+
+const MAX_MARKS = 100;
+const games = new WeakMap<Rewind, Game>();
+
+/** What all the viewers of one game share: its breakpoints, its marks, and its edits that no frame has yet. */
+export class Game {
+  private readonly breakpoints = new Map<number, Breakpoint & { remove(): void }>();
+  private marks: Mark[] = [];
+  private nextId = 1;
+  private revisions = 0;
+  /** Weak, so that a game that nobody watches does not keep a history that it has left. */
+  private branch: WeakRef<Source> | undefined;
+  private edited: { view?: FrameView } | undefined;
+
+  private constructor(
+    readonly rewind: Rewind,
+    readonly parts: Parts,
+  ) {}
+
+  static of(rewind: Rewind, parts: Parts): Game {
+    if (!games.has(rewind)) games.set(rewind, new Game(rewind, parts));
+    return games.get(rewind)!;
+  }
+
+  get revision(): number {
+    const { shownBranch } = this.parts.timeline;
+    if (shownBranch !== this.branch?.deref()) this.revisions++;
+    this.branch = shownBranch === this.branch?.deref() ? this.branch : new WeakRef(shownBranch);
+    return this.revisions;
+  }
+
+  status(readOnly: boolean): GameStatus {
+    const { timeline, recorder, driver } = this.parts;
+    const { discarded } = this.rewind;
+    return {
+      frame: timeline.frame,
+      paused: timeline.paused,
+      readOnly,
+      canReplay: driver.update !== undefined,
+      unrecorded:
+        timeline.shownBranch !== recorder.branch ? 'replay' : this.edited && timeline.paused ? 'edits' : undefined,
+      stopped: recorder.isStopped,
+      maxBytes: recorder.settings.maxBytes,
+      discarded: discarded && { from: discarded.first, to: discarded.last },
+      breakpoints: [...this.breakpoints.values()].map(({ id, text }) => ({ id, text })),
+      marks: this.marks.filter(({ frame }) => frame >= recorder.history.first && frame <= recorder.history.last),
+    };
+  }
+
+  /** Call it after anything that may have written to the live objects. */
+  noteEdit(): void {
+    const { timeline } = this.parts;
+    this.revisions++;
+    if (!timeline.paused || !timeline.hasEdits) return;
+    if (!this.edited) {
+      timeline.events.pipe(take(1)).subscribe(() => {
+        this.edited = undefined;
+        this.revisions++;
+      });
+    }
+    this.edited = {};
+  }
+
+  present(frame: number): FrameView | undefined {
+    const { timeline, recorder } = this.parts;
+    if (!timeline.paused || frame !== timeline.frame) return undefined;
+    if (this.edited) return (this.edited.view ??= presentOf(this.parts));
+    return timeline.shownBranch === recorder.branch ? undefined : timeline.view;
+  }
+
+  mark(mark: Mark): void {
+    const others = this.marks.filter(({ frame, kind }) => frame !== mark.frame || kind !== mark.kind);
+    this.marks = [...others.slice(1 - MAX_MARKS), mark];
+  }
+
+  dropMarksAfter(frame: number): void {
+    this.marks = this.marks.filter((mark) => mark.frame <= frame);
+  }
+
+  addBreakpoint(text: string, watcher: Watcher): number {
+    const { recorder, timeline } = this.parts;
+    const id = this.nextId++;
+    let lastTip: FrameView | undefined;
+    // It pauses the game itself, since the rewind's own rule would miss a value that changes two frames running.
+    const remove = this.rewind.breakWhen(() => {
+      const { branch } = recorder;
+      const { tip } = branch;
+      const previous = tip.frame - 1;
+      if (tip !== lastTip) watcher.start(branch.ring.chunkAt(previous) && new MovingView(branch).at(previous));
+      lastTip = tip;
+      const job = watcher.sees(tip);
+      let step = job.next();
+      while (!step.done) step = job.next();
+      if (step.value) {
+        this.mark({ frame: tip.frame, kind: 'breakpoint', text });
+        timeline.pause();
+      }
+      return false;
+    });
+    this.breakpoints.set(id, { id, text, remove });
+    return id;
+  }
+
+  removeBreakpoint(id: number): void {
+    this.breakpoints.get(id)?.remove();
+    this.breakpoints.delete(id);
+  }
+}

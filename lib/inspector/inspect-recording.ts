@@ -1,0 +1,39 @@
+import { saveRecording } from '../recording/file/save.js';
+import type { History } from '../recording/recording.js';
+import type { Recording } from '../recording/types.js';
+import type { Inspector } from './inspector.js';
+import { localInspector, type Pace } from './local.js';
+import { picturePlayhead } from './playhead.js';
+import { Reader } from './queries.js';
+import type { Status } from './types.js';
+
+/** An inspector of what `readRecording` returned. It starts paused at the last frame. */
+export function inspectRecording(recording: Recording, pace: Pace = {}): Inspector {
+  const history = recording as History;
+  const playhead = picturePlayhead(() => history.source);
+  const reader = new Reader({
+    source: () => history.source,
+    frame: () => playhead.position().frame,
+    save: () => saveRecording(history),
+  });
+  const { first, last, tickRate, bytes, label, crash, lost } = history;
+  const file = { label, crash, lost: [...lost] };
+  return localInspector(
+    {
+      handlers: { ...reader.handlers(), ...playhead.moves },
+      status: (): Status => ({
+        moves: 'file',
+        ...playhead.position(),
+        first,
+        last,
+        tickRate,
+        bytes,
+        revision: 0,
+        file,
+      }),
+      refusal: 'This is a recording, with no game to change. Load it into the game first.',
+      release: () => reader.release(),
+    },
+    pace,
+  );
+}

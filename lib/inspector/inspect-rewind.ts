@@ -1,0 +1,66 @@
+import type { Rewind } from '../api.js';
+import { partsOf } from '../parts.js';
+import { commandsOf } from './commands.js';
+import { gamePlayhead } from './game-playhead.js';
+import { Game } from './game.js';
+import type { Inspector } from './inspector.js';
+import { localInspector, type Pace } from './local.js';
+import { picturePlayhead } from './playhead.js';
+import { Reader } from './queries.js';
+import type { Status } from './types.js';
+
+export interface InspectOptions extends Pace {
+  /** With `picture`, scrubbing moves only this viewer's picture, and the game plays on. Default `game`. */
+  moves?: 'game' | 'picture';
+  /** Refuses every command, and moves only its own picture. */
+  readOnly?: boolean;
+}
+
+/** One viewer's inspector of a live game. Undefined for a rewind that is not enabled, which has nothing to show. */
+export function inspectRewind(
+  rewind: Rewind,
+  options: InspectOptions = {},
+  caller = 'inspectRewind',
+): Inspector | undefined {
+  const parts = partsOf(rewind, caller);
+  if (!parts) return undefined;
+  const { recorder, timeline, driver } = parts;
+  const { readOnly = false } = options;
+  const game = Game.of(rewind, parts);
+  const own = readOnly || options.moves === 'picture' ? undefined : gamePlayhead(parts);
+  const playhead =
+    own ??
+    picturePlayhead(
+      () => recorder.branch,
+      () => timeline.frame,
+    );
+  const breakpoints = new Set<number>();
+  const reader = new Reader({
+    source: () => recorder.branch,
+    frame: () => playhead.position().frame,
+    save: () => rewind.save(),
+    discarded: () => recorder.discarded,
+    present: (frame) => game.present(frame),
+    stackOf: (path, frame) => (readOnly || !driver.update ? undefined : rewind.why(path, frame)?.stack),
+  });
+
+  function status(): Status {
+    const { first, last, tickRate, bytes } = recorder.history;
+    const place = { moves: own ? 'game' : 'picture', ...playhead.position() } as const;
+    return { ...place, first, last, tickRate, bytes, revision: game.revision, game: game.status(readOnly) };
+  }
+
+  return localInspector(
+    {
+      handlers: { ...reader.handlers(), ...playhead.moves, ...(readOnly ? {} : commandsOf(game, breakpoints)) },
+      status,
+      refusal: 'This inspector is read-only, so it cannot change the game.',
+      release: () => reader.release(),
+      dispose(): void {
+        own?.dispose();
+        for (const id of breakpoints) game.removeBreakpoint(id);
+      },
+    },
+    options,
+  );
+}

@@ -1,0 +1,70 @@
+import { distinctUntilChanged, map, Observable, Subject, takeUntil } from 'rxjs';
+import { TickbackError } from '../base/errors.js';
+import { type Inspector, inspectorOver, type MethodName, METHODS } from './inspector.js';
+import type { Handlers } from './queries.js';
+import { repeat } from './real-timers.js';
+import { type Job, runSliced } from './slices.js';
+import type { Status } from './types.js';
+
+export interface Pace {
+  /** How often the status is looked at, in milliseconds. Default 33. */
+  statusMs?: number;
+  /** How long a query runs before the game gets a turn. Default 6. */
+  sliceMs?: number;
+}
+
+export interface Local {
+  handlers: Handlers;
+  status(): Status;
+  /** Why a method that has no handler is refused. */
+  refusal: string;
+  /** Called when the last listener leaves. */
+  release(): void;
+  dispose?(): void;
+}
+
+/** An inspector over code in this process. Its status is polled, so that it adds nothing to a tick. */
+export function localInspector(local: Local, { statusMs = 33, sliceMs = 6 }: Pace): Inspector {
+  const changed = new Subject<void>();
+  const disposed = new Subject<void>();
+  let isDisposed = false;
+
+  const looks = new Observable<void>((subscriber) => {
+    const subscription = changed.subscribe(subscriber);
+    subscription.add(repeat(() => subscriber.next(), statusMs));
+    subscription.add(() => changed.observed || local.release());
+    subscriber.next();
+    if (isDisposed) subscriber.complete();
+    return subscription;
+  });
+
+  function* start(name: MethodName, args: object): Job<unknown> {
+    const handler = local.handlers[name] as ((args: object) => unknown) | undefined;
+    if (!handler) throw new TickbackError('READ_ONLY', local.refusal);
+    const outcome = handler(args);
+    const isJob = Object.prototype.toString.call(outcome) === '[object Generator]';
+    return (isJob ? yield* outcome as Job<unknown> : outcome) ?? null;
+  }
+
+  async function call(name: MethodName, args: object, signal?: AbortSignal): Promise<unknown> {
+    try {
+      return await runSliced(start(name, args), sliceMs, () => isDisposed || signal?.aborted === true);
+    } finally {
+      if (METHODS[name] !== 'query') changed.next();
+    }
+  }
+
+  return inspectorOver(call, {
+    status$: looks.pipe(
+      map(() => local.status()),
+      distinctUntilChanged(Object.is, (status) => JSON.stringify(status)),
+      takeUntil(disposed),
+    ),
+    dispose(): void {
+      isDisposed = true;
+      disposed.next();
+      local.release();
+      local.dispose?.();
+    },
+  });
+}

@@ -1,0 +1,88 @@
+import { realNow } from '../base/real-time.js';
+import type { Source } from '../recording/frame-view.js';
+import type { Handlers } from './queries.js';
+import { clamp } from './slices.js';
+import type { Span, Status } from './types.js';
+
+export type Position = Pick<Status, 'mode' | 'frame' | 'speed' | 'loop'>;
+
+/** Where a viewer stands in time, and the moves from there. */
+export interface Playhead {
+  position(): Position;
+  readonly moves: Required<Pick<Handlers, 'seek' | 'step' | 'play' | 'pause' | 'loop' | 'live'>>;
+}
+
+/** The frame of a history nearest to `frame`. A damaged file can lack some in the middle. */
+export function nearestFrame({ ring }: Source, frame: number): number {
+  const within = clamp(frame, ring.first, ring.last);
+  return ring.chunkAt(within) ? within : (ring.chunks.find(({ first }) => first > within)?.first ?? ring.last);
+}
+
+/** What is left of a span in the history. */
+export function spanWithin({ ring }: Source, span: Span | undefined): Span | undefined {
+  const [from, to] = [span?.from, span?.to].map((end) => clamp(end ?? 0, ring.first, ring.last));
+  return from < to ? { from, to } : undefined;
+}
+
+/** Where playback starts: from the other end if there is nothing left to play. */
+export function startOfPlay(frame: number, speed: number, { from, to }: Span): number {
+  if (speed > 0) return frame >= from && frame < to ? frame : from;
+  return frame > from && frame <= to ? frame : to;
+}
+
+/** A playhead that moves nothing but itself. Its place follows from the clock, so playing needs no timer. */
+export function picturePlayhead(source: () => Source, gameFrame?: () => number): Playhead {
+  /** Undefined while it follows the game. */
+  let held: number | undefined = gameFrame ? undefined : source().ring.last;
+  let speed = 0;
+  let since = 0;
+  let loop: Span | undefined;
+  const bounds = (): Span => spanWithin(source(), loop) ?? { from: source().ring.first, to: source().ring.last };
+
+  function frame(): number {
+    if (held === undefined) return gameFrame!();
+    if (speed === 0) return nearestFrame(source(), held);
+    const { from, to } = bounds();
+    const reached = held + Math.trunc(((realNow() - since) / 1000) * source().tickRate * speed);
+    const length = to - from + 1;
+    if (loop) return nearestFrame(source(), from + ((((reached - from) % length) + length) % length));
+    if (speed > 0 ? reached >= to : reached <= from) hold(reached);
+    return nearestFrame(source(), reached);
+  }
+
+  function hold(at: number): void {
+    held = nearestFrame(source(), at);
+    speed = 0;
+  }
+
+  function play(wanted: number): void {
+    hold(startOfPlay(frame(), wanted, bounds()));
+    speed = Number.isFinite(wanted) ? wanted : 0;
+    since = realNow();
+  }
+
+  return {
+    position: () => ({
+      frame: frame(),
+      mode: held === undefined ? 'live' : speed === 0 ? 'paused' : 'playing',
+      speed,
+      loop: spanWithin(source(), loop),
+    }),
+    moves: {
+      seek: (args) => hold(args.frame),
+      step: (args) => hold(frame() + args.frames),
+      play: (args) => play(args.speed),
+      pause: () => hold(frame()),
+      loop({ span }): void {
+        if (speed !== 0) play(speed);
+        loop = spanWithin(source(), span);
+        if (speed !== 0) play(speed);
+      },
+      live(): void {
+        hold(source().ring.last);
+        loop = undefined;
+        if (gameFrame) held = undefined;
+      },
+    },
+  };
+}

@@ -1,0 +1,139 @@
+import { costSteps } from './steps.js';
+import type { FrameView, Source } from '../recording/frame-view.js';
+import type { Pair } from '../recording/diff.js';
+import { Digests } from './digests.js';
+import type { ArgsOf, MethodName, ResultOf } from './inspector.js';
+import { pieceOf } from './pieces.js';
+import { scan } from './scan.js';
+import { locate, search } from './search.js';
+import { type Job, windowOf } from './slices.js';
+import { findTables } from './table-shape.js';
+import { readTable } from './table.js';
+import { readTree } from './tree.js';
+import type { Cause, Difference, Found } from './types.js';
+import { type Moment, Views } from './views.js';
+import {
+  describePair,
+  differencesOfAll,
+  firstDifference,
+  watchChange,
+  watchCondition,
+  type Watcher,
+} from './watchers.js';
+
+/** A method's work: done at once, or as a job. */
+export type Handlers = {
+  [Name in MethodName]?: (args: ArgsOf<Name>) => Job<ResultOf<Name>> | ResultOf<Name> | void;
+};
+
+/** What the queries read. */
+export interface Subject {
+  source(): Source;
+  /** The frame that the viewer is shown. */
+  frame(): number;
+  save(): Uint8Array;
+  discarded?(): Source | undefined;
+  /** The live objects, if they stand at this frame and differ from what it recorded. */
+  present?(frame: number): FrameView | undefined;
+  stackOf?(path: string, frame: number): string | undefined;
+}
+
+/** Answers every question about a history, the same way for a game and for a file. */
+export class Reader {
+  private readonly views = new Views();
+  private own: Digests | undefined;
+  private overlay: Digests | undefined;
+  private file: Uint8Array | undefined;
+  private lastDiff: { key: string; source: Source; views: [FrameView, FrameView]; pairs: Pair[] } | undefined;
+
+  constructor(private readonly subject: Subject) {}
+
+  handlers(): Handlers {
+    const { subject } = this;
+    return {
+      tree: (args) => this.at(args.frame, (moment) => readTree(moment, args)),
+      search: (args) => this.at(args.frame, (moment) => search(moment, args.text)),
+      locate: (args) => this.at(args.frame, (moment) => locate(moment, args.path)),
+      tables: (args) => this.at(args.frame, ({ now }) => findTables(now.reader)),
+      table: (args) => this.at(args.frame, (moment) => readTable(moment, args)),
+      diff: (args) => this.diff(args),
+      find: ({ condition, direction, frame }) =>
+        this.find(watchCondition(condition), frame ?? -direction * Infinity, direction),
+      findChange: ({ path, direction, frame }) => this.find(watchChange(path), frame ?? subject.frame(), direction),
+      why: ({ path, frame }) => this.why(path, frame ?? subject.frame()),
+      graphs: (args) => this.digests(args.discarded).graphs(args, args.frame ?? subject.frame()),
+      plotNames: () => this.digests().plotNames(),
+      events: (args) => this.digests().events(args, subject.frame()),
+      marks: (args) => this.digests().marks(args),
+      costs: () => costSteps(subject.source()),
+      save: ({ offset }) => {
+        const file = (offset > 0 && this.file) || subject.save();
+        const { base64, isLast } = pieceOf(file, offset);
+        this.file = isLast ? undefined : file;
+        return { base64, size: file.length };
+      },
+    };
+  }
+
+  /** Lets go of all that it has decoded. */
+  release(): void {
+    this.views.keepOnly();
+    this.own = this.overlay = this.file = this.lastDiff = undefined;
+  }
+
+  private at<T>(asked: number | undefined, work: (moment: Moment) => Job<T>): Job<T> {
+    const source = this.source();
+    const frame = asked ?? this.subject.frame();
+    const now = this.subject.present?.(frame);
+    if (!now) return this.views.moment(source, frame, work);
+    // Beside what was recorded, so that what has been edited shows as changed.
+    return this.views.using(source, frame, (before) => work({ now, before }));
+  }
+
+  private source(): Source {
+    const source = this.subject.source();
+    this.views.keepOnly(source, this.subject.discarded?.());
+    return source;
+  }
+
+  private digests(isOverlay = false): Digests {
+    const discarded = this.subject.discarded?.();
+    if (!discarded) this.overlay = undefined;
+    if (isOverlay && discarded) return (this.overlay ??= new Digests(this.views, discarded)).follow(discarded);
+    return (this.own ??= new Digests(this.views, this.source())).follow(this.source());
+  }
+
+  private *find(watcher: Watcher, origin: number, direction: 1 | -1): Job<Found | null> {
+    const source = this.source();
+    const frame = yield* scan(source, watcher, origin, direction);
+    if (frame !== undefined)
+      return { frame, path: yield* this.views.moment(source, frame, (moment) => watcher.culprit(moment)) };
+    return yield* this.at(undefined, function* ({ now }): Job<null> {
+      yield watcher.checkPaths(now);
+      return null;
+    });
+  }
+
+  private *why(path: string, upTo: number): Job<Cause | null> {
+    const found = yield* this.find(watchChange(path), upTo + 1, -1);
+    if (!found) return null;
+    const { frame } = found;
+    const change = yield* this.views.moment(this.source(), frame, (moment) => firstDifference(moment, path));
+    return change ? { frame, ...change, stack: this.subject.stackOf?.(path, frame) } : null;
+  }
+
+  /** Keeps the last answer, since scrolling asks for it again and again. */
+  private *diff(args: ArgsOf<'diff'>): Job<ResultOf<'diff'>> {
+    const source = this.source();
+    const key = `${args.before} ${args.after}`;
+    let diff = this.lastDiff;
+    if (diff?.key !== key || diff.source !== source) {
+      const before = yield* this.views.toKeep(source, args.before);
+      const after = yield* this.views.toKeep(source, args.after);
+      this.lastDiff = diff = { key, source, views: [before, after], pairs: yield* differencesOfAll(before, after) };
+    }
+    const { from, to } = windowOf(args, diff.pairs.length);
+    const rows: Difference[] = diff.pairs.slice(from, to).map((pair) => describePair(...diff.views, pair));
+    return { total: diff.pairs.length, from, rows };
+  }
+}

@@ -1,0 +1,54 @@
+import { appendStep, parsePath, type Step } from '../base/path.js';
+import { Node, type NodeReader } from '../recording/nodes.js';
+import { follow, pathOf, type Place, startAt, stepTo } from '../recording/place.js';
+import { describeValue, isObject } from './describe.js';
+import type { Slot } from './types.js';
+import type { Moment } from './views.js';
+
+export function stepOf(reader: NodeReader, place: Place): Step {
+  return stepTo(reader, place.parent!.value as Node, place.entry!);
+}
+
+/** The same object in the frame before. A node keeps its handle for life. */
+function formerSelf({ now, before }: Moment, { value }: Place): Place | undefined {
+  if (!before || !isObject(now.reader, value) || before.reader.dictionary.id(value.handle) !== value.id)
+    return undefined;
+  return startAt(before.reader.value(value.handle) as Node);
+}
+
+/** What stood in this place of the same owner, a frame before. */
+function formerPlace(moment: Moment, place: Place): Place | undefined {
+  if (!place.parent) return formerSelf(moment, place);
+  const owner = formerSelf(moment, place.parent) ?? formerPlace(moment, place.parent);
+  return owner && follow(moment.before!.reader, owner, stepOf(moment.now.reader, place))[0];
+}
+
+/**
+ * The path from the nearest member of a list. A member that is new in this frame may be one of an immutable store,
+ * which is replaced at each change, so there only its place can be followed.
+ */
+export function anchorOf(moment: Moment, place: Place, path: string): string {
+  const { reader } = moment.now;
+  const steps: Step[] = [];
+  for (let at = place; at.parent && at.depth > 1; at = at.parent) {
+    const isEntity = at.entry!.place === 'index' && isObject(reader, at.value);
+    if (isEntity && !path.startsWith('$') && (!moment.before || formerSelf(moment, at)))
+      return steps.reduceRight(appendStep, `#${(at.value as Node).id}`);
+    steps.push(stepOf(reader, at));
+  }
+  return path;
+}
+
+export function slotOf(moment: Moment, place: Place, path = pathOf(moment.now.reader, place)): Slot {
+  const { now, before } = moment;
+  const value = describeValue(now.reader, place.value);
+  const former =
+    before && ((place.entry?.place === 'index' && formerSelf(moment, place)) || formerPlace(moment, place));
+  const old = former && describeValue(before.reader, former.value);
+  const changed = old ? old.text !== value.text || old.preview !== value.preview : !!before && value.text !== 'empty';
+  return { path, anchor: anchorOf(moment, place, path), value, changed };
+}
+
+export function placeAt({ now }: Moment, path: string): Place | undefined {
+  return now.resolve(parsePath(path))[0];
+}

@@ -1,0 +1,196 @@
+// What an inspector answers with. All of it survives JSON.
+import type { Crash, Loss } from '../recording/types.js';
+
+/** Both ends are included. */
+export interface Span {
+  from: number;
+  to: number;
+}
+
+export interface Status {
+  /** What moving in time moves: the game's own objects, only this viewer's picture of a game, or that of a file. */
+  moves: 'game' | 'picture' | 'file';
+  /** A picture is `live` while it follows the game, even a paused game. */
+  mode: 'live' | 'paused' | 'playing';
+  /** The frame that this viewer is shown. With no frames yet, it and `last` are -1. */
+  frame: number;
+  first: number;
+  last: number;
+  tickRate: number;
+  /** Frames a tick while playing, and otherwise 0. */
+  speed: number;
+  loop?: Span;
+  bytes: number;
+  /** Goes up whenever an answer about the same frame may have changed: after an edit, a resume or a load. */
+  revision: number;
+  /** It has one of these two. */
+  game?: GameStatus;
+  file?: { label?: string; crash?: Crash; lost: Loss[] };
+}
+
+export interface GameStatus {
+  frame: number;
+  paused: boolean;
+  readOnly: boolean;
+  /** False for a game that calls `record`, and so has no update to run again. */
+  canReplay: boolean;
+  /** What the paused game holds that its recorded frame does not. A seek drops it, and a resume keeps it. */
+  unrecorded?: 'edits' | 'replay';
+  /** The state outgrew the budget, or the rewind was disposed. */
+  stopped: boolean;
+  maxBytes: number;
+  /** The frames of the history from before the last resume from the past. */
+  discarded?: Span;
+  breakpoints: Breakpoint[];
+  /** Where breakpoints paused the game and replays diverged, oldest first. */
+  marks: Mark[];
+}
+
+export interface Breakpoint {
+  id: number;
+  text: string;
+}
+
+export interface Mark {
+  frame: number;
+  kind: 'log' | 'crash' | 'breakpoint' | 'divergence';
+  text: string;
+}
+
+/** A value in words, so that NaN, -0, a BigInt and a cycle travel as what they are. */
+export interface ValueInfo {
+  type: 'number' | 'bigint' | 'string' | 'boolean' | 'empty' | 'object' | 'reference';
+  /** A literal, which parses back unless it ends in `…`; or for an object `Slime`, `Array(3)`, `Map(2)`. */
+  text: string;
+  /** An object's first few members. */
+  preview?: string;
+  /** An object's node: `#id` is a path to it. */
+  id?: number;
+  /** How many children it has in the tree. */
+  size?: number;
+}
+
+/** A value in a frame, and two ways to it. */
+export interface Slot {
+  path: string;
+  /** A path that keeps to the same entity when its list is reordered: `#42.pos.x`. */
+  anchor: string;
+  value: ValueInfo;
+  /** It reads differently than in the frame before. */
+  changed: boolean;
+}
+
+export interface TreeRow extends Slot {
+  label: string;
+  depth: number;
+  open: boolean;
+  /** It is the same object as one of its ancestors. */
+  cycle: boolean;
+  /** It has members to show as a table. */
+  tabular: boolean;
+}
+
+export interface Tree {
+  frame: number;
+  total: number;
+  /** The index of the first of `rows`. */
+  from: number;
+  rows: TreeRow[];
+  /** The index of the row that `reveal` named, if the open rows include it. */
+  revealed?: number;
+}
+
+export interface TableRow {
+  label: string;
+  /** The member itself. A row of a store of columns is no value, and has none. */
+  member?: Slot;
+  /** One for each column; null where the member lacks that field. */
+  cells: (Slot | null)[];
+}
+
+export interface Table {
+  frame: number;
+  /** `columns` is an ECS store: an object whose fields are lists of one length. */
+  kind: 'list' | 'map' | 'set' | 'record' | 'columns';
+  /** False where the members are those of typed arrays, whose length is fixed. */
+  resizable: boolean;
+  columns: string[];
+  /** Rows in all, and those that pass the filter. */
+  size: number;
+  total: number;
+  from: number;
+  rows: TableRow[];
+}
+
+export interface Difference {
+  path: string;
+  before?: ValueInfo;
+  after?: ValueInfo;
+}
+
+export interface Found {
+  frame: number;
+  /** The value that made the difference, where one can be named. */
+  path?: string;
+}
+
+export interface Cause extends Difference {
+  frame: number;
+  stack?: string;
+}
+
+export interface Replayed {
+  ok: boolean;
+  frames: number;
+  /** `before` is what was recorded, and `after` what the replay made. */
+  divergence?: Difference & { frame: number };
+  hint?: string;
+  error?: string;
+}
+
+/** A path, or a plot with all of its scopes. */
+export type SeriesKey = { path: string } | { plot: string };
+
+/** One number or state over time. Each list has an entry for each bucket, null where the value was absent. */
+export interface Line {
+  /** The part of a vector, the scope, or both. Empty for a plain value. */
+  name: string;
+  /** The value in the frame shown. */
+  now?: string;
+  min: (number | null)[];
+  max: (number | null)[];
+  /** The frame of each bucket that stands out most, for a click on a spike to land on it. */
+  peak: (number | null)[];
+  /** The buckets that hold a NaN or an infinity. */
+  broken: number[];
+  /** For a lane of booleans or state names: the names that `min` and `max` are indices of. */
+  labels?: string[];
+}
+
+/** An answer that needs every frame comes at once with what has been read so far. Ask again until `progress` is 1. */
+export interface Progress {
+  progress: number;
+}
+
+export interface Graphs extends Progress {
+  /** The first frame of the first bucket, and how many frames each holds. */
+  start: number;
+  step: number;
+  /** The lines of each series asked for. */
+  series: Line[][];
+}
+
+export interface GameEvent {
+  frame: number;
+  kind: 'log' | 'input' | 'crash';
+  text: string;
+  detail?: string;
+}
+
+export interface Events extends Progress {
+  total: number;
+  from: number;
+  rows: GameEvent[];
+  /** How many of the events that pass the filter are in or before the frame shown. */
+  past: number;
+}

@@ -1,0 +1,112 @@
+import { holds } from '../base/evaluate.js';
+import { parseExpression } from '../base/expression.js';
+import { hasWildcard, parsePath, type Path } from '../base/path.js';
+import { parseCondition } from '../recording/condition.js';
+import type { Pair } from '../recording/diff.js';
+import { differenceSteps } from './steps.js';
+import { type FrameView, MovingView } from '../recording/frame-view.js';
+import { missingPath, pathOf, topOf } from '../recording/place.js';
+import { pairsAt } from '../recording/recording.js';
+import { describeValue } from './describe.js';
+import type { Job } from './slices.js';
+import type { Difference } from './types.js';
+import { type Moment, moveTo } from './views.js';
+
+/** Looks at frames in order, for a search or a breakpoint. */
+export interface Watcher {
+  /** Starts again, from the frame before the next one that it will see. */
+  start(before: FrameView | undefined): void;
+  /** Whether this frame is the moment that it waits for. */
+  sees(view: FrameView): Job<boolean>;
+  /** Throws if a path was in none of the frames seen, since finding nothing would hide a misspelling. */
+  checkPaths(view: FrameView): void;
+  /** The value to show for a frame that it has picked. */
+  culprit(moment: Moment): Job<string | undefined>;
+}
+
+function pathCheck(paths: readonly Path[]): Pick<Watcher, 'checkPaths'> & { note(view: FrameView): void } {
+  let unseen = paths;
+  return {
+    note(view): void {
+      if (unseen.length > 0) unseen = unseen.filter((path) => view.resolve(path).length === 0);
+    },
+    checkPaths(view): void {
+      this.note(view);
+      if (unseen.length > 0) throw missingPath(view.reader, unseen[0], view.frame);
+    },
+  };
+}
+
+/** Waits for a condition to become true. */
+export function watchCondition(text: string): Watcher {
+  const condition = parseCondition(text);
+  const check = pathCheck(condition.paths);
+  let held = false;
+  return {
+    start: (before) => void (held = before !== undefined && condition.holds(before)),
+    *sees(view): Job<boolean> {
+      yield check.note(view);
+      const wasHeld = held && !condition.remembers;
+      held = condition.holds(view);
+      return held && !wasHeld;
+    },
+    checkPaths: (view) => check.checkPaths(view),
+    *culprit({ now, before }): Job<string | undefined> {
+      if (!condition.remembers) return yield* subjectOf(now, text, condition.paths[0]);
+      const pairs = before ? yield* differencesOfAll(before, now) : [];
+      const place = pairs.find(([, after]) => Number.isNaN(after?.value))?.[1];
+      return place && pathOf(now.reader, place);
+    },
+  };
+}
+
+/** A condition's first path; or where that has a `*`, the first member for which the condition holds. */
+function* subjectOf(view: FrameView, text: string, subject: Path | undefined): Job<string | undefined> {
+  const expression = parseExpression(text);
+  for (const place of subject ? view.resolve(subject) : []) {
+    const isSubject = (path: Path): boolean => JSON.stringify(path) === JSON.stringify(subject);
+    const read: Parameters<typeof holds>[1] = (path) =>
+      isSubject(path) ? [place.value] : view.resolve(path).map(({ value }) => value);
+    if (!hasWildcard(subject!) || holds(expression, read)) return pathOf(view.reader, place);
+    yield;
+  }
+  return undefined;
+}
+
+/** Waits for a change at or under a path. */
+export function watchChange(text: string): Watcher {
+  const path = parsePath(text);
+  const check = pathCheck([path]);
+  let before: MovingView | undefined;
+  return {
+    start: () => undefined,
+    *sees(view): Job<boolean> {
+      check.note(view);
+      if (!view.source.ring.chunkAt(view.frame - 1)) return false;
+      if (before?.source !== view.source) before = new MovingView(view.source);
+      yield* moveTo(before, view.frame - 1);
+      return (yield* differenceSteps(before, view, pairsAt(before, view, path))).length > 0;
+    },
+    checkPaths: (view) => check.checkPaths(view),
+    *culprit(moment): Job<string | undefined> {
+      return (yield* firstDifference(moment, text))?.path;
+    },
+  };
+}
+
+export function differencesOfAll(before: FrameView, after: FrameView): Job<Pair[]> {
+  return differenceSteps(before, after, [[topOf(before.reader), topOf(after.reader)]]);
+}
+
+export function* firstDifference({ before, now }: Moment, path: string): Job<Difference | undefined> {
+  const [pair] = before ? yield* differenceSteps(before, now, pairsAt(before, now, parsePath(path))) : [];
+  return pair && describePair(before!, now, pair);
+}
+
+export function describePair(before: FrameView, after: FrameView, [old, now]: Pair): Difference {
+  return {
+    path: now ? pathOf(after.reader, now) : pathOf(before.reader, old!),
+    before: old && describeValue(before.reader, old.value),
+    after: now && describeValue(after.reader, now.value),
+  };
+}
