@@ -52,8 +52,8 @@ export function findVariables(): Variable[] {
 
 export function mayHoldState({ name, get, isConstant }: Variable): boolean {
   const value = get();
-  // Under another name a function is a state, as in `scene = titleScreen`.
-  if (typeof value === 'function') return !isConstant && value.name !== name;
+  // Under another name a function is a state, as in `scene = titleScreen`, unless it is a minified class.
+  if (typeof value === 'function') return !isConstant && value.name !== name && !/^[A-Z$]/.test(name);
   if (typeof value !== 'object' || value === null) return !isConstant;
   const isScreen = /Canvas|RenderingContext/.test(Object.prototype.toString.call(value));
   return !isScreen && value !== page.attachment?.turns.rewind;

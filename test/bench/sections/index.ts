@@ -5,6 +5,7 @@ import { bundles } from './bundles.js';
 import { chromium } from './chromium.js';
 import { idle } from './idle.js';
 import { loops } from './loops.js';
+import { pictures } from './pictures.js';
 import { renderers } from './renderers.js';
 import { seeking } from './seeking.js';
 import { startUp } from './start-up.js';
@@ -21,5 +22,6 @@ export const SECTIONS: readonly AnySection[] = [
   adapters,
   chromium,
   renderers,
+  pictures,
   bundles,
 ];
