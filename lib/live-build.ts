@@ -3,7 +3,8 @@ import { describe } from './base/errors.js';
 import { appendStep } from './base/path.js';
 import { classOf } from './capture/class-info.js';
 import { Cell, decoratedKey } from './capture/tracked.js';
-import { coerce, describeType, refuseEdit } from './live-coerce.js';
+import { coerce, coerceIfClear, describeType, refuseEdit } from './live-coerce.js';
+import { isImmutable } from './live-drafts.js';
 import type { Edit, EditPlanner } from './live-edits.js';
 import { CLASS_TAG, isData, isJsonObject, type Json, type JsonObject, TRACKED_TAG } from './live-json.js';
 import { classNameOf, countOf, type LivePlace, liveKindOf, type LiveReader } from './live-places.js';
@@ -31,19 +32,19 @@ export class Builder {
     const path = reader.pathOf(place);
     const tag = tagOf(json);
     // A frozen object can only be replaced as a whole.
-    const staysPut = kind && (kind === 'typed array' || !Object.isFrozen(value));
+    const staysPut = kind && (kind === 'typed array' || isImmutable(place) || !Object.isFrozen(value));
     if (staysPut && kind === 'object' && isJsonObject(json) && (!tag || tag === classNameOf(value as object)))
       return this.fillFields(place, json);
     const built = this.build(json, place, path);
     if (!kind && Object.is(built, value)) return [];
     if (!staysPut || kind === 'object' || liveKindOf(built) !== kind) return [planner.set(place, built)];
     if (kind === 'date')
-      return [planner.write(place, false, () => Date.prototype.setTime.call(value, (built as Date).getTime()))];
+      return [planner.write(place, false, (date) => Date.prototype.setTime.call(date, (built as Date).getTime()))];
     if (kind !== 'typed array') return [planner.clear(place), ...this.extend(place, built)];
     const elements = built as Float64Array;
     if (elements.length !== countOf(place))
       refuseEdit(path, `has ${countOf(place)} elements and cannot be resized to ${elements.length}. Give that many.`);
-    return [planner.write(place, false, () => (value as Float64Array).set(elements))];
+    return [planner.write(place, false, (array) => (array as Float64Array).set(elements))];
   }
 
   /** Adds the data's members to a collection, or its fields to an object. */
@@ -61,7 +62,7 @@ export class Builder {
 
   /** A new value. `like` is a value of the game's that shows what the data leaves unsaid. */
   build(json: Json, like: LivePlace | undefined, path: string): unknown {
-    if (!isObject(json)) return json;
+    if (!isObject(json)) return typeof json === 'string' ? coerceIfClear(json, like?.value) : json;
     const likeType = like?.kind === 'typed array' ? (like.value as Uint8Array)[Symbol.toStringTag] : undefined;
     const tag = tagOf(json);
     const type = tag ?? likeType ?? COLLECTION_TAGS[like?.kind ?? ''];
@@ -86,8 +87,13 @@ export class Builder {
     const { reader, planner } = this;
     const fields = new Map(reader.fields(place).map((field) => [field.key, field]));
     const path = reader.pathOf(place);
+    const emptied = (field: LivePlace, value: unknown): Edit[] =>
+      field.value === value ? [] : [planner.replace(field, value)];
     const edits = entriesOf(json).flatMap(([key, data]) => {
       const field = fields.get(key);
+      // A field that holds something now may have held nothing when it was saved.
+      if (field && (data === null || tagOf(data) === 'undefined'))
+        return emptied(field, data === null ? null : undefined);
       if (field) return this.fill(field, data);
       const built = this.build(data, undefined, below(path, key));
       return planner.put(place, key, trackedIn(json).includes(key) ? new Cell(built) : built);

@@ -48,6 +48,11 @@ export function coerce(value: unknown, current: unknown, path: () => string, isE
   return refuseEdit(path(), `holds ${describeType(current)}, so it cannot be ${given}. Give it ${example}.`);
 }
 
+/** For a new value, whose type need not be that of its neighbour: text stays text unless it spells one of those. */
+export function coerceIfClear(text: string, neighbour: unknown): unknown {
+  return convert(text, neighbour, false)?.value ?? text;
+}
+
 /** Wrapped, because undefined is a value too. */
 function convert(value: unknown, current: unknown, isElement: boolean): { value: unknown } | undefined {
   const wrap = (result: unknown): { value: unknown } | undefined =>

@@ -2,12 +2,14 @@ import { isObject } from './base/check.js';
 import { COPIES, copyInto } from './capture/copy.js';
 import { proxyOf, rawOf, reportWrite, watchedOf } from './capture/proxy.js';
 import { coerce, describeType, refuseEdit } from './live-coerce.js';
+import { isImmutable, replaceInSet } from './live-drafts.js';
 import { countOf, type LivePlace, type LiveReader } from './live-places.js';
 
 /** A change that has been checked and not yet made, so that a refusal of any part leaves every part alone. */
 export interface Edit {
+  /** The object that it writes to. `run` is given that object, or in an immutable state a copy of it. */
   readonly place: LivePlace;
-  run(): void;
+  run(owner: object): void;
 }
 
 const RESERVED_KEYS = ['__proto__', 'constructor', 'prototype'];
@@ -44,57 +46,53 @@ export class EditPlanner {
 
   replace(place: LivePlace, value: unknown): Edit {
     const { parent, slot, key, cell, root } = place;
-    if (cell) return { place, run: (): void => void (cell.value = proxyOf(value) ?? value) };
+    // Neither of these writes to the object that the place holds now, which is what having no kind says.
+    const holder = { ...place, kind: undefined };
+    if (cell) return { place: holder, run: (): void => void (cell.value = proxyOf(value) ?? value) };
     if (slot === 'root' && root?.binding) {
       const { set, isCopy } = root.binding;
-      // No kind, so that nothing hands the old value back afterwards.
-      return { place: { ...place, kind: undefined }, run: (): void => set(isCopy ? freshCopy(value) : value) };
+      return { place: holder, run: (): void => set(isCopy ? freshCopy(value) : value) };
     }
     if (!parent) this.refuse(place, 'is held by the game itself, so it cannot be replaced. Set its fields.');
     if (slot === 'getter') this.refuse(place, 'is a getter, which is never run. Set the field behind it.');
     if (slot === 'count') this.refuse(place, 'is a count. Add or remove members to change it.');
-    const owner = parent.value as object;
     const stored = storable(value, parent);
-    if (slot === 'entry') return this.write(parent, false, () => Map.prototype.set.call(owner, key, stored));
+    if (slot === 'entry') return this.write(parent, false, (owner) => Map.prototype.set.call(owner, key, stored));
     if (parent.kind === 'set' && slot === 'index') {
-      return this.write(parent, false, () => {
-        const members = [...Set.prototype.values.call(owner)];
-        Set.prototype.clear.call(owner);
-        members.forEach((member, index) => Set.prototype.add.call(owner, index === key ? stored : member));
-      });
+      return this.write(parent, false, (owner) => replaceInSet(owner, key as number, stored));
     }
     if (slot === 'field') this.checkRecorded(place, parent);
-    if (!Object.getOwnPropertyDescriptor(owner, key as PropertyKey)?.writable)
+    if (!isImmutable(parent) && !Object.getOwnPropertyDescriptor(parent.value, key as PropertyKey)?.writable)
       this.refuse(place, 'is frozen or read-only. Replace the object that holds it.');
-    return this.write(parent, false, () => Reflect.set(owner, key as PropertyKey, stored));
+    return this.write(parent, false, (owner) => Reflect.set(owner, key as PropertyKey, stored));
   }
 
   /** Adds a field to an object, or an entry to a Map. */
   put(place: LivePlace, key: unknown, value: unknown): Edit {
-    const owner = place.value as object;
+    const object = place.value as object;
     const stored = storable(value, place);
-    if (place.kind === 'map') return this.write(place, false, () => Map.prototype.set.call(owner, key, stored));
-    if (place.kind !== 'object') this.refuse(place, `is ${describeType(owner)}. Only an object or a Map takes a key.`);
+    if (place.kind === 'map') return this.write(place, false, (owner) => Map.prototype.set.call(owner, key, stored));
+    if (place.kind !== 'object') this.refuse(place, `is ${describeType(object)}. Only an object or a Map takes a key.`);
     const name = String(key);
-    if (RESERVED_KEYS.includes(name) || (name in owner && !(name in Object.prototype)))
+    if (RESERVED_KEYS.includes(name) || (name in object && !(name in Object.prototype)))
       this.refuse(place, `cannot be given a field named ${JSON.stringify(name)}. Choose another name.`);
     this.checkRecorded(place, place);
     this.checkOpen(place);
     const descriptor = { value: stored, writable: true, enumerable: true, configurable: true };
-    return this.write(place, true, () => Object.defineProperty(owner, name, descriptor));
+    return this.write(place, true, (owner) => Object.defineProperty(owner, name, descriptor));
   }
 
   /** Adds members to an array or a Set. Default: at its end. */
   append(place: LivePlace, values: readonly unknown[], index?: number): Edit {
-    const owner = place.value as unknown[];
+    const list = place.value as unknown[];
     const stored = values.map((value) => storable(value, place));
     if (place.kind === 'set')
-      return this.write(place, false, () => stored.forEach((value) => Set.prototype.add.call(owner, value)));
-    if (place.kind !== 'array') this.refuse(place, `is ${describeType(owner)}. Only an array or a Set can grow so.`);
-    if (index !== undefined && !(Number.isInteger(index) && index >= 0 && index <= owner.length))
-      this.refuse(place, `has no position ${index}. Give one from 0 to ${owner.length}.`);
+      return this.write(place, false, (owner) => stored.forEach((value) => Set.prototype.add.call(owner, value)));
+    if (place.kind !== 'array') this.refuse(place, `is ${describeType(list)}. Only an array or a Set can grow so.`);
+    if (index !== undefined && !(Number.isInteger(index) && index >= 0 && index <= list.length))
+      this.refuse(place, `has no position ${index}. Give one from 0 to ${list.length}.`);
     this.checkOpen(place);
-    return this.write(place, false, () =>
+    return this.write(place, false, (owner) =>
       stored.forEach((value, at) => Array.prototype.splice.call(owner, (index ?? Infinity) + at, 0, value)),
     );
   }
@@ -106,21 +104,23 @@ export class EditPlanner {
       const { parent, slot, key } = place;
       if (!parent || slot === 'count' || parent.kind === 'typed array')
         this.refuse(place, 'cannot be removed. Name a field, or a member of an array, a Map or a Set.');
-      const owner = parent.value as object;
-      if (slot === 'entry') return this.write(parent, false, () => Map.prototype.delete.call(owner, key));
+      const list = parent.value as object;
+      if (slot === 'entry') return this.write(parent, false, (owner) => Map.prototype.delete.call(owner, key));
       if (slot !== 'index') return this.removeField(place, parent);
       if (parent.kind === 'set') {
-        const member: unknown = [...Set.prototype.values.call(owner)][key as number];
-        return this.write(parent, false, () => Set.prototype.delete.call(owner, member));
+        const member: unknown = [...Set.prototype.values.call(list)][key as number];
+        return this.write(parent, false, (owner) => Set.prototype.delete.call(owner, member));
       }
       this.checkOpen(parent);
-      if (!lists.has(owner)) lists.set(owner, { parent, indices: new Set() });
-      lists.get(owner)!.indices.add(key as number);
+      if (!lists.has(list)) lists.set(list, { parent, indices: new Set() });
+      lists.get(list)!.indices.add(key as number);
       return [];
     });
-    for (const [owner, { parent, indices }] of lists) {
+    for (const { parent, indices } of lists.values()) {
       const fromLast = [...indices].sort((a, b) => b - a);
-      edits.push(this.write(parent, false, () => fromLast.forEach((at) => Array.prototype.splice.call(owner, at, 1))));
+      edits.push(
+        this.write(parent, false, (owner) => fromLast.forEach((at) => Array.prototype.splice.call(owner, at, 1))),
+      );
     }
     return edits;
   }
@@ -128,33 +128,32 @@ export class EditPlanner {
   /** Empties an array, a Map or a Set, and fills a typed array with zeros. */
   clear(place: LivePlace): Edit {
     const { kind } = place;
-    const owner = place.value as unknown[];
+    const list = place.value as unknown[];
     if (kind === 'map' || kind === 'set')
-      return this.write(place, false, () => (kind === 'map' ? Map : Set).prototype.clear.call(owner));
+      return this.write(place, false, (owner) => (kind === 'map' ? Map : Set).prototype.clear.call(owner));
     if (kind === 'typed array')
-      return this.write(place, false, () => owner.fill(typeof owner[0] === 'bigint' ? 0n : 0));
-    if (kind !== 'array') this.refuse(place, `is ${describeType(owner)}. Only a collection can be emptied.`);
+      return this.write(place, false, (owner) => (owner as unknown[]).fill(typeof list[0] === 'bigint' ? 0n : 0));
+    if (kind !== 'array') this.refuse(place, `is ${describeType(list)}. Only a collection can be emptied.`);
     if (countOf(place) > 0) this.checkOpen(place);
-    return this.write(place, false, () => Reflect.set(owner, 'length', 0));
+    return this.write(place, false, (owner) => Reflect.set(owner, 'length', 0));
   }
 
-  write(owner: LivePlace, reshapes: boolean, action: () => unknown): Edit {
+  write(place: LivePlace, reshapes: boolean, action: (owner: object) => unknown): Edit {
     return {
-      place: owner,
-      run(): void {
-        action();
-        reportWrite(owner.value as object, reshapes);
+      place,
+      run(owner): void {
+        action(owner);
+        reportWrite(owner, reshapes);
       },
     };
   }
 
   private removeField(place: LivePlace, parent: LivePlace): Edit {
-    const owner = parent.value as object;
     const key = place.key as PropertyKey;
     this.checkRecorded(place, parent);
-    if (!Object.getOwnPropertyDescriptor(owner, key)?.configurable)
+    if (!isImmutable(parent) && !Object.getOwnPropertyDescriptor(parent.value, key)?.configurable)
       this.refuse(place, 'is a permanent part of its object, so it cannot be removed. Set it instead.');
-    return this.write(parent, true, () => Reflect.deleteProperty(owner, key));
+    return this.write(parent, true, (owner) => Reflect.deleteProperty(owner, key));
   }
 
   private checkRecorded(place: LivePlace, owner: LivePlace): void {
@@ -164,6 +163,7 @@ export class EditPlanner {
   }
 
   private checkOpen(place: LivePlace): void {
-    if (!Object.isExtensible(place.value)) this.refuse(place, 'is frozen or sealed. Replace it with another.');
+    if (!isImmutable(place) && !Object.isExtensible(place.value))
+      this.refuse(place, 'is frozen or sealed. Replace it with another.');
   }
 }

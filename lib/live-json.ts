@@ -52,7 +52,11 @@ export function isData({ value, kind, slot, key, parent, cell }: LivePlace): boo
   return kind !== undefined || !isObject(value);
 }
 
-export function toJson(reader: LiveReader, start: LivePlace): Json {
+export function toJson(
+  reader: LiveReader,
+  start: LivePlace,
+  onInstance?: (className: string, place: LivePlace) => void,
+): Json {
   const open = new Set<unknown>();
   let count = 0;
 
@@ -76,6 +80,7 @@ export function toJson(reader: LiveReader, start: LivePlace): Json {
     if (clash)
       refuseEdit(reader.pathOf(clash), 'has a name that saved JSON keeps for itself. Choose a part without it.');
     const json: JsonObject = isBuiltIn || !prototype || name === 'Object' ? {} : { [CLASS_TAG]: name };
+    if (CLASS_TAG in json) onInstance?.(name, place);
     const tracked = fields.filter(({ cell }) => cell).map(({ key }) => key as string);
     if (tracked.length > 0) json[TRACKED_TAG] = tracked;
     for (const field of fields) defineField(json, field.key as string, convert(field));

@@ -61,11 +61,16 @@ export class LiveReader {
     for (let depth = 0; depth < MAX_WRAPPING && storedKind(value) === Kind.Cell; depth++)
       value = rawOf((cell = value as Cell).current);
     if (!isObject(value)) return { ...position, value, cell, kind: undefined };
+    const { policy, slot, root } = position;
+    const inherited = cell && policy.mode === 'watch' ? policy.scanned : policy;
     const known = this.registry.policyOf(value);
-    const inherited = cell && position.policy.mode === 'watch' ? position.policy.scanned : position.policy;
-    const isRoot = position.slot === 'root' && !position.root?.binding;
-    const kind = known || isRoot || !inherited.opaque?.(value) ? liveKindOf(value) : undefined;
-    return { ...position, value, cell, kind: kind ?? (isRoot ? 'object' : undefined), policy: known ?? inherited };
+    const kind = liveKindOf(value);
+    // Only a root that the game gave as an object is entered whatever it is.
+    if (slot === 'root' && !root?.binding)
+      return { ...position, value, cell, kind: kind ?? 'object', policy: known ?? inherited };
+    const own = known ?? (kind ? inherited.for(value) : inherited);
+    const isEntered = known !== undefined || !(kind && own.opaque?.(value));
+    return { ...position, value, cell, kind: isEntered ? kind : undefined, policy: own };
   }
 
   /** Its place, or none if no path may lead to it. */

@@ -10,6 +10,7 @@ import { Root } from './capture/root.js';
 import { refuse } from './idle.js';
 import { Builder, type ClassFinder } from './live-build.js';
 import { describeType } from './live-coerce.js';
+import { Drafts, isImmutable } from './live-drafts.js';
 import { type Edit, EditPlanner, freshCopy } from './live-edits.js';
 import { Data, isData, isJsonObject, type Json, toJson } from './live-json.js';
 import { classNameOf, type LivePlace, LiveReader } from './live-places.js';
@@ -19,10 +20,10 @@ import { pathOf } from './recording/place.js';
 import { placeOf } from './recording/walk.js';
 import { runAfterRestore } from './timeline/stage.js';
 
-/** Offers the step that was meant, where one leads nowhere. No parent stands for the list of roots. */
-export type Guess = (parent: LivePlace | undefined, step: Step) => Step | undefined;
+export type Method = (...args: never[]) => unknown;
 
 const SCAN = new Policy('scan');
+const AXES: readonly unknown[] = ['x', 'y', 'z', 'w'];
 
 /** Reads and edits the game's live objects by path, so that every edit is recorded. A refused edit changes nothing. */
 export class LiveState implements Scope {
@@ -30,6 +31,7 @@ export class LiveState implements Scope {
   readonly planner: EditPlanner;
   readonly builder: Builder;
   private readonly parts: Parts | undefined;
+  private readonly models = new Map<string, LivePlace>();
   private readonly extras = new Map<string, Root>();
 
   constructor(rewind: Rewind, caller = 'LiveState') {
@@ -96,15 +98,15 @@ export class LiveState implements Scope {
   }
 
   /** The places that a path leads to: none if it leads nowhere, and several only through a `*`. */
-  resolve(path: Path, guess?: Guess): LivePlace[] {
-    const take = (parent: LivePlace | undefined, step: Step): LivePlace[] => {
-      const found = parent ? this.reader.follow(parent, step) : this.start(step);
-      const meant = found.length === 0 && guess?.(parent, step);
-      return meant ? (parent ? this.reader.follow(parent, meant) : this.start(meant)) : found;
-    };
-    let places = take(undefined, path[0]);
-    for (let at = 1; at < path.length; at++) places = places.flatMap((place) => take(place, path[at]));
+  resolve(path: Path): LivePlace[] {
+    let places = this.start(path[0]);
+    for (let at = 1; at < path.length; at++) places = places.flatMap((place) => this.reader.follow(place, path[at]));
     return places;
+  }
+
+  /** A place for a value that no path leads to, so that it can be read like one. */
+  placeFor(value: unknown): LivePlace {
+    return this.reader.placeOf(value, { slot: 'node', key: 0, policy: SCAN, root: undefined });
   }
 
   /** As `resolve`, but a path that leads nowhere is an error. */
@@ -140,32 +142,80 @@ export class LiveState implements Scope {
 
   /** `value` is a live value to refer to, or Data to write into what is there. */
   planSet(place: LivePlace, value: unknown): Edit[] {
-    return value instanceof Data ? this.builder.fill(place, value.json) : [this.planner.set(place, value)];
+    if (value instanceof Data) return this.builder.fill(place, value.json);
+    // Two things that shared one position would move as one for good.
+    const parts = isObject(value) && this.isVector(place) ? this.placeFor(value) : undefined;
+    if (!parts || !this.isVector(parts)) return [this.planner.set(place, value)];
+    return this.reader.fields(parts).flatMap((part) => {
+      const targets = this.reader.follow(place, this.reader.stepTo(part));
+      return targets.map((target) => this.planner.set(target, part.value));
+    });
+  }
+
+  /**
+   * Calls a method as the game would, so that a proxy sees its writes and a binding hears of them.
+   * `method` is a function that a field holds, or the name of one that the class gives.
+   */
+  invoke(owner: LivePlace, method: Method | string, args: readonly unknown[]): unknown {
+    const isCopy = owner.policy.mode === 'copy';
+    const isStandIn = isCopy || isImmutable(owner);
+    // A store's action is a closure that sets the real state, and handing a copy back would undo that.
+    if (isStandIn && typeof method !== 'string')
+      return this.change(() => Reflect.apply(method, this.valueAt(owner), args));
+    let result: unknown;
+    const run = (object: object): void => {
+      const self = (isStandIn ? object : this.valueAt(owner)) as Record<string, Method>;
+      result = Reflect.apply(
+        typeof method === 'string' ? self[method] : method,
+        self,
+        isCopy ? args.map(freshCopy) : args,
+      );
+    };
+    this.apply([{ place: owner, run }]);
+    return result;
+  }
+
+  /** It keeps an instance of each class in it, so that the JSON can be loaded when the game has none left. */
+  toJson(place: LivePlace): Json {
+    return toJson(this.reader, place, (name, instance) => this.models.set(name, instance));
   }
 
   apply(edits: readonly Edit[]): void {
-    const owners = edits.map(({ place }) => place);
-    this.change(owners, () => edits.forEach((edit) => edit.run()));
-  }
-
-  /** Runs code that may write to the state, under these places or anywhere, and has its writes recorded and drawn. */
-  change<T>(places: readonly LivePlace[], action: () => T): T {
-    const timeline = this.parts?.timeline;
     const starts = new Map<Root | undefined, LivePlace>();
-    for (let place of places) {
+    for (let { place } of edits) {
       while (place.parent) place = place.parent;
       starts.set(place.root, place);
     }
     const extras = [...this.extras.values()].filter((root) => starts.has(root));
-    const touchesGame = timeline && (starts.size === 0 || starts.size > extras.length);
-    if (touchesGame && !timeline.activity) timeline.hasEdits = true;
+    const write = (): void => {
+      const drafts = new Drafts();
+      const owners = edits.map(({ place }) => drafts.of(place));
+      edits.forEach((edit, index) => edit.run(owners[index]));
+      for (const start of starts.values()) handBack(start, drafts);
+    };
+    if (starts.size > extras.length) this.change(write);
+    else write();
+    for (const root of extras) root.afterRestore?.([]);
+  }
+
+  /** Runs code that may write to the state, and has its writes recorded and, in a pause, drawn. */
+  change<T>(action: () => T): T {
+    const timeline = this.parts?.timeline;
+    if (!timeline || timeline.activity) return action();
+    // Playback's next frame would drop the edit.
+    if (timeline.paused) timeline.pause();
+    timeline.hasEdits = true;
     const result = action();
-    for (const [root, { value, kind }] of starts)
-      if (root?.binding && kind) root.binding.set(root.binding.isCopy ? freshCopy(value) : value);
-    const needsRedraw = touchesGame && timeline.paused && !timeline.activity;
-    const failure = runAfterRestore(needsRedraw ? [...extras, ...timeline.roots.table.values()] : extras);
+    const redraws =
+      timeline.paused && timeline.view && [...timeline.roots.table.values()].some((root) => root.afterRestore);
+    const failure = redraws && runAfterRestore(timeline.shownBranch.sceneAt(timeline.frame));
     if (failure) throw failure;
     return result;
+  }
+
+  private isVector(place: LivePlace): boolean {
+    const fields = place.kind === 'object' ? this.reader.fields(place) : [];
+    return fields.length > 1 && fields.every(({ key, value }) => typeof value === 'number' && AXES.includes(key));
   }
 
   private start(step: Step): LivePlace[] {
@@ -216,9 +266,9 @@ export class LiveState implements Scope {
     const shared = fields.filter((field) => !Object.hasOwn(json ?? {}, field.key as string) && !this.fitsJson(field));
     const copied = fields.map((field) => [field.key, this.fitsJson(field) ? toJson(this.reader, field) : null]);
     const member = this.builder.build({ ...Object.fromEntries(copied), ...json } as Json, like, path);
-    const place = this.reader.placeOf(member, { ...like, policy: SCAN });
+    const place = this.placeFor(member);
     for (const field of shared)
-      this.planner.replace(this.reader.follow(place, this.reader.stepTo(field))[0], field.value).run();
+      this.planner.replace(this.reader.follow(place, this.reader.stepTo(field))[0], field.value).run(member as object);
     return member;
   }
 
@@ -233,6 +283,8 @@ export class LiveState implements Scope {
   }
 
   private readonly findClass: ClassFinder = (name) => {
+    const model = this.models.get(name);
+    if (model) return { like: model, prototype: Object.getPrototypeOf(model.value) as object };
     const { nodes } = this.parts?.timeline.shownBranch.capture ?? {};
     for (const [object, handle] of nodes?.objects ?? []) {
       if (object instanceof Root || classNameOf(object) !== name) continue;
@@ -246,4 +298,13 @@ export class LiveState implements Scope {
     }
     return undefined;
   };
+}
+
+/** A binding's setter hears of an edit inside its value. An immutable state and a copy are given to it anew. */
+function handBack(start: LivePlace, drafts: Drafts): void {
+  const binding = start.root?.binding;
+  const draft = drafts.finish(start.value);
+  if (!binding || !start.kind) return;
+  if (draft) binding.set(draft);
+  else if (!isImmutable(start)) binding.set(binding.isCopy ? freshCopy(start.value) : binding.sample());
 }

@@ -1,3 +1,4 @@
+import { isObject } from './base/check.js';
 import { describe, TickbackError } from './base/errors.js';
 import { evaluate } from './base/evaluate.js';
 import { type Expression, parseExpression, pathsIn } from './base/expression.js';
@@ -13,7 +14,11 @@ export interface Scope {
 }
 
 /** Gives the value for a field that now holds `current`: one, or one for each member that a `*` reaches. */
-export type Formula = (current: unknown) => readonly unknown[];
+export interface Formula {
+  (current: unknown): readonly unknown[];
+  /** Absent for JSON and for bare text. */
+  readonly expression?: Expression;
+}
 
 const STARTS_AS_JSON = /^[{[]/;
 const WORDS = /^[\p{L}_][\p{L}\p{N}_]*$/u;
@@ -37,13 +42,16 @@ export function parseFormula(source: string, scope: Scope): Formula {
   // A quote or a known path shows that an expression was meant, so its mistakes are not taken for text.
   const mayBeText = !/^["']/.test(text) && !paths.some((path) => scope.knows(path) && path.length > 1);
   const isNumber = expression?.type === 'literal' && typeof expression.value === 'number';
-  return (current) => {
+  const formula: Formula = (current) => {
     if (typeof current === 'string' && mayBeText && (!isBound || isNumber)) return [text];
     if (!expression) throw failure;
-    if (!isBound && WORDS.test(text) && (typeof current !== 'object' || current === null)) return [text];
+    if (!isBound && WORDS.test(text) && !isObject(current)) return [text];
     const values = evaluate(expression, (path) => scope.read(path));
+    if (typeof current === 'string' && paths.length > 0 && WORDS.test(text) && typeof values[0] !== 'string')
+      return [text];
     if (expression.type === 'literal' || expression.type === 'path' || !values.includes(undefined)) return values;
     const message = `The parts of ${describe(text)} do not go together. Use numbers with numbers, or text with text.`;
     throw new TickbackError('BAD_EDIT', message);
   };
+  return Object.assign(formula, { expression });
 }

@@ -205,3 +205,26 @@ test('a refusal of one member changes none', () => {
   expect(() => state.set('game.orcs.*.pos.x', '9')).toThrow(/game.orcs.1.pos.x is frozen/);
   expect(game.orcs[0].pos.x).toBe(1);
 });
+
+test('an immutable state is given anew, and shares what the edit did not touch', () => {
+  const rewind = createRewind();
+  const freeze = (value) => Object.freeze(value);
+  let store = freeze({ list: freeze([freeze({ hp: 1 }), freeze({ hp: 2 }), freeze({ hp: 3 })]), other: {} });
+  const before = store;
+  rewind.bind(
+    'store',
+    () => store,
+    (value) => (store = value),
+    { immutable: true },
+  );
+  rewind.record();
+  const state = new LiveState(rewind);
+  state.set('store.list.1.hp', '7');
+  state.remove('store.list.0');
+  rewind.record();
+  expect(before.list).toEqual([{ hp: 1 }, { hp: 2 }, { hp: 3 }]);
+  expect(rewind.history.get('store.list')).toEqual([{ hp: 7 }, { hp: 3 }]);
+  expect(store.other).toBe(before.other);
+  expect(store.list[1]).toBe(before.list[2]);
+  expect(Object.isFrozen(store.list[0])).toBe(true);
+});

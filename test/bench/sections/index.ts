@@ -3,6 +3,7 @@ import { adapters } from './adapters.js';
 import { budgets } from './budgets.js';
 import { bundles } from './bundles.js';
 import { chromium } from './chromium.js';
+import { consoleCosts } from './console.js';
 import { idle } from './idle.js';
 import { loops } from './loops.js';
 import { pictures } from './pictures.js';
@@ -20,6 +21,7 @@ export const SECTIONS: readonly AnySection[] = [
   seeking,
   budgets,
   adapters,
+  consoleCosts,
   chromium,
   renderers,
   pictures,

@@ -1,0 +1,25 @@
+import type { Args } from '../line.js';
+import type { Session } from '../session.js';
+
+/** What completion offers in a position. */
+export type Argument =
+  'path' | 'value' | 'callable' | 'operator' | 'command' | 'alias' | 'save' | 'pin' | 'watch' | 'other';
+
+export interface Command {
+  readonly name: string;
+  /** Its arguments, as help shows them. */
+  readonly shape: string;
+  readonly help: string;
+  readonly example: string;
+  readonly takes: readonly Argument[];
+  /** The last of `takes` goes on to the end of the line. */
+  readonly repeats?: true;
+  /** A read-only viewer may run it. */
+  readonly onlyReads?: true;
+  /** Returns what to show. It refuses by throwing, before it has changed anything. */
+  run(args: Args, session: Session): string;
+}
+
+export function usageOf({ name, shape, example }: Command): string {
+  return `Usage: ${`${name} ${shape}`.trim()}. For example: ${example}`;
+}

@@ -1,0 +1,153 @@
+import { formatPath, parsePath, type Path } from '../../base/path.js';
+import { describeType } from '../../live-coerce.js';
+import type { Edit } from '../../live-edits.js';
+import { Data } from '../../live-json.js';
+import { classNameOf, countOf, type LivePlace } from '../../live-places.js';
+import { type Formula, parseFormula } from '../../live-text.js';
+import { modified } from '../arithmetic.js';
+import { inline, plural, rows } from '../format.js';
+import { OPERATORS, refuse } from '../line.js';
+import type { Session } from '../session.js';
+import type { Command } from './command.js';
+
+const SWITCHES = ['enabled', 'visible'];
+const OPERATOR = /(?:&\^|<<|>>|[-+*/%&|^])(?: ?=)?/y;
+
+/** The formula's value for each place. Two wildcards go member by member. */
+export function valuesFor(places: readonly LivePlace[], formula: Formula): unknown[] {
+  // A formula reads a field's type and nothing else of it, so a long list need not work it out for each member.
+  const byType = new Map<string, readonly unknown[]>();
+  return places.map(({ value: current }, index) => {
+    const type = current === null ? 'undefined' : typeof current;
+    const values = byType.get(type) ?? formula(current);
+    byType.set(type, values);
+    if (values.length !== 1 && values.length !== places.length)
+      refuse(
+        `That gives ${plural(values.length, 'value')} for ${plural(places.length, 'place')}. Give one, or one each.`,
+      );
+    return values[values.length === 1 ? 0 : index];
+  });
+}
+
+/** Makes the edits, and says what each place holds now. */
+export function commit({ state }: Session, places: readonly LivePlace[], edits: readonly Edit[]): string {
+  const { reader } = state;
+  const shown = places.slice(0, 10).map((place) => ({ path: reader.stepsTo(place), was: inline(reader, place, 1) }));
+  state.apply(edits);
+  const line = ({ path, was }: (typeof shown)[number]): string => {
+    const [now] = state.resolve(path);
+    return `${formatPath(path)} = ${now ? inline(reader, now, 1) : '(gone)'} (was ${was})`;
+  };
+  return rows(shown, line, places.length) || 'There are no members to change.';
+}
+
+const set: Command = {
+  name: 'set',
+  shape: 'PATH VALUE',
+  help: 'Sets a value to a literal, JSON, another path, or arithmetic on them. PATH = VALUE does the same.',
+  example: 'set game.npcs.*.hp game.player.hp * 2',
+  takes: ['path', 'value'],
+  repeats: true,
+  run(args, session) {
+    const { paths, state } = session;
+    const path = paths.spell(args.path());
+    args.match(/=(?!=)/y);
+    const formula = parseFormula(args.rest('a value'), paths);
+    const added = addKey(session, path, formula);
+    if (added) return added;
+    const places = paths.at(path);
+    const values = valuesFor(places, formula);
+    const edits = places.flatMap((place, index) => state.planSet(place, values[index]));
+    return commit(session, places, edits);
+  },
+};
+
+/** A key that does not exist is taken for a typo, unless it is in brackets. */
+function addKey({ state }: Session, path: Path, formula: Formula): string | undefined {
+  const last = path.at(-1)!;
+  if (last.type !== 'key' || path.length === 1 || state.resolve(path).length > 0) return undefined;
+  const [owner, ...others] = state.resolve(path.slice(0, -1));
+  const extendsList = owner?.kind === 'array' && last.key === countOf(owner);
+  if (others.length > 0 || !(owner?.kind === 'map' || owner?.kind === 'object' || extendsList)) return undefined;
+  const [given] = formula(undefined);
+  const [like] = state.reader.members(owner, 1);
+  const value = given instanceof Data ? state.builder.build(given.json, like, formatPath(path)) : given;
+  state.apply([extendsList ? state.planner.append(owner, [value]) : state.planner.put(owner, last.key, value)]);
+  return `${formatPath(path)} = ${inline(state.reader, state.placeFor(value), 1)} (new)`;
+}
+
+const mod: Command = {
+  name: 'mod',
+  shape: 'PATH OP VALUE',
+  help: `Changes a number with one of ${OPERATORS.join(' ')}. The word mod may be left out.`,
+  example: 'mod game.player.hp += 10',
+  takes: ['path', 'operator', 'value'],
+  repeats: true,
+  run(args, session) {
+    const { paths, state } = session;
+    const places = paths.find(args.path());
+    const operator = (args.match(OPERATOR) ?? args.lacks(`one of ${OPERATORS.join(' ')}`)).replace(/ ?=?$/, '=');
+    const operands = valuesFor(places, parseFormula(args.rest('a value'), paths));
+    const edits = places.map((place, index) => {
+      const wraps = place.parent?.kind === 'typed array';
+      const result = modified(state.valueAt(place), operator, operands[index], state.reader.pathOf(place), wraps);
+      return state.planner.set(place, result);
+    });
+    return commit(session, places, edits);
+  },
+};
+
+const toggle: Command = {
+  name: 'toggle',
+  shape: 'PATH',
+  help: 'Flips a boolean, or the enabled or visible field of an object.',
+  example: 'toggle game.player.invincible',
+  takes: ['path'],
+  run(args, session) {
+    const { reader, planner } = session.state;
+    const path = args.path();
+    args.end();
+    const switchOf = (place: LivePlace): LivePlace =>
+      [place, ...SWITCHES.flatMap((name) => reader.follow(place, { type: 'name', name }))].find(
+        ({ value }) => typeof value === 'boolean',
+      ) ??
+      planner.refuse(place, `is ${describeType(place.value)}. Toggle a boolean, or an object with enabled or visible.`);
+    const places = session.paths.find(path).map(switchOf);
+    const edits = places.map((place) => planner.set(place, !place.value));
+    return commit(session, places, edits);
+  },
+};
+
+const destroy: Command = {
+  name: 'destroy',
+  shape: 'PATH... | all',
+  help: 'Removes a member or empties a collection. destroy all empties those that the game named.',
+  example: 'destroy game.npcs.0 game.bullets',
+  takes: ['path'],
+  repeats: true,
+  run(args, { paths, state, options }) {
+    const { planner } = state;
+    const isAll = args.match(/all$/iy) !== undefined;
+    if (isAll && !options.destroyAll?.length)
+      refuse("The game has named no collections. Give createConsole the option destroyAll: ['game.npcs'].");
+    const places = (isAll ? options.destroyAll!.map(parsePath) : args.paths()).flatMap((path) => paths.find(path));
+    const isCollection = ({ kind }: LivePlace): boolean => ['array', 'map', 'set', 'typed array'].includes(kind!);
+    const isMember = ({ slot }: LivePlace): boolean => slot === 'index' || slot === 'entry';
+    const emptied = places.filter((place) => isAll || (isCollection(place) && !isMember(place)));
+    const removed = isAll ? [] : places.filter((place) => isMember(place) || !isCollection(place));
+    for (const place of removed) {
+      const owner = place.parent?.kind === 'object' ? classNameOf(place.parent.value as object) : '';
+      if (owner && owner !== 'Object') planner.refuse(place, `is a field that its ${owner} counts on. Set it instead.`);
+    }
+    const lines = [
+      ...removed.map((place) => `Removed ${state.reader.pathOf(place)}.`),
+      ...emptied.map((place) => `Emptied ${state.reader.pathOf(place)}.`),
+    ];
+    const clear = (place: LivePlace): Edit | Edit[] =>
+      place.kind === 'object' ? planner.remove(state.reader.fields(place)) : planner.clear(place);
+    state.apply([...planner.remove(removed), ...emptied.flatMap(clear)]);
+    return rows(lines, (line) => line) || 'There are no members to remove.';
+  },
+};
+
+export const EDIT_COMMANDS = [set, mod, toggle, destroy];

@@ -1,0 +1,103 @@
+import { evaluate } from '../../base/evaluate.js';
+import { parseExpression } from '../../base/expression.js';
+import { formatPath, hasWildcard, type Path } from '../../base/path.js';
+import type { LivePlace } from '../../live-places.js';
+import { display, inline, plural, rows } from '../format.js';
+import { Args, refuse } from '../line.js';
+import { suggestion } from '../nearest.js';
+import { literalIn, nameIn } from '../paths.js';
+import type { Session } from '../session.js';
+import type { Command } from './command.js';
+
+const print: Command = {
+  name: 'print',
+  shape: 'PATH[@FRAME]',
+  help: 'Shows a value, now or at a frame. A bare path does the same.',
+  example: 'print game.player.hp@120',
+  takes: ['value'],
+  repeats: true,
+  onlyReads: true,
+  run(args, session) {
+    const { paths, state } = session;
+    const text = args.rest('a path');
+    const [, source, at] = /^(.*?) ?(@[^@"'\]]*)?$/s.exec(text)!;
+    const expression = parseExpression(source, 'expression');
+    const tail = new Args(at ?? '', `For example: ${print.example}`);
+    const frame = tail.frame();
+    tail.end();
+    if (expression.type === 'path' && !literalIn(expression.path)) return showPath(session, expression.path, frame);
+    if (frame !== undefined) refuse(`Only a path can have a frame. For example: ${print.example}`);
+    const values = evaluate(expression, (path) => paths.read(path));
+    return rows(values, (value) => display(state.reader, state.placeFor(value)));
+  },
+};
+
+function showPath({ paths, state, rewind }: Session, typed: Path, frame: number | undefined): string {
+  const path = paths.spell(typed);
+  const isNote = nameIn(path[0])?.startsWith('$') && !state.knows(path);
+  if (frame !== undefined || isNote) {
+    const copy = rewind.history.get(formatPath(path), frame ?? Math.min(rewind.frame, rewind.history.last));
+    return display(state.reader, state.placeFor(copy));
+  }
+  const places = paths.at(path);
+  if (!hasWildcard(path)) return display(state.reader, places[0]);
+  const show = (place: LivePlace): string => `${state.reader.pathOf(place)} = ${inline(state.reader, place)}`;
+  return rows(places, show) || `${formatPath(path)} has no members.`;
+}
+
+function watchCommand(name: string, help: string, example: string, isFlat: boolean): Command {
+  return {
+    name,
+    shape: 'PATH...',
+    help,
+    example,
+    takes: ['path'],
+    repeats: true,
+    onlyReads: true,
+    run(args, { paths, watches }): string {
+      const spelt = args.paths().map((path) => paths.spell(path));
+      for (const path of spelt) paths.at(path);
+      const shown = spelt.flatMap((path) => watches.add(path, isFlat));
+      return rows(shown, ({ path, text }) => `${path} = ${text}`);
+    },
+  };
+}
+
+const unwatch: Command = {
+  name: 'unwatch',
+  shape: '[PATH... | all]',
+  help: 'Takes watches off the screen.',
+  example: 'unwatch game.player.hp',
+  takes: ['watch'],
+  repeats: true,
+  onlyReads: true,
+  run(args, session) {
+    const { all } = session.watches;
+    const chosen = chooseAmong(args, session, [...all.keys()], 'watched');
+    for (const path of chosen) all.delete(path);
+    return `Stopped watching ${plural(chosen.length, 'path')}.`;
+  },
+};
+
+/** Those of `held` that the line names: all of them for `all`, or for no path. */
+export function chooseAmong(args: Args, { paths }: Session, held: readonly string[], state: string): string[] {
+  if (args.isOver || args.match(/all$/iy)) return [...held];
+  const chosen = args.paths().map((typed) => {
+    const path = formatPath(paths.spell(typed));
+    const found = held.find((each) => plainly(each) === plainly(path));
+    return found ?? refuse(`${path} is not ${state}. ${suggestion(path, held, 'Type env to see what is.')}`);
+  });
+  return [...new Set(chosen)];
+}
+
+/** `npcs[0]` and `npcs.0` are one path. */
+export function plainly(path: string): string {
+  return path.replace(/\[(-?\d+)\]/g, '.$1');
+}
+
+export const SHOW_COMMANDS = [
+  print,
+  watchCommand('watch', 'Shows a value on screen as it changes.', 'watch game.player.hp', false),
+  watchCommand('flatwatch', 'Shows each field of an object on screen.', 'flatwatch game.player', true),
+  unwatch,
+];

@@ -1,0 +1,82 @@
+import { formatLiteral, isIdentifier } from '../base/path.js';
+import type { Literal } from '../base/scanner.js';
+import { classNameOf, countOf, type LivePlace, type LiveReader } from '../live-places.js';
+import { Reference } from '../recording/nodes.js';
+import { printable as printableLine } from '../recording/text/printable.js';
+
+export const MAX_ROWS = 100;
+const MAX_INLINE_PARTS = 8;
+const MAX_INLINE_TEXT = 80;
+const MAX_TEXT = 2000;
+const LINE_WIDTH = 100;
+
+/** Makes the game's text safe to show in a terminal. */
+export function printable(text: string): string {
+  return text.split('\n').map(printableLine).join('\n');
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** One line each, and a count of those left out. */
+export function rows<T>(items: readonly T[], show: (item: T) => string, total = items.length): string {
+  const lines = items.slice(0, MAX_ROWS).map(show);
+  return [...lines, ...(total > lines.length ? [`… and ${total - lines.length} more`] : [])].join('\n');
+}
+
+/** A value on one line if it fits there, and otherwise a line for each of its parts. */
+export function display(reader: LiveReader, place: LivePlace): string {
+  if (!hasParts(place)) return leaf(place, MAX_TEXT);
+  const { parts, total } = partsOf(reader, place, MAX_ROWS);
+  const line = inline(reader, place, 3);
+  if (line.length <= LINE_WIDTH && !line.includes('…')) return line;
+  const [open, close] = brackets(place);
+  const body = rows(parts, (part) => `${label(reader, part)}: ${inline(reader, part)}`, total);
+  return `${open}\n${body.replace(/^/gm, '  ')}\n${close}`;
+}
+
+export function inline(reader: LiveReader, place: LivePlace, depth = 2): string {
+  if (!hasParts(place)) return leaf(place, MAX_INLINE_TEXT);
+  const [open, close] = brackets(place);
+  const { parts, total } = partsOf(reader, place, depth > 0 ? MAX_INLINE_PARTS : 0);
+  const texts = parts.map((part) => {
+    const text = inline(reader, part, depth - 1);
+    return part.slot === 'index' ? text : `${label(reader, part)}: ${text}`;
+  });
+  return `${open}${[...texts, ...(total > parts.length ? ['…'] : [])].join(', ')}${close}`;
+}
+
+export function partsOf(reader: LiveReader, place: LivePlace, limit: number): { parts: LivePlace[]; total: number } {
+  const fields = reader.fields(place);
+  const parts = [...fields.slice(0, limit), ...reader.members(place, Math.max(0, limit - fields.length))];
+  return { parts, total: parts.length < limit ? parts.length : fields.length + countOf(place) };
+}
+
+export function hasParts({ kind, value }: LivePlace): boolean {
+  return kind !== undefined && kind !== 'date' && kind !== 'bytes' && !(value instanceof Reference);
+}
+
+function brackets(place: LivePlace): [string, string] {
+  const { kind, value } = place;
+  const name = classNameOf(value as object);
+  if (kind === 'object') return [name === 'Object' || name === '' ? '{' : `${name} {`, '}'];
+  if (kind === 'array') return ['[', ']'];
+  return kind === 'typed array' ? [`${name}(${countOf(place)}) [`, ']'] : [`${name}(${countOf(place)}) {`, '}'];
+}
+
+function label(reader: LiveReader, part: LivePlace): string {
+  const step = reader.stepTo(part);
+  if (step.type === 'node') return `#${step.id}`;
+  return typeof part.key === 'string' && isIdentifier(part.key) ? part.key : formatLiteral(part.key as Literal);
+}
+
+function leaf({ value, kind, slot }: LivePlace, maxText: number): string {
+  if (slot === 'getter') return '[getter]';
+  if (typeof value === 'string') return formatLiteral(value.length > maxText ? `${value.slice(0, maxText)}…` : value);
+  if (typeof value === 'symbol') return value.toString();
+  if (typeof value === 'function') return '[function]';
+  if (typeof value !== 'object' || value === null) return formatLiteral(value as Literal);
+  if (kind === 'date') return `Date ${Date.prototype.toJSON.call(value) ?? 'invalid'}`;
+  return value instanceof Reference ? value.toString() : `[${classNameOf(value)}]`;
+}

@@ -1,0 +1,168 @@
+import { TickbackError } from '../base/errors.js';
+import { formatPath, hasWildcard, parsePath, type Path, type Step } from '../base/path.js';
+import type { Literal } from '../base/scanner.js';
+import { countOf, type LivePlace } from '../live-places.js';
+import type { LiveState } from '../live-state.js';
+import type { Scope } from '../live-text.js';
+import { inline, plural } from './format.js';
+import { refuse } from './line.js';
+import { methodsOf } from './methods.js';
+import { matching, nearest } from './nearest.js';
+
+export const MAX_ALIAS_DEPTH = 8;
+const MAX_LISTED = 12;
+const WORDS = new Map<string, Literal>(
+  [true, false, null, undefined, NaN, Infinity].map((value) => [String(value).toLowerCase(), value]),
+);
+
+export function nameIn(step: Step | undefined): string | undefined {
+  return step?.type === 'name'
+    ? step.name
+    : step?.type === 'key' && typeof step.key === 'string'
+      ? step.key
+      : undefined;
+}
+
+/** `TRUE` or `nan` parses as a path. */
+export function literalIn(path: Path): { value: Literal } | undefined {
+  const word = path.length === 1 ? nameIn(path[0])?.toLowerCase() : undefined;
+  return word !== undefined && WORDS.has(word) ? { value: WORDS.get(word) } : undefined;
+}
+
+/** Turns paths as people type them into the paths that the game has, and explains those that it lacks. */
+export class Paths implements Scope {
+  /** For the line being run. */
+  readonly warnings = new Set<string>();
+  beforeReading: (root: string | undefined) => void = () => undefined;
+  /** A pin reads the same parsed paths on every tick. */
+  private readonly spellings = new WeakMap<Path, Path>();
+
+  constructor(
+    readonly state: LiveState,
+    private readonly aliasOf: (name: string) => string | undefined,
+  ) {}
+
+  /** Expands an alias, supplies a root that was left out, and mends letter case, as far as the path leads. */
+  spell(typed: Path): Path {
+    const { state } = this;
+    const path = [...this.rooted(typed)];
+    let places = state.resolve(path.slice(0, 1));
+    for (let at = 1; at < path.length && places.length > 0; at++) {
+      const follow = (): LivePlace[] => places.flatMap((place) => state.reader.follow(place, path[at]));
+      const name = nameIn(path[at]);
+      let found = follow();
+      if (name !== undefined && !/^-?\d+$/.test(name)) {
+        const meant = this.choose(name, this.namesIn(found.length > 0 ? [found[0].parent!] : places));
+        if (meant !== name && meant !== undefined) {
+          path[at] = path[at].type === 'key' ? { type: 'key', key: meant } : { type: 'name', name: meant };
+          found = follow();
+        }
+      }
+      places = found;
+    }
+    return path;
+  }
+
+  /** The places of a path that is already spelt. A `*` over an empty collection has none, and that is no error. */
+  at(path: Path): LivePlace[] {
+    this.beforeReading(nameIn(path[0]));
+    const places = this.state.resolve(path);
+    if (places.length > 0) return places;
+    let reached = path.length - 1;
+    while (reached > 0 && this.state.resolve(path.slice(0, reached)).length === 0) reached--;
+    const owners = reached > 0 ? this.state.resolve(path.slice(0, reached)) : [];
+    if (path[reached].type === 'all' && owners[0]?.kind) return [];
+    if (reached === 0) this.state.checkEnabled();
+    const text = formatPath(path);
+    throw new TickbackError('PATH_NOT_FOUND', this.explain(path, reached, owners), { path: text });
+  }
+
+  find(typed: Path): LivePlace[] {
+    return this.at(this.spell(typed));
+  }
+
+  one(typed: Path): LivePlace {
+    const path = this.spell(typed);
+    if (hasWildcard(path)) refuse(`${formatPath(path)} stands for many values. Name one, without the *.`);
+    return this.at(path)[0];
+  }
+
+  knows(typed: Path): boolean {
+    return literalIn(typed) !== undefined || this.state.knows(this.rooted(typed));
+  }
+
+  read(typed: Path): unknown[] {
+    const literal = literalIn(typed);
+    if (literal) return [literal.value];
+    const path = this.spellings.get(typed) ?? this.spell(typed);
+    this.spellings.set(typed, path);
+    return this.at(path).map((place) => this.state.valueAt(place));
+  }
+
+  /** The names that can follow these places. */
+  namesIn(places: readonly LivePlace[]): string[] {
+    const { reader } = this.state;
+    const names = new Set<string>();
+    for (const place of places) {
+      const parts = place.kind === 'map' ? reader.children(place) : reader.fields(place);
+      for (const { key } of parts) if (typeof key === 'string') names.add(key);
+      if (place.kind === 'map' || place.kind === 'set') names.add('size');
+      if (place.kind === 'array' || place.kind === 'typed array') names.add('length');
+    }
+    return [...names];
+  }
+
+  /** The game's roots that are objects with fields. Those fields may start a path. */
+  openRoots(): LivePlace[] {
+    return this.state.resolve([{ type: 'all' }]).filter(({ kind }) => kind === 'object');
+  }
+
+  private rooted(typed: Path, depth = 0): Path {
+    const [first, ...rest] = typed;
+    const name = nameIn(first);
+    if (name === undefined) return typed;
+    const root = this.choose(name, this.state.rootNames());
+    if (root !== undefined) return [{ type: 'name', name: root }, ...rest];
+    const alias = this.aliasOf(name);
+    if (alias !== undefined && !/\s/.test(alias.replace(/\[.*\]/, ''))) {
+      if (depth === MAX_ALIAS_DEPTH) refuse(`The alias ${name} leads back to itself. Change it, or unalias it.`);
+      return this.rooted([...parsePath(alias), ...rest], depth + 1);
+    }
+    const owners = this.openRoots().filter((place) => matching(name, this.namesIn([place])) !== undefined);
+    const starts = owners.map((owner): Path => [this.state.reader.stepTo(owner), first]);
+    if (starts.length > 1) refuse(`${name} could be ${starts.map(formatPath).join(' or ')}. Say which.`);
+    return starts.length === 1 ? [...starts[0], ...rest] : typed;
+  }
+
+  private choose(name: string, names: readonly string[]): string | undefined {
+    const twins = names.filter((each) => each.toLowerCase() === name.toLowerCase());
+    const meant = matching(name, twins);
+    if (twins.length > 1) this.warnings.add(`Warning: ${twins.join(' and ')} differ only by case. This is ${meant}.`);
+    return meant;
+  }
+
+  private explain(path: Path, reached: number, owners: readonly LivePlace[]): string {
+    const { reader } = this.state;
+    const [owner] = owners;
+    const name = nameIn(path[reached]);
+    const missing = `There is no ${formatPath(path.slice(0, reached + 1))}`;
+    const ownerText = formatPath(path.slice(0, reached));
+    if (owner && !owner.kind)
+      return `${missing}: ${ownerText} is ${inline(reader, owner)}, which has no parts to reach.`;
+    const methods = owner ? methodsOf(owner) : [];
+    if (name !== undefined && matching(name, methods)) return `That is a method. Run it with: call ${formatPath(path)}`;
+    if (owner?.kind === 'object' && name !== undefined && name in (owner.value as object))
+      return `${missing} to reach: it is ignored, or a getter or a prototype of its class. Name a recorded field.`;
+    const names = owner ? this.namesIn(owners) : this.state.rootNames();
+    const choices = owner ? names : [...names, ...this.namesIn(this.openRoots())];
+    const meant = name === undefined || /^-?\d+$/.test(name) ? undefined : nearest(name, choices);
+    if (meant !== undefined) {
+      const mended = [...path.slice(0, reached), { type: 'name', name: meant } as const, ...path.slice(reached + 1)];
+      return `${missing}. Did you mean ${formatPath(this.spell(mended))}?`;
+    }
+    if (owner && owner.kind !== 'object' && owner.kind !== 'map')
+      return `${missing}: ${ownerText} has ${plural(countOf(owner), 'member')}, counted from 0.`;
+    const listed = `${names.slice(0, MAX_LISTED).join(', ') || 'nothing'}${names.length > MAX_LISTED ? ', …' : ''}`;
+    return `${missing}. ${owner ? `${ownerText} has` : 'A path starts with one of'}: ${listed}.`;
+  }
+}

@@ -1,0 +1,50 @@
+import type { Rewind } from '../api.js';
+import { messageOf } from '../base/errors.js';
+import type { Edit } from '../live-edits.js';
+import type { LiveState } from '../live-state.js';
+
+export interface Pin {
+  readonly path: string;
+  /** What it holds the value at, in words. */
+  readonly text: string;
+  plan(): Edit[];
+}
+
+/** Values that are written again after each update. With none, the rewind has no hook to run. */
+export class Pins {
+  readonly all = new Map<string, Pin>();
+  private removeHook: (() => void) | undefined;
+
+  constructor(
+    private readonly rewind: Rewind,
+    private readonly state: LiveState,
+    private readonly report: (text: string) => void,
+  ) {}
+
+  add(pin: Pin): void {
+    this.all.set(pin.path, pin);
+    this.removeHook ??= this.rewind.afterUpdate(() => this.hold());
+  }
+
+  remove(path: string): void {
+    this.all.delete(path);
+    if (this.all.size > 0) return;
+    this.removeHook?.();
+    this.removeHook = undefined;
+  }
+
+  clear(): void {
+    for (const path of this.all.keys()) this.remove(path);
+  }
+
+  private hold(): void {
+    for (const pin of this.all.values()) {
+      try {
+        this.state.apply(pin.plan());
+      } catch (error) {
+        this.remove(pin.path);
+        this.report(`The pin on ${pin.path} was dropped. ${messageOf(error)}`);
+      }
+    }
+  }
+}

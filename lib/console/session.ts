@@ -1,0 +1,93 @@
+import type { Rewind } from '../api.js';
+import { messageOf, warn } from '../base/errors.js';
+import { LiveState, type Method } from '../live-state.js';
+import type { Command } from './commands/command.js';
+import { gameCommand } from './commands/call.js';
+import { COMMANDS } from './commands/index.js';
+import { Controls } from './controls.js';
+import { printable } from './format.js';
+import { Memory } from './memory.js';
+import { Paths } from './paths.js';
+import { Pins } from './pins.js';
+import { DEFAULT_FOLDER, openShelf, type Shelf } from './shelf.js';
+import type { ConsoleOptions } from './types.js';
+import { Watches } from './watches.js';
+
+/** Registered, so that the ESM and the CommonJS build find the same console. */
+const SESSION = Symbol.for('tickback.console');
+const MAX_NOTICES = 20;
+
+/** Something that went wrong after its command had returned. */
+export interface Notice {
+  readonly serial: number;
+  readonly text: string;
+}
+
+/** All that one rewind's console knows. */
+export class Session {
+  readonly state: LiveState;
+  readonly paths: Paths;
+  readonly controls: Controls;
+  readonly pins: Pins;
+  readonly watches: Watches;
+  /** By lower-case name. */
+  readonly commands = new Map(COMMANDS.map((command): [string, Command] => [command.name, command]));
+  readonly functions = new Map<string, Method>();
+  /** By condition: what removes each. */
+  readonly breakpoints = new Map<string, () => void>();
+  readonly notices: Notice[] = [];
+  options: ConsoleOptions = {};
+  shelf: Shelf = openShelf(DEFAULT_FOLDER);
+  memory = new Memory(this.shelf);
+
+  constructor(readonly rewind: Rewind) {
+    this.state = new LiveState(rewind, 'createConsole');
+    this.paths = new Paths(this.state, (name) => this.memory.aliases.get(name.toLowerCase()));
+    this.controls = new Controls(this.state, (screen) => this.options.toWorld?.(screen) ?? screen);
+    this.pins = new Pins(rewind, this.state, (text) => this.report(text));
+    this.watches = new Watches(this.paths);
+    this.paths.beforeReading = (root): void => this.controls.refresh(root);
+  }
+
+  configure(options: ConsoleOptions): void {
+    this.options = { ...this.options, ...options };
+    for (const [name, command] of Object.entries(options.commands ?? {}))
+      this.commands.set(name.toLowerCase(), gameCommand(name, command));
+    for (const [name, method] of Object.entries(options.functions ?? {})) this.functions.set(name, method);
+    if (options.folder !== undefined) this.memory = new Memory((this.shelf = openShelf(options.folder)));
+  }
+
+  report(message: string): void {
+    const text = printable(message);
+    this.notices.push({ serial: (this.notices.at(-1)?.serial ?? 0) + 1, text });
+    if (this.notices.length > MAX_NOTICES) this.notices.shift();
+    warn(text);
+  }
+
+  /** A promise from the game's code must not end as an unhandled rejection. */
+  follow<T>(name: string, result: T): T {
+    if (Object.prototype.toString.call(result) === '[object Promise]')
+      (result as Promise<unknown>).catch((error: unknown) => this.report(`${name} failed: ${messageOf(error)}`));
+    return result;
+  }
+
+  clearBreakpoints(): void {
+    for (const remove of this.breakpoints.values()) remove();
+    this.breakpoints.clear();
+  }
+
+  clear(): void {
+    this.pins.clear();
+    this.watches.clear();
+    this.clearBreakpoints();
+  }
+}
+
+/** Made on first use, so it does not matter whether the game or the panel asks first. */
+export function sessionOf(rewind: Rewind): Session {
+  const known = (rewind as { [SESSION]?: Session } | undefined)?.[SESSION];
+  if (known) return known;
+  const session = new Session(rewind);
+  Object.defineProperty(rewind, SESSION, { value: session });
+  return session;
+}
