@@ -105,7 +105,11 @@ function rowAt(moment: Moment, tops: Limb[], row: number, showsPaths: boolean): 
   let parent: Limb | undefined;
   let depth = 0;
   let [limb, offset] = findRow(tops, row);
-  for (; limb && offset > 0; depth++) [limb, offset] = findRow((parent = limb).limbs, offset - 1);
+  let parentRow: number | undefined;
+  for (; limb && offset > 0; depth++) {
+    parentRow = row - offset;
+    [limb, offset] = findRow((parent = limb).limbs, offset - 1);
+  }
   const place = limb?.place ?? childPlace(reader, parent!.place, reader.entry(parent!.place.value as Node, offset));
   const path = limb?.path ?? appendStep(parent!.path, stepOf(reader, place));
   const isNamedByPath = depth === 0 && (showsPaths || path.startsWith('$'));
@@ -115,6 +119,7 @@ function rowAt(moment: Moment, tops: Limb[], row: number, showsPaths: boolean): 
     ...slotOf(moment, place, path),
     label: isNamedByPath ? path : labelOf(reader, place.entry!),
     depth,
+    parent: parentRow,
     open: limb?.isOpen ?? false,
     cycle: twin !== undefined,
     tabular: isTabular(reader, place),

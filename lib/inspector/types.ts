@@ -83,6 +83,8 @@ export interface Slot {
 export interface TreeRow extends Slot {
   label: string;
   depth: number;
+  /** The index of the row that it is under. */
+  parent?: number;
   open: boolean;
   /** It is the same object as one of its ancestors. */
   cycle: boolean;

@@ -1,0 +1,168 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { SeriesKey } from '../../inspector/index.js';
+import { overlayFile, setOverlay } from '../files.js';
+import { formatTime } from '../format.js';
+import { useQuery, useSize, useTask } from '../hooks.js';
+import type { Panel, ViewProps } from '../model.js';
+import { Ruler } from '../timeline/ruler.js';
+import { spanShown } from '../timeline/zoom.js';
+import { Button, Empty, Field, FileButton, Problem, Reading } from '../widgets/controls.js';
+import { addTyped, followed, followEntity, nameOf, removeGraph, showGraph } from './graph-list.js';
+import { Legend, Plot } from './plot.js';
+import { rangeOf, tracesOf } from './traces.js';
+import { type GraphQuery, useGraphs } from './use-graphs.js';
+
+const MAX_OFFERED_PLOTS = 6;
+const UNITS: Readonly<Record<string, string>> = { frameTime: 'ms', updateTime: 'ms' };
+
+export function GraphsTab({ panel, status }: ViewProps): JSX.Element {
+  const { inspector, settings } = panel;
+  const [scale, { width }] = useSize<HTMLDivElement>();
+  const [hover, onHover] = useState<number | undefined>(undefined);
+  const span = spanShown(panel.zoom, status);
+  const series = settings.graphs.map((key) => followed(panel, key));
+  const own = useGraphs({ inspector, series }, status, span, width);
+  const other = useGraphs(overlayQuery({ panel, status }, series), status, span, width);
+
+  const graphs = settings.graphs.map((key, index) => {
+    const traces = tracesOf(own.data, index);
+    return { key, traces: [...traces, ...tracesOf(other.data, index, traces)] };
+  });
+  const range = settings.sharedScale ? rangeOf(graphs.flatMap(({ traces }) => traces)) : undefined;
+  const frame = hover ?? status.frame;
+
+  return (
+    <div class="pane">
+      <GraphBar panel={panel} status={status} />
+      <Reading progress={Math.min(own.data?.progress ?? 1, other.data?.progress ?? 1)} />
+      <Problem text={own.error ?? other.error} />
+      <div class="graphs">
+        <div class="graph scale">
+          <span class="graph-head">
+            <span>
+              <b>{frame}</b> <span class="dim">{formatTime(frame, status.tickRate)}</span>
+            </span>
+          </span>
+          <div ref={scale} class="scale-ruler">
+            <Ruler span={span} width={width} tickRate={status.tickRate} />
+          </div>
+        </div>
+        {graphs.length === 0 && <Empty title="No graphs">Type a path above, or pick a value in the state.</Empty>}
+        {graphs.map(({ key, traces }) => (
+          <div key={JSON.stringify(key)} class="graph" role="group" aria-label={nameOf(key)}>
+            <div class="graph-head">
+              <Title panel={panel} series={key} />
+              <Legend panel={panel} traces={traces} hover={hover} />
+              {own.data?.progress === 1 && traces.length === 0 && <span class="dim">No frame has it</span>}
+            </div>
+            <Plot {...{ panel, status, traces, span, range, hover, onHover }} label={nameOf(key)} />
+          </div>
+        ))}
+      </div>
+    </div>
+  );
+}
+
+/** Ids are shared with the discarded run, but not with a file's, so there the plain paths are asked for. */
+function overlayQuery({ panel, status }: ViewProps, series: SeriesKey[]): GraphQuery | undefined {
+  const { overlay, inspector, settings } = panel;
+  if (overlay === 'discarded') return status.game?.discarded && { inspector, series, discarded: true };
+  return overlay && { inspector: overlay.inspector, series: settings.graphs };
+}
+
+function Title({ panel, series }: { panel: Panel; series: SeriesKey }): JSX.Element {
+  const name = nameOf(series);
+  const anchor = nameOf(followed(panel, series));
+  const isInList = 'path' in series && /\.\d/.test(name);
+  function toggleFollow(): void {
+    if (anchor === name) void panel.attempt(() => followEntity(panel, name));
+    else panel.anchors.delete(name);
+    panel.changed();
+  }
+  return (
+    <h2>
+      <span title={name}>
+        {name} {'plot' in series && Object.hasOwn(UNITS, name) && <span class="dim">{UNITS[name]}</span>}
+      </span>
+      {isInList && (
+        <Button
+          icon="follow"
+          label="Follow the entity"
+          hint={
+            anchor === name
+              ? 'It shows whatever stands at this index'
+              : `It follows ${anchor}, wherever that moves in its list`
+          }
+          pressed={anchor !== name}
+          onClick={toggleFollow}
+        />
+      )}
+      <Button icon="close" label={`Remove the graph of ${name}`} onClick={() => removeGraph(panel, series)} />
+    </h2>
+  );
+}
+
+function GraphBar({ panel, status }: ViewProps): JSX.Element {
+  const { inspector, settings, overlay } = panel;
+  const [text, setText] = useState('');
+  const adding = useTask<void>(text);
+  const { data } = useQuery((signal) => inspector.plotNames({}, signal), [], `${status.last}`, status.mode === 'live');
+  const plots = data?.names ?? [];
+  const offered = plots.filter((name) => !settings.graphs.some((key) => 'plot' in key && key.plot === name));
+  const add = (): void => adding.run(() => addTyped(panel, text.trim(), plots).then(() => setText('')));
+  return (
+    <>
+      <div class="bar">
+        <Field
+          icon="plus"
+          label="Add a graph"
+          placeholder="Graph a path or a plot"
+          value={text}
+          invalid={adding.error !== undefined}
+          suggestions={offered}
+          onInput={setText}
+          onEnter={add}
+        />
+        <span class="offers wide-only">
+          {offered.slice(0, MAX_OFFERED_PLOTS).map((plot) => (
+            <Button
+              key={plot}
+              kind="plain"
+              icon="plus"
+              class="offer"
+              label={plot}
+              onClick={() => showGraph(panel, { plot })}
+            />
+          ))}
+        </span>
+        <Button
+          label="One scale"
+          hint="Scale all the graphs to one range"
+          pressed={settings.sharedScale}
+          onClick={() => panel.set({ sharedScale: !settings.sharedScale })}
+        />
+        {status.game?.discarded && (
+          <Button
+            label="Overlay the discarded run"
+            pressed={overlay === 'discarded'}
+            onClick={() => setOverlay(panel, overlay === 'discarded' ? undefined : 'discarded')}
+          />
+        )}
+        {typeof overlay === 'object' ? (
+          <Button
+            kind="plain"
+            icon="close"
+            label={overlay.name}
+            hint="Remove the overlay"
+            pressed
+            onClick={() => setOverlay(panel, undefined)}
+          />
+        ) : (
+          <FileButton label="Overlay a file" onFile={(file) => void overlayFile(panel, file)} />
+        )}
+      </div>
+      <Problem text={adding.error} />
+    </>
+  );
+}

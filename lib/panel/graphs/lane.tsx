@@ -1,0 +1,43 @@
+import type { JSX } from 'preact';
+import { useLayoutEffect } from 'preact/hooks';
+import type { Span } from '../../inspector/index.js';
+import { useSize } from '../hooks.js';
+import { MONO_FONT, PALETTES } from '../styles/theme.js';
+import { shareOf } from '../timeline/zoom.js';
+import type { Trace } from './traces.js';
+
+/** A boolean or a state over time, as a row of coloured stretches. */
+export function Lane({ trace, span, theme }: { trace: Trace; span: Span; theme: keyof typeof PALETTES }): JSX.Element {
+  const [canvas, { width, height }] = useSize<HTMLCanvasElement>();
+
+  useLayoutEffect(() => {
+    const { start, step, min, max, labels = [] } = trace;
+    const palette = PALETTES[theme];
+    const size = { width: width * devicePixelRatio, height: height * devicePixelRatio };
+    const pen = Object.assign(canvas.current!, size).getContext('2d')!;
+    const xOf = (bucket: number): number => Math.round(Math.max(0, shareOf(span, start + bucket * step - 0.5)) * width);
+    // The first two labels are always false and true.
+    const colorOf = (label: number): string =>
+      label === 0 ? palette.line : palette.series[Math.max(0, label - 2) % palette.series.length];
+    pen.scale(devicePixelRatio, devicePixelRatio);
+    Object.assign(pen, { font: `10px ${MONO_FONT}`, textBaseline: 'middle' });
+
+    for (let from = 0, to = 1; from < min.length; from = to++) {
+      while (to < min.length && min[to] === min[from] && max[to] === max[from]) to++;
+      const [low, high] = [min[from], max[from]!];
+      if (low === null) continue;
+      const [left, length] = [xOf(from), Math.max(1, xOf(to) - xOf(from))];
+      // A stretch that holds two states shows both, one over the other, so a flicker cannot hide.
+      Object.assign(pen, { fillStyle: colorOf(low) }).fillRect(left, 0, length, height);
+      if (high !== low) Object.assign(pen, { fillStyle: colorOf(high) }).fillRect(left, 0, length, height / 2);
+      else if (pen.measureText(labels[low]).width + 8 < length)
+        Object.assign(pen, { fillStyle: low === 0 ? palette.dim : palette.back }).fillText(
+          labels[low],
+          left + 4,
+          height / 2 + 1,
+        );
+    }
+  }, [trace.min, span.from, span.to, theme, width, height]);
+
+  return <canvas ref={canvas} class={trace.isOverlay ? 'lane is-overlay' : 'lane'} />;
+}

@@ -1,0 +1,27 @@
+import type { Graphs, Inspector, SeriesKey, Span, Status } from '../../inspector/index.js';
+import { type Answer, momentOf, useQuery } from '../hooks.js';
+
+/** Lines are a pixel and a half wide, so more buckets than this would add nothing. */
+const PIXELS_A_BUCKET = 2;
+
+export interface GraphQuery {
+  inspector: Inspector;
+  series: SeriesKey[];
+  discarded?: boolean;
+}
+
+export function useGraphs(query: GraphQuery | undefined, status: Status, span: Span, width: number): Answer<Graphs> {
+  const { inspector, ...what } = query ?? { series: [] };
+  const args = { ...what, from: Math.floor(span.from), to: Math.ceil(span.to), buckets: width / PIXELS_A_BUCKET };
+  const subject = JSON.stringify(what);
+  const { data, error } = useQuery(
+    inspector && width > 0
+      ? async (signal) => ({ subject, ...(await inspector.graphs({ ...args, frame: status.frame }, signal)) })
+      : undefined,
+    [subject],
+    `${momentOf(status)} ${status.last} ${args.from} ${args.to} ${width}`,
+    status.mode === 'live',
+  );
+  // An answer about other series would be drawn under the wrong names.
+  return { data: data?.subject === subject ? data : undefined, error };
+}

@@ -1,0 +1,119 @@
+import type { RefObject } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { messageOf } from '../base/errors.js';
+import { realNow } from '../base/real-time.js';
+import type { Status } from '../inspector/index.js';
+import { nextTask } from '../inspector/real-timers.js';
+import { isCancellation } from './model.js';
+
+/** While the game runs, a view is refreshed no oftener than this, and rests twice as long as its query took. */
+const LIVE_REFRESH_MS = 100;
+const MAX_REST_MS = 1000;
+
+export interface Answer<T> {
+  /** The last answer. It stays while the next is on its way, so nothing flickers. */
+  data?: T;
+  error?: string;
+}
+
+/** What a view of the frame shown must be refreshed for. */
+export function momentOf({ frame, revision }: Status): string {
+  return `${frame} ${revision}`;
+}
+
+/**
+ * Keeps an answer up to date. A change in `question` cancels the query that is running. A change in `moment` lets it
+ * finish first, or a running game would never get an answer. One whose `progress` is under 1 is asked again.
+ */
+export function useQuery<T>(
+  ask: ((signal: AbortSignal) => Promise<T>) | undefined,
+  question: unknown[],
+  moment: string,
+  isLive: boolean,
+): Answer<T> {
+  const [answer, setAnswer] = useState<Answer<T>>({});
+  const latest = useRef({ ask, moment, isLive, wake: (): void => undefined });
+  Object.assign(latest.current, { ask, moment, isLive });
+
+  useLayoutEffect(() => {
+    const cancel = new AbortController();
+    const { signal } = cancel;
+    const state = latest.current;
+    async function keepAsking(): Promise<void> {
+      while (!signal.aborted && state.ask) {
+        const [asked, start] = [state.moment, realNow()];
+        let next: Answer<T> | undefined;
+        try {
+          next = { data: await state.ask(signal) };
+        } catch (error) {
+          if (!isCancellation(error)) next = { error: messageOf(error) };
+        }
+        if (signal.aborted) return;
+        if (next) setAnswer(next);
+        const isPartial = ((next?.data as { progress?: number } | undefined)?.progress ?? 1) < 1;
+        const rest = Math.min(MAX_REST_MS, Math.max(LIVE_REFRESH_MS, (realNow() - start) * 2));
+        await nextTask(state.isLive && !isPartial ? rest : 0);
+        if (!isPartial && asked === state.moment && !signal.aborted)
+          await new Promise<void>((resolve) => (state.wake = resolve));
+      }
+    }
+    if (ask) void keepAsking();
+    else setAnswer({});
+    return () => cancel.abort();
+  }, [JSON.stringify(question), ask === undefined]);
+
+  useLayoutEffect(() => latest.current.wake(), [moment]);
+  return ask ? answer : {};
+}
+
+export interface Task<T> {
+  busy: boolean;
+  data?: T;
+  error?: string;
+  /** Cancels the run before it. */
+  run(work: (signal: AbortSignal) => Promise<T>): void;
+  cancel(): void;
+}
+
+/** A query that the user starts and can cancel. Its outcome is forgotten when `subject` changes. */
+export function useTask<T>(subject?: unknown): Task<T> {
+  const [state, setState] = useState<Omit<Task<T>, 'run' | 'cancel'>>({ busy: false });
+  const running = useRef<AbortController | undefined>(undefined);
+  function cancel(): void {
+    running.current?.abort();
+    setState({ busy: false });
+  }
+  useLayoutEffect(() => cancel, [subject]);
+  function run(work: (signal: AbortSignal) => Promise<T>): void {
+    running.current?.abort();
+    const { signal } = (running.current = new AbortController());
+    setState({ busy: true });
+    work(signal).then(
+      (data) => signal.aborted || setState({ busy: false, data }),
+      (error: unknown) => signal.aborted || setState({ busy: false, error: messageOf(error) }),
+    );
+  }
+  return { ...state, run, cancel };
+}
+
+export function useSize<E extends HTMLElement>(): [RefObject<E | null>, { width: number; height: number }] {
+  const ref = useRef<E>(null);
+  const [size, setSize] = useState({ width: 0, height: 0 });
+  useLayoutEffect(() => {
+    const element = ref.current!;
+    const measure = (): void => setSize({ width: element.clientWidth, height: element.clientHeight });
+    const observer = new ResizeObserver(measure);
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, []);
+  return [ref, size];
+}
+
+const remembered = new WeakMap<object, Map<string, unknown>>();
+
+/** State that is still there after a visit to another tab. */
+export function useKept<T>(owner: object, name: string, initial: T): [T, (value: T) => void] {
+  const values = remembered.get(owner) ?? remembered.set(owner, new Map()).get(owner)!;
+  const [value, setValue] = useState(() => (values.has(name) ? (values.get(name) as T) : initial));
+  return [value, (next) => setValue(values.set(name, next).get(name) as T)];
+}

@@ -1,0 +1,79 @@
+import type { JSX } from 'preact';
+import { loadIntoGame, showFile } from './files.js';
+import { classes } from './format.js';
+import type { Notice, ViewProps } from './model.js';
+import { Button } from './widgets/controls.js';
+import { Icon } from './widgets/icon.js';
+
+const UNRECORDED = {
+  edits: 'This frame has edits. Playing on keeps them, and moving to another frame drops them.',
+  replay: 'The game shows what the replay made. Continuing keeps it, and moving to another frame drops it.',
+};
+
+/** The strip at the foot of the panel. It is there so that a message never moves what the pointer is on. */
+export function Notices({ panel, status }: ViewProps): JSX.Element {
+  const { game } = status;
+  const hit = game?.paused && game.marks.find(({ kind, frame }) => kind === 'breakpoint' && frame === status.frame);
+  const notices = [
+    panel.offer,
+    ...fileNotices({ panel, status }),
+    game?.stopped && {
+      tone: 'error',
+      text: 'Recording has stopped: the state outgrew maxBytes, or the rewind was disposed.',
+    },
+    game?.unrecorded && { tone: 'info', text: UNRECORDED[game.unrecorded] },
+    hit && { tone: 'info', text: `Paused by a breakpoint: ${hit.text}` },
+    panel.notice && { onDismiss: () => panel.say(undefined), ...panel.notice },
+  ].filter((notice): notice is Notice => Boolean(notice));
+  return (
+    <div class="notices">
+      {notices.map((notice) => (
+        <NoticeRow key={notice.text} {...notice} />
+      ))}
+      {game && game.breakpoints.length > 0 && (
+        <ul class="breakpoints" aria-label="Breakpoints">
+          {game.breakpoints.map(({ id, text }) => (
+            <li key={id} class="chip">
+              <Icon name="breakpoint" />
+              <span>{text}</span>
+              <Button
+                icon="close"
+                label={`Remove the breakpoint ${text}`}
+                disabled={game.readOnly}
+                onClick={() => void panel.attempt((inspector) => inspector.removeBreakpoint({ id }))}
+              />
+            </li>
+          ))}
+        </ul>
+      )}
+    </div>
+  );
+}
+
+function fileNotices({ panel, status }: ViewProps): Notice[] {
+  const { file } = panel;
+  const { label, crash, lost = [] } = status.file ?? {};
+  const notices: Notice[] = [];
+  if (file) {
+    const load = { label: 'Load into the game', run: () => loadIntoGame(panel, file, status.frame) };
+    const close = { label: 'Close the file', run: () => showFile(panel, undefined) };
+    const text = `Viewing ${file.name}${label ? ` (${label})` : ''}`;
+    notices.push({ tone: 'info', text, actions: panel.options.standalone ? [close] : [load, close] });
+  } else if (label) notices.push({ tone: 'info', text: label });
+  if (crash)
+    notices.push({ tone: 'error', text: `It crashed at frame ${crash.frame}. ${crash.name}: ${crash.message}` });
+  if (lost.length > 0) notices.push({ tone: 'error', text: lost.map(({ message }) => message).join(' ') });
+  return notices;
+}
+
+function NoticeRow({ tone, text, actions, onDismiss }: Notice): JSX.Element {
+  return (
+    <div class={classes('notice', tone)}>
+      <span role={tone === 'error' ? 'alert' : 'status'}>{text}</span>
+      {actions?.map(({ label, run }) => (
+        <Button label={label} onClick={run} />
+      ))}
+      {onDismiss && <Button icon="close" label="Dismiss" onClick={onDismiss} />}
+    </div>
+  );
+}

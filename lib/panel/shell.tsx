@@ -1,0 +1,146 @@
+import type { JSX } from 'preact';
+import { useErrorBoundary, useLayoutEffect, useState } from 'preact/hooks';
+import { messageOf } from '../base/errors.js';
+import { openFile } from './files.js';
+import { FindBox } from './find-box.js';
+import { classes } from './format.js';
+import { Help } from './help.js';
+import type { Panel, PanelTab, ViewProps } from './model.js';
+import { Notices } from './notices.js';
+import { Resizer } from './resizer.js';
+import { tabsOffered } from './shortcuts.js';
+import { Timeline } from './timeline/timeline.js';
+import { Toolbar } from './toolbar.js';
+import { Empty, Problem } from './widgets/controls.js';
+import { Icon } from './widgets/icon.js';
+
+export function Shell({ panel }: { panel: Panel }): JSX.Element {
+  const [, redraw] = useState({});
+  useLayoutEffect(() => {
+    const subscription = panel.changes.subscribe(() => redraw({}));
+    return () => subscription.unsubscribe();
+  }, [panel]);
+  return (
+    <div class="theme" data-theme={panel.theme} data-mode={panel.status?.mode}>
+      {panel.isOpen ? <Frame panel={panel} /> : <Launcher panel={panel} />}
+      {panel.tabs.map(({ id, Overlay }) => Overlay && <Overlay key={id} panel={panel} />)}
+    </div>
+  );
+}
+
+function Launcher({ panel }: { panel: Panel }): JSX.Element {
+  return (
+    <button
+      type="button"
+      class={classes('launcher', panel.offer && 'has-news')}
+      aria-label="Open tickback"
+      title="Open tickback (F9)"
+      onClick={() => panel.set({ visible: true })}
+    >
+      <Icon name="logo" />
+    </button>
+  );
+}
+
+const keys = new WeakMap<object, number>();
+let keyCount = 0;
+
+function keyOf(object: object): number {
+  return keys.get(object) ?? keys.set(object, ++keyCount).get(object)!;
+}
+
+function Frame({ panel }: { panel: Panel }): JSX.Element {
+  const { status } = panel;
+  const [isDropping, setDropping] = useState(false);
+
+  function onDragOver(event: DragEvent): void {
+    if (!event.dataTransfer?.types.includes('Files')) return;
+    event.preventDefault();
+    setDropping(true);
+  }
+
+  function onDrop(event: DragEvent): void {
+    const file = event.dataTransfer?.files[0];
+    setDropping(false);
+    if (!file) return;
+    event.preventDefault();
+    void openFile(panel, file);
+  }
+
+  return (
+    <section class="panel" aria-label="tickback" tabIndex={-1} onDragOver={onDragOver} onDrop={onDrop}>
+      {!panel.options.container && <Resizer panel={panel} />}
+      {/* Nothing that was asked of one inspector may be shown for another. */}
+      {status && <Body key={keyOf(panel.inspector)} panel={panel} status={status} />}
+      {isDropping && (
+        <div class="drop" onDragLeave={() => setDropping(false)}>
+          Drop a recording to open it
+        </div>
+      )}
+    </section>
+  );
+}
+
+function Body(props: ViewProps): JSX.Element {
+  const { panel, status } = props;
+  const tabs = tabsOffered(panel, status);
+  const shown = tabs.find(({ id }) => id === panel.settings.tab) ?? tabs[0];
+
+  function show({ id }: PanelTab): void {
+    panel.showsHelp = false;
+    panel.set({ tab: id });
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const move = ['ArrowLeft', '', 'ArrowRight'].indexOf(event.key) - 1;
+    if (Math.abs(move) !== 1) return;
+    event.preventDefault();
+    show(tabs.at((tabs.indexOf(shown) + move) % tabs.length)!);
+    panel.focus('[role=tab][aria-selected=true]');
+  }
+
+  return (
+    <>
+      <Toolbar {...props} />
+      <Timeline {...props} />
+      <div class="lower">
+        <div class="tab-bar">
+          <div class="tabs" role="tablist" aria-label="Views" onKeyDown={onKeyDown}>
+            {tabs.map((tab) => (
+              <button
+                key={tab.id}
+                type="button"
+                role="tab"
+                aria-selected={tab === shown}
+                tabIndex={tab === shown ? 0 : -1}
+                onClick={() => show(tab)}
+              >
+                {tab.title}
+              </button>
+            ))}
+          </div>
+          <FindBox {...props} />
+        </div>
+        <div class="tab" role="tabpanel" aria-label={shown.title}>
+          <TabView key={shown.id} tab={shown} {...props} />
+          {panel.showsHelp && <Help />}
+        </div>
+        <Notices {...props} />
+      </div>
+    </>
+  );
+}
+
+/** A fault in one view leaves the timeline and the other tabs working. */
+function TabView({ tab, ...props }: ViewProps & { tab: PanelTab }): JSX.Element {
+  const [error] = useErrorBoundary((fault: unknown) => reportError(fault));
+  if (error) return <Problem text={`This view failed: ${messageOf(error)}`} />;
+  if (props.status.last >= 0) return <tab.View {...props} />;
+  return (
+    <Empty title="No frames yet">
+      <p>
+        Wrap the game's update in <code>rewind.loop()</code>, or call <code>rewind.record()</code> after it.
+      </p>
+    </Empty>
+  );
+}

@@ -1,0 +1,92 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Cause } from '../../inspector/index.js';
+import { addGraph } from '../graphs/graph-list.js';
+import { Sparkline } from '../graphs/sparkline.js';
+import { momentOf, useQuery, useTask } from '../hooks.js';
+import type { Selection, ViewProps } from '../model.js';
+import { Button, Problem } from '../widgets/controls.js';
+import { Editor, isEditable, Value } from '../widgets/value.js';
+import { Why } from './why.js';
+
+/** What can be asked of the selected value. */
+export function Details({ panel, status }: ViewProps): JSX.Element {
+  const { selected } = panel;
+  if (selected) return <Selected key={selected.anchor} panel={panel} status={status} selected={selected} />;
+  return (
+    <aside class="details is-idle">
+      <p>Select a value to see its history, step through its changes, and find the line that wrote it.</p>
+    </aside>
+  );
+}
+
+function Selected({ panel, status, selected }: ViewProps & { selected: Selection }): JSX.Element {
+  const { inspector } = panel;
+  const { path, anchor } = selected;
+  const [isEditing, setEditing] = useState(false);
+  const task = useTask<Cause | string | undefined>();
+  const ask = (signal: AbortSignal): ReturnType<typeof inspector.tree> =>
+    inspector.tree({ tops: [anchor], open: [], from: 0, to: 1 }, signal);
+  const { data } = useQuery(ask, [], momentOf(status), status.mode === 'live');
+  const row = data?.rows.at(0);
+
+  const goToChange = (direction: 1 | -1): void =>
+    task.run(async (signal) => {
+      const found = await inspector.findChange({ path: anchor, direction }, signal);
+      if (found) await panel.seek(found.frame);
+      return found ? undefined : `It does not change ${direction > 0 ? 'after' : 'before'} frame ${status.frame}.`;
+    });
+  const askWhy = (): void =>
+    task.run(async (signal) => {
+      const cause = await inspector.why({ path: anchor }, signal);
+      return cause ?? `Nothing has changed it since frame ${status.first}, where the history starts.`;
+    });
+  const addBreakpoint = (): void =>
+    task.run((signal) => inspector.addBreakpoint({ path: anchor, label: path }, signal).then(() => undefined));
+
+  return (
+    <aside class="details" aria-label="Selected value" tabIndex={-1}>
+      <header>
+        <h2>{path}</h2>
+        {row?.value.id !== undefined && <span class="badge">#{row.value.id}</span>}
+        {row?.tabular && (
+          <Button icon="table" label="Show as a table" onClick={() => panel.set({ tab: 'table', table: path })} />
+        )}
+        {row && isEditable(panel, { ...row, path }) && (
+          <Button icon="edit" label="Edit" onClick={() => setEditing(true)} />
+        )}
+        <Button icon="close" label="Deselect" onClick={() => panel.select(undefined)} />
+      </header>
+      <div class="current">
+        {row && isEditing ? (
+          <Editor panel={panel} slot={{ ...row, path }} onClose={() => setEditing(false)} />
+        ) : (
+          data && <Value value={row?.value} />
+        )}
+      </div>
+      <div class="actions">
+        <Button label="Why?" hint="Show the line that last wrote it" onClick={askWhy} />
+        <span class="joined">
+          <Button icon="previous" label="Previous change" onClick={() => goToChange(-1)} />
+          <span aria-hidden="true">Change</span>
+          <Button icon="next" label="Next change" onClick={() => goToChange(1)} />
+        </span>
+        <Button kind="plain" icon="graph" label="Graph" onClick={() => addGraph(panel, selected)} />
+        {status.game?.readOnly === false && (
+          <Button
+            kind="plain"
+            icon="breakpoint"
+            label="Break"
+            hint="Pause the game when it changes"
+            onClick={addBreakpoint}
+          />
+        )}
+        {task.busy && <Button label="Cancel" class="busy" onClick={task.cancel} />}
+      </div>
+      <Problem text={task.error} />
+      {typeof task.data === 'string' && <p role="status">{task.data}</p>}
+      {typeof task.data === 'object' && <Why panel={panel} status={status} cause={task.data} anchor={anchor} />}
+      <Sparkline panel={panel} status={status} path={anchor} />
+    </aside>
+  );
+}

@@ -1,0 +1,87 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Difference } from '../../inspector/index.js';
+import { classes, countOf } from '../format.js';
+import { useKept, useQuery } from '../hooks.js';
+import type { ViewProps } from '../model.js';
+import { Button, Empty, FrameInput, Problem } from '../widgets/controls.js';
+import { moveByKey, Rows, useRowWindow } from '../widgets/rows.js';
+import { Change } from '../widgets/value.js';
+
+export function DiffTab({ panel, status }: ViewProps): JSX.Element {
+  const { inspector } = panel;
+  const window = useRowWindow();
+  const [pinned, setPinned] = useKept<{ before?: number; after?: number }>(inspector, 'diff', {});
+  const [current, setCurrent] = useState(-1);
+  const after = pinned.after ?? status.frame;
+  const before = pinned.before ?? Math.max(status.first, after - 1);
+  const { data, error } = useQuery(
+    (signal) => inspector.diff({ before, after, from: window.from, to: window.to }, signal),
+    [pinned, window.from, window.to],
+    `${before} ${after} ${status.revision}`,
+    status.mode === 'live',
+  );
+  const { rows = [], from = 0, total = 0 } = data ?? {};
+
+  async function open(row: Difference): Promise<void> {
+    const frame = row.after ? after : before;
+    await panel.seek(frame);
+    if (await panel.reveal(row.path, frame)) panel.set({ tab: 'state' });
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    setCurrent(moveByKey(event, window, current) ?? current);
+    if (event.key === 'Enter' && rows[current - from]) void open(rows[current - from]);
+  }
+
+  const end = (name: 'before' | 'after', label: string, frame: number, follows: string): JSX.Element => (
+    <span class="group">
+      {label}
+      <FrameInput
+        label={`${label} frame`}
+        value={frame}
+        onCommit={(value) => setPinned({ ...pinned, [name]: value })}
+      />
+      <Button
+        icon="follow"
+        label={`Pin the ${name === 'before' ? 'first' : 'second'} frame`}
+        hint={`Pin it to the frame shown. Unpinned, it is ${follows}`}
+        pressed={pinned[name] !== undefined}
+        onClick={() => setPinned({ ...pinned, [name]: pinned[name] === undefined ? status.frame : undefined })}
+      />
+    </span>
+  );
+
+  return (
+    <div class="pane">
+      <div class="bar">
+        {end('before', 'From', before, 'the frame before the second')}
+        {end('after', 'To', after, 'the frame shown')}
+        <span class="dim" role="status">
+          {data && countOf(total, 'difference')}
+        </span>
+      </div>
+      <Problem text={error} />
+      {data?.total === 0 && (
+        <Empty title="The two frames are the same">
+          <p>Pin the first frame, then move the timeline to compare another with it.</p>
+        </Empty>
+      )}
+      <Rows {...{ window, total, from, onKeyDown }} role="listbox" label="Differences" active={`difference-${current}`}>
+        {rows.map((row, at) => (
+          <div
+            key={from + at}
+            id={`difference-${from + at}`}
+            class={classes('row difference', !row.before && 'added', !row.after && 'removed')}
+            role="option"
+            aria-selected={from + at === current}
+            onClick={() => void open(row)}
+          >
+            <span class="path">{row.path}</span>
+            <Change {...row} />
+          </div>
+        ))}
+      </Rows>
+    </div>
+  );
+}

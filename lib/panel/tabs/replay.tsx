@@ -1,0 +1,103 @@
+import type { JSX } from 'preact';
+import type { Replayed, Span } from '../../inspector/index.js';
+import { countOf } from '../format.js';
+import { useKept, useTask } from '../hooks.js';
+import type { Panel, ViewProps } from '../model.js';
+import { Button, Empty, FrameInput, Problem } from '../widgets/controls.js';
+import { Value } from '../widgets/value.js';
+
+export function ReplayTab({ panel, status }: ViewProps): JSX.Element {
+  const { inspector } = panel;
+  const [given, setGiven] = useKept<Partial<Span>>(inspector, 'replay range', {});
+  const [result, setResult] = useKept<Replayed | undefined>(inspector, 'replay', undefined);
+  const task = useTask<void>();
+  const span = { from: status.first, to: status.last, ...status.loop, ...given };
+
+  if (!status.game?.canReplay) {
+    return (
+      <Empty title="There is no update to run again">
+        <p>
+          Wrap the game's update in <code>rewind.loop()</code>, in place of calling <code>record()</code>.
+        </p>
+      </Empty>
+    );
+  }
+
+  function run(): void {
+    setResult(undefined);
+    task.run(async (signal) => {
+      // A full history moves on at every tick, so its oldest frame is known only once the game has stopped.
+      await inspector.pauseGame({}, signal);
+      const from = Math.max(span.from, given.from ?? panel.status?.first ?? 0);
+      setResult(await inspector.replay({ from, to: span.to }, signal));
+    });
+  }
+
+  return (
+    <div class="pane">
+      <div class="bar">
+        From
+        <FrameInput label="Replay from frame" value={span.from} onCommit={(from) => setGiven({ ...given, from })} />
+        to
+        <FrameInput label="Replay to frame" value={span.to} onCommit={(to) => setGiven({ ...given, to })} />
+        <Button
+          kind="primary"
+          label={task.busy ? 'Cancel' : 'Replay'}
+          class={task.busy ? 'busy' : ''}
+          onClick={task.busy ? task.cancel : run}
+        />
+        {Object.keys(given).length > 0 && <Button label="Reset the range" onClick={() => setGiven({})} />}
+      </div>
+      <Problem text={task.error} />
+      <div class="sheet" role="status">
+        {result && <Outcome panel={panel} result={result} />}
+        {!result && (
+          <p class="dim">
+            A replay runs the update again on the recorded inputs, and compares each frame with the recording. Where
+            they differ, something that steers the game is not being recorded.
+          </p>
+        )}
+      </div>
+    </div>
+  );
+}
+
+function Outcome({ panel, result }: { panel: Panel; result: Replayed }): JSX.Element {
+  const { ok, frames, divergence, hint, error } = result;
+  if (ok) return <h2 class="good">{countOf(frames, 'frame')} replayed exactly</h2>;
+  async function show({ frame, path }: NonNullable<Replayed['divergence']>): Promise<void> {
+    await panel.seek(frame);
+    await panel.reveal(path, frame);
+    panel.set({ tab: 'state' });
+  }
+  return (
+    <>
+      <h2 class="bad">
+        {divergence
+          ? `Diverged at frame ${divergence.frame}`
+          : `The update threw after ${countOf(frames - 1, 'frame')}`}
+      </h2>
+      {divergence && (
+        <dl>
+          <dt>Path</dt>
+          <dd>
+            <button type="button" class="link" onClick={() => void show(divergence)}>
+              {divergence.path}
+            </button>
+          </dd>
+          <dt>Recorded</dt>
+          <dd>
+            <Value value={divergence.before} />
+          </dd>
+          <dt>Replayed</dt>
+          <dd>
+            <Value value={divergence.after} />
+          </dd>
+        </dl>
+      )}
+      {error !== undefined && error !== hint && <p class="bad">{error}</p>}
+      {hint && <p>{hint}</p>}
+      {divergence && <p class="advice">{panel.options.advise?.({ path: divergence.path })}</p>}
+    </>
+  );
+}
