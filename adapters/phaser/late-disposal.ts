@@ -3,7 +3,7 @@ import { replacing } from './replacing.js';
 import type { Game, PhaserNamespace, Scene } from './types.js';
 
 /** Kinds of game object that free a texture or a GPU buffer when destroyed, and could not be drawn again. */
-const OWNERS = ['TileSprite', 'RenderTexture', 'Shader', 'Gradient', 'CaptureFrame', 'SpriteGPULayer'];
+const OWNERS = ['TileSprite', 'RenderTexture', 'Shader', 'Gradient', 'CaptureFrame'];
 
 interface Owner {
   scene: Scene | undefined;

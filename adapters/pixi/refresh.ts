@@ -1,3 +1,4 @@
+import { type Emitter, listenAgain } from './listeners.js';
 import { isContainer, isGraphicsContext, isGraphicsPath, isTextStyle } from './rules.js';
 
 const ALL_UPDATES = 0b1111;
@@ -29,13 +30,18 @@ export interface PixiContainer extends Bounded {
   _didContainerChangeTick: number;
   _didViewChangeTick: number;
   _childrenDirty?: boolean;
+  _context?: Emitter | null;
+  _style?: Emitter | null;
   _updateIsSimple(): void;
   onViewUpdate?(): void;
   getBounds(): object;
 }
 
-export function* withDescendants(container: PixiContainer): Generator<PixiContainer> {
+/** A container and all that is in it, with their styles and contexts. */
+export function* withDescendants(container: PixiContainer): Generator<object> {
   yield container;
+  const look = container._context ?? container._style;
+  if (look) yield look;
   for (const child of container.children) yield* withDescendants(child);
 }
 
@@ -60,6 +66,9 @@ export function createRefresh(stage: PixiContainer): (objects: Iterable<object>)
       else if (isTextStyle(object)) (object as { update(): void }).update();
     }
     containers.forEach(reviveBounds);
+    listenAgain(containers, '_style', 'update', 'onViewUpdate');
+    listenAgain(containers, '_context', 'update', 'onViewUpdate');
+    listenAgain(containers, '_context', 'unload', 'unload');
     // A render group lists its members, so all must have left before any is filled again.
     const refills = containers.flatMap(leaveGroups);
     for (const refill of refills) refill();

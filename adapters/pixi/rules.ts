@@ -13,14 +13,16 @@ const DIRTY_FLAGS = ['_updateFlags', 'didChange', 'didViewUpdate', '_didTextUpda
 const COUNTERS = ['_didContainerChangeTick', '_didViewChangeTick', '_didLocalTransformChangeId'];
 const BOUNDS = ['_bounds', '_boundsDirty', '_visualBounds', '_localBoundsCacheData'];
 const GPU = ['uid', '_gpuData', '_gcLastUsed', '_lastUsed'];
+/** A style or a context is often shared, and so has listeners from before the history first reaches it. */
+const LISTENERS = ['_events', '_eventsCount'];
 
 /** What the renderer derives from the rest. A refresh has it derived again. */
 export const isCache = ignoring([
   [isContainer, [...RENDER_GROUPS, ...TRANSFORMS, ...INHERITED, ...DIRTY_FLAGS, ...COUNTERS, ...BOUNDS, ...GPU]],
-  [isGraphicsContext, [...GPU, ...BOUNDS, 'dirty']],
+  [isGraphicsContext, [...GPU, ...BOUNDS, ...LISTENERS, 'dirty']],
   [isGraphicsPath, ['uid', '_dirty', '_shapePath']],
   // Text is measured and drawn once for each uid and tick, so a tick must never be used twice.
-  [isTextStyle, ['uid', '_tick', '_cachedFontString']],
+  [isTextStyle, ['uid', '_tick', '_cachedFontString', ...LISTENERS]],
   [isMaskEffect, ['constructor']],
 ]);
 

@@ -5,14 +5,20 @@ const STATIC_DRAW_USAGE = 35044;
 const IDENTITY = ['id', 'uuid', '_listeners'];
 const RESOURCE_FLAGS = ['isWebGLRenderer', 'isRenderer', 'isRenderTarget', 'isNode', 'isGLBufferAttribute'];
 
-/** Whether `matrix` was derived when an object was first seen. A key cannot be recorded in some frames only. */
-const derivedMatrices = new WeakMap<object, boolean>();
-
-export function hasDerivedMatrix(owner: Fields): boolean {
-  if (!owner.isObject3D) return false;
-  if (!derivedMatrices.has(owner)) derivedMatrices.set(owner, owner.matrixAutoUpdate === true);
-  return derivedMatrices.get(owner)!;
+/** Asks once for each object, since a key cannot be recorded in some frames only. */
+function atFirstSight(test: (owner: Fields) => boolean): (owner: Fields) => boolean {
+  const answers = new WeakMap<object, boolean>();
+  return (owner): boolean => {
+    if (!answers.has(owner)) answers.set(owner, test(owner));
+    return answers.get(owner)!;
+  };
 }
+
+export const hasDerivedMatrix = atFirstSight((owner) => owner.isObject3D === true && owner.matrixAutoUpdate === true);
+const hasFixedShape = atFirstSight((owner) => {
+  const position = owner.isBufferGeometry ? (owner.attributes as Record<string, Fields>).position : undefined;
+  return position !== undefined && isResource(position.data ?? position);
+});
 
 export const isBuffer = (value: Fields): unknown => value.isBufferAttribute || value.isInterleavedBuffer;
 export const isShadow = (value: object): boolean => hasKeys(value, 'mapSize', 'mapPass');
@@ -24,6 +30,7 @@ export const isCache = ignoring([
   [hasDerivedMatrix, ['matrix']],
   [(owner) => owner.isMaterial, [...IDENTITY, 'version', 'uniformsNeedUpdate']],
   [(owner) => owner.isBufferGeometry, [...IDENTITY, 'parameters']],
+  [hasFixedShape, ['boundingBox', 'boundingSphere']],
   [isBuffer, [...IDENTITY, 'version', 'updateRanges']],
   [(owner) => owner.isTexture, [...IDENTITY, 'version', 'pmremVersion', 'updateRanges', 'source', 'mipmaps', 'matrix']],
   [isShadow, ['map', 'mapPass', 'matrix', 'needsUpdate', '_frustum']],

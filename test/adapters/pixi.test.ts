@@ -40,6 +40,19 @@ test('measuring is not recorded, and is right after a seek', () => {
   expect(stage.width).toBe(5);
 });
 
+test('a revived Graphics follows its context again, and only once', () => {
+  const { rewind, stage } = setUp();
+  const bar = stage.addChild(new Graphics().rect(0, 0, 5, 5).fill());
+  rewind.record();
+  bar.destroy();
+  rewind.record();
+  rewind.seek(0);
+  rewind.seek(0);
+  expect([stage.width, bar.context.listenerCount('update')]).toEqual([5, 1]);
+  bar.rect(0, 0, 50, 5).fill();
+  expect(stage.width).toBe(50);
+});
+
 test('a mask that a rewind gave back is not handed to the next container', () => {
   const { rewind, stage } = setUp();
   const [first, second, firstMask, secondMask] = Array.from({ length: 4 }, () => stage.addChild(new Graphics()));

@@ -28,12 +28,17 @@ export async function createGame(rewind: Rewind, track = trackPixi) {
   const state = rewind.track('game', { ticks: 0, reach: 0, taps: 0, shots: [] as PIXI.Container[], spare, app });
   track(rewind, 'stage', stage);
 
+  // No root reaches these until the first shot.
+  const style = new PIXI.TextStyle({ fontSize: 12, fill: 'cyan' });
+  const star = new PIXI.GraphicsContext().star(-8, 0, 5, 6).fill('white');
+
   function spawn(at: number) {
     const shot = new PIXI.Container({ x: 60 + at, y: 20, isRenderGroup: at === 16 });
     shot.addChild(
       new PIXI.Sprite(textures[at % 3]),
       new PIXI.Graphics().circle(0, 0, 5).fill(rewind.random() * 0xffffff),
-      new PIXI.Text({ text: at, style: { fontSize: 12, fill: 'cyan' } }),
+      new PIXI.Graphics(star),
+      new PIXI.Text({ text: at, style }),
     );
     shot.on('pointertap', () => state.taps++);
     state.shots.push(world.addChild(shot));
@@ -73,8 +78,9 @@ export async function createGame(rewind: Rewind, track = trackPixi) {
     for (const shot of state.shots) shot.y += 2;
     if (state.shots.length > 2) {
       const shot = state.shots.shift()!;
+      shot.children[1].destroy();
       if (at % 16 === 0) shot.removeFromParent();
-      else shot.destroy({ children: true, context: true });
+      else shot.destroy({ children: true });
     }
   });
   function tick() {

@@ -54,6 +54,8 @@ export function createGame(rewind: Rewind, track = trackThree) {
   const cloth = (flag.geometry.attributes.position as THREE.BufferAttribute).setUsage(THREE.DynamicDrawUsage);
   flag.matrixAutoUpdate = false;
   const arm = createArm();
+  // No root reaches it until the first shot.
+  const disc = new THREE.CircleGeometry(0.2);
   scene.add(sun, wall, pivot, swarm, flag, arm);
 
   const mixer = new THREE.AnimationMixer(arm);
@@ -92,7 +94,10 @@ export function createGame(rewind: Rewind, track = trackThree) {
       swarm.instanceMatrix.needsUpdate = swarm.instanceColor!.needsUpdate = true;
     }
     if (at % 8 === 0) {
-      const shot = new THREE.Mesh(new THREE.CircleGeometry(0.3), new THREE.MeshBasicMaterial({ color: at * 99_999 }));
+      const shot = new THREE.Mesh(
+        at % 16 ? disc : new THREE.CircleGeometry(0.3),
+        new THREE.MeshBasicMaterial({ color: at * 99_999 }),
+      );
       state.shots.push(shot);
       scene.add(shot);
     }
