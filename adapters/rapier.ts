@@ -1,6 +1,7 @@
 import type { Rewind, TrackOptions } from 'tickback';
 import { fillBodyTable } from './rapier/body-table.js';
 import { namesOf } from './rapier/names.js';
+import { PagedSnapshot } from './rapier/paged-snapshot.js';
 import type { RapierWorld } from './rapier/types.js';
 import { isRaw, WasmState } from './rapier/wasm-state.js';
 import { has, wrongArgument } from './shared/checks.js';
@@ -15,6 +16,7 @@ export function trackRapier(rewind: Rewind, name: string, world: RapierWorld): (
   if (!has(world, 'function', 'takeSnapshot', 'forEachRigidBody') || !has(world, 'object', 'bodies'))
     throw wrongArgument('trackRapier', 'a Rapier World that has not been freed');
   const wasm = new WasmState(world);
+  const paged = new PagedSnapshot();
   const bodies = new Map<number, Record<string, unknown>>();
   const snapshotName = `${name}Snapshot`;
 
@@ -22,11 +24,11 @@ export function trackRapier(rewind: Rewind, name: string, world: RapierWorld): (
     const snapshot = wasm.save();
     if (snapshot) fillBodyTable(bodies, world);
     else bodies.clear();
-    return snapshot;
+    return snapshot && paged.write(snapshot);
   }
 
   rewind.track(name, { bodies, world }, optionsFor(world));
-  rewind.bind(snapshotName, sample, (snapshot) => wasm.restore(snapshot), { copy: true });
+  rewind.bind(snapshotName, sample, (pages) => wasm.restore(pages && paged.read(pages)), { copy: true });
   return (): void => [name, snapshotName].forEach((root) => rewind.untrack(root));
 }
 

@@ -104,6 +104,18 @@ it('replays a spawn that came between two ticks', () => {
   expect(rewind.replay()).toEqual({ ok: true, frames: 55 });
 });
 
+it('loads a file into a world that has made the same queries, and into no other', () => {
+  const [saver, loader] = [start(bitecsGame), start(bitecsGame)];
+  saver.run(4);
+  const file = saver.rewind.save();
+  expect(() => loader.rewind.load(file)).toThrow('does not fit this game');
+  loader.run(4);
+  loader.game.spawn(9);
+  loader.rewind.load(file);
+  loader.rewind.resume();
+  expect(loader.run(50)).toEqual(saver.run(50));
+});
+
 it('says what is wrong with its arguments', () => {
   const track =
     (...args) =>

@@ -4,6 +4,7 @@ import { budgets } from './budgets.js';
 import { bundles } from './bundles.js';
 import { chromium } from './chromium.js';
 import { consoleCosts } from './console.js';
+import { files } from './files.js';
 import { idle } from './idle.js';
 import { loops } from './loops.js';
 import { pictures } from './pictures.js';
@@ -20,6 +21,7 @@ export const SECTIONS: readonly AnySection[] = [
   idle,
   seeking,
   budgets,
+  files,
   adapters,
   consoleCosts,
   chromium,
