@@ -1,5 +1,6 @@
 import { take } from 'rxjs';
 import type { Rewind } from '../api.js';
+import { drain } from '../base/drain.js';
 import type { Parts } from '../parts.js';
 import { presentOf } from '../present.js';
 import { type FrameView, MovingView, type Source } from '../recording/frame-view.js';
@@ -95,10 +96,7 @@ export class Game {
       const previous = tip.frame - 1;
       if (tip !== lastTip) watcher.start(branch.ring.chunkAt(previous) && new MovingView(branch).at(previous));
       lastTip = tip;
-      const job = watcher.sees(tip);
-      let step = job.next();
-      while (!step.done) step = job.next();
-      if (step.value) {
+      if (drain(watcher.sees(tip))) {
         this.mark({ frame: tip.frame, kind: 'breakpoint', text });
         timeline.pause();
       }

@@ -1,4 +1,4 @@
-import { costSteps } from './steps.js';
+import { costSteps } from '../recording/costs.js';
 import type { FrameView, Source } from '../recording/frame-view.js';
 import type { Pair } from '../recording/diff.js';
 import { Digests } from './digests.js';

@@ -1,3 +1,4 @@
+import { drain } from '../base/drain.js';
 import { appendStep } from '../base/path.js';
 import type { Chunk } from '../store/chunk.js';
 import { Cursor } from '../store/cursor.js';
@@ -65,8 +66,12 @@ class Labels {
   }
 }
 
+export function costsOf(source: Source): PathCost[] {
+  return drain(costSteps(source));
+}
+
 /** Shares out a source's bytes among paths, in the proportions that a sample of its keyframes and frames shows. */
-export function costsOf({ ring, bytes }: Source): PathCost[] {
+export function* costSteps({ ring, bytes }: Source): Generator<void, PathCost[]> {
   const totals = new Map<string, number>();
   const charge = (label: string | undefined, cost: number): void => {
     if (label) totals.set(label, (totals.get(label) ?? 0) + cost);
@@ -77,6 +82,9 @@ export function costsOf({ ring, bytes }: Source): PathCost[] {
   const sampled = spread(shown.length, MAX_SAMPLED_CHUNKS).map((index) => shown[index]);
 
   for (const chunk of sampled) {
+    yield;
+    // The game may have run on since the last step.
+    if (chunk.last < ring.first) continue;
     const first = Math.max(chunk.first, ring.first);
     const weight = shown.length / sampled.length;
     cursor.seek(first);
@@ -84,6 +92,8 @@ export function costsOf({ ring, bytes }: Source): PathCost[] {
     const affordable = Math.min(MAX_SAMPLED_FRAMES, NODE_VISITS / cursor.dictionary.rowCount) / sampled.length;
     const offsets = spread(chunk.last - first, Math.max(1, Math.floor(affordable)));
     for (const offset of offsets) {
+      yield;
+      if (first + offset < ring.first) continue;
       cursor.seek(first + offset);
       chargeFrame(cursor, reader, (label, cost) => charge(label, (cost * weight * chunk.count) / offsets.length));
     }

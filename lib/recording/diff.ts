@@ -1,3 +1,4 @@
+import { drain } from '../base/drain.js';
 import { describeExternal } from '../store/detach.js';
 import { Kind } from '../store/format.js';
 import { Node, type NodeReader, type Value } from '../store/node-reader.js';
@@ -22,6 +23,15 @@ export function diffPlaces(before: FrameView, after: FrameView, starts: readonly
 }
 
 export function differences(before: FrameView, after: FrameView, starts: readonly Pair[]): Pair[] {
+  return drain(differenceSteps(before, after, starts));
+}
+
+/** Yields after each pair, so that a long comparison can be run in slices. */
+export function* differenceSteps(
+  before: FrameView,
+  after: FrameView,
+  starts: readonly Pair[],
+): Generator<void, Pair[]> {
   const sharesIds = before.source === after.source;
   const found: Pair[] = [];
   const queue = [...starts];
@@ -99,6 +109,7 @@ export function differences(before: FrameView, after: FrameView, starts: readonl
   }
 
   for (const pair of queue) {
+    yield;
     const [old, now] = pair;
     if (!old || !now) found.push(pair);
     else if (!(old.value instanceof Node) || !(now.value instanceof Node)) {

@@ -1,9 +1,3 @@
-/** Whether the key is meant for a control, such as the slider, and not for the game. */
-function isForControl(event: KeyboardEvent): boolean {
-  const [target] = event.composedPath();
-  return target instanceof Element && target.matches('input, button, select, textarea');
-}
-
 /** Maps key codes to actions. Returns a function to call once a tick, which says which actions are on. */
 export function watchKeys<Action extends string>(bindings: Record<Action, string[]>): () => Record<Action, boolean> {
   const entries = Object.entries<string[]>(bindings);
@@ -12,7 +6,7 @@ export function watchKeys<Action extends string>(bindings: Record<Action, string
   const tapped = new Set<string>();
 
   addEventListener('keydown', (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || isForControl(event)) return;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (!entries.some(([, codes]) => codes.includes(event.code))) return;
     event.preventDefault();
     held.add(event.code);

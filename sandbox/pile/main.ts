@@ -1,6 +1,7 @@
 import { createRewind } from 'tickback';
+import { mountPanel } from 'tickback/panel';
 import { runOnCanvas } from '../page/loop.js';
-import { mountTimeline } from '../page/timeline.js';
+import { makeRoomForPanel } from '../page/room.js';
 import { createPile, VIEW, type Poke } from './simulation.js';
 import { drawPile } from './view.js';
 
@@ -16,7 +17,8 @@ canvas.addEventListener('pointerdown', ({ offsetX, offsetY, shiftKey, button }) 
 });
 
 runOnCanvas(canvas, { width: VIEW.width, tick: () => tick(pokes.splice(0)), draw: (pen) => drawPile(pen, scene) });
-mountTimeline(rewind, document.querySelector('#timeline')!);
+mountPanel(rewind);
+makeRoomForPanel();
 
 // For trying things in the browser's console.
 Object.assign(window, { rewind, scene });

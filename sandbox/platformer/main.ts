@@ -1,7 +1,8 @@
 import { createRewind } from 'tickback';
+import { mountPanel } from 'tickback/panel';
 import { watchKeys } from '../page/keyboard.js';
 import { runOnCanvas } from '../page/loop.js';
-import { mountTimeline } from '../page/timeline.js';
+import { makeRoomForPanel } from '../page/room.js';
 import { parseBugs } from './game/bugs.js';
 import { createPlatformer, names } from './game/index.js';
 import { VIEW } from './game/surroundings.js';
@@ -23,7 +24,8 @@ runOnCanvas(document.querySelector('canvas')!, {
   tick: () => tick(readKeys()),
   draw: (pen) => drawPlatformer(pen, game),
 });
-mountTimeline(rewind, document.querySelector('#timeline')!);
+mountPanel(rewind);
+makeRoomForPanel();
 
 // For trying things in the browser's console.
 Object.assign(window, { rewind, game });

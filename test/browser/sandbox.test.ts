@@ -15,18 +15,18 @@ async function playFor(page, ticks) {
 async function look(page) {
   const { frame, image } = await page.evaluate(async () => {
     await new Promise(requestAnimationFrame);
-    return { frame: rewind.frame, image: document.querySelector('canvas').toDataURL() };
+    return { frame: rewind.frame, image: document.querySelector('main canvas').toDataURL() };
   });
   return { frame, pixels: createHash('sha256').update(image).digest('hex') };
 }
 
-/** Drags the thumb from the live end to about that frame, then nudges it there with the arrow keys. */
+/** Drags the playhead from the live end to about that frame, then nudges it there with the arrow keys. */
 async function dragBackTo(page, frame) {
   const { x, y, width, height } = await page.getByRole('slider').boundingBox();
-  await page.mouse.move(x + width - 8, y + height / 2);
+  await page.mouse.move(x + width - 1, y + height / 2);
   await page.mouse.down();
   const last = await page.evaluate(() => rewind.history.last);
-  await page.mouse.move(x + 8 + ((width - 16) * frame) / last, y + height / 2, { steps: 8 });
+  await page.mouse.move(x + (width * frame) / last, y + height / 2, { steps: 8 });
   await page.mouse.up();
   const offBy = (await frameOf(page)) - frame;
   expect(Math.abs(offBy)).toBeLessThan(2 + last / 100);
@@ -35,7 +35,7 @@ async function dragBackTo(page, frame) {
 
 async function openGame(path) {
   const page = await browser.openSandbox(path);
-  await page.getByRole('slider').waitFor();
+  await page.waitForFunction(() => globalThis.rewind?.frame > 0);
   return page;
 }
 
@@ -60,7 +60,7 @@ test('the platformer is played by keyboard, dragged back to the same pixels, and
   expect(await look(page)).toEqual(earlier);
 
   const restoredX = await playerX();
-  await page.getByRole('button', { name: 'Resume' }).click();
+  await page.getByRole('button', { name: 'Continue from here' }).click();
   await page.keyboard.down('ArrowLeft');
   await page.waitForFunction((x) => game.player.pos.x < x - 20, restoredX);
   // The dash came after the restored frame, so in this history it never happened.
@@ -70,11 +70,12 @@ test('the platformer is played by keyboard, dragged back to the same pixels, and
 
 test('the pile is poked, dragged back to the same pixels, and played on', async () => {
   const page = await openGame('pile/');
-  const canvas = page.locator('canvas');
+  const canvas = page.locator('main canvas');
+  const { width, height } = await canvas.boundingBox();
   await playFor(page, 20);
   const earlier = await look(page);
-  await canvas.click({ position: { x: 516, y: 470 } });
-  await canvas.click({ position: { x: 200, y: 100 }, modifiers: ['Shift'] });
+  await canvas.click({ position: { x: width * 0.5, y: height * 0.81 } });
+  await canvas.click({ position: { x: width * 0.2, y: height * 0.17 }, modifiers: ['Shift'] });
   await playFor(page, 40);
   expect(await page.evaluate(() => rewind.history.find('pile.ripples.0.bornAt > 0'))).toBeGreaterThan(earlier.frame);
   expect((await look(page)).pixels).not.toBe(earlier.pixels);
@@ -82,7 +83,7 @@ test('the pile is poked, dragged back to the same pixels, and played on', async 
   await dragBackTo(page, earlier.frame);
   expect(await look(page)).toEqual(earlier);
 
-  await page.keyboard.press('p');
+  await page.keyboard.press('c');
   await playFor(page, 60);
   expect(await page.evaluate(() => rewind.history.find('pile.ripples.0.bornAt > 0'))).toBeUndefined();
 });
@@ -97,7 +98,7 @@ test('a pause holds the frame and the picture', async () => {
 test('the index leads to the planted bugs, and the page outlives the NaN', async () => {
   const page = await browser.openSandbox('');
   await page.getByRole('link', { name: 'Bug hunt' }).click();
-  await page.getByRole('slider').waitFor();
+  await page.waitForFunction(() => globalThis.rewind?.frame > 0);
   const before = await look(page);
   await page.keyboard.press('x');
   await page.waitForFunction(() => Number.isNaN(game.world.camera.x));

@@ -82,6 +82,7 @@ export function StateTab({ panel, status }: ViewProps): JSX.Element {
     window.show(0);
   }
 
+  const advice = panel.options.advise?.({});
   const hasRoots = isSearching || !data || from > 0 || rows.some(({ path }) => !path.startsWith('$'));
   return (
     <div class="split">
@@ -101,12 +102,15 @@ export function StateTab({ panel, status }: ViewProps): JSX.Element {
           )}
         </div>
         <Problem text={search.error ?? error} />
-        {!hasRoots && (
+        {(!hasRoots || advice) && (
           <Empty title="Nothing is tracked">
-            <p>
-              Give the rewind the game's state: <code>rewind.track('game', game)</code>.
-            </p>
-            <p class="advice">{panel.options.advise?.({})}</p>
+            {advice ? (
+              <p class="advice">{advice}</p>
+            ) : (
+              <p>
+                Give the rewind the game's state: <code>rewind.track('game', game)</code>.
+              </p>
+            )}
           </Empty>
         )}
         <Rows
