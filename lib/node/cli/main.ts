@@ -7,8 +7,9 @@ import { addFind } from './find.js';
 import { addInfo } from './info.js';
 import { addReplay } from './replay.js';
 import { complain, endQuietlyOnClosedPipe, Exit, printableLines } from './terminal.js';
+import { addView } from './view.js';
 
-const COMMANDS = [addInfo, addDump, addExport, addFind, addDiff, addReplay];
+const COMMANDS = [addInfo, addDump, addExport, addFind, addDiff, addReplay, addView];
 
 const EXIT_CODES = `
 Exit codes:

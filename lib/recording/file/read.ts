@@ -14,6 +14,9 @@ const DEFAULT_MAX_BYTES = 2 ** 29;
 // About what the heap spends on each, which counts against the limit too.
 const BYTES_A_RECORD = 256;
 const BYTES_A_FRAME = 64;
+// Frames can grow the state by what they hold, with room for lists that move, and by this much more.
+const CELLS_A_BYTE = 4;
+const FREE_CELLS = 2 ** 22;
 /** Its JSON is parsed at once, so this also bounds how deep that can nest. */
 const MAX_INFO_BYTES = 2 ** 20;
 
@@ -45,6 +48,7 @@ class Contents {
   private readonly blocks = new Map<number, Packed>();
   private readonly chunks = new Map<number, StoredChunk>();
   private spent = 0;
+  private mostCells = 0;
 
   constructor(private readonly maxBytes: number) {}
 
@@ -59,6 +63,11 @@ class Contents {
     if (intact.length === 0 && !(info && info.last < info.first)) throw damaged('none of its frames is intact');
 
     const ring = new Ring();
+    ring.maxCells = Math.min(
+      MAX_CELLS,
+      this.maxBytes / CELL_BYTES,
+      this.mostCells + FREE_CELLS + this.spent * CELLS_A_BYTE,
+    );
     const lost: Loss[] = [];
     let next = info?.first ?? intact[0].first;
     const loseUpTo = (to: number): void => {
@@ -103,6 +112,7 @@ class Contents {
     if (!isFrame(first) || !isFrame(nextId) || rowCount > MAX_NODES || cellCount > MAX_CELLS)
       throw damaged('a size is wrong');
     this.checkSize(rowCount * ROW_BYTES + cellCount * CELL_BYTES);
+    this.mostCells = Math.max(this.mostCells, cellCount);
     const length = blockCount(rowCount * ROW_BYTES) + blockCount(cellCount * CELL_BYTES);
     this.checkSize((this.spent += length * 8));
     const blockIds = Array.from({ length }, () => input.varint());

@@ -73,8 +73,8 @@ function inflate(stored: StoredChunk, blocks: ReadonlyMap<number, Packed>): Chun
 function isSound(keyframe: Keyframe): boolean {
   const dictionary = new Dictionary();
   dictionary.load({ ...keyframe, cells: [], cellCount: 0 });
-  // Nodes that overlap would let a small file describe a huge state.
-  let room = keyframe.cellCount;
+  // Nodes that overlap, or lie in a missing or repeated block, would let a small file describe a huge state.
+  let room = [...new Set(keyframe.cells)].reduce((cells, block) => cells + (block?.length ?? 0) / CELL_BYTES, 0);
   for (let handle = FIRST_NODE; handle < keyframe.rowCount; handle++) {
     const kind = dictionary.kind(handle);
     const id = dictionary.id(handle);

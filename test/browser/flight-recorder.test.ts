@@ -1,0 +1,156 @@
+import { readFileSync } from 'node:fs';
+import { readRecording } from 'tickback';
+import { useBrowser } from './harness.js';
+
+const NEVER = 2 ** 30;
+const GAME = `
+  import { createRewind, readRecording } from 'tickback';
+  import { downloadRecording, previousRun, startFlightRecorder } from 'tickback/browser';
+
+  window.errors = [];
+  window.start = (label, options) => {
+    const rewind = createRewind({ label, maxFrames: 64 });
+    const game = rewind.track('game', { time: 0, x: 0, noise: new Uint8Array(0) });
+    const tick = rewind.loop((fails) => {
+      game.x = ++game.time / 7;
+      if (fails) throw new RangeError('no such tile');
+    });
+    const recorder = startFlightRecorder(rewind, { everyMs: ${NEVER}, onError: (error) => errors.push(error.message), ...options });
+    const play = (ticks) => { while (ticks-- > 0) tick(false); };
+    Object.assign(window, { rewind, game, tick, recorder, play });
+  };
+  window.previous = async (options) => {
+    const run = await previousRun(options);
+    const file = run && readRecording(run.bytes);
+    return run && { label: run.label, crash: run.crash, first: file.first, last: file.last, lost: file.lost, x: file.get('game.x') };
+  };
+  window.stored = (store) => new Promise((resolve) => {
+    const request = indexedDB.open('tickback');
+    request.onsuccess = () => (request.result.transaction(store).objectStore(store).getAll().onsuccess = (event) => resolve(event.target.result));
+  });
+  window.downloadRecording = downloadRecording;`;
+
+const { openScript, takeErrors } = useBrowser();
+
+async function openTab(page) {
+  const tab = await page.context().newPage();
+  await tab.goto(page.url());
+  return tab;
+}
+
+async function untilStored(page, condition) {
+  while (!(await page.evaluate(`stored('runs').then((runs) => runs.some((run) => ${condition}))`)))
+    await page.waitForTimeout(20);
+}
+
+async function downloadBy(page, action) {
+  const [download] = await Promise.all([page.waitForEvent('download'), action()]);
+  return { name: download.suggestedFilename(), file: readRecording(readFileSync(await download.path())) };
+}
+
+test('a reload stores the last frames, and the next page finds them', async () => {
+  const page = await openScript(GAME);
+  expect(await page.evaluate(`previous()`)).toBeUndefined();
+  await page.evaluate(`start('one'); play(5); recorder.flush().then(() => play(95))`);
+  expect(await page.evaluate(`previous()`)).toBeUndefined();
+  await page.reload();
+  await page.evaluate(`start('two'); play(1); recorder.flush()`);
+  expect(await page.evaluate(`previous()`)).toEqual({ label: 'one', first: 37, last: 100, lost: [], x: 100 / 7 });
+  expect(await page.evaluate(`previous({ name: 'another game' })`)).toBeUndefined();
+});
+
+test('a killed tab leaves what the timer stored, though the page has replaced its timers', async () => {
+  const page = await openScript(GAME);
+  await page.evaluate(`window.setInterval = window.setTimeout = () => 0; start('killed', { everyMs: 20 }); play(30)`);
+  await untilStored(page, `run.label === 'killed'`);
+  const session = await page.context().newCDPSession(page);
+  const crashed = page.waitForEvent('crash');
+  session.send('Page.crash').catch(() => undefined);
+  await crashed;
+  expect(await (await openTab(page)).evaluate(`previous()`)).toMatchObject({ label: 'killed', last: 30, lost: [] });
+});
+
+test.each([
+  ['an update that throws', `requestAnimationFrame(() => tick(true))`, { frame: 6, message: 'no such tile' }],
+  ['a rejected promise', `void Promise.reject(new Error('no such asset'))`, { frame: 5, message: 'no such asset' }],
+])('%s is stored at once as the crash', async (_, code, crash) => {
+  const page = await openScript(GAME);
+  await page.evaluate(`start('one'); play(5); recorder.flush()`);
+  await page.addScriptTag({ content: code });
+  await untilStored(page, `run.crash`);
+  expect(takeErrors()).toEqual([expect.stringContaining(crash.message)]);
+  for (const label of ['two', 'three', 'four', 'five', 'six']) {
+    await page.reload();
+    await page.evaluate(`start('${label}'); play(1); recorder.flush()`);
+  }
+  expect(await page.evaluate(`previous({ crashed: true })`)).toMatchObject({ label: 'one', last: crash.frame, crash });
+  while (await page.evaluate(`stored('runs').then((runs) => runs.some((run) => run.label === 'two'))`));
+  expect(await page.evaluate(`stored('runs').then((runs) => runs.length)`)).toBe(5);
+});
+
+test('hiding the page stores its frames', async () => {
+  const page = await openScript(GAME);
+  await page.evaluate(`start('hidden'); play(5); document.dispatchEvent(new Event('visibilitychange'))`);
+  await untilStored(page, `run.label === 'hidden'`);
+  expect(await page.evaluate(`errors`)).toEqual([]);
+});
+
+test('two tabs keep their own runs, and one that is running is not the previous', async () => {
+  const first = await openScript(GAME);
+  const second = await openTab(first);
+  await first.evaluate(`start('first'); play(10); recorder.flush()`);
+  await second.evaluate(`start('second'); play(20); recorder.flush()`);
+  expect(await second.evaluate(`previous()`)).toBeUndefined();
+  await first.evaluate(`play(1); recorder.stop()`);
+  expect(await second.evaluate(`previous()`)).toMatchObject({ label: 'first', last: 11, lost: [] });
+  await second.evaluate(`play(1); recorder.stop()`);
+  expect(await first.evaluate(`previous()`)).toMatchObject({ label: 'second', last: 21, lost: [] });
+});
+
+test('what is stored stays bounded, and follows a resume from the past', async () => {
+  const page = await openScript(GAME);
+  await page.evaluate(`(async () => {
+    start('long');
+    for (let count = 0; count < 50; count++) { play(20); await recorder.flush(); }
+    rewind.seek(970); game.time = 6999; rewind.resume(); play(1);
+    await recorder.stop();
+  })()`);
+  expect(await page.evaluate(`stored('pieces').then((pieces) => pieces.length)`)).toBeLessThan(25);
+  expect(await page.evaluate(`previous()`)).toMatchObject({ first: 937, last: 971, lost: [], x: 1000 });
+});
+
+test('a refused quota is reported once, and the game goes on', async () => {
+  const page = await openScript(GAME);
+  const session = await page.context().newCDPSession(page);
+  await session.send('Storage.overrideQuotaForOrigin', { origin: new URL(page.url()).origin, quotaSize: 30_000 });
+  await page.evaluate(`(async () => {
+    start('full');
+    for (let count = 0; count < 3; count++) {
+      game.noise = crypto.getRandomValues(new Uint8Array(65_536));
+      play(1);
+      await recorder.flush();
+    }
+  })()`);
+  expect(await page.evaluate(`[errors, game.time]`)).toEqual([[expect.stringMatching(/IndexedDB \(.*quota/i)], 3]);
+});
+
+test('the hotkey downloads a file that opens in Node', async () => {
+  const page = await openScript(GAME, { body: '<input>' });
+  await page.evaluate(`start('niveau é', { name: 'cave', hotkey: 'Shift+D' }); play(40)`);
+  let downloads = 0;
+  page.on('download', () => downloads++);
+  await page.keyboard.press('d');
+  await page.press('input', 'Shift+D');
+  await page.locator('input').blur();
+  const { name, file } = await downloadBy(page, () => page.keyboard.press('Shift+D'));
+  expect([name, downloads]).toEqual([expect.stringMatching(/^cave-20[-\dT]+\.tickback$/), 1]);
+  expect([file.label, file.series('game.x')]).toEqual(['niveau é', Array.from({ length: 41 }, (_, time) => time / 7)]);
+});
+
+test('F8 is the default, and downloadRecording takes a name', async () => {
+  const page = await openScript(GAME);
+  await page.evaluate(`start('one'); play(3)`);
+  expect((await downloadBy(page, () => page.keyboard.press('F8'))).file.last).toBe(3);
+  const { name, file } = await downloadBy(page, () => page.evaluate(`downloadRecording(rewind, 'bug 12.tickback')`));
+  expect([name, file.last]).toEqual(['bug 12.tickback', 3]);
+});

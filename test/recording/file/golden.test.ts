@@ -1,0 +1,53 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createRewind, readRecording } from 'tickback';
+import { createPoker } from '../../../sandbox/pile/bot.js';
+import { createPile } from '../../../sandbox/pile/simulation.js';
+import { createGoldenGame, plain } from './golden/game.js';
+import { readFile } from './other-reader.js';
+
+const golden = (name) => readFileSync(join(__dirname, 'golden/v1', name));
+const expected = JSON.parse(golden('expected.json'));
+const statesBy = (stateAt) =>
+  Object.fromEntries(Object.keys(expected).map((frame) => [frame, plain(stateAt(Number(frame)))]));
+
+describe.each(['saved.tickback', 'flight.tickback'])('%s of version 1', (name) => {
+  test('opens with its expected values', () => {
+    const file = readRecording(golden(name));
+    expect(file).toMatchObject({ first: 11, last: 50, tickRate: 50, label: 'golden é', lost: [] });
+    expect(file.crash).toEqual({
+      frame: 50,
+      name: 'RangeError',
+      message: 'no such tile',
+      stack: 'RangeError: no such tile',
+    });
+    expect(statesBy((frame) => file.get('game', frame))).toEqual(expected);
+    expect(file.inputs(13).args).toEqual([{ jump: true }]);
+    expect(file.logs({ to: 25 })).toEqual([{ frame: 20, message: 'tenth', data: { time: 20 } }]);
+    expect(file.plot('smooth')).toEqual(file.series('game.numbers.smooth'));
+  });
+
+  test('loads, and replays to its crash', () => {
+    const { rewind, game } = createGoldenGame();
+    rewind.load(golden(name));
+    expect(plain(game)).toEqual(expected[50]);
+    expect(rewind.replay()).toEqual({ ok: false, frames: 39, error: new RangeError('no such tile') });
+  });
+
+  test('gives the same to a reader that follows docs/format.md', () => {
+    const { info, frame } = readFile(golden(name));
+    expect(info).toMatchObject({ first: 11, last: 50, tickRate: 50, label: 'golden é' });
+    expect(statesBy((number) => frame(number).roots.get('game'))).toEqual(expected);
+    expect(frame(30).notes).toMatchObject({ seed: 9, args: [{ jump: true }], logs: [{ message: 'tenth' }] });
+  });
+});
+
+test('docs/format.md describes what is written today, also for a physics engine', () => {
+  const rewind = createRewind({ seed: 1 });
+  const { scene, tick } = createPile(rewind);
+  const bot = createPoker(1);
+  for (let count = 0; count < 60; count++) tick(bot());
+  const motion = ({ engine }) =>
+    engine.world.bodies.map(({ position, velocity, angle }) => [position, velocity, angle]);
+  expect(motion(readFile(Buffer.from(rewind.save())).frame(60).roots.get('pile'))).toEqual(motion(scene));
+});
