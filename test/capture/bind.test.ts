@@ -72,3 +72,21 @@ test('a setter that throws does not keep the other roots from being restored', (
   expectRefusal(() => rewind.seek(1), 'HOOK_FAILED', /"variable".*Read-only/);
   expect([rewind.frame, game.n]).toEqual([1, 0]);
 });
+
+test('with immutable, set receives the old objects themselves', () => {
+  const first = Object.freeze({ n: 0, bag: Object.freeze(['axe']) });
+  const { rewind, box, store } = bindVariable(first, { immutable: true });
+  store({ ...first, n: 1 });
+  rewind.seek(0);
+  expect(box.value).toBe(first);
+  expect(rewind.history.changes('variable.n')).toEqual([{ frame: 1, path: 'variable.n', before: 0, after: 1 }]);
+});
+
+test('a getter cannot move time in the middle of a frame', () => {
+  const { rewind, get, store } = bindVariable(1);
+  store(2);
+  get.mockImplementationOnce(() => rewind.seek(0));
+  expectRefusal(() => store(3), 'BUSY');
+  store(4);
+  expect(rewind.history.series('variable')).toEqual([1, 2, 4]);
+});

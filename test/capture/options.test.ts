@@ -106,13 +106,56 @@ test('an opaque function that throws loses no change', () => {
   const game = rewind.track('game', { n: 0, list: [] }, { opaque });
   rewind.record();
   game.list.push({ id: ++game.n });
-  opaque.mockImplementationOnce(() => {
+  opaque.mockImplementation(() => {
     throw new Error('Oops');
   });
   expectRefusal(rewind.record, 'SCAN_FAILED', 'Oops');
+  opaque.mockReturnValue(false);
   rewind.record();
   expect(rewind.history.series('game')).toEqual([
     { n: 0, list: [] },
     { n: 1, list: [{ id: 1 }] },
   ]);
+});
+
+test('a root that claims an object gives it its options, and afterRestore is given those objects', () => {
+  const rewind = createRewind();
+  const sprite = { isSprite: true, x: 0, cache: 0 };
+  const given = [];
+  const stage = {};
+  rewind.track('game', { sprite });
+  rewind.track('stage', stage, {
+    claims: (object) => 'isSprite' in object,
+    ignore: ['cache'],
+    afterRestore: (objects) => given.push(...objects),
+  });
+  rewind.record();
+  sprite.x = sprite.cache = 1;
+  rewind.record();
+  rewind.seek(0);
+  expect([sprite.x, sprite.cache, new Set(given)]).toEqual([0, 1, new Set([stage, sprite])]);
+});
+
+test('an instance of a subclass of a host class is entered only as a root', () => {
+  class Player extends EventTarget {
+    hp = 3;
+  }
+  const rewind = createRewind();
+  const players = [rewind.track('player', new Player()), ...rewind.track('others', [new Player()])];
+  rewind.record();
+  players.forEach((player) => player.hp--);
+  rewind.seek(0);
+  expect(players.map(({ hp }) => hp)).toEqual([3, 2]);
+});
+
+test('a host object that is a root is entered, though another root reaches it first', () => {
+  const rewind = createRewind();
+  const player = Object.assign(new EventTarget(), { hp: 3 });
+  rewind.track('game', { player });
+  rewind.record();
+  rewind.track('player', player);
+  rewind.record();
+  player.hp--;
+  rewind.seek(1);
+  expect(player.hp).toBe(3);
 });

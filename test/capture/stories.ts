@@ -180,6 +180,33 @@ export const STORIES = {
     () => ({ pos: { x: 0, y: 0 } }),
     ...Array(5).fill((game) => (game.pos = { x: game.pos.x + 0.1, y: game.pos.y - 1 })),
   ),
+  'a buffer that is resized': story(
+    () => ({ view: new Uint8Array(Reflect.construct(ArrayBuffer, [4, { maxByteLength: 64 }])).fill(1) }),
+    ({ view }) => (view.buffer.resize(40), view.fill(2, 30)),
+    ({ view }) => view.buffer.resize(2),
+    ({ view }) => view.buffer.resize(4),
+  ),
+  "Node's buffers and shared memory": story(
+    () => ({ pooled: Buffer.from('abc'), shared: new Int32Array(new SharedArrayBuffer(8)) }),
+    ({ pooled, shared }) => (shared[1] = pooled.write('x')),
+    (game) => (game.pooled = Buffer.from('longer')),
+  ),
+  'classes that are named like built-in ones': story(
+    () => [class Map {}, class Array {}, class Event {}, class URL {}].map((Type) => new Type()),
+    (list) => list.forEach((each) => (each.n = 1)),
+    (list) => list.forEach((each) => each.n++),
+  ),
+  'a key that is hidden and shown again': story(
+    () => ({ a: 1, b: 2 }),
+    (game) => define(game, 'a', 3, false),
+    (game) => game.a++,
+    (game) => define(game, 'a', 5, true),
+  ),
+  'a long string': story(
+    () => ({ text: '' }),
+    (game) => (game.text = 'é\ud83d\ude00'.repeat(30_000)),
+    (game) => (game.text = game.text.slice(2)),
+  ),
   'objects from another realm': story(
     () =>
       runInNewContext('({ list: [{}], map: new Map(), set: new Set(), date: new Date(0), grid: new Int16Array(4) })'),

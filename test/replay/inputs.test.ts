@@ -160,3 +160,32 @@ test('a re-run that asks for an input that was never logged stops there, even if
   });
   expect(history.series('game.n')).toEqual([0, 1, 2]);
 });
+
+test('an object that is passed twice is one object in a replay', () => {
+  const { rewind, tick } = begin({ same: false }, (game, first, second) => (game.same = first === second.target));
+  const point = {};
+  tick(point, { target: point });
+  expect(rewind.replay()).toEqual({ ok: true, frames: 1 });
+});
+
+test('a constant that is listed in names is passed as itself', () => {
+  const SWORD = { damage: 2 };
+  const rewind = createRewind({ names: { SWORD } });
+  const game = rewind.track('game', { armed: false });
+  rewind.loop((weapon) => (game.armed = weapon === SWORD))(SWORD);
+  expect(rewind.replay()).toEqual({ ok: true, frames: 1 });
+});
+
+test.each(WAYS)('under %s, an input can answer with a tracked object', (way) => {
+  const { rewind, game, tick } = begin({ orcs: [{ hp: 9 }] }, (game) => game.orcs.push({ hp: picked().hp-- }), way);
+  const picked = rewind.input('picked', () => game.orcs.at(-1));
+  [1, 2, 3].forEach(() => tick());
+  expect(rewind.replay()).toEqual({ ok: true, frames: 3 });
+});
+
+test('an input can answer with an object that was spawned in the same tick', () => {
+  const { rewind, game, tick } = begin({ orcs: [] }, (game) => game.orcs.push({ hp: 9 }) && picked().hp--);
+  const picked = rewind.input('picked', () => game.orcs.at(-1));
+  tick();
+  expect(rewind.replay()).toEqual({ ok: true, frames: 1 });
+});

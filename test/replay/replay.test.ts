@@ -2,6 +2,7 @@ import { createRewind } from 'tickback';
 import { expectRefusal } from '../base/refusals.js';
 import { start, WAYS } from '../capture/ways-in.js';
 import { startCounter } from '../timeline/counter.js';
+import { VARIABLES } from '../timeline/variables.js';
 
 function tenFramesIn(options = {}) {
   const counter = startCounter('loop', options);
@@ -82,6 +83,14 @@ describe.each(WAYS)('under %s, untracked state that steers the update is caught'
     frame(() => write(game, runs++));
     expect(rewind.replay().divergence).toMatchObject({ frame: 1, path: expect.stringMatching(/^game\.value/) });
   });
+});
+
+test.each(Object.keys(VARIABLES))('under %s, a divergence is named by its path', (way) => {
+  const rewind = createRewind();
+  const box = VARIABLES[way](rewind);
+  let runs = 0;
+  rewind.loop(() => (box.value = ++runs))();
+  expect(rewind.replay().divergence).toEqual({ frame: 1, path: 'game.value', recorded: 1, actual: 2 });
 });
 
 test('closures, symbols and host objects that the update makes are no divergence', () => {

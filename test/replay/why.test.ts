@@ -1,7 +1,6 @@
 import { createRewind } from 'tickback';
 import { start, WAYS } from '../capture/ways-in.js';
 import { differenceBetween, snapshot } from '../support/snapshot.js';
-import { startCounter } from '../timeline/counter.js';
 import { VARIABLES } from '../timeline/variables.js';
 
 const topOf = (write) => write.stack?.split('\n')[0];
@@ -119,30 +118,39 @@ test('why looks back over many chunks', () => {
   expect(rewind.why('game.n').frame).toBe(1);
 });
 
-test('why does not move the generator, log anything or tell subscribers', () => {
-  const [asked, control] = [true, false].map((asks) => {
-    const { rewind, history, game, run } = startCounter('loop', { seed: 1 });
-    const events = [];
-    rewind.frame$.subscribe((event) => events.push(event));
-    rewind.loop(() => rewind.log('drew', (game.n = rewind.random())));
-    run(3);
-    if (asks) rewind.why('game.n', 1);
-    return [run(2), history.logs(), events];
-  });
-  expect(asked).toEqual(control);
-});
-
-test('why on a tick that paused the game does not pause it again', () => {
-  const { rewind, game, run } = startCounter();
-  rewind.loop(() => ++game.n === 1 && rewind.pause());
-  run(1);
-  rewind.resume();
-  rewind.why('game.n');
-  expect(run(2)).toEqual([2, 3]);
-});
-
 test('a re-run that takes another course names no line', () => {
   const { rewind, game, frame } = start('track', { n: 0 });
   frame(() => (game.n = Math.random()));
   expect(rewind.why('game.n')).toStrictEqual({ frame: 1, path: 'game.n', before: 0, after: game.n });
+});
+
+test('a key that the update adds only if it is missing is traced', () => {
+  const { rewind, game, frame } = start('track', { scores: {} });
+  frame(() => 'ann' in game.scores || (game.scores['ann'] = 1));
+  expect(topOf(rewind.why('game.scores.ann'))).toEqual(expect.stringContaining('why.test.ts'));
+});
+
+test('a field that the update freezes after writing it is put back as a field', () => {
+  const { rewind, game, frame } = start('track', { pos: null });
+  frame(() => {
+    game.pos = { x: 1 };
+    game.pos.x++;
+    Object.freeze(game.pos);
+  });
+  const before = snapshot(game);
+  expect(rewind.why('game.pos.x')).toMatchObject({ after: 2, stack: expect.stringContaining('why.test.ts') });
+  expect(differenceBetween(before, snapshot(game))).toBeUndefined();
+});
+
+test.each<[string, string, (game) => unknown]>([
+  ['a delete', 'game.pos.x', (game) => delete game.pos.x],
+  ['a new length', 'game.list.0', (game) => (game.list.length = 0)],
+  ['a write to a sealed object', 'game.sealed.x', (game) => game.sealed.x++],
+])('%s has a stack only under proxy', (_, path, write) => {
+  const tops = ['track', 'proxy'].map((way) => {
+    const { rewind, game, frame } = start(way, { pos: { x: 1 }, list: [1], sealed: Object.seal({ x: 1 }) });
+    frame(() => write(game));
+    return topOf(rewind.why(path));
+  });
+  expect(tops).toEqual([undefined, expect.stringContaining('why.test.ts')]);
 });

@@ -104,3 +104,32 @@ describe.each(DRIVERS)('with %s, a state that grows too big', (driver) => {
     });
   });
 });
+
+test('a state of over half the budget that changes wholly each tick is still recorded within it', () => {
+  const { rewind, history, game, run } = startCounter('loop', { maxBytes });
+  const pixels = rewind.track('pixels', new Int32Array(maxBytes * 0.15));
+  const random = seededRandom(1);
+  rewind.afterUpdate(() => pixels.forEach((_, at) => (pixels[at] = random() * 2 ** 32)));
+  const sizes = Array.from({ length: 8 }, () => (run(1), history.bytes));
+  expect(Math.max(...sizes)).toBeLessThanOrEqual(maxBytes);
+  expect([history.get('pixels.-1'), history.last, game.n, warnings]).toEqual([pixels.at(-1), 8, 8, []]);
+});
+
+test('one level can replace another, though the budget has no room for both', () => {
+  const { rewind, history, run } = startCounter('loop', { maxBytes });
+  const world = rewind.track('world', { tiles: new Uint8Array(maxBytes * 0.6).fill(1) });
+  run(3);
+  world.tiles = new Uint8Array(maxBytes * 0.6).fill(2);
+  run(3);
+  expect([history.last, history.get('world.tiles.0'), warnings]).toEqual([6, 2, []]);
+  expect(history.bytes).toBeLessThanOrEqual(maxBytes);
+});
+
+test('a state that has shrunk makes room for frames again', () => {
+  const { rewind, history, run } = startNoise({ maxBytes });
+  const world = rewind.track('world', { tiles: new Uint8Array(maxBytes * 0.8).fill(1) });
+  run(3);
+  world.tiles = null;
+  run(1000);
+  expect(history.last - history.first).toBeGreaterThan(100);
+});

@@ -89,3 +89,43 @@ test("one rewind records what another's seek writes into a shared proxy", () => 
   second.record();
   expect(second.history.series('game.n')).toEqual([0, 1, 0]);
 });
+
+test('beforeUpdate is a part of the update, so a replay runs it again', () => {
+  const { rewind, history, game, run } = startCounter();
+  const hook = jest.fn(() => (game.note += game.n));
+  const remove = rewind.beforeUpdate(hook);
+  run(2);
+  expect([rewind.replay().ok, hook.mock.calls.length]).toEqual([true, 4]);
+  remove();
+  rewind.resume();
+  run(1);
+  expect(history.series('game.note')).toEqual(['', '0', '01', '01']);
+});
+
+test("what is written after beginUpdate is the update's own work, which a replay expects it to do", () => {
+  const { rewind, game, run } = startCounter();
+  run(1);
+  rewind.beginUpdate();
+  game.note = 'early';
+  run(1);
+  expect(rewind.replay().divergence).toEqual({ frame: 2, path: 'game.note', recorded: 'early', actual: '' });
+});
+
+test('an update can dispose of its own rewind', () => {
+  const { rewind, history, game, run } = startCounter();
+  rewind.afterUpdate(() => undefined);
+  rewind.loop(() => ++game.n === 2 && rewind.dispose());
+  expect([run(3), history.bytes]).toEqual([[1, 2, 3], 0]);
+});
+
+test('dispose removes the afterUpdate hooks', () => {
+  const calls = DRIVERS.map((driver) => {
+    const { rewind, run } = startCounter(driver);
+    const hook = jest.fn();
+    rewind.afterUpdate(hook);
+    rewind.dispose();
+    run(1);
+    return hook.mock.calls.length;
+  });
+  expect(calls).toEqual([0, 0]);
+});

@@ -5,6 +5,9 @@ import { WAYS_IN } from '../capture/ways-in.js';
 
 const maxBytes = 4 * 2 ** 20;
 
+// At the first stack that `why` takes, Node would parse this program's source map, and keep its 6 MB.
+process.setSourceMapsEnabled(false);
+
 async function bytesInUse(): Promise<number> {
   // A WeakRef holds its target until the task ends, and buffers are freed after the collection that finds them.
   for (let pass = 0; pass < 3; pass++) {
