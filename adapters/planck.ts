@@ -1,6 +1,6 @@
 import * as importedPlanck from 'planck';
 import type { Rewind } from 'tickback';
-import { namesOf } from './planck/names.js';
+import { namesOf, type PlanckModule } from './planck/names.js';
 import { stopRecycling } from './planck/pools.js';
 import { anotherCopy, has, unsupportedVersion, wrongArgument } from './shared/checks.js';
 
@@ -17,7 +17,7 @@ export function trackPlanck(
   rewind: Rewind,
   name: string,
   world: importedPlanck.World,
-  planck: typeof importedPlanck = importedPlanck,
+  planck: PlanckModule = importedPlanck,
 ): () => void {
   if (!has(world, 'function', 'getBodyList', 'step')) throw wrongArgument('trackPlanck', 'a planck World');
   if (!has(planck, 'function', 'World') || !(world instanceof planck.World)) throw anotherCopy('trackPlanck', 'planck');

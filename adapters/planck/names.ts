@@ -1,9 +1,12 @@
 import type * as Planck from 'planck';
 
+/** The library, as a namespace, a default import or a script tag's global. */
+export type PlanckModule = Omit<typeof Planck, 'default'>;
+
 type ContactMaker = (a: Planck.Fixture, indexA: number, b: Planck.Fixture, indexB: number) => object | null;
 
 /** Names for all that a saved world can refer to, since a fresh one has no contact or joint to be matched with. */
-export function namesOf(planck: typeof Planck): Record<string, object> {
+export function namesOf(planck: PlanckModule): Record<string, object> {
   const exported = Object.entries(planck).filter(([, value]) => typeof value === 'function');
   return Object.fromEntries(
     [...exported, ...collisionFunctions(planck)].map(([name, value]) => [`planck.${name}`, value]),
@@ -11,7 +14,7 @@ export function namesOf(planck: typeof Planck): Record<string, object> {
 }
 
 /** A contact holds the function for its two kinds of shape. Those are not exported, so each pair is made to meet. */
-function collisionFunctions({ World, Circle, Box, Edge, Chain, Contact }: typeof Planck): [string, unknown][] {
+function collisionFunctions({ World, Circle, Box, Edge, Chain, Contact }: PlanckModule): [string, unknown][] {
   const world = new World();
   const ends = [
     { x: 0, y: 0 },
