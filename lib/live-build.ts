@@ -131,7 +131,10 @@ export class Builder {
     const fields = new Map(like ? this.reader.fields(like).map((field) => [field.key, field]) : []);
     for (const [key, data] of entriesOf(json)) {
       const field = fields.get(key);
-      const value = this.build(data, field, below(path, key));
+      const isWord = typeof data === 'string' && ['number', 'bigint', 'boolean'].includes(typeof field?.value);
+      const value = isWord
+        ? coerce(data, field!.value, () => below(path, key))
+        : this.build(data, field, below(path, key));
       const isTracked = trackedIn(json).includes(key) || field?.cell !== undefined;
       if (isTracked && key in object) Object.defineProperty(object, decoratedKey(key), { value: new Cell(value) });
       else defineField(object, key, isTracked ? new Cell(value) : value);

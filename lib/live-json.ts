@@ -33,8 +33,11 @@ export function parseJson(text: string, subject: string): Data {
       const lines = text.slice(0, Number(position)).split('\n');
       return ` at line ${lines.length}, column ${lines.at(-1)!.length + 1}`;
     });
-    const remedy = 'Put keys and text in double quotes, and leave out comments and trailing commas.';
-    throw new TickbackError('BAD_JSON', `${subject} is not JSON: ${reason}. ${remedy}`);
+    const remedy = 'Put keys, text, NaN and Infinity in double quotes, and leave out comments and trailing commas.';
+    throw new TickbackError(
+      'BAD_JSON',
+      `${subject} is not JSON: ${reason.replace(/\s+/g, ' ').replace(/ is not valid JSON$/, '')}. ${remedy}`,
+    );
   }
   for (let level = [json], depth = 0; level.length > 0; depth++) {
     if (depth > MAX_JSON_DEPTH)

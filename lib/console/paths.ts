@@ -23,6 +23,11 @@ export function nameIn(step: Step | undefined): string | undefined {
       : undefined;
 }
 
+/** `$args` and the like are a frame's notes, which only the history has. */
+export function isNote(path: Path): boolean {
+  return nameIn(path[0])?.startsWith('$') === true;
+}
+
 /** `TRUE` or `nan` parses as a path. */
 export function literalIn(path: Path): { value: Literal } | undefined {
   const word = path.length === 1 ? nameIn(path[0])?.toLowerCase() : undefined;

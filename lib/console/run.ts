@@ -1,5 +1,5 @@
 import { describe, messageOf } from '../base/errors.js';
-import { type Command, usageOf } from './commands/command.js';
+import { type Command, type Drawn, type Steps, usageOf } from './commands/command.js';
 import { COMMANDS } from './commands/index.js';
 import { printable } from './format.js';
 import { Args, ASSIGNMENT, MAX_LINE_LENGTH, refuse, tidy } from './line.js';
@@ -11,8 +11,15 @@ import type { ConsoleResult } from './types.js';
 const MAX_OUTPUT_LENGTH = 50_000;
 const FIRST_WORD = /^[a-z_]\w*(?= |$)/i;
 
-/** Runs a line. `readOnly` refuses whatever would change the game, its time or its files. */
-export function run(session: Session, line: string, readOnly = false): ConsoleResult {
+export function run(session: Session, line: string): ConsoleResult {
+  const steps = runInSteps(session, line, false);
+  let step = steps.next();
+  while (!step.done) step = steps.next();
+  return { ok: step.value.ok, text: step.value.text };
+}
+
+/** `readOnly` refuses whatever would change the game, its time or its files. */
+export function* runInSteps(session: Session, line: string, readOnly: boolean): Steps<ConsoleResult & Partial<Drawn>> {
   const { warnings } = session.paths;
   const finish = (ok: boolean, text: string): ConsoleResult => {
     const cut = text.length > MAX_OUTPUT_LENGTH ? `${text.slice(0, MAX_OUTPUT_LENGTH)}\n… (cut short)` : text;
@@ -27,7 +34,9 @@ export function run(session: Session, line: string, readOnly = false): ConsoleRe
     if (!readOnly) session.memory.remember(line.trim());
     const { command, rest } = interpret(session, expandAlias(session, text));
     if (readOnly && !command.onlyReads) refuse(`${command.name} would change the game, and this view is read-only.`);
-    return finish(true, command.run(new Args(rest, usageOf(command)), session));
+    const started = command.run(new Args(rest, usageOf(command)), session);
+    const answer = typeof started === 'string' ? started : yield* started;
+    return typeof answer === 'string' ? finish(true, answer) : { ...answer, ...finish(true, answer.text) };
   } catch (error) {
     return finish(false, reasonOf(error));
   }

@@ -1,6 +1,7 @@
 import type { Rewind } from '../api.js';
 import { partsOf } from '../parts.js';
 import { commandsOf } from './commands.js';
+import { consoleOf } from './console.js';
 import { gamePlayhead } from './game-playhead.js';
 import { Game } from './game.js';
 import type { Inspector } from './inspector.js';
@@ -52,7 +53,12 @@ export function inspectRewind(
 
   return localInspector(
     {
-      handlers: { ...reader.handlers(), ...playhead.moves, ...(readOnly ? {} : commandsOf(game, breakpoints)) },
+      handlers: {
+        ...reader.handlers(),
+        ...playhead.moves,
+        ...consoleOf(game, readOnly),
+        ...(readOnly ? {} : commandsOf(game, breakpoints)),
+      },
       status,
       refusal: 'This inspector is read-only, so it cannot change the game.',
       release: () => reader.release(),

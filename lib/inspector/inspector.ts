@@ -1,5 +1,6 @@
 import type { Observable } from 'rxjs';
 import type { PathCost } from '../recording/types.js';
+import type { ConsoleAnswer, ConsoleControls, ConsoleStatus } from './console.js';
 import type * as Data from './types.js';
 
 type Nothing = Record<string, never>;
@@ -44,7 +45,10 @@ export interface Queries {
   /** A piece of the recording as a file. Offset 0 takes a new snapshot, and `savedBytes` joins the pieces. */
   save(args: { offset: number }): { base64: string; size: number };
   /** Whole console lines that `line` may become. */
-  completeLine(args: { line: string }): string[];
+  completeLine(args: { line: string; panel?: object }): string[];
+  /** The console's earlier lines, oldest first. */
+  consoleHistory(args: Nothing): string[];
+  consoleStatus(args: { panel?: object }): ConsoleStatus;
 }
 
 /** They move whatever `status.moves` says. A read-only inspector has a picture of its own, so it takes them too. */
@@ -82,7 +86,10 @@ export interface Commands {
   removeBreakpoint(args: { id: number }): null;
   /** Runs a range again, and leaves the game paused at its end or at the first divergence. */
   replay(args: Data.Span): Data.Replayed;
-  runLine(args: { line: string }): { ok: boolean; text: string };
+  /** `panel` is the viewer's settings, which the line can reach as the root of that name. */
+  runLine(args: { line: string; panel?: object; controls?: ConsoleControls }): ConsoleAnswer;
+  /** The pointer and the keys that the console's pins read. */
+  setControls(args: ConsoleControls): null;
 }
 
 export type Methods = Queries & Moves & Commands;
@@ -120,6 +127,8 @@ export const METHODS: Readonly<Record<MethodName, 'query' | 'move' | 'command'>>
   costs: 'query',
   save: 'query',
   completeLine: 'query',
+  consoleHistory: 'query',
+  consoleStatus: 'query',
   seek: 'move',
   step: 'move',
   play: 'move',
@@ -138,6 +147,7 @@ export const METHODS: Readonly<Record<MethodName, 'query' | 'move' | 'command'>>
   removeBreakpoint: 'command',
   replay: 'command',
   runLine: 'command',
+  setControls: 'command',
 };
 
 /** Builds an inspector from one function that carries every call, to local code or down a socket. */

@@ -6,6 +6,7 @@ type Row = [keys: string[], does: string];
 const ANYWHERE: Row[] = [
   [['F8'], 'Pause, or go back to live'],
   [['F9'], 'Open or close the panel'],
+  [['`'], 'Open or leave the console'],
 ];
 const IN_PANEL: Row[] = [
   [['Esc'], 'Give the keyboard back to the game'],

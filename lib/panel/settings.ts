@@ -21,6 +21,8 @@ export interface Settings {
   table: string;
   graphs: SeriesKey[];
   sharedScale: boolean;
+  /** The `KeyboardEvent.code` that opens the console. */
+  consoleKey: string;
   /** When the crashed run that was last dismissed had been saved. */
   dismissedRun: number;
 }
@@ -29,7 +31,8 @@ function defaults(): Settings {
   return {
     visible: true,
     dock: 'bottom',
-    height: 360,
+    // A phone's narrow panel stacks its controls, and its game is short.
+    height: innerWidth < 600 ? Math.round(innerHeight * 0.58) : 360,
     width: 460,
     theme: 'auto',
     tab: 'state',
@@ -38,6 +41,7 @@ function defaults(): Settings {
     table: '',
     graphs: [{ plot: 'frameTime' }],
     sharedScale: false,
+    consoleKey: 'Backquote',
     dismissedRun: 0,
   };
 }

@@ -91,6 +91,12 @@ test.each([
   expect(refused(line)).toContain(reason);
 });
 
+test('a word in place of a number is refused in a new member too', () => {
+  const { refused, folder } = start();
+  writeFileSync(join(folder, 'wave.json'), '[{"name": "a", "hp": "n/a"}]');
+  expect(refused('concatload npcs wave')).toContain('game.npcs.0.hp holds a number, so it cannot be "n/a"');
+});
+
 test('no name and no link leaves the folder', () => {
   const outer = newFolder();
   const folder = join(outer, 'saves');

@@ -5,6 +5,15 @@ import type { Session } from '../session.js';
 export type Argument =
   'path' | 'value' | 'callable' | 'operator' | 'command' | 'alias' | 'save' | 'pin' | 'watch' | 'other';
 
+/** Long work, which yields wherever the game may be given a turn. */
+export type Steps<Result> = Generator<undefined, Result>;
+
+/** An answer that a screen can also draw as a graph. */
+export interface Drawn {
+  readonly text: string;
+  readonly graph: { path: string } | { plot: string };
+}
+
 export interface Command {
   readonly name: string;
   /** Its arguments, as help shows them. */
@@ -17,7 +26,7 @@ export interface Command {
   /** A read-only viewer may run it. */
   readonly onlyReads?: true;
   /** Returns what to show. It refuses by throwing, before it has changed anything. */
-  run(args: Args, session: Session): string;
+  run(args: Args, session: Session): string | Steps<string | Drawn>;
 }
 
 export function usageOf({ name, shape, example }: Command): string {

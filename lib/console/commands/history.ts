@@ -1,25 +1,32 @@
-import { formatPath, type Path } from '../../base/path.js';
+import { formatPath, hasWildcard } from '../../base/path.js';
 import { parseCondition } from '../../recording/condition.js';
+import { type FrameView, MovingView } from '../../recording/frame-view.js';
+import { BUILT_IN_PLOTS, plotIn, plotNamesIn } from '../../recording/read-notes.js';
+import type { History } from '../../recording/recording.js';
 import { dump as dumpLines } from '../../recording/text/dump.js';
 import { spellCondition } from '../condition.js';
 import { inline, plural } from '../format.js';
 import { Args, refuse, unquote } from '../line.js';
-import { matching } from '../nearest.js';
-import { nameIn } from '../paths.js';
+import { matching, suggestion } from '../nearest.js';
+import { isNote } from '../paths.js';
+import { sparkline } from '../sparkline.js';
 import type { Session } from '../session.js';
-import type { Command } from './command.js';
+import type { Command, Steps } from './command.js';
 
-const BARS = '▁▂▃▄▅▆▇█';
-const PLOT_WIDTH = 60;
 const MAX_DUMP_LINES = 400;
 const MAX_STACK_LINES = 3;
 
-/** A path that the game lacks now may be in the history. One that is in neither is a typo. */
-function checkKnown({ paths, state, rewind }: Session, path: Path): void {
-  if (nameIn(path[0])?.startsWith('$') || state.resolve(path).length > 0) return;
-  const { history } = rewind;
-  const text = formatPath(path);
-  if (history.find(`${text} is ${text}`) === undefined) paths.at(path);
+/** Shows each frame to `visit` until it returns true. The game may go on, and evict frames, between the steps. */
+function* scan({ rewind, state }: Session, visit: (view: FrameView) => boolean): Steps<number | undefined> {
+  state.checkEnabled();
+  const { source } = rewind.history as History;
+  const { ring } = source;
+  const view = new MovingView(source);
+  for (let frame = ring.first, { last } = ring; frame <= last; frame++) {
+    if (frame >= ring.first && ring.chunkAt(frame) && visit(view.at(frame))) return frame;
+    yield;
+  }
+  return undefined;
 }
 
 const find: Command = {
@@ -30,14 +37,22 @@ const find: Command = {
   takes: ['value'],
   repeats: true,
   onlyReads: true,
-  run(args, session) {
-    const { history } = session.rewind;
-    const condition = spellCondition(session.paths, args.rest('a condition'));
-    session.state.checkEnabled();
-    const frame = history.find(condition);
-    if (frame !== undefined) return `Frame ${frame} is the first where ${condition}. Go there with: seek ${frame}`;
-    for (const path of parseCondition(condition).paths) checkKnown(session, path);
-    return `There is no frame where ${condition}.`;
+  *run(args, session) {
+    const text = spellCondition(session.paths, args.rest('a condition'));
+    const condition = parseCondition(text);
+    let unseen = condition.paths.filter((path) => !isNote(path));
+    let isFirst = true;
+    const frame = yield* scan(session, (view) => {
+      unseen = unseen.filter((path) => view.resolve(path).length === 0);
+      // What was NaN in the oldest frame did not become so there.
+      if (isFirst && condition.remembers) condition.holds(view);
+      isFirst = false;
+      return condition.holds(view);
+    });
+    if (frame !== undefined) return `Frame ${frame} is the first where ${text}. Go there with: seek ${frame}`;
+    // A path that no frame has, and the game lacks now, is a typo.
+    for (const path of unseen) session.paths.at(path);
+    return `There is no frame where ${text}.`;
   },
 };
 
@@ -79,7 +94,7 @@ const breakWhen: Command = {
     state.checkEnabled();
     const { paths: read } = parseCondition(condition);
     // Only the root must be there: the condition may wait for something that has not spawned yet.
-    const unmet = read.filter((path) => !nameIn(path[0])?.startsWith('$') && state.resolve(path).length === 0);
+    const unmet = read.filter((path) => !isNote(path) && state.resolve(path).length === 0);
     for (const path of unmet) paths.at(path.slice(0, 1));
     if (!breakpoints.has(condition)) breakpoints.set(condition, rewind.breakWhen(condition));
     const warnings = unmet.map((path) => `\nWarning: there is no ${formatPath(path)} now.`);
@@ -94,46 +109,40 @@ const plot: Command = {
   example: 'plot game.player.hp',
   takes: ['path'],
   onlyReads: true,
-  run(args, session) {
-    const { history } = session.rewind;
-    const { name, values } = seriesOf(session, args.rest('a path'));
-    const numbers = values.map((value) =>
-      ['number', 'bigint', 'boolean'].includes(typeof value) ? Number(value) : NaN,
-    );
+  *run(args, session) {
+    const { paths, state } = session;
+    const typed = args.rest('a path');
+    const words = new Args(typed, `For example: ${plot.example}`);
+    const spelt = /^[\p{ID_Start}_$#[]/u.test(typed) ? paths.spell(words.path()) : undefined;
+    const path = spelt && words.isOver && (state.knows(spelt) || isNote(spelt)) ? spelt : undefined;
+    if (path && hasWildcard(path)) refuse(`${formatPath(path)} stands for many values. Name one, without the *.`);
+    const numbers: number[] = [];
+    const names = new Set(BUILT_IN_PLOTS);
+    let name = path && formatPath(path);
+    let last = -1;
+    yield* scan(session, (view) => {
+      if (name === undefined)
+        name = matching(
+          unquote(typed),
+          plotNamesIn(view).reduce((all, each) => all.add(each), names),
+        );
+      const value = path ? view.resolve(path)[0]?.value : name && plotIn(view, name);
+      numbers.push(['number', 'bigint', 'boolean'].includes(typeof value) ? Number(value) : NaN);
+      last = view.frame;
+      return false;
+    });
     const finite = numbers.filter(Number.isFinite);
+    if (name === undefined)
+      refuse(
+        `There is no root or plot named ${typed}. ${suggestion(typed, [...names], `The plots are: ${[...names].join(', ')}.`)}`,
+      );
+    if (finite.length === 0 && path && !isNote(path)) paths.at(path);
     if (finite.length === 0) refuse(`${name} is not a number in any frame. Name a number or a boolean.`);
     const [low, high] = [finite.reduce((a, b) => Math.min(a, b)), finite.reduce((a, b) => Math.max(a, b))];
-    const range = `${name}, frames ${history.first} to ${history.last}: from ${low} to ${high}`;
-    return `${range}\n${sparkline(numbers, low, high)}`;
+    const title = `${name}, frames ${last - numbers.length + 1} to ${last}: from ${low} to ${high}`;
+    return { text: `${title}\n${sparkline(numbers, low, high)}`, graph: path ? { path: name } : { plot: name } };
   },
 };
-
-function seriesOf(session: Session, typed: string): { name: string; values: unknown[] } {
-  const { history } = session.rewind;
-  const { paths, state } = session;
-  state.checkEnabled();
-  const args = new Args(typed, `For example: ${plot.example}`);
-  const path = /^[\p{ID_Start}_$#[]/u.test(typed) ? paths.spell(args.path()) : undefined;
-  const isLive = path !== undefined && args.isOver && state.knows(path);
-  const plotted = isLive ? undefined : matching(unquote(typed), history.plotNames());
-  if (plotted !== undefined) return { name: plotted, values: history.plot(plotted) };
-  if (!path || !args.isOver) refuse(`There is no plot named ${typed}. There are: ${history.plotNames().join(', ')}.`);
-  if (!isLive && !typed.startsWith('$')) paths.at(path);
-  checkKnown(session, path);
-  return { name: formatPath(path), values: history.series(formatPath(path)) };
-}
-
-/** Each bar shows the value furthest from the middle of its frames, so that a one-frame spike stays visible. */
-function sparkline(numbers: readonly number[], low: number, high: number): string {
-  const size = Math.ceil(numbers.length / PLOT_WIDTH);
-  return Array.from({ length: Math.ceil(numbers.length / size) }, (_, bar) => {
-    const bucket = numbers.slice(bar * size, (bar + 1) * size).filter(Number.isFinite);
-    if (bucket.length === 0) return ' ';
-    const mean = bucket.reduce((sum, value) => sum + value / bucket.length, 0);
-    const value = bucket.reduce((a, b) => (Math.abs(b - mean) > Math.abs(a - mean) ? b : a));
-    return BARS[Math.round(((value - low) / (high - low) || 0) * (BARS.length - 1))];
-  }).join('');
-}
 
 const dump: Command = {
   name: 'dump',

@@ -5,9 +5,11 @@ import type { LivePlace } from '../../live-places.js';
 import { display, inline, plural, rows } from '../format.js';
 import { Args, refuse } from '../line.js';
 import { suggestion } from '../nearest.js';
-import { literalIn, nameIn } from '../paths.js';
+import { isNote, literalIn } from '../paths.js';
 import type { Session } from '../session.js';
 import type { Command } from './command.js';
+
+const MAX_WATCHES = 50;
 
 const print: Command = {
   name: 'print',
@@ -34,8 +36,7 @@ const print: Command = {
 
 function showPath({ paths, state, rewind }: Session, typed: Path, frame: number | undefined): string {
   const path = paths.spell(typed);
-  const isNote = nameIn(path[0])?.startsWith('$') && !state.knows(path);
-  if (frame !== undefined || isNote) {
+  if (frame !== undefined || (isNote(path) && !state.knows(path))) {
     const copy = rewind.history.get(formatPath(path), frame ?? Math.min(rewind.frame, rewind.history.last));
     return display(state.reader, state.placeFor(copy));
   }
@@ -57,6 +58,8 @@ function watchCommand(name: string, help: string, example: string, isFlat: boole
     run(args, { paths, watches }): string {
       const spelt = args.paths().map((path) => paths.spell(path));
       for (const path of spelt) paths.at(path);
+      if (watches.all.size + spelt.length > MAX_WATCHES)
+        refuse(`At most ${MAX_WATCHES} paths can be watched. Unwatch some.`);
       const shown = spelt.flatMap((path) => watches.add(path, isFlat));
       return rows(shown, ({ path, text }) => `${path} = ${text}`);
     },

@@ -1,3 +1,4 @@
+import { CONSOLE_TAB } from '../console/index.js';
 import { GraphsTab } from '../graphs/graphs-tab.js';
 import type { PanelTab } from '../model.js';
 import { DiffTab } from './diff.js';
@@ -15,4 +16,5 @@ export const TABS: readonly PanelTab[] = [
   { id: 'diff', title: 'Diff', View: DiffTab },
   { id: 'replay', title: 'Replay', View: ReplayTab, isOffered: ({ game }) => game?.readOnly === false },
   { id: 'memory', title: 'Memory', View: MemoryTab },
+  CONSOLE_TAB,
 ];

@@ -1,0 +1,148 @@
+import { useLayoutEffect, useState } from 'preact/hooks';
+import { Subject } from 'rxjs';
+import { messageOf } from '../../base/errors.js';
+import type { ConsoleAnswer, ConsoleStatus } from '../../inspector/index.js';
+import { realClearTimeout, realSetTimeout } from '../../inspector/real-timers.js';
+import type { Panel } from '../model.js';
+import { PageControls } from './controls.js';
+import { takeSettings } from './settings.js';
+
+const MAX_ENTRIES = 200;
+const WATCHING_MS = 100;
+/** The game or another viewer may add a watch, and an open panel should come to show it. */
+const IDLE_MS = 1000;
+
+export interface Entry {
+  id: number;
+  /** Absent for a report that no line asked for. */
+  line?: string;
+  answer?: ConsoleAnswer;
+}
+
+/** What the console tab remembers while another tab is shown. All that it knows of the game comes by the inspector. */
+export class ConsoleModel {
+  readonly changes = new Subject<void>();
+  entries: Entry[] = [];
+  history: string[] = [];
+  status: ConsoleStatus = { watches: [], pins: [], notices: [] };
+  private readonly controls: PageControls;
+  private nextId = 0;
+  private lastNotice: number | undefined;
+  private timer: unknown;
+  private isStarted = false;
+  private isSending = false;
+  private hasUnsent = false;
+
+  constructor(private readonly panel: Panel) {
+    this.controls = new PageControls(panel.root, () => void this.sendControls());
+  }
+
+  start(): () => void {
+    const { panel } = this;
+    let wasOpen = panel.isOpen;
+    const stopControls = this.controls.start();
+    const opening = panel.changes.subscribe(() => {
+      if (panel.isOpen && !wasOpen) this.refreshIn(0);
+      wasOpen = panel.isOpen;
+    });
+    this.isStarted = true;
+    this.refreshIn(0);
+    return () => {
+      this.isStarted = false;
+      realClearTimeout(this.timer);
+      opening.unsubscribe();
+      stopControls();
+    };
+  }
+
+  async run(line: string): Promise<void> {
+    const { panel } = this;
+    const entry = this.add({ line });
+    if (this.history.at(-1) !== line) this.history.push(line);
+    const sent = structuredClone(panel.settings);
+    try {
+      const answer = await panel.target.runLine({ line, panel: sent, controls: this.controls.read() });
+      const refusal = answer.ok ? takeSettings(panel, sent, answer.panel) : undefined;
+      entry.answer = refusal ? { ok: false, text: refusal } : answer;
+    } catch (error) {
+      entry.answer = { ok: false, text: messageOf(error) };
+    }
+    this.changes.next();
+    await this.refresh();
+  }
+
+  /** With none where the game cannot be reached. */
+  complete(line: string): Promise<string[]> {
+    return this.panel.target.completeLine({ line, panel: this.panel.settings }).catch(() => []);
+  }
+
+  async loadHistory(): Promise<void> {
+    const kept = await this.panel.target.consoleHistory({}).catch(() => []);
+    // A read-only viewer's lines are not kept by the game.
+    if (this.entries.every(({ line }) => line === undefined)) this.history = kept;
+  }
+
+  clear(): void {
+    this.entries = [];
+    this.changes.next();
+  }
+
+  private add(entry: Omit<Entry, 'id'>): Entry {
+    this.entries = [...this.entries.slice(1 - MAX_ENTRIES), { ...entry, id: this.nextId++ }];
+    this.changes.next();
+    return this.entries.at(-1)!;
+  }
+
+  private async refresh(): Promise<void> {
+    const { panel, status: before } = this;
+    const readsSettings = before.watches.some(({ path }) => path.startsWith('panel'));
+    const status = await panel.target
+      .consoleStatus({ panel: readsSettings ? panel.settings : undefined })
+      .catch(() => undefined);
+    if (status && JSON.stringify(status) !== JSON.stringify(before)) {
+      const news = status.notices.filter(({ serial }) => serial > (this.lastNotice ?? Infinity));
+      this.status = status;
+      for (const { text } of news) this.add({ answer: { ok: false, text } });
+      if (news.length > 0 && panel.settings.tab !== 'console') panel.say({ tone: 'error', text: news.at(-1)!.text });
+      this.changes.next();
+    }
+    if (status) this.lastNotice = status.notices.at(-1)?.serial ?? 0;
+    if (this.status.watches.length + this.status.pins.length > 0) this.refreshIn(WATCHING_MS);
+    else if (panel.isOpen && !panel.status?.file) this.refreshIn(IDLE_MS);
+  }
+
+  private refreshIn(ms: number): void {
+    realClearTimeout(this.timer);
+    if (this.isStarted) this.timer = realSetTimeout(() => void this.refresh(), ms);
+  }
+
+  /** The pointer moves faster than a remote game answers, so only its latest place waits its turn. */
+  private async sendControls(): Promise<void> {
+    if (this.status.pins.length === 0 || this.panel.status?.game?.readOnly) return;
+    this.hasUnsent = true;
+    if (this.isSending) return;
+    this.isSending = true;
+    while (this.hasUnsent) {
+      this.hasUnsent = false;
+      await this.panel.target.setControls(this.controls.read()).catch(() => undefined);
+    }
+    this.isSending = false;
+  }
+}
+
+const models = new WeakMap<Panel, ConsoleModel>();
+
+export function modelOf(panel: Panel): ConsoleModel {
+  return models.get(panel) ?? models.set(panel, new ConsoleModel(panel)).get(panel)!;
+}
+
+/** The model, and a redraw at each of its changes. */
+export function useModel(panel: Panel): ConsoleModel {
+  const model = modelOf(panel);
+  const [, redraw] = useState({});
+  useLayoutEffect(() => {
+    const subscription = model.changes.subscribe(() => redraw({}));
+    return () => subscription.unsubscribe();
+  }, [model]);
+  return model;
+}
