@@ -3,11 +3,21 @@ import { callbacksOf, PAGE_ROOT } from './state.js';
 import { findVariables } from './variables.js';
 
 const MAX_LINES = 6;
-/** A variable that is assigned or counted, and not one that is being declared. */
-const WRITE = /(?<![\w$.]|(?:var|let|const)\s+)([A-Za-z_$][\w$]*)\s*(?:[-+*/%|&]?=(?![=>])|\+\+|--)/g;
+/** A variable that is assigned or counted, and not one that is being declared. A single letter is a minifier's. */
+const WRITE = /(?<![\w$.]|(?:var|let|const)\s+)([A-Za-z_$][\w$]+)\s*(?:[-+*/%|&]?=(?![=>])|\+\+|--)/g;
+
+/** The panel asks each time that it draws, and searching the page's code is slow, so the last answer is kept. */
+export function adviser(rootNames: () => string[]): (problem: { path?: string }) => string | undefined {
+  let last: { question: string; answer: string | undefined } | undefined;
+  return ({ path }) => {
+    const question = JSON.stringify([path, rootNames(), document.readyState, callbacksOf(page.state).length > 0]);
+    if (last?.question !== question) last = { question, answer: advise(rootNames(), path) };
+    return last.answer;
+  };
+}
 
 /** What is probably untracked, and the lines to add. With no `path`, it speaks only if the game has no root at all. */
-export function advise(rootNames: readonly string[], path: string | undefined): string | undefined {
+function advise(rootNames: readonly string[], path: string | undefined): string | undefined {
   if (path === undefined && rootNames.length > 0) return undefined;
   const isUntracked = (name: string): boolean => !rootNames.includes(name);
   const written = writtenByCallbacks().filter(isUntracked);

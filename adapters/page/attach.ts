@@ -1,12 +1,12 @@
 import { createRewind, type Rewind, TickbackError, type TrackOptions } from 'tickback';
-import { advise } from './advice.js';
+import { mountPanel, type PanelOptions } from 'tickback/panel';
+import { adviser } from './advice.js';
 import { Changes } from './changes.js';
 import { Frames } from './frames.js';
 import { adoptTimers, releaseTimers } from './hooks/timers.js';
 import { syncListeners } from './input/listeners.js';
 import { type AttachOptions, checkArguments } from './options.js';
-import { page } from './page.js';
-import { showPanel } from './panel.js';
+import { asTool, page } from './page.js';
 import { addRoot, Globals } from './roots.js';
 import { Screen } from './screen.js';
 import { PAGE_ROOT } from './state.js';
@@ -43,16 +43,18 @@ export function attach(roots: Readonly<Record<string, unknown>> = {}, options: A
   for (const [name, value] of Object.entries(roots)) addRoot(rewind, name, value, rootOptions);
   const variables = globals ? new Globals(rewind, () => changes.rootNames, rootOptions) : undefined;
 
-  const frames = new Frames(state, turns, changes, () => (rewind.paused ? screen.refresh() : variables?.bindNew()));
+  const frames = new Frames(state, turns, changes, () => {
+    screen.refresh();
+    if (!rewind.paused) variables?.bindNew();
+  });
   page.attachment = { turns, frames };
   state.time = turns.clock;
   adoptTimers(state.time);
-  const hidePanel = panel
-    ? showPanel(rewind, {
-        preview: (frame) => screen.preview(frame),
-        advise: ({ path }) => advise(changes.rootNames, path),
-      })
-    : undefined;
+  const panelOptions: PanelOptions = {
+    preview: (frame) => screen.preview(frame),
+    advise: adviser(() => changes.rootNames),
+  };
+  const removePanel = panel ? asTool(() => mountPanel(rewind, panelOptions)) : undefined;
 
   rewind.beforeUpdate(() => rewind.replaying && screen.replayed());
   rewind.frame$.subscribe({
@@ -63,7 +65,7 @@ export function attach(roots: Readonly<Record<string, unknown>> = {}, options: A
       releaseTimers(turns.clock);
       changes.dispose();
       screen.dispose();
-      hidePanel?.();
+      removePanel?.();
     },
   });
   return rewind;

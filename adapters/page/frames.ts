@@ -4,7 +4,7 @@ import { real, realNow } from './hooks/real.js';
 import { adoptTimers } from './hooks/timers.js';
 import { corrections, noteHeld } from './input/held.js';
 import { syncListeners } from './input/listeners.js';
-import { dispatchRecord, type EventRecord, recordOf } from './input/records.js';
+import { describeRecord, dispatchRecord, type EventRecord, recordOf } from './input/records.js';
 import { type Beat, hasLoop, runBeat, workAt } from './schedule.js';
 import type { PageState } from './state.js';
 import type { Answers, Turn, Turns } from './turns.js';
@@ -18,9 +18,10 @@ const MAX_STEPS = 1000;
  * or `preventDefault` would come too late. A one-off callback runs ahead to see whether it deserves a frame.
  */
 interface Step {
+  /** For people who read the frame's inputs. */
+  what: string;
   serial: number;
-  time: number;
-  answers: Answers;
+  turn: { time: number; answers: Answers };
   event?: EventRecord;
   beat?: Beat;
 }
@@ -77,8 +78,8 @@ export class Frames {
       if (!hasLoop(this.state.animationFrames.values()) && !hasLoop(this.state.timers.values())) this.storeIfChanged();
       if (this.rewind.paused) return undefined;
       const step = this.addStep({ event: recordOf(event) });
-      this.eventTurns.set(event, (turn = { time: step.time, reads: 0, answers: step.answers }));
-      Object.defineProperty(event, 'timeStamp', { value: step.time, configurable: true });
+      this.eventTurns.set(event, (turn = { ...step.turn, reads: 0 }));
+      Object.defineProperty(event, 'timeStamp', { value: turn.time, configurable: true });
       this.count(step);
     }
     return this.turns.run(turn, listen);
@@ -109,12 +110,13 @@ export class Frames {
     if (this.rewind.frame < 0) this.rewind.record();
   }
 
-  private addStep(what: Pick<Step, 'event' | 'beat'>): Step {
+  private addStep(cause: Pick<Step, 'event' | 'beat'>): Step {
     const { state } = this;
     this.dropUndoneSteps();
     this.rewind.beginUpdate();
     if (!hasLoop(state.animationFrames.values())) this.changes.watch();
-    const step = { serial: state.steps, time: this.turns.clock, answers: {}, ...what };
+    const what = cause.event ? describeRecord(cause.event) : 'callbacks';
+    const step = { what, serial: state.steps, turn: { time: this.turns.clock, answers: {} }, ...cause };
     this.steps.push(step);
     this.hasNewSteps = true;
     return step;
@@ -130,11 +132,11 @@ export class Frames {
   }
 
   private runStep(step: Step): void {
-    const { time, answers, event, beat } = step;
+    const { turn, event, beat } = step;
     this.count(step);
-    this.turns.run({ time, reads: 0, answers }, () => {
-      if (event) dispatchRecord(event, time);
-      if (beat) runBeat(this.state, this.turns, beat, time, time);
+    this.turns.run({ ...turn, reads: 0 }, () => {
+      if (event) dispatchRecord(event, turn.time);
+      if (beat) runBeat(this.state, this.turns, beat, turn.time, turn.time);
     });
   }
 
@@ -169,7 +171,7 @@ export class Frames {
       // A pause stores the writes so far as outside writes. The count is among them, so those steps do not run twice.
       for (const step of steps) if (step.serial >= state.steps) this.runStep(step);
     }
-    if (beat) runBeat(state, turns, beat, steps.at(-1)?.time ?? state.time, now);
+    if (beat) runBeat(state, turns, beat, steps.at(-1)?.turn.time ?? state.time, now);
     state.time = now;
     const { failure } = turns;
     if (this.rewind.replaying) turns.failure = undefined;

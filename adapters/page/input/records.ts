@@ -56,6 +56,11 @@ export function recordOf(event: Event): EventRecord {
   return record;
 }
 
+export function describeRecord({ type, code, clientX = 0, clientY = 0 }: EventRecord): string {
+  if (code) return `${type} ${String(code)}`;
+  return clientX || clientY ? `${type} at ${Math.round(Number(clientX))}, ${Math.round(Number(clientY))}` : type;
+}
+
 export function dispatchRecord(record: EventRecord, timeStamp: number): void {
   const Class = (window as unknown as Record<string, typeof Event | undefined>)[CLASSES.get(record.type)!] ?? Event;
   const event = new Class(record.type, Object.fromEntries(FLAGS.map((name) => [name, record[name]])));

@@ -1,3 +1,4 @@
+import { readRecording } from 'tickback';
 import { attach } from 'tickback/adapters/page';
 import { useBrowser } from '../harness.js';
 import { expectReplayToMatch, openGame, openPage, playFor, until } from './pages.js';
@@ -93,4 +94,18 @@ test('with enabled: false the game runs on the browser alone', async () => {
 
 test('the module loads in Node, where attach says that it needs a page', () => {
   expect(() => attach()).toThrow('needs a page');
+});
+
+test('as a module it hooks the page, and its saved recording opens elsewhere', async () => {
+  const page = await browser.openScript(`
+    import { attach } from 'tickback/adapters/page';
+    const game = { time: 0 };
+    setInterval(() => (game.time = Date.now()), 10);
+    window.rewind = attach({ game }, { panel: false });`);
+  await playFor(page, 6);
+  await expectReplayToMatch(page);
+  const { bytes, times } = await page.evaluate(
+    `({ bytes: [...rewind.save()], times: rewind.history.series('game.time') })`,
+  );
+  expect(readRecording(Uint8Array.from(bytes)).series('game.time')).toEqual(times);
 });

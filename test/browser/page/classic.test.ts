@@ -15,7 +15,8 @@ async function openMeteors() {
 
 test('the old-style game records, scrubs, replays and resumes', async () => {
   const page = await openMeteors();
-  await page.evaluate(DROP_ON_SHIP.replace('150', '0'));
+  // One meteor hangs above the ship, and no stray one may end the run.
+  await page.evaluate(`crash = () => {}; ${DROP_ON_SHIP.replace('150', '0')}`);
   await page.keyboard.press('Space');
   await until(page, 'score > 0');
   await page.keyboard.down('ArrowRight');

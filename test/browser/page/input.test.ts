@@ -36,6 +36,10 @@ test('keys, pointer, wheel and touch are delivered again in a replay, in order a
   expect(new Set(heard.map((line) => line.split(' ')[0]))).toEqual(new Set(types.split(' ')));
   expect(heard[1]).toMatch(/^keydown KeyboardEvent body 65 true/);
 
+  expect(await page.evaluate(`rewind.history.series('$args.0').flat().map((step) => step?.what)`)).toEqual(
+    expect.arrayContaining(['keydown KeyA', 'click at 50, 60']),
+  );
+
   await expectReplayToMatch(page);
   expect(await page.evaluate('calls()')).toBe(calls * 2);
   expect(await page.evaluate(`rewind.why('heard.1').stack`)).toContain('localhost');

@@ -90,8 +90,8 @@ test('past the budget, older pictures are thinned out and a stand-in says which 
     return document.querySelector('div[data-tickback]')?.textContent;
   })`);
   const exact = captions.flatMap((caption, frame) => (caption ? [] : [frame]));
-  // Each picture but the first, blank one takes 42,000 bytes.
-  expect(exact).toHaveLength(11);
+  // Each takes 42,000 bytes. That of frame 0 is nearly free if the game had not yet drawn.
+  expect([10, 11]).toContain(exact.length);
   expect(exact).toEqual(expect.arrayContaining([0, captions.length - 1]));
   expect(captions[1]).toBe('Picture of frame 0, the nearest stored');
 });
@@ -105,4 +105,12 @@ test('draw runs after each restore, may wait for an animation frame, and saves n
   await until(page, `document.title === String(rewind.history.get('count', 3))`);
   expect(await page.evaluate('localStorage.length')).toBe(0);
   await expectReplayToMatch(page);
+});
+
+test('why runs an old frame again, and leaves no mark of that on the canvas', async () => {
+  const page = await openGame(browser, TRAIL, { body });
+  await playFor(page, 10);
+  const picture = await page.evaluate(`rewind.pause(); ${SHOWN}`);
+  expect(await page.evaluate(`rewind.why('count', 5); ${SHOWN}`)).not.toBe(picture);
+  await until(page, `${SHOWN} === '${picture}'`);
 });
