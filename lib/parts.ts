@@ -30,12 +30,12 @@ export function assemble(options: RewindOptions): Parts {
   const names = new Map<unknown, string>(Object.entries(options.names ?? {}).map(([name, value]) => [value, name]));
   const isNamed = (object: object): boolean => names.has(object);
   const isTracked = (object: object): boolean => isNamed(object) || timeline.shownBranch.capture.reaches(object);
-  const roots: Roots = new Roots(() => timeline.activity === 'an update' || timeline.activity === 'a replay', names);
+  const roots: Roots = new Roots(() => timeline.moment, names);
   const recorder = new Recorder({ roots: roots.table, names, maxFrames, maxBytes, tickRate }, roots);
   recorder.history.details = { label: options.label };
   const clock = new Clock(options.seed ?? freshSeed());
   const timeline: Timeline = new Timeline(recorder, roots, clock);
-  const inputs = new Inputs(clock, isTracked);
+  const inputs = new Inputs(() => driver.inputNotes, clock, isTracked);
   const annotations = new Annotations(() => driver.notes, isNamed, options.noticePlots ?? false);
   const driverParts = {
     timeline,

@@ -4,11 +4,11 @@ import { FrameWriter } from '../store/frame-writer.js';
 import { byteLengthOf } from './byte-range.js';
 import { ByteComparer } from './compare-bytes.js';
 import { compareFields } from './compare-fields.js';
-import { compareMembers } from './compare-members.js';
+import { compareMembers, KEY_BUDGET } from './compare-members.js';
 import { Scene } from './contents.js';
 import { COPIES } from './copy.js';
 import { scanFor } from './generate-scan.js';
-import { ENTRY_BYTES, type Grave, GRAVE_BYTES, heapBytes } from './graves.js';
+import { ENTRY_BYTES, type Grave, GRAVE_BYTES, heapBytes, PROXY_BYTES } from './graves.js';
 import { type Group, Groups } from './group.js';
 import { type Layout, Layouts } from './layout.js';
 import { Nodes } from './nodes.js';
@@ -30,8 +30,9 @@ export class Capture {
   readonly dictionary: Dictionary;
   readonly nodes: Nodes;
   /** Handle, value, handle, value: what has left the graph in the open frame. */
-  departed: unknown[] = [];
+  readonly departed: unknown[] = [];
   private departedBytes = 0;
+  private looksClosely = false;
   private readonly layouts = new Layouts();
   private readonly groups = new Groups();
   private readonly writes = new WriteLog();
@@ -79,9 +80,7 @@ export class Capture {
   /** Makes the next scan compare what is otherwise compared only when written, and perhaps look at all keys too. */
   suspectAll(closely: boolean): void {
     this.writes.markAll(closely);
-    if (closely)
-      for (const { handles } of this.groups.all)
-        for (let row = 0; row < handles.length; row++) this.nodes.toReview.push(handles.items[row]);
+    this.looksClosely ||= closely;
   }
 
   /** Whether a root reaches this object, or keeps it by reference. */
@@ -93,10 +92,10 @@ export class Capture {
 
   /** What left the graph in the open frame, which is now being stored. */
   takeGrave(frame: number): Grave | undefined {
-    if (this.departed.length === 0) return undefined;
-    const grave = { frame, entries: this.departed.slice(), bytes: this.departedBytes + GRAVE_BYTES };
-    this.departed.length = this.departedBytes = 0;
-    return grave;
+    const { departed, departedBytes } = this;
+    this.departedBytes = 0;
+    if (departed.length === 0) return undefined;
+    return { frame, entries: departed.splice(0), bytes: departedBytes + GRAVE_BYTES };
   }
 
   dispose(): void {
@@ -106,15 +105,25 @@ export class Capture {
   private compareAll(withNotes: boolean): void {
     const { writes } = this;
     const { all } = this.groups;
-    for (let index = 0; index < all.length; index++) {
-      if (withNotes || all[index] !== this.groups.of(Handle.Notes)) this.compareGroup(all[index]);
-    }
+    this.nodes.keyBudget = KEY_BUDGET;
+    if (this.looksClosely) this.reviewAll();
+    else
+      for (let index = 0; index < all.length; index++) {
+        if (withNotes || all[index] !== this.groups.of(Handle.Notes)) this.compareGroup(all[index]);
+      }
     for (let index = 0; index < writes.count; index++) {
       const watch = writes.written[index]!;
       writes.written[index] = undefined;
       if (watch.isQueued) this.compareWritten(watch);
     }
     writes.count = 0;
+  }
+
+  private reviewAll(): void {
+    this.looksClosely = false;
+    for (const { handles } of this.groups.all) {
+      for (let row = 0; row < handles.length; row++) this.nodes.toReview.push(handles.items[row]);
+    }
   }
 
   private compareWritten(watch: Watch): void {
@@ -223,13 +232,15 @@ export class Capture {
   private readonly free = (handle: number): void => {
     const { nodes, dictionary } = this;
     const kind = dictionary.kind(handle);
-    const isCopy = nodes.policies[handle]?.mode === 'copy' && kind !== Kind.Cell;
+    const mode = nodes.policies[handle]?.mode;
+    const isCopy = mode === 'copy' && kind !== Kind.Cell;
     if (hasShape(kind)) this.detach(handle);
     else if (kind === Kind.Shape) this.layouts.release(nodes.values[handle] as Layout);
     // A text can be read back from its cells. It counts all the same, since a departed object may be what holds it.
     if (kind !== Kind.Text && kind !== Kind.BigInt)
       this.departed.push(handle, isCopy ? undefined : nodes.values[handle]);
-    this.departedBytes += ENTRY_BYTES + (isCopy ? 0 : heapBytes(dictionary, handle));
+    this.departedBytes +=
+      ENTRY_BYTES + (isCopy ? 0 : heapBytes(dictionary, handle)) + (mode === 'watch' ? PROXY_BYTES : 0);
     nodes.forget(handle);
     this.writer.free(handle);
   };

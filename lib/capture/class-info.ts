@@ -32,10 +32,7 @@ const KINDS = new Map<string, Kind>([
 ]);
 const NATIVE = /\{\s*\[native code\]\s*\}\s*$/;
 /** As written, and as TypeScript, esbuild and Babel lower it. */
-const USES_PRIVATE = /\.#[\p{ID_Start}_$]|__(?:classPrivateField|private(?:Add|Get|Set))|_classPrivate/u;
-/** The storage that compilers give an `accessor`, which `@tracked` leaves unused. */
-const ACCESSOR_STORAGE = /\.#\w+_accessor_storage/g;
-const ACCESSOR_READ = /\.#\w+_accessor_storage/;
+const USES_PRIVATE = /\.#[\p{ID_Start}_$]|__classPrivateField|__private[GSM]et|_classPrivate|_assertClassBrand/u;
 
 const NO_PROTOTYPE = new ClassInfo(null, '', Kind.Object, true, false, false);
 const known = new WeakMap<object, ClassInfo>();
@@ -78,15 +75,18 @@ function examine(prototype: object, parent: ClassInfo): ClassInfo {
   }
   const isHost =
     parent.isHost || (parent.kind === Kind.Object && isScriptedHost(prototype, isClass ? type : undefined, name));
-  const hasPrivate =
-    parent.hasPrivate || USES_PRIVATE.test(source.replace(ACCESSOR_STORAGE, '')) || hasPlainAccessor(prototype);
+  const hasPrivate = parent.hasPrivate || usesPrivate(prototype);
   return new ClassInfo(prototype, name, parent.kind, false, isHost, hasPrivate);
 }
 
-function hasPlainAccessor(prototype: object): boolean {
+/** Asks the methods as they are now, not the class's source, which still shows the storage that `@tracked` replaces. */
+function usesPrivate(prototype: object): boolean {
   return Reflect.ownKeys(prototype).some((key) => {
-    const { get } = Object.getOwnPropertyDescriptor(prototype, key) as { get?: () => unknown };
-    return get !== undefined && ACCESSOR_READ.test(Function.prototype.toString.call(get));
+    const parts: unknown[] =
+      key === 'constructor' ? [] : Object.values(Object.getOwnPropertyDescriptor(prototype, key)!);
+    return parts.some(
+      (part) => typeof part === 'function' && USES_PRIVATE.test(Function.prototype.toString.call(part)),
+    );
   });
 }
 

@@ -87,22 +87,37 @@ function followMoving(writer: FrameWriter, words: Int32Array, base: number, movi
   moving.length = kept;
 }
 
-/** The first word from `index` on that differs. Two words are compared at a time, as a double, wherever that is safe. */
+/** The first word from `index` on that differs. Runs of equal words are skipped as doubles, eight words a turn. */
 function nextDifference(live: Words, { words, numbers }: Words, base: number, index: number): number {
   const { length } = live.words;
-  for (; index < length; index++) {
-    if ((index & 1) === 0) index = 2 * nextUnequalPair(live.numbers, numbers, base >> 1, index >> 1);
-    if (index < length && live.words[index] !== words[base + index]) break;
+  while (index < length && live.words[index] === words[base + index]) {
+    if ((++index & 1) !== 0) continue;
+    index = 2 * skipEqualNumbers(live.numbers, numbers, base >> 1, index >> 1);
+    index = skipEqualWords(live.words, words, base, index);
   }
-  return Math.min(index, length);
+  return index;
 }
 
-/** It also stops at a NaN, whose bits this cannot see. */
-function nextUnequalPair(live: Float64Array, stored: Float64Array, base: number, index: number): number {
-  for (const { length } = live; index < length; index++) {
-    const value = live[index];
-    const old = stored[(base + index) | 0];
-    if (value !== old || (value === 0 && !Object.is(value, old))) break;
+/** It stops at a NaN, whose bits it cannot see, and at a zero, whose sign it cannot. */
+function skipEqualNumbers(live: Float64Array, stored: Float64Array, base: number, index: number): number {
+  for (const end = live.length - 3; index < end; index += 4) {
+    const at = (base + index) | 0;
+    const a = live[index],
+      b = live[index + 1],
+      c = live[index + 2],
+      d = live[index + 3];
+    if (a !== stored[at] || b !== stored[at + 1] || c !== stored[at + 2] || d !== stored[at + 3]) break;
+    if (a === 0 || b === 0 || c === 0 || d === 0) break;
+  }
+  return index;
+}
+
+/** For what the doubles stop at. It gives way to them again after a while. */
+function skipEqualWords(live: Int32Array, stored: Int32Array, base: number, index: number): number {
+  for (const end = Math.min(live.length - 3, index + 256); index < end; index += 4) {
+    const at = (base + index) | 0;
+    const low = (live[index] ^ stored[at]) | (live[index + 1] ^ stored[at + 1]);
+    if ((low | (live[index + 2] ^ stored[at + 2]) | (live[index + 3] ^ stored[at + 3])) !== 0) break;
   }
   return index;
 }

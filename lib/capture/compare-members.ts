@@ -4,6 +4,14 @@ import type { Layout } from './layout.js';
 import { memberAt, readMembers, readPairs } from './members.js';
 import type { Nodes } from './nodes.js';
 import { FREE_HOLES } from './plan-layout.js';
+import { hasIndexGetter, isIndex } from './properties.js';
+
+/**
+ * Finding a named key on an array means listing its indices too, at about 20 ns each. A scan lists this many, which
+ * covers a small game's arrays; the rolling check gets to the others.
+ */
+export const KEY_BUDGET = 96;
+const KEY_BUDGET_PER_ARRAY = 4;
 
 const scratch: unknown[] = [];
 /** After a collection this large, the scratch list gives its memory back. */
@@ -19,6 +27,10 @@ export function compareMembers(nodes: Nodes, handle: number, object: object, lay
     const stored = nodes.dictionary.size(handle) - layout.keys.length;
     // A length that leaps may be mostly holes.
     if (array.length > 2 * stored + FREE_HOLES) return false;
+    if (array.length + KEY_BUDGET_PER_ARRAY <= nodes.keyBudget && layout.policy.mode === 'scan') {
+      nodes.keyBudget -= array.length + KEY_BUDGET_PER_ARRAY;
+      if (!hasSameNamedKeys(array, layout)) return false;
+    }
     if (
       stored >= MIN_MIRRORED &&
       nodes.dictionary.handleAt(nodes.dictionary.position(handle) + stored - 1) >= FIRST_NODE
@@ -34,11 +46,19 @@ export function compareMembers(nodes: Nodes, handle: number, object: object, lay
     kind === Kind.Table || kind === Kind.Sparse
       ? pairsOf(nodes, handle, object, layout)
       : readMembers(object, kind, scratch);
-  const hasFilled = kind === Kind.Sparse && count * 2 > (object as unknown[]).length;
+  const hasFilled =
+    kind === Kind.Sparse && count * 2 > (object as unknown[]).length && !hasIndexGetter(object as unknown[]);
   if (count >= 0 && !hasFilled) compareList(nodes, handle, layout, scratch, count, 0);
   if (count < 0 || scratch.length > KEPT_SCRATCH) scratch.length = 0;
   else for (let index = 0; index < count; index++) scratch[index] = undefined;
   return count >= 0 && !hasFilled;
+}
+
+function hasSameNamedKeys(array: readonly unknown[], { listed }: Layout): boolean {
+  const keys = Object.keys(array);
+  const first = keys.length - listed.length;
+  for (let index = 0; index < listed.length; index++) if (keys[first + index] !== listed[index]) return false;
+  return first === 0 || isIndex(keys[first - 1]);
 }
 
 function pairsOf(nodes: Nodes, handle: number, object: object, layout: Layout): number {

@@ -1,6 +1,8 @@
+import { isObject } from '../base/check.js';
 import type { Dictionary } from '../store/dictionary.js';
-import { BOXED, CELL_BYTES, Kind } from '../store/format.js';
+import { BOXED, CELL_BYTES, hasShape, Kind } from '../store/format.js';
 import { bytesOf } from './byte-range.js';
+import { classOf, kindOf } from './class-info.js';
 import type { Layout } from './layout.js';
 import { memberAt, readMembers } from './members.js';
 import type { Policy } from './policy.js';
@@ -41,6 +43,21 @@ export class Scene {
     return words[position * 2 + 1] === BOXED ? value : proxyFor(value as object, this.layoutOf(handle).policy, true);
   }
 
+  /** The positions of a slot and of all slots in the rewind's own copies below it, each with the node that has it. */
+  *copySlots(position: number): Generator<{ position: number; holder: number }> {
+    const { dictionary } = this;
+    yield { position, holder: -1 };
+    const reached = new Set([dictionary.handleAt(position)]);
+    for (const holder of reached) {
+      if (holder < 0 || !hasShape(dictionary.kind(holder)) || this.layoutOf(holder).policy.mode !== 'copy') continue;
+      const start = dictionary.position(holder);
+      for (let at = start; at < start + dictionary.slots(holder); at++) {
+        reached.add(dictionary.handleAt(at));
+        yield { position: at, holder };
+      }
+    }
+  }
+
   /** Its bytes are the dictionary's own, and change with it. */
   contents(handle: number): Contents {
     const { dictionary } = this;
@@ -79,4 +96,25 @@ export function liveContents(object: object, kind: Kind, policy: Policy): Conten
   const prototype = Object.getPrototypeOf(object) as object | null;
   const bytes = kind >= Kind.View ? bytesOf(object, kind) : undefined;
   return { kind, prototype, properties: recordedProperties(object, kind, policy), members, bytes };
+}
+
+/** Whether two live values hold the same, all the way down, though they may be different objects. */
+export function areAlike(first: unknown, second: unknown, policy: Policy): boolean {
+  const partners = new Map<unknown, unknown>();
+  const pending = [[first, second]];
+  for (let pair; (pair = pending.pop());) {
+    const [a, b] = pair;
+    if (Object.is(a, b) || (partners.has(a) && partners.get(a) === b)) continue;
+    const kind = isObject(a) && isObject(b) && classOf(a) === classOf(b) ? kindOf(a, classOf(a)) : undefined;
+    if (kind === undefined || partners.has(a)) return false;
+    partners.set(a, b);
+    const [ours, theirs] = pair.map((object) => {
+      const { properties, members, bytes = [] } = liveContents(object as object, kind, policy);
+      return { parts: [...properties.flatMap(({ key, value }) => [key, value]), ...members], bytes };
+    });
+    if (ours.parts.length !== theirs.parts.length || ours.bytes.length !== theirs.bytes.length) return false;
+    if (ours.bytes.some((byte, index) => byte !== theirs.bytes[index])) return false;
+    ours.parts.forEach((part, index) => pending.push([part, theirs.parts[index]]));
+  }
+  return true;
 }

@@ -12,6 +12,8 @@ export interface Grave {
 
 export const GRAVE_BYTES = 96;
 export const ENTRY_BYTES = 16;
+/** A proxy, its handler and their entries in a WeakMap. */
+export const PROXY_BYTES = 240;
 
 /** About what V8 spends on a node's live value, without pointer compression. */
 export function heapBytes(dictionary: Dictionary, handle: number): number {

@@ -2,7 +2,7 @@ import { Flag, Kind } from '../store/format.js';
 import type { ClassInfo } from './class-info.js';
 import type { GroupScan } from './generate-scan.js';
 import type { Policy } from './policy.js';
-import { IGNORED, type Property } from './properties.js';
+import { hasIndexGetter, IGNORED, type Property } from './properties.js';
 
 /** What makes one layout differ from another. */
 export interface LayoutPlan {
@@ -137,7 +137,11 @@ export class Layouts {
   /** The layout of an object if it is `expected` or a recent one, and then its fields in `values`. A third of the work of a plan. */
   recognize(object: object, policy: Policy, expected: Layout | undefined, values: unknown[]): Layout | undefined {
     const isArray = Array.isArray(object);
-    if (isArray ? object.length > SHORT_ARRAY || !Object.isExtensible(object) : typeof object === 'function')
+    if (
+      isArray
+        ? object.length > SHORT_ARRAY || !Object.isExtensible(object) || hasIndexGetter(object)
+        : typeof object === 'function'
+    )
       return undefined;
     const prototype: unknown = Object.getPrototypeOf(object);
     let names: string[] | undefined;

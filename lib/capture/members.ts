@@ -1,4 +1,4 @@
-import { HOLE, Kind } from '../store/format.js';
+import { Flag, HOLE, Kind } from '../store/format.js';
 import type { Layout } from './layout.js';
 import { isIndex, readProperty } from './properties.js';
 import type { Cell } from './tracked.js';
@@ -54,6 +54,7 @@ export function readPairs(
     if (!isKnown(length, stored)) {
       const flags = readProperty(object, key, policy)?.flags;
       if (flags !== 0 && kind === Kind.Table) return -1;
+      if (flags! & Flag.Accessor) continue;
     }
     out[length++] = stored;
     out[length++] = (object as Record<string, unknown>)[stored];

@@ -25,6 +25,8 @@ export class Nodes {
   readonly leaves = new Map<unknown, number>();
   /** By handle, a copy of each long list of objects as it was last recorded. */
   readonly mirrors = new Map<number, unknown[]>();
+  /** What is left of `KEY_BUDGET` in this scan. */
+  keyBudget = 0;
   /** The high word for the handle that `resolve` returned last. */
   private tag = BOXED;
 

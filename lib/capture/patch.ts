@@ -1,8 +1,8 @@
 import type { FrameListener } from '../store/cursor.js';
 import { Handle, hasShape, Kind } from '../store/format.js';
-import { type Contents, liveContents, type Scene } from './contents.js';
-import { applyBinding } from './restore.js';
-import { Root } from './root.js';
+import { areAlike, type Contents, liveContents, type Scene } from './contents.js';
+import { applyBinding, boundValue } from './restore.js';
+import type { Root } from './root.js';
 import { writeContents } from './write-contents.js';
 
 /**
@@ -13,7 +13,20 @@ export class Patch implements FrameListener {
   /** By handle. A new node has no contents from before. */
   private readonly before = new Map<number, Contents | undefined>();
 
-  constructor(private readonly scene: Scene) {}
+  /** The bound roots that have been given another value than the frame's. */
+  private readonly edited = new Set<unknown>();
+
+  /** With `yieldsToEdits`, a value that is no longer what the write replaced is left as it is. */
+  constructor(
+    private readonly scene: Scene,
+    private readonly yieldsToEdits = false,
+  ) {
+    for (const handle of yieldsToEdits ? rootHandles(scene) : []) {
+      const root = scene.valueOf(handle) as Root;
+      if (root.binding && !areAlike(root.binding.sample(), boundValue(scene, handle), root.policy))
+        this.edited.add(root);
+    }
+  }
 
   get isEmpty(): boolean {
     return this.before.size === 0;
@@ -32,51 +45,32 @@ export class Patch implements FrameListener {
     }
   }
 
-  /** With `yieldsToEdits`, a value that is no longer what the write replaced is left as it is. */
-  apply(yieldsToEdits: boolean): void {
+  apply(): void {
     const { scene } = this;
-    const bindings = new Set<number>();
-    let copiesChanged = false;
     for (const [handle, before] of this.before) {
       if (!hasShape(scene.dictionary.kind(handle))) continue;
       const { kind, policy, gained } = scene.layoutOf(handle);
       // An immutable object is as it was, unless it has just been rebuilt for a file.
-      if (policy.mode === 'immutable' && kind !== Kind.Cell && !gained) continue;
-      const object = scene.valueOf(handle) as object | undefined;
-      if (policy.mode === 'copy') copiesChanged = true;
-      else if (object) {
-        if (object instanceof Root && object.binding) {
-          object.value = object.binding.sample();
-          bindings.add(handle);
-        }
-        const after = scene.contents(handle);
-        const isWhole =
-          !before ||
-          Array.isArray(object) !== (before.kind === Kind.Array) ||
-          before.kind > Kind.Table !== kind > Kind.Table;
-        const merged =
-          isWhole || (before.kind !== kind && kind > Kind.Table)
-            ? after
-            : merge(liveContents(object, kind, policy), before, after, yieldsToEdits);
-        writeContents(object, merged, policy);
-        if (object instanceof Root && !Object.is(object.current, after.members[0])) bindings.delete(handle);
-      }
+      if (policy.mode === 'copy' || (policy.mode === 'immutable' && kind !== Kind.Cell && !gained)) continue;
+      const object = scene.valueOf(handle) as object;
+      const after = scene.contents(handle);
+      const merges = before && (before.kind === kind || (before.kind <= Kind.Table && kind <= Kind.Table));
+      writeContents(
+        object,
+        merges ? merge(liveContents(object, kind, policy), before, after, this.yieldsToEdits) : after,
+        policy,
+      );
     }
-    if (copiesChanged) for (const handle of rootHandles(scene)) if (this.changedBelow(handle)) bindings.add(handle);
-    for (const handle of bindings) applyBinding(scene, handle);
+    if (this.isEmpty) return;
+    for (const handle of rootHandles(scene)) if (this.wroteBinding(handle)) applyBinding(scene, handle);
   }
 
-  /** Whether this is a binding by copy, some part of which was written. */
-  private changedBelow(root: number): boolean {
-    const { dictionary } = this.scene;
-    const reached = new Set([root]);
-    for (const handle of reached) {
-      if (!hasShape(dictionary.kind(handle)) || this.scene.layoutOf(handle).policy.mode !== 'copy') continue;
-      if (this.before.has(handle)) return true;
-      const start = dictionary.position(handle);
-      for (let at = start; at < start + dictionary.slots(handle); at++)
-        reached.add(Math.max(0, dictionary.handleAt(at)));
-    }
+  private wroteBinding(handle: number): boolean {
+    const { scene, before } = this;
+    const root = scene.valueOf(handle) as Root;
+    if (!root.binding || this.edited.has(root)) return false;
+    if (before.has(handle)) return true;
+    for (const { holder } of scene.copySlots(scene.dictionary.position(handle))) if (before.has(holder)) return true;
     return false;
   }
 }

@@ -43,7 +43,8 @@ function membersOf(object: object, layout: Layout): readonly unknown[] {
   if (layout.kind === Kind.Object) return NO_MEMBERS;
   if (layout.kind === Kind.Array) return object as unknown[];
   const members: unknown[] = [];
-  if (layout.kind === Kind.Table || layout.kind === Kind.Sparse) readPairs(object, layout, members, () => true);
+  if (layout.kind === Kind.Table || layout.kind === Kind.Sparse)
+    readPairs(object, layout, members, () => layout.kind === Kind.Table);
   else readMembers(object, layout.kind, members);
   return members;
 }

@@ -1,8 +1,8 @@
 import { Flag, Kind } from '../store/format.js';
-import { canProxy, classOf, kindOf } from './class-info.js';
+import { canProxy, type ClassInfo, classOf, kindOf } from './class-info.js';
 import type { LayoutPlan } from './layout.js';
 import type { Policy } from './policy.js';
-import { FROZEN, IGNORED, isIndex, type Property, readProperties } from './properties.js';
+import { FROZEN, hasIndexGetter, IGNORED, isIndex, type Property, readProperties } from './properties.js';
 
 /** An object with more keys than this is taken for a lookup table, whose keys come and go. */
 const MAX_FIELDS = 128;
@@ -24,9 +24,11 @@ export function planLayout(object: object, asked: Policy, givenName: string | un
   let kind = ownKind ?? Kind.Object;
   let properties = readProperties(object, kind, asked);
   const mustScan =
-    asked.mode === 'watch' && kind !== Kind.Cell && (!canProxy(ownKind, type) || hidesChildren(object, properties));
+    asked.mode === 'watch' &&
+    kind !== Kind.Cell &&
+    (!canProxy(ownKind, type) || hidesChildren(object, properties) || hasBoundMethod(type, properties));
 
-  if (kind === Kind.Array && isSparse(object as unknown[])) kind = Kind.Sparse;
+  if (kind === Kind.Array && (isSparse(object as unknown[]) || hasIndexGetter(object as unknown[]))) kind = Kind.Sparse;
   if (kind === Kind.Object && isTable(properties)) {
     kind = Kind.Table;
     properties = properties.filter(({ key }) => typeof key === 'symbol');
@@ -40,6 +42,13 @@ export function planLayout(object: object, asked: Policy, givenName: string | un
 function hidesChildren(object: object, properties: readonly Property[]): boolean {
   if (Array.isArray(object) && !Object.isExtensible(object)) return true;
   return properties.some(({ flags }) => (flags & (FROZEN | Flag.Decorated)) === FROZEN);
+}
+
+/** An arrow function or a bound method that a constructor made has the raw object as its `this`. */
+function hasBoundMethod({ isBuiltIn }: ClassInfo, properties: readonly Property[]): boolean {
+  return (
+    !isBuiltIn && properties.some(({ value }) => typeof value === 'function' && !Object.hasOwn(value, 'prototype'))
+  );
 }
 
 function isSparse(array: unknown[]): boolean {

@@ -21,12 +21,22 @@ export class Accessor {
   ) {}
 }
 
+const MAX_CHECKED_INDICES = 2 ** 16;
+/** Unlike a descriptor, it allocates nothing. */
+const getterAt = (Object.prototype as { __lookupGetter__(key: PropertyKey): unknown }).__lookupGetter__;
 const accessors = new WeakMap<object, Accessor>();
 const FUNCTION_KEYS: readonly PropertyKey[] = ['length', 'name', 'prototype', 'arguments', 'caller'];
 const INDEX = /^(?:0|[1-9]\d{0,9})$/;
 
 export function isIndex(key: PropertyKey): boolean {
   return typeof key === 'string' && key.charCodeAt(0) <= 57 && INDEX.test(key) && Number(key) < 2 ** 32 - 1;
+}
+
+/** An array with a getter at an index is stored as Sparse, whose members are read with care. */
+export function hasIndexGetter(array: readonly unknown[]): boolean {
+  const end = Math.min(array.length, MAX_CHECKED_INDICES);
+  for (let index = 0; index < end; index++) if (getterAt.call(array, index)) return true;
+  return false;
 }
 
 export function readProperty(object: object, key: string | symbol, policy: Partial<Policy>): Property | undefined {
@@ -50,7 +60,7 @@ export function readProperties(object: object, kind: Kind, policy: Partial<Polic
   for (let at = kind === Kind.Array ? lengthAt + 1 : 0; at < keys.length; at++) {
     if (at === lengthAt || (typeof object === 'function' && FUNCTION_KEYS.includes(keys[at]))) continue;
     const property = readProperty(object, keys[at], policy);
-    if (property) properties.push(property);
+    if (property && !(at < lengthAt && property.flags & Flag.Accessor)) properties.push(property);
   }
   return properties;
 }

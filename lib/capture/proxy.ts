@@ -38,8 +38,10 @@ class Handler implements ProxyHandler<object>, Watched, Shell {
     if (receiver !== this.proxy) return Reflect.set(target, key, value, receiver);
     const own = Object.getOwnPropertyDescriptor(target, key);
     if (own?.writable) (target as Record<PropertyKey, unknown>)[key] = rawOf(value);
-    // A setter runs on the proxy, and a new key arrives at `defineProperty`.
-    else if (!Reflect.set(target, key, value, receiver)) return false;
+    // A setter runs on the proxy.
+    else if (own || key in target) {
+      if (!Reflect.set(target, key, value, receiver)) return false;
+    } else return this.reshaped(Reflect.set(target, key, rawOf(value)), key, Handler.prototype.set);
     this.written(false, Handler.prototype.set);
     return true;
   }

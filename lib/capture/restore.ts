@@ -1,5 +1,5 @@
 import { detach } from '../store/detach.js';
-import { FIRST_NODE, hasShape, Kind } from '../store/format.js';
+import { BOXED_PROXY, FIRST_NODE, hasShape, Kind } from '../store/format.js';
 import { type Node, NodeReader } from '../store/node-reader.js';
 import type { Capture } from './capture.js';
 import { ClassInfo } from './class-info.js';
@@ -90,7 +90,12 @@ function writeFields(scene: Scene, handle: number, object: object, layout: Layou
 
 /** A fresh value from one of the rewind's copies. What the copy kept by reference is the live value again. */
 export function revive(scene: Scene, position: number, reader = new NodeReader(scene.dictionary)): unknown {
+  const { words } = scene.dictionary.cells;
+  const proxied = new Map<number, number>();
+  for (const { position: at } of scene.copySlots(position))
+    if (words[at * 2 + 1] === BOXED_PROXY) proxied.set(words[at * 2], at);
   const live = ({ handle }: Node): unknown => {
+    if (proxied.has(handle)) return scene.slot(proxied.get(handle)!);
     const isObject = hasShape(scene.dictionary.kind(handle));
     if (isObject && scene.layoutOf(handle).policy.mode === 'copy') return undefined;
     const value = scene.valueOf(handle);
@@ -99,13 +104,18 @@ export function revive(scene: Scene, position: number, reader = new NodeReader(s
   return detach(reader, reader.slot(position), { live, withClasses: true });
 }
 
+/** What a frame has for a bound root, in the form that its setter takes. */
+export function boundValue(scene: Scene, handle: number): unknown {
+  const position = scene.dictionary.position(handle);
+  return (scene.valueOf(handle) as Root).binding?.isCopy ? revive(scene, position) : scene.slot(position);
+}
+
 /** Hands a restored binding to the game. Call it once every object is restored. */
 export function applyBinding(scene: Scene, handle: number): void {
   const root = scene.valueOf(handle);
   if (!(root instanceof Root) || !root.binding) return;
   const { set, sample, isCopy } = root.binding;
-  const position = scene.dictionary.position(handle);
-  const value = isCopy ? revive(scene, position) : scene.slot(position);
+  const value = boundValue(scene, handle);
   // The game may keep something derived from an object, so it hears of every restore of one.
   const mayDiffer = typeof value === 'object' && value !== null && root.policy.mode !== 'immutable';
   if (mayDiffer || isCopy || !Object.is(sample(), value)) set(value);

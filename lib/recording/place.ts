@@ -84,7 +84,8 @@ function findEntry(reader: NodeReader, node: Node, step: Exclude<Step, { type: '
   if (step.type === 'key' && kind === Kind.Map) return member(step.key === 0 ? 0 : step.key);
 
   const name = step.type === 'name' ? step.name : String(step.key);
-  const field = fields > 0 ? reader.shape(node).keys.indexOf(name) : -1;
+  const isMemberIndex = kind === Kind.Set && step.type === 'key' && typeof step.key === 'number';
+  const field = fields > 0 && !isMemberIndex ? reader.shape(node).keys.indexOf(name) : -1;
   if (field >= 0) return reader.entry(node, field);
   if (kind === Kind.Object || kind === Kind.Date) return undefined;
   if (kind === Kind.Table) return member(name);
@@ -113,7 +114,10 @@ function search(reader: NodeReader, node: Node, from: number, test: (entry: Entr
 /** The step that `follow` takes to exactly this entry. */
 export function stepTo(reader: NodeReader, owner: Node, { place, key }: Entry): Step {
   if (key instanceof Node) return { type: 'node', id: key.id };
-  if (place === 'index') return { type: 'name', name: String(key) };
+  if (place === 'index') {
+    const isShadowed = reader.kind(owner) === Kind.Set && reader.shape(owner).keys.includes(String(key));
+    return isShadowed ? { type: 'key', key: key as number } : { type: 'name', name: String(key) };
+  }
   if (place === 'key') {
     const isFree = typeof key === 'string' && isIdentifier(key) && !reader.shape(owner).keys.includes(key);
     return isFree ? { type: 'name', name: key } : { type: 'key', key: key as Literal };

@@ -1,4 +1,5 @@
-import { Node } from '../store/node-reader.js';
+import { Kind } from '../store/format.js';
+import { Node, type Value } from '../store/node-reader.js';
 import type { FrameView } from './frame-view.js';
 import { childrenOf, follow, startAt } from './place.js';
 import type { FrameInputs, LogEntry } from './types.js';
@@ -22,22 +23,31 @@ export function plotIn(view: FrameView, name: string): unknown {
     : undefined;
 }
 
+/** A file's notes can be anything, so each is checked for its kind. */
+function listIn(view: FrameView, list: Value): unknown[] {
+  const isList = list instanceof Node && view.reader.kind(list) === Kind.Array;
+  return isList ? childrenOf(view.reader, startAt(list)).map(({ value }) => view.copy(value)) : [];
+}
+
 export function logsIn(view: FrameView): LogEntry[] {
-  const logs = view.copy(view.note('logs'));
-  if (!Array.isArray(logs)) return [];
-  return (logs as (Partial<LogEntry> | undefined)[]).map((log) => ({
+  return (listIn(view, view.note('logs')) as (Partial<LogEntry> | undefined)[]).map((log) => ({
     frame: view.frame,
-    message: String(log?.message),
+    message: typeof log?.message === 'string' ? log.message : '',
     data: log?.data,
   }));
 }
 
 export function inputsIn(view: FrameView): FrameInputs {
-  const [args, answers, error] = ['args', 'inputs', 'error'].map((name) => view.copy(view.note(name)));
+  const inputs = view.note('inputs');
+  const named =
+    inputs instanceof Node
+      ? childrenOf(view.reader, startAt(inputs)).filter(({ entry }) => typeof entry!.key === 'string')
+      : [];
+  const [time, error] = [view.note('time'), view.copy(view.note('error'))];
   return {
-    args: Array.isArray(args) ? args : [],
-    answers: Object.fromEntries(answers instanceof Map ? (answers as Map<string, unknown[]>) : []),
-    now: Number(view.note('time')) / 1000,
+    args: listIn(view, view.note('args')),
+    answers: Object.fromEntries(named.map(({ entry, value }) => [entry!.key as string, listIn(view, value)])),
+    now: Number(time) / 1000,
     ...(error ? { error: error as FrameInputs['error'] } : {}),
   };
 }

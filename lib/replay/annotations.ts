@@ -1,4 +1,4 @@
-import { A_STRING, checkArgument, type Rule } from '../base/check.js';
+import { A_BOOLEAN, A_STRING, checkArgument, type Rule } from '../base/check.js';
 import { describe, TickbackError, warn } from '../base/errors.js';
 import { copyInto, type CopyRules } from '../capture/copy.js';
 import { defineField } from '../recording/nodes.js';
@@ -56,6 +56,7 @@ export class Annotations {
 
   enablePlots(prefix: string, enabled: boolean): void {
     checkArgument('The prefix', prefix, A_STRING);
+    checkArgument('The second argument of enablePlots', enabled, A_BOOLEAN);
     for (const other of this.switches.keys()) if (other.startsWith(prefix)) this.switches.delete(other);
     this.switches.set(prefix, enabled);
   }

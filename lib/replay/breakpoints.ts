@@ -5,7 +5,8 @@ import type { FrameView } from '../recording/frame-view.js';
 interface Breakpoint {
   readonly holds: (view: FrameView) => boolean;
   readonly remembers: boolean;
-  held: boolean;
+  /** Undefined for one that remembers, until it has seen a frame. */
+  held: boolean | undefined;
 }
 
 /** Conditions that pause the game as they become true. One that stays true does not pause it again at each resume. */
@@ -17,7 +18,7 @@ export class Breakpoints {
     checkArgument('The condition', condition, [isValid, 'a string such as "game.player.hp <= 0", or a function']);
     const { holds, remembers } =
       typeof condition === 'string' ? parseCondition(condition) : { holds: () => condition(), remembers: false };
-    const breakpoint = { holds, remembers, held: false };
+    const breakpoint = { holds, remembers, held: remembers && !shown ? undefined : false };
     if (remembers && shown) holds(shown);
     this.all.add(breakpoint);
     return (): void => void this.all.delete(breakpoint);
@@ -29,7 +30,7 @@ export class Breakpoints {
     let pauses = false;
     for (const breakpoint of this.all) {
       const holds = Boolean(breakpoint.holds(view));
-      pauses ||= holds && (breakpoint.remembers || !breakpoint.held);
+      pauses ||= holds && (breakpoint.remembers ? breakpoint.held !== undefined : !breakpoint.held);
       breakpoint.held = holds;
     }
     return pauses;
@@ -37,7 +38,13 @@ export class Breakpoints {
 
   /** Call it when the game goes on from an earlier frame, so that the same moment pauses it again. */
   rewindTo(view: FrameView): void {
-    for (const breakpoint of this.all)
-      if (breakpoint.held || breakpoint.remembers) breakpoint.held = Boolean(breakpoint.holds(view));
+    for (const breakpoint of this.all) {
+      try {
+        breakpoint.held = Boolean(breakpoint.holds(view));
+      } catch {
+        // It must not stop the resume. It throws again at the next frame if it still cannot answer.
+        breakpoint.held = false;
+      }
+    }
   }
 }

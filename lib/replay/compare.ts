@@ -38,6 +38,8 @@ export class Comparison {
   private taken = new Uint8Array(0);
   private readonly queue: number[] = [];
   private readonly alike = new WeakMap<Layout, Layout>();
+  /** In the recording and in the re-run. */
+  private firstNewIds = [0, 0];
   private first: Divergence | undefined;
 
   /** Without `reports`, it only finds stand-ins, as far as the two runs are still alike. */
@@ -48,6 +50,11 @@ export class Comparison {
   ) {
     this.recorded = playback.view.reader;
     this.actual = rerun.tip.reader;
+  }
+
+  /** Call it before each frame's first write. */
+  startFrame(): void {
+    this.firstNewIds = [this.recorded.dictionary.nextId, this.actual.dictionary.nextId];
   }
 
   /** Returns the difference nearest to the roots. */
@@ -107,20 +114,27 @@ export class Comparison {
     if (layout && layout.type !== nodes.layoutOf(theirs).type) return false;
     // The rewind's own copies have no identity to keep.
     if (layout?.policy.mode !== 'copy' || kind === Kind.Cell) {
-      // An immutable state that was set between updates is the original, and so are its parts that had stand-ins.
-      const mayBeOriginal = !layout || layout.policy.mode === 'immutable';
-      if (
-        playback.hasActor(ours)
-          ? playback.scene.valueOf(ours) !== live && !(mayBeOriginal && playback.originalOf(ours) === live)
-          : !layout && !canStandIn(playback.originalOf(ours), live)
-      )
-        return false;
+      if (!this.canPlay(ours, theirs, layout)) return false;
       playback.assign(ours, live);
     }
     this.partners[ours] = theirs;
     this.taken[theirs] = 1;
     if (layout) this.queue.push(ours);
     return true;
+  }
+
+  /** Whether the re-run's node may be taken for the recorded one. `layout` is undefined for what is kept by reference. */
+  private canPlay(ours: number, theirs: number, layout: Layout | undefined): boolean {
+    const { playback, firstNewIds } = this;
+    const live = this.rerun.capture.nodes.values[theirs];
+    const hasActor = playback.hasActor(ours);
+    if (hasActor && playback.scene.valueOf(ours) === live) return true;
+    if (!layout) return hasActor ? playback.originalOf(ours) === live : canStandIn(playback.originalOf(ours), live);
+    // An immutable state that was set between updates is the original, and so are its parts that had stand-ins.
+    if (layout.policy.mode === 'immutable' && playback.originalOf(ours) === live) return true;
+    const isNew = this.actual.dictionary.id(theirs) >= firstNewIds[1];
+    // A binding's getter may make its object afresh each time, also after an outside write has given it an actor.
+    return hasActor ? isNew && this.recorded.dictionary.id(ours) >= firstNewIds[0] : isNew || !this.reports;
   }
 
   private sameValues(ours: Value, theirs: Value): boolean {

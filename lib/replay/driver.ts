@@ -34,12 +34,17 @@ export class Driver {
   readonly sources: Sources | undefined;
   readonly hooksBefore = new Hooks();
   readonly hooksAfter = new Hooks();
+  private isRunning = false;
   private hasBegun = false;
   private lastTime = -1;
-  private lastBranch: Branch | undefined;
 
   constructor(readonly parts: DriverParts) {
     this.sources = parts.patchGlobals ? sourcesOf(parts.clock) : undefined;
+    parts.timeline.beforeResume.add(() => {
+      const view = parts.timeline.view!;
+      this.lastTime = Number(view.note('time'));
+      parts.breakpoints.rewindTo(view);
+    });
   }
 
   /** The notes of the frame being made. A paused game makes none. */
@@ -47,6 +52,11 @@ export class Driver {
     const { paused, recorder, isDisposed } = this.parts.timeline;
     if (this.replaying) return this.replayNotes;
     return paused || isDisposed || recorder.isStopped ? undefined : recorder.branch.notes;
+  }
+
+  /** With no loop there is no telling when the update runs, so every answer counts. */
+  get inputNotes(): Notes | undefined {
+    return this.isRunning || !this.update ? this.notes : undefined;
   }
 
   record(): void {
@@ -60,8 +70,6 @@ export class Driver {
     notes.updateTime = -1;
     inputs.endFrame(notes);
     this.close('update');
-    // With no loop there is no telling when the update runs, so every answer counts.
-    if (!this.update) inputs.notes = this.notes;
     if (failure) throw failure.error;
   }
 
@@ -69,7 +77,7 @@ export class Driver {
     checkArgument('The update', update, A_FUNCTION);
     if (/Async|Generator/.test(Object.prototype.toString.call(update))) throw notSynchronous();
     this.update = update as Update;
-    this.parts.inputs.notes = undefined;
+    this.parts.inputs.endFrame(undefined);
     const tick = (self: unknown, args: unknown[]): unknown => this.tick(self, args);
     return function looped(this: unknown, ...args: Args): Result | undefined {
       return tick(this, args) as Result | undefined;
@@ -99,6 +107,7 @@ export class Driver {
   ): { result?: unknown; error?: unknown; threw: boolean } {
     const { clock } = this.parts;
     clock.hold(time);
+    this.isRunning = true;
     try {
       const result = sources ? withGlobals(sources, this.call.bind(this, self, args)) : this.call(self, args);
       if (typeof (result as PromiseLike<unknown> | undefined)?.then === 'function') throw notSynchronous();
@@ -106,6 +115,7 @@ export class Driver {
     } catch (error) {
       return { error, threw: true };
     } finally {
+      this.isRunning = false;
       clock.release();
     }
   }
@@ -133,10 +143,9 @@ export class Driver {
     const { notes } = this.open(clock.timeAt(start));
     notes.drawsBefore = clock.draws;
     recorder.advance('start update');
-    inputs.notes = this.notes;
     timeline.activity = 'an update';
     const outcome = this.run(self, args, notes.time);
-    timeline.activity = inputs.notes = undefined;
+    timeline.activity = undefined;
     notes.updateTime = Math.round((realNow() - start) * 1000);
     notes.error = outcome.threw ? errorNote(outcome.error) : undefined;
     inputs.endFrame(notes);
@@ -178,12 +187,8 @@ export class Driver {
   }
 
   private open(time: number): Branch {
-    const { timeline, breakpoints } = this.parts;
+    const { timeline } = this.parts;
     const { branch, isEmpty } = timeline.recorder;
-    const isNewBranch = branch !== this.lastBranch && !isEmpty;
-    if (isNewBranch) this.lastTime = Number(branch.playhead.at(branch.ring.last).note('time'));
-    if (isNewBranch) breakpoints.rewindTo(branch.playhead);
-    this.lastBranch = branch;
     branch.notes.time = time;
     branch.notes.frameTime = isEmpty ? -1 : Math.max(0, time - this.lastTime);
     this.lastTime = time;

@@ -9,8 +9,6 @@ const MAX_ANSWERS = 1_000_000;
 
 /** Logs what an update is given, and in a replay gives it again. */
 export class Inputs {
-  /** Where answers are logged. Undefined while they are not. */
-  notes: Notes | undefined;
   /** In a replay, the logged answers of the frame that is being run. */
   logged: ReadonlyMap<string, readonly unknown[]> | undefined;
   /** The first input that a replay asked for in vain, kept in case the game swallows the error. */
@@ -18,7 +16,9 @@ export class Inputs {
   private readonly asked = new Map<string, number>();
   private readonly argumentRules: CopyRules[] = [];
 
+  /** `target` gives the notes that answers are logged in, or undefined while they are not. */
   constructor(
+    private readonly target: () => Notes | undefined,
     private readonly clock: Clock,
     private readonly keeps: CopyRules['keeps'],
   ) {}
@@ -28,7 +28,8 @@ export class Inputs {
     checkArgument(`The source of the input ${describe(name)}`, read, A_FUNCTION);
     const rules = { what: `The input ${describe(name)}`, keeps: this.keeps, isInput: true };
     return (): T => {
-      const { notes, logged, clock } = this;
+      const { logged, clock } = this;
+      const notes = this.target();
       if (clock.isAside || (!notes && !logged)) return read();
       const index = this.asked.get(name) ?? 0;
       const answer = logged ? (this.answer(logged, name, index) as T) : this.readAside(read);

@@ -7,6 +7,9 @@ import type { Branch } from '../timeline/branch.js';
 import type { Driver } from './driver.js';
 import type { Sources } from './globals.js';
 
+/** A file can claim any number. */
+const MAX_ARGUMENTS = 2 ** 16;
+
 /** Goes through recorded frames a part at a time, and feeds the live game what each was given. */
 export class Playback {
   readonly view: MovingView;
@@ -59,7 +62,7 @@ export class Playback {
     view.frame++;
     let op = view.cursor.advance(patch);
     const hasUpdate = op === Op.UpdateStart;
-    if (hasUpdate) patch.apply(false);
+    if (hasUpdate) patch.apply();
     else while (op !== Op.End) op = view.cursor.advance();
     return hasUpdate;
   }
@@ -77,7 +80,8 @@ export class Playback {
   ): ReturnType<Driver['run']> {
     const { clock, inputs } = driver.parts;
     const { view } = this;
-    const args = (this.note('args') as unknown[] | undefined) ?? [];
+    const logged = this.note('args');
+    const args = Array.isArray(logged) ? (Array.prototype.slice.call(logged, 0, MAX_ARGUMENTS) as unknown[]) : [];
     beforeRun?.(args);
     clock.rewindTo(view);
     clock.draws = Number(view.note('drawsBefore'));
@@ -92,7 +96,7 @@ export class Playback {
     if (!this.hasHooks) return false;
     const patch = new Patch(this.scene);
     this.view.cursor.advance(patch);
-    patch.apply(false);
+    patch.apply();
     return true;
   }
 

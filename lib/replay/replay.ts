@@ -41,7 +41,6 @@ export function checkCanRerun({ update, parts }: Driver, method: string): void {
 /** Runs `action` as a re-run: the game is told that it is replaying, and cannot move time. */
 export function asRerun<T>(driver: Driver, branch: Branch | undefined, action: () => T): T {
   const { timeline, inputs } = driver.parts;
-  const outerNotes = inputs.notes;
   driver.replaying = true;
   driver.replayNotes = branch?.notes;
   inputs.missing = undefined;
@@ -50,7 +49,6 @@ export function asRerun<T>(driver: Driver, branch: Branch | undefined, action: (
   } finally {
     driver.replaying = false;
     driver.replayNotes = inputs.logged = undefined;
-    inputs.notes = outerNotes;
     inputs.endFrame(undefined);
   }
 }
@@ -106,6 +104,7 @@ class Rerun {
     const { branch, playback } = this;
     for (let frames = 1; this.from + frames <= to; frames++) {
       annotations.nextFrame(branch.notes);
+      this.comparison.startFrame();
       const failure = playback.enterFrame() ? this.runFrame() : this.restoreFrame();
       this.advance('commit');
       branch.evict();
@@ -125,7 +124,6 @@ class Rerun {
     this.advance('start update');
     playback.decodeUpdate();
     this.copyTimes();
-    inputs.notes = notes;
     const start = realNow();
     const sources = driver.sources ?? spySources(this.usedGlobals);
     const { threw, error } = playback.runUpdate(driver, sources, (args) => inputs.logArguments(notes, args));

@@ -1,7 +1,7 @@
 import { TickbackError } from '../base/errors.js';
 import { ByteReader, damaged } from './bytes.js';
 import type { Chunk } from './chunk.js';
-import { Dictionary, type Keyframe, sizeAfter } from './dictionary.js';
+import { Dictionary, type Keyframe, sizeAfter, spliceWork } from './dictionary.js';
 import { CELL_BYTES, FIRST_NODE, Kind, MAX_NODES, Op, slotCount } from './format.js';
 import { NumberLane } from './number-lane.js';
 import { Ring } from './ring.js';
@@ -168,7 +168,7 @@ export class Cursor {
     const fits = edits.length > 0 && covered <= size && position + sizeAfter(size, edits) <= this.ring.maxCells;
     if (!fits || this.dictionary.kind(handle) > Kind.Set) throw damaged('an edit is outside its list');
     // A writer starts a new chunk long before this. A few crafted bytes could otherwise keep a reader busy for hours.
-    this.spliced += sizeAfter(size, edits) - edits[0];
+    this.spliced += spliceWork(size, edits);
     if (this.spliced > MIN_SPLICED + SPLICED_PER_CELL * this.dictionary.cellCount)
       throw damaged('it has too many edits');
     this.dictionary.splice(handle, position, edits);

@@ -1,3 +1,4 @@
+import { damaged } from './bytes.js';
 import { External, Flag, HOLE, Kind } from './format.js';
 import { Node, type NodeReader, type Value } from './node-reader.js';
 import { createView } from './views.js';
@@ -74,6 +75,12 @@ export function detach(reader: NodeReader, value: Value, options: DetachOptions 
     return createView(type, copyOf(buffer) as ArrayBuffer, Number(reader.slotOf(node, 1)), bytes.length);
   }
 
+  function nameOf(stored: Value, owner: object): PropertyKey {
+    const key = copyOf(stored);
+    if (typeof key === 'object' || (key === 'length' && Array.isArray(owner))) throw damaged('a key is not a name');
+    return key as PropertyKey;
+  }
+
   function fill(node: Node, copy: object): void {
     const kind = reader.kind(node);
     const { flags } = reader.shape(node);
@@ -86,16 +93,11 @@ export function detach(reader: NodeReader, value: Value, options: DetachOptions 
       if (flag & Flag.Accessor) {
         const accessor = options.withClasses ? (options.live?.(stored as Node) as PropertyDescriptor) : undefined;
         const descriptor = { ...accessor, enumerable: (flag & Flag.Hidden) === 0, configurable: true };
-        if (accessor) Reflect.defineProperty(copy, copyOf(key) as PropertyKey, descriptor);
+        if (accessor) Reflect.defineProperty(copy, nameOf(key, copy), descriptor);
       } else if (place === 'key') Map.prototype.set.call(copy, copyOf(key), copyOf(stored));
       else if (place === 'index' && kind === Kind.Set) Set.prototype.add.call(copy, copyOf(stored));
       else
-        defineField(
-          copy,
-          copyOf(key) as PropertyKey,
-          copyOf(stored),
-          (flag & (Flag.Hidden | Flag.Decorated)) !== Flag.Hidden,
-        );
+        defineField(copy, nameOf(key, copy), copyOf(stored), (flag & (Flag.Hidden | Flag.Decorated)) !== Flag.Hidden);
     }
   }
 

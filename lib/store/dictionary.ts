@@ -23,6 +23,12 @@ export function sizeAfter(size: number, edits: Edits): number {
   return size;
 }
 
+/** What a splice takes to apply, in cells moved. Inserting one takes as long as moving eight. */
+export function spliceWork(size: number, edits: Edits): number {
+  const newSize = sizeAfter(size, edits);
+  return newSize - edits[0] + 8 * Math.max(0, newSize - size);
+}
+
 /** Gives each node a position and a size in one contiguous buffer of cells, which holds the values of one frame. */
 export class Dictionary {
   readonly rows = new Memory();

@@ -1,6 +1,6 @@
 import { Allocator, capacityFor } from './allocator.js';
 import { ByteWriter, grown } from './bytes.js';
-import { Dictionary, type Edits, type Keyframe, ROW_BYTES, sizeAfter } from './dictionary.js';
+import { Dictionary, type Edits, type Keyframe, ROW_BYTES, sizeAfter, spliceWork } from './dictionary.js';
 import { CELL_BYTES, Kind, MAX_CELLS, MAX_NODES, Op } from './format.js';
 import { IN_NUMBER_LANE, NumberLane } from './number-lane.js';
 import { writeSlots } from './slot-codec.js';
@@ -152,7 +152,7 @@ export class FrameWriter {
     out.varint(position);
     out.varint(edits.length / 3);
     for (let at = 0; at < edits.length; at++) out.varint(edits[at]);
-    this.work += (newSize - edits[0]) >> 3;
+    this.work += Math.ceil(spliceWork(size, edits) / 8);
   }
 
   free(handle: number): void {
@@ -171,9 +171,9 @@ export class FrameWriter {
   closeLanes(): void {
     const { numberLane, wordLane, out } = this;
     this.laneFlags = MATCHES_NO_FLAGS;
-    const members = numberLane.count + wordLane.count;
-    if (members === 0) return;
-    this.work += members;
+    if (numberLane.count + wordLane.count === 0) return;
+    // A word is half a cell, and so counts half.
+    this.work += numberLane.count + (wordLane.count >> 1);
     out.byte(Op.Lanes);
     numberLane.encode(out, this.flags);
     wordLane.encode(out, this.flags);

@@ -13,6 +13,8 @@ export interface Understudies {
 /** Knows the live value of every node in a branch's frames: the capture has the present ones, and graves the rest. */
 export class Cast {
   bytes = 0;
+  /** The graves before this one are evicted. They are taken out in batches, since `shift` moves a long list whole. */
+  private oldest = 0;
 
   constructor(
     private readonly capture: Capture,
@@ -30,7 +32,11 @@ export class Cast {
   /** Lets go of what no frame from `first` on holds. */
   evictBefore(first: number): void {
     const { graves } = this;
-    while (graves.length > 0 && graves[0].frame <= first) this.bytes -= graves.shift()!.bytes;
+    for (; this.oldest < graves.length && graves[this.oldest].frame <= first; this.oldest++) {
+      this.bytes -= graves[this.oldest].bytes;
+      graves[this.oldest] = EVICTED;
+    }
+    if (this.oldest * 2 > graves.length) this.oldest -= graves.splice(0, this.oldest).length;
     if (this.understudies && this.understudies.last < first) this.understudies = undefined;
   }
 
@@ -38,7 +44,7 @@ export class Cast {
   upTo(frame: number, capture: Capture): Cast {
     const { understudies: all } = this;
     const understudies = all && { last: Math.min(all.last, frame), valueOf: all.valueOf };
-    return new Cast(capture, this.graves.slice(0, this.indexOf(frame + 1)), understudies);
+    return new Cast(capture, this.graves.slice(this.oldest, this.indexOf(frame + 1)), understudies);
   }
 
   bytesApartFrom(other: Cast): number {
@@ -105,4 +111,5 @@ export class Cast {
   }
 }
 
+const EVICTED: Grave = { frame: -1, entries: [], bytes: 0 };
 const DEPARTED = Symbol('departed');

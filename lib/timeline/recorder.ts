@@ -46,12 +46,17 @@ export class Recorder {
   }
 
   /** If this throws or stops the recording, the open frame is dropped. Its changes are seen again by the next scan. */
-  advance(phase: Phase): void {
+  advance(phase: Phase, mayRetry = true): void {
     if (this.isStopped) return;
     try {
       advance(this.branch, this.roots, phase);
     } catch (error) {
-      return this.recover(error);
+      // A field that has become a getter throws in the quick comparison, and a close look leaves it alone.
+      const retries = mayRetry && !(error instanceof StateTooLarge) && !(error instanceof TickbackError);
+      if (!retries) return this.recover(error);
+      this.dropOpenFrame();
+      this.branch.capture.suspectAll(true);
+      return this.advance(phase, false);
     }
     if (phase !== 'commit') return;
     this.fitDiscarded();
@@ -92,10 +97,16 @@ export class Recorder {
     if (this.discarded?.makeRoomFor(this.branch, this.settings.maxBytes) === false) this.discarded = undefined;
   }
 
+  private dropOpenFrame(): void {
+    const { branch } = this;
+    this.switchTo(this.isEmpty ? new Branch(this.settings) : branch.fork(branch.ring.last), false);
+    Object.assign(this.branch.notes, branch.notes);
+  }
+
   private recover(fault: unknown): void {
     const { branch, isEmpty } = this;
     const error = explain(fault, branch, this.settings);
-    this.switchTo(isEmpty ? new Branch(this.settings) : branch.fork(branch.ring.last), false);
+    this.dropOpenFrame();
     if (isEmpty || !(fault instanceof StateTooLarge)) throw error;
     this.isStopped = true;
     warn(`Recording has stopped after frame ${branch.ring.last}, and the game goes on. ${error.message}`);

@@ -26,6 +26,9 @@ const ROOT_RULES = {
 const TRACK_RULES: Record<keyof TrackOptions, Rule> = { ...ROOT_RULES, trackedOnly: A_BOOLEAN };
 const BIND_RULES: Record<keyof BindOptions, Rule> = { ...ROOT_RULES, copy: A_BOOLEAN, immutable: A_BOOLEAN };
 
+/** When a root is added or removed. */
+export type Moment = 'update' | 'replay' | 'pause' | 'between';
+
 /**
  * The roots by name. The table is recorded and restored like any Map, which undoes what an update added or removed.
  * The game's other code is not run again after a rewind, so the roots that it added are put back at a resume.
@@ -37,12 +40,14 @@ export class Roots {
   private readonly addedByUpdate = new WeakSet<Root>();
   /** Put back at a resume. A game that only calls `record` may be about to add them again, and that is no error. */
   private readonly putBack = new WeakSet<Root>();
+  /** Untracked in this pause, which no seek undoes. */
+  private readonly dropped = new Set<Root>();
   private readonly claimants: Policy[] = [];
   /** False until a root has had a binding or a claim. */
   private needsSampling = false;
 
   constructor(
-    private readonly isUpdating: () => boolean,
+    private readonly moment: () => Moment,
     private readonly names: Map<unknown, string>,
   ) {}
 
@@ -78,11 +83,14 @@ export class Roots {
   }
 
   untrack(name: string): void {
-    if (!this.table.delete(name) && !this.standing.has(name)) {
+    const root = this.table.get(name) ?? this.standing.get(name);
+    if (!root) {
       const names = [...this.table.keys()].map(describe).join(', ') || 'none';
       throw new TickbackError('UNKNOWN_ROOT', `There is no root named ${describe(name)}. The roots are: ${names}.`);
     }
-    this.standing.delete(name);
+    this.table.delete(name);
+    if (this.moment() !== 'replay') this.standing.delete(name);
+    if (this.moment() === 'pause') this.dropped.add(root);
   }
 
   /** Asks each binding for its value, and notes which roots claim objects now. Call it before a scan. */
@@ -96,8 +104,10 @@ export class Roots {
     this.claimants.length = count;
   }
 
-  /** Call it when the game goes live from a restored frame. */
-  putBackStanding(): void {
+  /** Call it when the game goes live. */
+  resume(): void {
+    for (const root of this.dropped) if (this.table.get(root.name) === root) this.table.delete(root.name);
+    this.dropped.clear();
     for (const [name, root] of this.standing) {
       if (this.table.has(name)) continue;
       this.table.set(name, root);
@@ -108,6 +118,7 @@ export class Roots {
   clear(): void {
     this.table.clear();
     this.standing.clear();
+    this.dropped.clear();
   }
 
   private add(name: string, object: object, mode: 'scan' | 'watch', options: TrackOptions | undefined): Root {
@@ -141,10 +152,14 @@ export class Roots {
     this.needsSampling ||= root.binding !== undefined || root.policy.claims !== undefined;
     if (root.policy.claims) this.claimants.push(root.policy);
     this.table.set(root.name, root);
-    this.standing.delete(root.name);
+    if (this.moment() !== 'replay') this.standing.delete(root.name);
     if (this.isUpdating()) this.addedByUpdate.add(root);
     else this.standing.set(root.name, root);
     return root;
+  }
+
+  private isUpdating(): boolean {
+    return this.moment() === 'update' || this.moment() === 'replay';
   }
 
   private checkName(name: string): void {

@@ -1,6 +1,7 @@
 import { Subject } from 'rxjs';
 import { A_NUMBER, AN_INTEGER, checkArgument } from '../base/check.js';
 import { TickbackError } from '../base/errors.js';
+import { Hooks } from '../base/hooks.js';
 import { Scene } from '../capture/contents.js';
 import { Patch } from '../capture/patch.js';
 import { isSmall } from '../capture/restore.js';
@@ -9,7 +10,7 @@ import { frameOutside } from '../store/cursor.js';
 import { CONSTANTS, FIRST_NODE } from '../store/format.js';
 import type { Branch } from './branch.js';
 import type { Recorder } from './recorder.js';
-import type { Roots } from './roots.js';
+import type { Moment, Roots } from './roots.js';
 import { runAfterRestore, Stage } from './stage.js';
 
 export interface FrameEvent {
@@ -30,6 +31,8 @@ export type Activity = 'an update' | 'an afterUpdate hook' | 'a restore' | 'a re
 /** Where in its history the game stands, and the moves from there. */
 export class Timeline {
   readonly events = new Subject<FrameEvent>();
+  /** These run when the game is about to go on from a restored frame. */
+  readonly beforeResume = new Hooks();
   readonly stage = new Stage();
   activity: Activity | undefined;
   paused = false;
@@ -55,6 +58,11 @@ export class Timeline {
     return this.rerun?.ring.last ?? this.restored ?? this.recorder.branch.ring.last;
   }
 
+  get moment(): Moment {
+    if (this.activity === 'an update') return 'update';
+    return this.activity === 'a replay' ? 'replay' : this.paused ? 'pause' : 'between';
+  }
+
   /** The branch whose objects are live: a replay's while it runs or is shown. */
   get shownBranch(): Branch {
     return this.rerun ?? this.recorder.branch;
@@ -68,6 +76,7 @@ export class Timeline {
   }
 
   pause(): void {
+    if (this.activity === 'a replay') return;
     this.speed = 0;
     if (this.paused || this.isDisposed) return;
     if (this.activity) this.pausesAfterFrame = true;
@@ -104,12 +113,13 @@ export class Timeline {
     this.pausesAfterFrame = false;
     if (!this.paused) return;
     const { recorder, restored, rerun } = this;
+    if (rerun || restored !== undefined) this.beforeResume.run();
     let failure: TickbackError | undefined;
     if (rerun) recorder.switchTo(rerun, true);
     else if (restored !== undefined && (restored < recorder.branch.ring.last || recorder.isStopped)) {
       recorder.switchTo(recorder.branch.fork(restored), restored < recorder.branch.ring.last);
     } else if (restored !== undefined) failure = this.during('a restore', () => this.redoPendingWrites());
-    if (rerun || restored !== undefined) this.roots.putBackStanding();
+    this.roots.resume();
     this.stage.reset();
     this.rerun = this.restored = undefined;
     this.paused = false;
@@ -252,9 +262,9 @@ export class Timeline {
     const valueOf = (handle: number): unknown =>
       handle < FIRST_NODE ? CONSTANTS[handle] : branch.cast.valueAt(dictionary, handle, last + 1);
     const scene = new Scene(dictionary, valueOf);
-    const patch = new Patch(scene);
+    const patch = new Patch(scene, true);
     cursor.applyOpenFrame(out.bytes.subarray(0, out.length), patch);
-    patch.apply(true);
+    patch.apply();
     return patch.isEmpty ? undefined : runAfterRestore(scene);
   }
 }

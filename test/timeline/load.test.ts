@@ -220,7 +220,9 @@ describe('what cannot be matched', () => {
   function chase() {}
   class Vault {
     #gold = 1;
-    gold = () => this.#gold;
+    gold() {
+      return this.#gold;
+    }
   }
 
   test('is listed in one error, in earlier frames too, and nothing is changed', () => {
