@@ -8,6 +8,7 @@ const OWNERS = ['TileSprite', 'RenderTexture', 'Shader', 'Gradient', 'CaptureFra
 interface Owner {
   scene: Scene | undefined;
   isDestroyed: boolean;
+  getDisplayList(): Owner[] | null;
   preDestroy(): void;
 }
 
@@ -46,7 +47,8 @@ export function disposeLate(rewind: Rewind, game: Game, Phaser: PhaserNamespace)
     next({ frame: now, cause }): void {
       if (cause === 'record') return sweep(rewind.history.first, now);
       // A seek leaves alone what its frame does not hold, so one that an earlier seek revived still looks alive.
-      for (const [owner, { frame }] of waiting) if (frame <= now) owner.isDestroyed = true;
+      for (const [owner, { frame }] of waiting)
+        if (frame <= now && !owner.getDisplayList()?.includes(owner)) owner.isDestroyed = true;
     },
     // At once, where recording is off.
     complete(): void {

@@ -87,6 +87,13 @@ test('input is dropped in a pause, and a resume goes by what is really held', as
   expect(await page.evaluate('rewind.replay()')).toEqual({ ok: true, frames: 6 });
 });
 
+test('why() finds the line of a key handler', async () => {
+  const page = await startLevel();
+  await page.keyboard.press('Space');
+  const write = await page.evaluate(`play(3), rewind.why('level.jumps')`);
+  expect(write).toMatchObject({ frame: 3, before: 0, after: 1, stack: expect.stringContaining('KeyboardPlugin') });
+});
+
 test('a touch is replayed', async () => {
   const page = await openGame(browser, 'phaser', { hasTouch: true });
   await page.evaluate(

@@ -1,0 +1,50 @@
+import type { Page } from 'playwright-core';
+import { useBrowser } from './harness.js';
+
+const browser = useBrowser();
+/** WebGL may be running in software. */
+const SMALL = { viewport: { width: 520, height: 760 } };
+
+/** Lets the page's own loop make a frame, then stops it so that the test can tick by hand. */
+async function openStopped(path: string, stop: string): Promise<Page> {
+  const page = await browser.openSandbox(path, SMALL);
+  await page.waitForFunction(`window.rewind?.frame > 0 && (${stop}, true)`);
+  return page;
+}
+
+const playFor = (page: Page, ticks: number) => page.evaluate(`for (let tick = 0; tick < ${ticks}; tick++) step()`);
+
+test('the front page links to both', async () => {
+  const page = await browser.openSandbox('');
+  expect(await page.locator('a[href="phaser/"], a[href="three/"]').count()).toBe(2);
+});
+
+test('the Phaser game is flown, replayed, and rewound from its panel', async () => {
+  const page = await openStopped('phaser/', 'game.loop.stop()');
+  await page.evaluate('window.step = () => game.headlessStep((game.loop.now += 17), 17)');
+  await page.keyboard.down('ArrowDown');
+  await playFor(page, 30);
+  await page.keyboard.up('ArrowDown');
+  await page.locator('main > canvas').click();
+  await playFor(page, 1);
+  const { x, y } = await page.evaluate<{ x: number; y: number }>('({ ...game.input.activePointer.position })');
+  expect(Math.hypot(x - 400, y - 225)).toBeLessThan(5);
+  expect(await page.evaluate('rewind.replay()')).toMatchObject({ ok: true });
+  const height = `game.scene.getScene('flight').ship.y`;
+  expect(await page.evaluate(height)).toBeGreaterThan(225);
+  await page.getByRole('slider').first().press('Home');
+  await page.waitForFunction('rewind.frame === 0');
+  expect(await page.evaluate(height)).toBe(225);
+});
+
+test('a ball is thrown in the three.js scene, replayed, and taken back from its panel', async () => {
+  const page = await openStopped('three/', 'renderer.setAnimationLoop(null)');
+  await page.locator('main > canvas').click({ position: { x: 100, y: 60 } });
+  await playFor(page, 60);
+  expect(await page.evaluate('rewind.replay()')).toMatchObject({ ok: true });
+  const [balls, children] = await page.evaluate<number[]>('[tower.balls.length, scene.children.length]');
+  expect(balls).toBeGreaterThan(0);
+  await page.getByRole('slider').first().press('Home');
+  await page.waitForFunction('rewind.frame === 0');
+  expect(await page.evaluate('[tower.balls.length, scene.children.length]')).toEqual([0, children - balls]);
+});
