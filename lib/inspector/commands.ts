@@ -15,7 +15,7 @@ import { columnsOfStore } from './table-shape.js';
 import type { Replayed, Span } from './types.js';
 import { watchChange, watchCondition } from './watchers.js';
 
-const REPLAY_SLICE_MS = 20;
+const REPLAY_SLICE_MS = 10;
 
 /** `breakpoints` collects the ids of those that this viewer adds. */
 export function commandsOf(game: Game, breakpoints: Set<number>): Handlers {
@@ -84,12 +84,17 @@ export function commandsOf(game: Game, breakpoints: Set<number>): Handlers {
 /** A stretch that matches ends on its recorded frame, so a long replay is a row of short ones. */
 function* replay(game: Game, { from, to }: Span): Job<Replayed> {
   let frames = 0;
+  let quickest = Infinity;
   for (let size = 1; ; yield) {
     const start = realNow();
     const result = game.rewind.replay({ from: from + frames, to: Math.min(to, from + frames + size) });
     frames += result.frames;
     if (result.ok && from + frames >= to) return { ok: true, frames };
-    size = realNow() - start < REPLAY_SLICE_MS / 2 ? size * 2 : size;
+    // Each stretch starts with a restore, which in a large state is most of a short one's cost.
+    const took = realNow() - start;
+    quickest = Math.min(quickest, took);
+    if (took < Math.max(REPLAY_SLICE_MS, quickest * 1.5)) size *= 2;
+    else if (took > Math.max(REPLAY_SLICE_MS, quickest) * 3) size = Math.ceil(size / 2);
     if (result.ok) continue;
     const { divergence, hint } = result;
     const error = 'error' in result ? messageOf(result.error) : undefined;

@@ -11,6 +11,11 @@ const MAX_SERIES = 32;
 const MAX_BUCKETS = 4000;
 const EVENTS_A_STEP = 256;
 
+/** How many frames go in each bucket. */
+function stepFor({ from, to, buckets }: ArgsOf<'marks'>): number {
+  return Math.max(1, Math.ceil((to - from + 1) / clamp(buckets, 1, MAX_BUCKETS)));
+}
+
 /** Answers what needs every frame of a history, reading each frame only once. */
 export class Digests {
   private readonly log = new EventLog();
@@ -42,15 +47,16 @@ export class Digests {
     const all = args.series.slice(0, MAX_SERIES).map((key) => this.seriesFor(key));
     const progress = yield* this.read(all);
     const { first, last } = this.source.ring;
-    const step = Math.max(1, Math.ceil((args.to - args.from + 1) / clamp(args.buckets, 1, MAX_BUCKETS)) || 1);
+
     const [from, to] = [clamp(args.from, first, Math.max(first, last)), clamp(args.to, first, last)];
+    const step = stepFor({ from, to, buckets: args.buckets });
     // Buckets start at multiples of their size, or a live graph would shimmer as it scrolls.
-    const bounded = Math.min(step, Math.max(1, last + 1));
-    const start = from - (from % bounded);
-    const buckets = { start, step: bounded, count: Math.max(0, Math.ceil((to + 1 - start) / bounded)) };
+
+    const start = from - (from % step);
+    const buckets = { start, step, count: Math.max(0, Math.ceil((to + 1 - start) / step)) };
     const series: Line[][] = [];
     for (const each of all) yield void series.push(each.lines(buckets, frame));
-    return { progress, start, step: bounded, series };
+    return { progress, start, step, series };
   }
 
   *plotNames(): Job<ResultOf<'plotNames'>> {
@@ -75,7 +81,7 @@ export class Digests {
   *marks({ from, to, buckets }: ArgsOf<'marks'>): Job<ResultOf<'marks'>> {
     const progress = yield* this.read([this.log]);
     const { events } = this.log;
-    const step = Math.max(1, Math.ceil((to - from + 1) / clamp(buckets, 1, MAX_BUCKETS)));
+    const step = stepFor({ from, to, buckets });
     const marks: Mark[] = [];
     const lastBucket = { log: -1, crash: -1 };
     for (let at = countUpTo(events, from - 1), end = countUpTo(events, to); at < end; at++) {

@@ -23,9 +23,11 @@ export function gamePlayhead({ timeline, recorder }: Parts): Playhead & { dispos
     timeline.play(speed);
     if (!loop) return;
     looping = timeline.events.subscribe(({ frame, cause }) => {
+      const { from, to } = bounds();
       const isAtEnd = frame === (speed > 0 ? recorder.history.last : recorder.history.first);
       if (cause === 'record' || (timeline.speed === 0 && !isAtEnd)) stopLooping();
-      else if (startOfPlay(frame, speed, bounds()) !== frame) play(speed);
+      // No tick is announced beyond an end of the history, so there the loop starts over on arrival.
+      else if (frame < from || frame > to || isAtEnd) play(speed);
     });
   }
 

@@ -46,6 +46,8 @@ export interface Queries {
   save(args: { offset: number }): { base64: string; size: number };
   /** Whole console lines that `line` may become. */
   completeLine(args: { line: string; panel?: object }): string[];
+  /** As `runLine`, but it refuses a line that would change the game. */
+  queryLine(args: { line: string; panel?: object }): ConsoleAnswer;
   /** The console's earlier lines, oldest first. */
   consoleHistory(args: Nothing): string[];
   consoleStatus(args: { panel?: object }): ConsoleStatus;
@@ -127,6 +129,7 @@ export const METHODS: Readonly<Record<MethodName, 'query' | 'move' | 'command'>>
   costs: 'query',
   save: 'query',
   completeLine: 'query',
+  queryLine: 'query',
   consoleHistory: 'query',
   consoleStatus: 'query',
   seek: 'move',

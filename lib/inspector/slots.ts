@@ -20,7 +20,11 @@ function formerSelf({ now, before }: Moment, { value }: Place): Place | undefine
 function formerPlace(moment: Moment, place: Place): Place | undefined {
   if (!place.parent) return formerSelf(moment, place);
   const owner = formerSelf(moment, place.parent) ?? formerPlace(moment, place.parent);
-  return owner && follow(moment.before!.reader, owner, stepOf(moment.now.reader, place))[0];
+  const { key } = place.entry!;
+  // A path writes a note with a `$`, which its own key lacks.
+  const isField = place.entry!.place === 'field' && typeof key === 'string';
+  const step: Step = isField ? { type: 'name', name: key } : stepOf(moment.now.reader, place);
+  return owner && follow(moment.before!.reader, owner, step)[0];
 }
 
 /**

@@ -53,7 +53,7 @@ export function* readTree(moment: Moment, args: ArgsOf<'tree'>): Job<Tree> {
   const { from, to } = windowOf(args, total);
   const rows: TreeRow[] = [];
   for (let row = from; row < to; row++) {
-    rows.push(rowAt(moment, tops, row, args.tops !== undefined));
+    rows.push(rowAt(moment, tops, row));
     yield;
   }
   const revealed = args.reveal === undefined ? undefined : rowOfPath(tops, args.reveal);
@@ -100,7 +100,7 @@ function findRow(limbs: Limb[], row: number): [limb: Limb | undefined, offset: n
   return [undefined, row - extra];
 }
 
-function rowAt(moment: Moment, tops: Limb[], row: number, showsPaths: boolean): TreeRow {
+function rowAt(moment: Moment, tops: Limb[], row: number): TreeRow {
   const { reader } = moment.now;
   let parent: Limb | undefined;
   let depth = 0;
@@ -112,12 +112,12 @@ function rowAt(moment: Moment, tops: Limb[], row: number, showsPaths: boolean): 
   }
   const place = limb?.place ?? childPlace(reader, parent!.place, reader.entry(parent!.place.value as Node, offset));
   const path = limb?.path ?? appendStep(parent!.path, stepOf(reader, place));
-  const isNamedByPath = depth === 0 && (showsPaths || path.startsWith('$'));
+
   let twin = place.value instanceof Node ? place.parent : undefined;
   while (twin && twin.value !== place.value) twin = twin.parent;
   return {
     ...slotOf(moment, place, path),
-    label: isNamedByPath ? path : labelOf(reader, place.entry!),
+    label: depth === 0 ? path : labelOf(reader, place.entry!),
     depth,
     parent: parentRow,
     open: limb?.isOpen ?? false,

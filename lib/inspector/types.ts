@@ -66,6 +66,8 @@ export interface ValueInfo {
   preview?: string;
   /** An object's node: `#id` is a path to it. */
   id?: number;
+  /** What a server's game says about the field. */
+  hint?: string;
   /** How many children it has in the tree. */
   size?: number;
 }

@@ -33,7 +33,7 @@ export function FindBox({ panel, status }: ViewProps): JSX.Element {
     await panel.seek(found.frame);
     if (found.path) await panel.reveal(found.path, found.frame);
     const where = found.path && !condition.startsWith(found.path) ? `, at ${found.path}` : '';
-    panel.say({ tone: 'info', text: `Frame ${found.frame}: ${condition}${where}` });
+    panel.say({ tone: 'info', frame: found.frame, text: `Frame ${found.frame}: ${condition}${where}` });
   }
 
   function find(direction: 1 | -1): void {

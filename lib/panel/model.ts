@@ -43,6 +43,8 @@ export interface Notice {
   tone: 'info' | 'error';
   text: string;
   actions?: { label: string; run(): void }[];
+  /** It is about this frame, and goes when another is shown. */
+  frame?: number;
   onDismiss?(): void;
 }
 

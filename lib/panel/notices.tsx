@@ -23,7 +23,11 @@ export function Notices({ panel, status }: ViewProps): JSX.Element {
     },
     game?.unrecorded && { tone: 'info', text: UNRECORDED[game.unrecorded] },
     hit && { tone: 'info', text: `Paused by a breakpoint: ${hit.text}` },
-    panel.notice && { onDismiss: () => panel.say(undefined), ...panel.notice },
+    panel.notice &&
+      (panel.notice.frame ?? status.frame) === status.frame && {
+        onDismiss: () => panel.say(undefined),
+        ...panel.notice,
+      },
   ].filter((notice): notice is Notice => Boolean(notice));
   return (
     <div class="notices">

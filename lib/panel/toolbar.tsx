@@ -163,6 +163,7 @@ function Tools({ panel, status }: ViewProps): JSX.Element {
       <Button icon="help" label="Keyboard shortcuts" class="wide-only" pressed={panel.showsHelp} onClick={toggleHelp} />
       <Button
         icon="theme"
+        class="theme-tool"
         label={`Theme: ${settings.theme}`}
         onClick={() => panel.set({ theme: after(THEMES, settings.theme) })}
       />

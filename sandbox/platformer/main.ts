@@ -1,4 +1,5 @@
 import { createRewind } from 'tickback';
+import { createConsole } from 'tickback/console';
 import { mountPanel } from 'tickback/panel';
 import { watchKeys } from '../page/keyboard.js';
 import { runOnCanvas } from '../page/loop.js';
@@ -12,6 +13,13 @@ const rewind = createRewind({ names });
 const bugs = parseBugs(new URLSearchParams(location.search).get('bugs') ?? '');
 const { game, tick } = createPlatformer(rewind, { bugs });
 
+// Logs become marks on the panel's timeline.
+rewind.afterUpdate(() => {
+  for (const name of ['gems', 'kills', 'deaths'] as const)
+    if (game.score[name] !== rewind.history.get(`score.${name}`))
+      rewind.log(`${name}: ${game.score[name]}`, game.player.pos);
+});
+
 const readKeys = watchKeys({
   left: ['ArrowLeft', 'KeyA'],
   right: ['ArrowRight', 'KeyD'],
@@ -19,10 +27,19 @@ const readKeys = watchKeys({
   dash: ['ShiftLeft', 'ShiftRight', 'KeyX'],
 });
 
-runOnCanvas(document.querySelector('canvas')!, {
+const canvas = document.querySelector('canvas')!;
+runOnCanvas(canvas, {
   width: VIEW.width,
   tick: () => tick(readKeys()),
   draw: (pen) => drawPlatformer(pen, game),
+});
+// The panel has a console anyway. This teaches `followmouse player` where the camera is.
+createConsole(rewind, {
+  destroyAll: ['world.enemies'],
+  toWorld: ({ x, y }) => ({
+    x: game.world.camera.x + (x / canvas.width - 0.5) * VIEW.width,
+    y: game.world.camera.y + (y / canvas.height - 0.5) * VIEW.height,
+  }),
 });
 mountPanel(rewind);
 makeRoomForPanel();

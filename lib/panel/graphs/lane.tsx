@@ -27,15 +27,14 @@ export function Lane({ trace, span, theme }: { trace: Trace; span: Span; theme: 
       const [low, high] = [min[from], max[from]!];
       if (low === null) continue;
       const [left, length] = [xOf(from), Math.max(1, xOf(to) - xOf(from))];
-      // A stretch that holds two states shows both, one over the other, so a flicker cannot hide.
-      Object.assign(pen, { fillStyle: colorOf(low) }).fillRect(left, 0, length, height);
+      const isNamed = high === low && pen.measureText(labels[low]).width + 8 < length;
+      // A long stretch is pale, so that its name can be read and a short one stands out.
+      const globalAlpha = isNamed && low > 0 ? 0.3 : 1;
+      Object.assign(pen, { fillStyle: colorOf(low), globalAlpha }).fillRect(left, 0, length, height);
+      pen.globalAlpha = 1;
+      // One that holds two states shows both, one over the other, so a flicker cannot hide.
       if (high !== low) Object.assign(pen, { fillStyle: colorOf(high) }).fillRect(left, 0, length, height / 2);
-      else if (pen.measureText(labels[low]).width + 8 < length)
-        Object.assign(pen, { fillStyle: low === 0 ? palette.dim : palette.back }).fillText(
-          labels[low],
-          left + 4,
-          height / 2 + 1,
-        );
+      if (isNamed) Object.assign(pen, { fillStyle: palette.text }).fillText(labels[low], left + 4, height / 2 + 1);
     }
   }, [trace.min, span.from, span.to, theme, width, height]);
 

@@ -36,7 +36,8 @@ code { font-family: var(--mono); }
 
 select, .field, .number { height: 24px; border: 1px solid var(--line); border-radius: 5px; background: var(--back); }
 select { max-width: 40%; padding: 0 4px; border-color: var(--edge); background: var(--raised); cursor: pointer; }
-select.quiet { max-width: none; border-color: transparent; color: var(--dim); }
+select.quiet { appearance: none; max-width: none; text-align: center; border-color: transparent; color: var(--dim); }
+select.quiet:hover { color: var(--text); }
 .number { width: 9ch; padding: 0 6px; font-family: var(--mono); text-align: right; }
 .field { display: flex; flex: 1 1 120px; align-items: center; gap: 1px; min-width: 0; padding-left: 5px; }
 .field > .icon { margin-right: 3px; color: var(--dim); }

@@ -11,7 +11,7 @@ export const SHELL_RULES = `
 
 .theme {
   --mono: ${MONO_FONT};
-  --state: var(--paused);
+  --state: var(--glow);
   --hover: color-mix(in srgb, var(--text) 7%, transparent);
   --chosen: color-mix(in srgb, var(--accent) 17%, transparent);
   color: var(--text); direction: ltr; font: 12px/1.4 system-ui, sans-serif;
@@ -42,8 +42,9 @@ export const SHELL_RULES = `
 .readout { gap: 6px; font-family: var(--mono); }
 .time { min-width: 7ch; margin-left: 4px; }
 .game-controls { gap: 6px; }
-.mode { display: flex; align-items: center; gap: 6px; min-width: 62px; color: var(--state); font-weight: 600; }
-.mode::before { content: ''; padding: 3.5px; border-radius: 50%; background: currentColor; }
+.mode { display: flex; align-items: center; gap: 6px; min-width: 62px; color: var(--paused); font-weight: 600; }
+[data-mode=live] .mode { color: var(--live); }
+.mode::before { content: ''; padding: 3.5px; border-radius: 50%; background: var(--state); }
 .tools { margin-left: auto; }
 .memory { display: flex; align-items: center; gap: 8px; height: 24px; margin-right: 6px; padding: 0 6px; border-radius: 5px; color: var(--dim); }
 .memory:hover { background: var(--hover); }
@@ -78,7 +79,12 @@ kbd { display: inline-block; min-width: 19px; margin-right: 3px; padding: 0 4px;
 @container (width < 1020px) { .memory { display: none; } }
 @container (width < 860px) {
   .toolbar { flex-wrap: wrap; column-gap: 8px; }
-  .game-controls { flex: 1 0 100%; flex-wrap: wrap; order: 1; min-height: 24px; padding-left: 4px; }
+  /* Always two rows, or the timeline would move under the pointer as the buttons of a pause appear. */
+  .toolbar::after { content: ''; flex-basis: 100%; }
+  .toolbar { row-gap: 2px; }
+  .readout { margin-left: auto; }
+  .game-controls { flex: 1 1 0; order: 1; min-width: 0; padding-left: 4px; overflow-x: auto; scrollbar-width: none; }
+  .tools { order: 2; }
 }
 @container (width < 720px) {
   .panel .wide-only { display: none; }
@@ -87,8 +93,9 @@ kbd { display: inline-block; min-width: 19px; margin-right: 3px; padding: 0 4px;
   [role=tab] { padding: 0 7px; }
 }
 @container (width < 500px) {
-  .readout { margin-left: auto; }
-  .game-controls { flex: 1 0 min-content; flex-wrap: nowrap; }
-  .tools { order: 2; }
+  .mode:not(:only-child) { min-width: 0; font-size: 0; gap: 0; }
+  .game-controls .button { padding: 0 6px; }
+  .tools { gap: 0; }
+  .tools .theme-tool { display: none; }
 }
 `;

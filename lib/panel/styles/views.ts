@@ -35,8 +35,8 @@ export const VIEW_RULES = `
 .is-empty, .is-reference { color: var(--dim); font-style: italic; }
 .is-broken { color: var(--bad); font-weight: 700; }
 .preview { color: var(--dim); }
-.row.changed > .value:not(.is-object), .grid .changed > .value { margin: 0 -3px; padding: 0 3px; border-radius: 3px; background: color-mix(in srgb, var(--paused) 18%, transparent); }
-.row.changed::before { content: ''; position: absolute; inset: 3px auto 3px 0; width: 2px; background: var(--paused); }
+.row.changed > .value:not(.is-object), .grid .changed > .value { margin: 0 -3px; padding: 0 3px; border-radius: 3px; background: color-mix(in srgb, var(--glow) 18%, transparent); }
+.row.changed::before { content: ''; position: absolute; inset: 3px auto 3px 0; width: 2px; background: var(--glow); }
 
 .editor { position: relative; display: block; flex: 1; max-width: 360px; }
 .editor input { width: 100%; height: 20px; padding: 0 4px; border-radius: 3px; background: var(--back); font-family: var(--mono); }
@@ -58,6 +58,7 @@ export const VIEW_RULES = `
 .head [aria-sort=descending] button::after { content: ' ↓' / ''; }
 
 .details { display: flex; flex: 0 0 clamp(320px, 40%, 620px); flex-direction: column; gap: 6px; min-width: 0; padding: 4px 8px 8px 12px; overflow: auto; border-left: 1px solid var(--line); outline: 0; }
+@container (width >= 720px) { .is-table .details { flex-basis: 340px; } }
 .details > * { flex: none; }
 .details.is-idle { align-items: center; justify-content: center; color: var(--dim); text-align: center; }
 .details.is-idle p { max-width: 260px; }
@@ -70,7 +71,7 @@ export const VIEW_RULES = `
 .call { font: 11px/1.3 var(--mono); }
 .source { display: grid; overflow-x: auto; padding: 3px 0; border-radius: 5px; background: var(--sunken); color: var(--dim); font: 11px/16px var(--mono); }
 .source i { display: inline-block; width: 5ch; margin-right: 10px; color: var(--dim); font-style: normal; text-align: right; user-select: none; }
-.source .culprit { background: color-mix(in srgb, var(--paused) 18%, transparent); color: var(--text); }
+.source .culprit { background: color-mix(in srgb, var(--glow) 18%, transparent); color: var(--text); }
 
 .event, .difference { cursor: pointer; }
 .event .frame { flex: none; width: 7ch; text-align: right; }
@@ -87,7 +88,7 @@ export const VIEW_RULES = `
 
 @container (width < 720px) {
   .split { flex-direction: column; }
-  .details { flex: 0 1 auto; max-height: 55%; border-top: 1px solid var(--edge); border-left: 0; }
+  .details { flex: 0 1 auto; max-height: 50%; border-top: 1px solid var(--edge); border-left: 0; }
   .details.is-idle { display: none; }
 }
 `;

@@ -28,6 +28,7 @@ export function MemoryTab({ panel, status }: ViewProps): JSX.Element {
         {game && <Button label="Measure again" onClick={() => setRound(round + 1)} />}
       </div>
       <Problem text={error} />
+      {!data && !error && <p class="empty busy">Measuring</p>}
       <ul class="rows costs" aria-label="Memory by path" tabIndex={0}>
         {data?.slice(0, MAX_PATHS).map((cost) => (
           <li class="row">

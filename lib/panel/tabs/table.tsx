@@ -35,9 +35,9 @@ export function TableTab({ panel, status }: ViewProps): JSX.Element {
     </select>
   );
   return (
-    <div class="split">
+    <div class="split is-table">
       <Collection panel={panel} status={status} path={path} picker={picker} />
-      {panel.selected && <Details panel={panel} status={status} />}
+      <Details panel={panel} status={status} />
     </div>
   );
 }

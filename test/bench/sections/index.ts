@@ -7,6 +7,7 @@ import { consoleCosts } from './console.js';
 import { files } from './files.js';
 import { idle } from './idle.js';
 import { loops } from './loops.js';
+import { panel } from './panel.js';
 import { pictures } from './pictures.js';
 import { renderers } from './renderers.js';
 import { seeking } from './seeking.js';
@@ -26,6 +27,7 @@ export const SECTIONS: readonly AnySection[] = [
   consoleCosts,
   chromium,
   renderers,
+  panel,
   pictures,
   bundles,
 ];

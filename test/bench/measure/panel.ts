@@ -1,0 +1,53 @@
+// Runs in the page: a large game with the panel on it, and a watch on how long the page's tasks take.
+import { createRewind, type Rewind } from 'tickback';
+import { mountPanel } from 'tickback/panel';
+
+const MOVERS = 100;
+
+let rewind: Rewind;
+let tick: (keys: { fire: boolean }) => void;
+let longest = 0;
+
+export function record(entities: number, frames: number): number {
+  rewind = createRewind({ seed: 1, outsideWrites: false });
+  const game = rewind.track('game', {
+    time: 0,
+    units: Array.from({ length: entities }, (_, id) => ({ id, hp: (id * 7919) % 1000, pos: { x: id, y: 0 } })),
+  });
+  tick = rewind.loop((_keys: { fire: boolean }): void => {
+    game.time++;
+    for (let mover = 0; mover < MOVERS; mover++)
+      game.units[((game.time >> 6) * MOVERS + mover) % entities].pos.x += 0.5;
+    if (game.time % 50 === 0) rewind.log('wave', { time: game.time });
+  });
+  for (let frame = 1; frame < frames; frame++) tick({ fire: frame % 40 < 5 });
+  return rewind.history.last - rewind.history.first + 1;
+}
+
+/** The game plays on beside the panel. A message that is sent again on arrival waits for as long as any task takes. */
+export function start(): void {
+  const play = (): void => {
+    requestAnimationFrame(play);
+    tick({ fire: false });
+  };
+  play();
+  const { port1, port2 } = new MessageChannel();
+  let sent = performance.now();
+  port1.onmessage = (): void => {
+    const now = performance.now();
+    longest = Math.max(longest, now - sent);
+    sent = now;
+    port2.postMessage(0);
+  };
+  port2.postMessage(0);
+}
+
+export function mount(): void {
+  setTimeout(() => mountPanel(rewind));
+}
+
+export function takeLongestTask(): number {
+  const result = longest;
+  longest = 0;
+  return result;
+}

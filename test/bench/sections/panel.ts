@@ -1,0 +1,129 @@
+import type { Page } from 'playwright-core';
+import type * as InPage from '../measure/panel.js';
+import { bundle } from '../runner/bundle.js';
+import { captioned, table, time, whole } from '../runner/format.js';
+import { inChromium } from '../runner/in-chromium.js';
+import { grid, type Cell, type Lookup, type Report, type Section } from '../runner/section.js';
+import { atMost } from '../runner/targets.js';
+
+declare const bench: typeof InPage;
+
+const [ROW, CONTENDER] = ['panel', 'tickback'];
+const MAX_TASK_MICROSECONDS = 50_000;
+const PATIENCE_MS = 300_000;
+
+const openTab = (page: Page, name: string): Promise<void> => page.getByRole('tab', { name }).click();
+const press = (page: Page, name: string): Promise<void> => page.getByRole('button', { name, exact: true }).click();
+const see = (page: Page, selector: string): Promise<void> => page.locator(selector).first().waitFor();
+
+async function enter(page: Page, label: string, text: string): Promise<void> {
+  await page.getByLabel(label, { exact: true }).fill(text);
+  await page.keyboard.press('Enter');
+}
+
+async function readToEnd(page: Page, selector: string): Promise<void> {
+  await see(page, selector);
+  await page.locator('.reading').first().waitFor({ state: 'detached' });
+}
+
+/** In order: each starts where the one before left the panel, and ends when its answer is on the screen. */
+const ACTIONS: Record<string, (page: Page) => Promise<void>> = {
+  async 'Open the list in the tree, live'(page) {
+    await page.evaluate(() => bench.mount());
+    for (const path of ['game', 'game.units']) await page.locator(`[data-path="${path}"]`).click();
+    await see(page, '[data-path="game.units.5"]');
+  },
+  async 'List the events of the whole history'(page) {
+    await openTab(page, 'Events');
+    await readToEnd(page, '.event');
+  },
+  async 'Graph a path over the whole history'(page) {
+    await openTab(page, 'Graphs');
+    await enter(page, 'Add a graph', 'game.units.150.pos');
+    await readToEnd(page, '[aria-label="game.units.150.pos"] .chart');
+  },
+  async 'Sort the table, live'(page) {
+    await openTab(page, 'Table');
+    await press(page, 'hp');
+    await see(page, '[aria-rowindex="3"] [data-path="game.units.1000.hp"]');
+  },
+  async 'Count the memory by path'(page) {
+    await openTab(page, 'Memory');
+    await see(page, '.costs li');
+  },
+  async 'Search the state'(page) {
+    await openTab(page, 'State');
+    await enter(page, 'Search the state', 'units.1999.hp');
+    await see(page, '[data-path="game.units.1999.hp"]');
+  },
+  async 'Find a condition that no frame has'(page) {
+    await enter(page, 'Find a frame', 'game.time < 0');
+    await see(page, 'text=No frame from');
+  },
+  async 'Drag across the timeline'(page) {
+    const { x, y, width } = (await page.getByRole('slider').boundingBox())!;
+    await page.mouse.move(x + width - 2, y + 8);
+    await page.mouse.down();
+    await page.mouse.move(x + width / 2, y + 8, { steps: 20 });
+    await page.mouse.up();
+  },
+  async 'Diff two distant frames'(page) {
+    await openTab(page, 'Diff');
+    await enter(page, 'From frame', String(Number(await page.getByRole('slider').getAttribute('aria-valuemin')) + 1));
+    await see(page, 'text=/[\\d,]{4,} differences/');
+  },
+  async 'Ask why'(page) {
+    await openTab(page, 'State');
+    await enter(page, 'Search the state', 'game.time');
+    await page.locator('[data-path="game.time"]').click();
+    await press(page, 'Why?');
+    await see(page, '.why');
+  },
+  async 'Edit a value in a pause'(page) {
+    await press(page, 'Edit');
+    await enter(page, 'New value of game.time', '-7');
+    await see(page, '.current >> text=-7');
+  },
+};
+
+/** Times are in microseconds. */
+type Figures = Record<string, number>;
+
+async function measure(_: Cell, quick: boolean): Promise<Figures> {
+  const script = await bundle('test/bench/measure/panel.ts', { format: 'iife', globalName: 'bench' });
+  const [entities, frames] = quick ? [2000, 1500] : [10_000, 36_000];
+  return inChromium(script, async (page) => {
+    page.setDefaultTimeout(PATIENCE_MS);
+    const kept = await page.evaluate((args) => bench.record(...args), [entities, frames] as const);
+    const figures: Figures = { entities, frames: kept };
+    await page.evaluate(() => bench.start());
+    for (const [name, act] of Object.entries(ACTIONS)) {
+      await page.evaluate(() => bench.takeLongestTask());
+      const start = performance.now();
+      await act(page);
+      figures[`${name} wait`] = (performance.now() - start) * 1000;
+      figures[name] = (await page.evaluate(() => bench.takeLongestTask())) * 1000;
+    }
+    return figures;
+  });
+}
+
+function report(lookUp: Lookup<Figures>): Report {
+  const figure = (name: string): number => lookUp(ROW, CONTENDER, name);
+  const names = Object.keys(ACTIONS);
+  const rows = names.map((name) => [name, time(figure(name)), time(figure(`${name} wait`))]);
+  const caption = `In Chromium, on ${whole(figure('entities'))} entities and ${whole(figure('frames'))} frames, with 100 entities moving in each. The longest task is the longest wait of a message, so it includes the game's tick and the browser's drawing.`;
+  return {
+    text: captioned(caption, table(['', 'Longest task', 'Until the answer'], rows)),
+    targets: [atMost("The panel's longest task", Math.max(...names.map(figure)), MAX_TASK_MICROSECONDS, time)],
+  };
+}
+
+export const panel: Section<Figures> = {
+  name: 'panel',
+  title: 'The panel on a large game',
+  cells: (): Cell[] => grid([ROW], [{ name: CONTENDER }]),
+  measure,
+  repeats: (): boolean => false,
+  report,
+};
