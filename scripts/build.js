@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { bundleGlobal, GLOBAL_BUNDLE } from './global-bundle.js';
+import { buildPage } from './page-bundle.js';
 
 const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
 
@@ -20,3 +21,4 @@ compile('--outDir', 'dist/esm');
 compile('--outDir', 'dist/cjs', '--module', 'CommonJS');
 writeFileSync('dist/cjs/package.json', '{ "type": "commonjs" }\n');
 writeFileSync(`dist/${GLOBAL_BUNDLE}`, await bundleGlobal('.', { minify: true }));
+await buildPage();

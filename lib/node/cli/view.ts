@@ -44,7 +44,8 @@ function portNumber(text: string): number {
 function writePage(out: string, html: string, file: string): void {
   try {
     const [target, source] = [out, file].map((path) => statSync(path, { bigint: true, throwIfNoEntry: false }));
-    if (target && target.ino === source?.ino && target.dev === source.dev) throw new Error('it is the recording itself');
+    if (target && target.ino === source?.ino && target.dev === source.dev)
+      throw new Error('it is the recording itself');
     writeFileSync(out, html);
   } catch (cause) {
     const message = `${out} cannot be written (${messageOf(cause)}). Give --html another path.`;

@@ -64,6 +64,7 @@ function Selected({ panel, status, selected }: ViewProps & { selected: Selection
           data && <Value value={row?.value} />
         )}
       </div>
+      {row?.value.hint && <p class="advice dim">{row.value.hint}</p>}
       <div class="actions">
         <Button label="Why?" hint="Show the line that last wrote it" onClick={askWhy} />
         <span class="joined">

@@ -14,7 +14,10 @@ export function Value({ value, short }: { value: ValueInfo | undefined; short?: 
   const { type, text, preview } = value;
   const isPlain = text === 'Object' && preview !== undefined;
   return (
-    <span class={classes('value', `is-${type}`, type === 'number' && NOT_FINITE.test(text) && 'is-broken')}>
+    <span
+      class={classes('value', `is-${type}`, type === 'number' && NOT_FINITE.test(text) && 'is-broken')}
+      title={value.hint}
+    >
       {!isPlain && (short && type === 'number' ? shorten(text) : text)}
       {preview !== undefined && !text.startsWith('Date ') && (
         <span class="preview">{isPlain ? preview : ` ${preview}`}</span>

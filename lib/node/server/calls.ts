@@ -1,0 +1,43 @@
+import { TickbackError } from '../../base/errors.js';
+import { nextTask } from '../../inspector/real-timers.js';
+
+const MAX_OPEN = 64;
+/** Each takes a slice between two turns of the event loop, so this bounds how long a viewer can keep a tick waiting. */
+const MAX_RUNNING = 3;
+
+/** One viewer's unanswered calls. */
+export class Calls {
+  private readonly open = new Map<number, AbortController>();
+  private readonly queue: (() => void)[] = [];
+  private running = 0;
+
+  /** A call that `waits` takes its turn among the queries. Others start at once, and so in the order sent. */
+  async run<T>(id: number, waits: boolean, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    if (this.open.has(id)) throw new TickbackError('BAD_MESSAGE', `Call ${id} is still open. Give each its own id.`);
+    if (this.open.size >= MAX_OPEN)
+      throw new TickbackError('TOO_MANY', `${MAX_OPEN} calls are open. Wait for an answer, or cancel one.`);
+    const controller = new AbortController();
+    this.open.set(id, controller);
+    try {
+      if (waits && this.running++ >= MAX_RUNNING) await new Promise<void>((start) => this.queue.push(start));
+      if (controller.signal.aborted) throw new TickbackError('CANCELLED', 'The query was cancelled.');
+      return await work(controller.signal);
+    } finally {
+      this.open.delete(id);
+      if (waits) void nextTask().then(() => this.passTurn());
+    }
+  }
+
+  cancel(id: number): void {
+    this.open.get(id)?.abort();
+  }
+
+  cancelAll(): void {
+    for (const controller of this.open.values()) controller.abort();
+  }
+
+  private passTurn(): void {
+    this.running--;
+    this.queue.shift()?.();
+  }
+}

@@ -1,0 +1,101 @@
+import type { Rewind } from '../../api.js';
+import { A_FUNCTION, checkOptions, type Rule } from '../../base/check.js';
+import { describe, messageOf } from '../../base/errors.js';
+import { Game } from '../../inspector/game.js';
+import { inspectRewind } from '../../inspector/inspect-rewind.js';
+import type { MatchInfo, Target } from '../../inspector/remote/protocol.js';
+import { inspectWorld } from '../../inspector/world/inspect-world.js';
+import type { WorldOptions } from '../../inspector/world/types.js';
+import { type Parts, partsOf } from '../../parts.js';
+import { plotIn } from '../../recording/read-notes.js';
+import { type EditorOptions, TableEditor } from './editor.js';
+import { isRecord } from './requests.js';
+
+export interface MatchOptions extends EditorOptions {
+  /** More columns for the list of matches. It is called only while someone is looking. */
+  fields?: () => Readonly<Record<string, string | number | boolean>>;
+  world?: WorldOptions;
+}
+
+const MAX_FIELDS = 16;
+const MAX_FIELD_TEXT = 200;
+/** Short, since a tick that falls due waits for a slice to end. */
+const SLICE_MS = 2;
+const STATUS_MS = 50;
+
+const recordOf = (accepts: Rule[0], expected: string): Rule => [
+  (value) => isRecord(value) && Object.values(value).every(accepts),
+  `an object of ${expected}`,
+];
+const RULES: Record<keyof MatchOptions, Rule> = {
+  fields: A_FUNCTION,
+  world: [isRecord, 'an object'],
+  entities: recordOf(isRecord, '{ create, remove } by path'),
+  enums: recordOf((names) => Array.isArray(names) || isRecord(names), 'lists of names, or enums, by path'),
+  hints: recordOf((hint) => typeof hint === 'string', 'strings by path'),
+};
+const WORLD_RULES: Record<keyof WorldOptions, Rule> = {
+  axes: [(axes) => axes === 'y-down' || axes === 'z-up' || axes === 'y-up', '"y-down", "z-up" or "y-up"'],
+  layers: recordOf((layer) => Array.isArray(layer) || typeof layer === 'function', 'lists of shapes, or functions'),
+};
+
+/** A listed game. It subscribes to nothing, so it costs a tick nothing. */
+export class Match {
+  private readonly parts: Parts | undefined;
+  private readonly editor: TableEditor;
+
+  constructor(
+    readonly name: string,
+    private readonly rewind: Rewind,
+    private readonly options: MatchOptions = {},
+  ) {
+    this.parts = partsOf(rewind, 'add');
+    checkOptions('add()', options, RULES);
+    checkOptions('world', options.world, WORLD_RULES);
+    this.editor = new TableEditor(options);
+  }
+
+  info(): MatchInfo {
+    const { name, parts } = this;
+    const fields = this.fields();
+    if (!parts) return { name, frame: -1, tickRate: 60, state: 'off', bytes: 0, maxBytes: 0, fields };
+    const { timeline, recorder } = parts;
+    const { bytes, tickRate } = recorder.history;
+    const state = recorder.isStopped || timeline.isDisposed ? 'stopped' : timeline.paused ? 'paused' : 'running';
+    const tickMs = recorder.isEmpty ? undefined : (plotIn(recorder.branch.tip, 'updateTime') as number | undefined);
+    return {
+      name,
+      frame: timeline.frame,
+      tickRate,
+      state,
+      tickMs,
+      bytes,
+      maxBytes: recorder.settings.maxBytes,
+      fields,
+    };
+  }
+
+  /** For one viewer. Undefined for a rewind that is not enabled. */
+  open(readOnly: boolean): Target | undefined {
+    const { rewind, parts } = this;
+    const inspector = inspectRewind(rewind, { moves: 'picture', readOnly, sliceMs: SLICE_MS, statusMs: STATUS_MS });
+    if (!parts || !inspector) return undefined;
+    const game = Game.of(rewind, parts);
+    const world = inspectWorld(
+      { source: () => parts.recorder.branch, present: (frame) => game.present(frame) },
+      this.options.world,
+      SLICE_MS,
+    );
+    return { ...this.editor.extend(inspector, game), ...world };
+  }
+
+  private fields(): MatchInfo['fields'] {
+    try {
+      const entries = Object.entries(this.options.fields?.() ?? {}).slice(0, MAX_FIELDS);
+      const textOf = (value: unknown): string => (typeof value === 'string' ? value : describe(value));
+      return entries.map(([name, value]) => [name, textOf(value).slice(0, MAX_FIELD_TEXT)]);
+    } catch (error) {
+      return [['fields() threw', messageOf(error).slice(0, MAX_FIELD_TEXT)]];
+    }
+  }
+}

@@ -1,0 +1,142 @@
+import type { WebSocket } from 'ws';
+import { messageOf, TickbackError } from '../../base/errors.js';
+import { METHODS, type MethodName } from '../../inspector/inspector.js';
+import { repeat } from '../../inspector/real-timers.js';
+import { deltaOf } from '../../inspector/remote/delta.js';
+import type { CallName, MatchInfo, Overview, Reply, Request, Target } from '../../inspector/remote/protocol.js';
+import { Allowance } from './allowance.js';
+import { Calls } from './calls.js';
+import type { Match } from './match.js';
+import { checkRequest, parseMessage } from './requests.js';
+
+/** A viewer that leaves this much unread is dropped. */
+const MAX_UNREAD_BYTES = 8 * 2 ** 20;
+const PING_MS = 15_000;
+
+/** What all the viewers of a server see. */
+export interface Lobby {
+  readonly readOnly: boolean;
+  readonly matches: ReadonlyMap<string, Match>;
+  readonly list: MatchInfo[];
+}
+
+/** The server's end of one socket. Nothing that it is sent can throw past it. */
+export class Viewer {
+  private readonly allowance = new Allowance();
+  private readonly calls = new Calls();
+  private readonly results = new Map<CallName, unknown>();
+  private readonly stopPings: () => void;
+  private wanted: string | null = null;
+  private match: Match | undefined;
+  private target: Target | undefined;
+  private watched: Overview['watched'];
+  private serial = 0;
+  private sent: Overview | undefined;
+  private wantsMore = false;
+
+  constructor(
+    private readonly socket: WebSocket,
+    private readonly lobby: Lobby,
+  ) {
+    let hasAnswered = true;
+    socket.on('pong', () => (hasAnswered = true));
+    this.stopPings = repeat(() => {
+      if (hasAnswered) socket.ping();
+      else socket.terminate();
+      hasAnswered = false;
+    }, PING_MS);
+    socket.on('message', (data: Buffer) => void this.receive(data));
+    // Its own answers to pings would pile up unread as well.
+    socket.on('ping', (data: Buffer) => this.allowance.spend(data.length) === 'within' || socket.terminate());
+    // ws closes the socket itself, with a code that tells the viewer why.
+    socket.on('error', () => undefined);
+  }
+
+  /** Call it when the list has changed. It follows a match that has gone, or has come back under the same name. */
+  refresh(): void {
+    const match = this.wanted === null ? undefined : this.lobby.matches.get(this.wanted);
+    if (match !== this.match) this.open(match);
+    this.push();
+  }
+
+  close(): void {
+    this.stopPings();
+    this.open(undefined);
+    this.socket.terminate();
+  }
+
+  private open(match: Match | undefined): void {
+    this.calls.cancelAll();
+    this.target?.dispose();
+    this.match = match;
+    this.watched = undefined;
+    this.target = match?.open(this.lobby.readOnly);
+    const serial = ++this.serial;
+    this.target?.status$.subscribe({
+      next: (status) => {
+        this.watched = { name: match!.name, serial, status };
+        this.push();
+      },
+      error: (error: unknown) => this.refuse(error),
+    });
+  }
+
+  private async receive(data: Buffer): Promise<void> {
+    let id: number | undefined;
+    try {
+      const pace = this.allowance.spend(data.length);
+      if (pace === 'flood' || this.socket.readyState !== this.socket.OPEN) return this.socket.terminate();
+      const message = parseMessage(data.toString());
+      if (typeof message.id === 'number') id = message.id;
+      if (pace === 'over' && message.type === 'call')
+        throw new TickbackError('TOO_FAST', 'Messages are coming too fast. Wait a second, and send fewer.');
+      await this.obey(checkRequest(message));
+    } catch (error) {
+      this.refuse(error, id);
+    }
+  }
+
+  private async obey(request: Request): Promise<void> {
+    if (request.type === 'cancel') return this.calls.cancel(request.id);
+    if (request.type === 'probe') return this.send({ type: 'here' });
+    if (request.type === 'call') return this.call(request.id, request.name, request.args);
+    if (request.type === 'watch') this.wanted = request.match;
+    else this.wantsMore = true;
+    this.refresh();
+  }
+
+  private async call(id: number, name: CallName, args: object): Promise<void> {
+    const kind = METHODS[name as MethodName] ?? 'query';
+    if (kind === 'command' && this.lobby.readOnly)
+      throw new TickbackError('READ_ONLY', 'This server is read-only, so it does not change a match.');
+    const method = this.target?.[name] as ((args: object, signal: AbortSignal) => Promise<unknown>) | undefined;
+    if (!method) throw new TickbackError('NO_MATCH', 'The match has ended, or is not recorded. Choose another.');
+    const result = await this.calls.run(id, kind === 'query', (signal) => method(args, signal));
+    this.send({ type: 'result', id, name, delta: deltaOf(this.results.get(name), result) });
+    this.results.set(name, result);
+  }
+
+  private push(): void {
+    if (!this.wantsMore) return;
+    const overview = { readOnly: this.lobby.readOnly, matches: this.lobby.list, watched: this.watched };
+    const delta = deltaOf(this.sent, overview);
+    if (!delta) return;
+    this.sent = overview;
+    this.wantsMore = false;
+    this.send({ type: 'overview', delta });
+  }
+
+  private refuse(error: unknown, id?: number): void {
+    this.send({
+      type: 'error',
+      id,
+      code: error instanceof TickbackError ? error.code : 'FAILED',
+      message: messageOf(error),
+    });
+  }
+
+  private send(reply: Reply): void {
+    if (this.socket.bufferedAmount > MAX_UNREAD_BYTES) this.socket.terminate();
+    else this.socket.send(JSON.stringify(reply));
+  }
+}

@@ -1,0 +1,77 @@
+import type { JSX } from 'preact';
+import { useLayoutEffect, useState } from 'preact/hooks';
+import { distinctUntilChanged } from 'rxjs';
+import { Connection } from '../../inspector/remote/connection.js';
+import type { Overview } from '../../inspector/remote/protocol.js';
+import { Empty } from '../widgets/controls.js';
+import { Inspected, Page } from './frame.js';
+import { linkTo, MatchList, namedMatch } from './match-list.js';
+import { keepConnected, type LinkState } from './socket.js';
+
+const STATES: Record<LinkState, [label: string, advice?: string]> = {
+  connecting: ['Connecting'],
+  connected: ['Connected'],
+  lost: ['Offline', 'The connection to the server is lost. Reconnecting…'],
+  refused: ['Offline', 'The server has restarted with another token. Open its new link.'],
+};
+
+export function ServerPage(): JSX.Element {
+  const [connection] = useState(() => new Connection());
+  const [state, setState] = useState<LinkState>('connecting');
+  const [overview, setOverview] = useState<Overview | undefined>(undefined);
+  const [name, setName] = useState(namedMatch);
+  useLayoutEffect(() => {
+    window.onhashchange = (): void => setName(namedMatch());
+    connection.overview$.pipe(distinctUntilChanged((a, b) => a?.matches === b?.matches)).subscribe(setOverview);
+    keepConnected(connection, setState);
+  }, []);
+  useLayoutEffect(() => void (document.title = `${name ?? 'Matches'} · tickback`), [name]);
+
+  const { matches = [], readOnly } = overview ?? {};
+  const match = matches.find((each) => each.name === name);
+  const [label, advice] = STATES[state];
+  const bar = (
+    <>
+      <a href="#">Matches</a>
+      {name !== undefined && (
+        <select
+          aria-label="Match"
+          value={name}
+          onChange={({ currentTarget }) => (location.hash = linkTo(currentTarget.value))}
+        >
+          {[...new Set([...matches.map((each) => each.name), name])].map((each) => (
+            <option key={each} value={each}>
+              {each}
+            </option>
+          ))}
+        </select>
+      )}
+      <span class="fields dim">{match?.fields.map(([field, text]) => `${field} ${text}`).join('  ·  ')}</span>
+      {readOnly && <span class="badge">read-only</span>}
+      <span class={`state is-${state}`} role="status">
+        {label}
+      </span>
+    </>
+  );
+
+  function body(): JSX.Element | undefined {
+    if (!overview) return undefined;
+    if (name === undefined) return <MatchList matches={matches} />;
+    if (!match) return <Empty title="This match is not running">It opens here if one of this name is added.</Empty>;
+    if (match.state === 'off') return <Empty title="This match is not recorded">Its rewind has enabled: false.</Empty>;
+    return <Inspected key={name} open={() => connection.watch(name)} scope="server" />;
+  }
+
+  return (
+    <Page bar={bar}>
+      {advice && (
+        <p class="problem" role="alert">
+          {advice}
+        </p>
+      )}
+      <div class="content" inert={advice !== undefined}>
+        {body()}
+      </div>
+    </Page>
+  );
+}
