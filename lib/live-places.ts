@@ -33,7 +33,7 @@ export interface LivePlace {
 /** What only the recording knows about a live object. */
 export interface Registry {
   policyOf(object: object): Policy | undefined;
-  valueOf(id: number): unknown;
+  valueWith(id: number): unknown;
   idOf(value: unknown): number | undefined;
 }
 
@@ -137,7 +137,7 @@ export class LiveReader {
     const { kind } = parent;
     const object = parent.value as object;
     if (step.type === 'node') {
-      const it = this.registry.valueOf(step.id);
+      const it = this.registry.valueWith(step.id);
       const isIt = ({ slot, key, value, cell }: LivePlace): boolean =>
         rawOf(key) === it || (slot === 'index' && (value === it || cell === it));
       return it === undefined ? undefined : this.children(parent).find(isIt);

@@ -2,22 +2,19 @@ import type { Rewind } from './api.js';
 import { isObject } from './base/check.js';
 import { TickbackError } from './base/errors.js';
 import { formatPath, parsePath, type Path, type Step } from './base/path.js';
-import { ownValue } from './capture/class-info.js';
-import type { Layout } from './capture/layout.js';
 import { Policy } from './capture/policy.js';
 import { proxyFor, proxyOf } from './capture/proxy.js';
 import { Root } from './capture/root.js';
 import { refuse } from './idle.js';
 import { Builder, type ClassFinder } from './live-build.js';
-import { describeType } from './live-coerce.js';
 import { Drafts, isImmutable } from './live-drafts.js';
 import { type Edit, EditPlanner, freshCopy } from './live-edits.js';
-import { Data, isData, isJsonObject, type Json, toJson } from './live-json.js';
-import { classNameOf, type LivePlace, LiveReader } from './live-places.js';
+import { planInsert } from './live-insert.js';
+import { Data, type Json, toJson } from './live-json.js';
+import { type LivePlace, LiveReader } from './live-places.js';
+import { NodeRegistry } from './live-registry.js';
 import { parseFormula, type Scope } from './live-text.js';
 import { type Parts, partsOf } from './parts.js';
-import { pathOf } from './recording/place.js';
-import { placeOf } from './recording/walk.js';
 import { runAfterRestore } from './timeline/stage.js';
 
 export type Method = (...args: never[]) => unknown;
@@ -31,23 +28,14 @@ export class LiveState implements Scope {
   readonly planner: EditPlanner;
   readonly builder: Builder;
   private readonly parts: Parts | undefined;
+  private readonly registry: NodeRegistry;
   private readonly models = new Map<string, LivePlace>();
   private readonly extras = new Map<string, Root>();
 
   constructor(rewind: Rewind, caller = 'LiveState') {
     this.parts = partsOf(rewind, caller);
-    this.reader = new LiveReader({
-      policyOf: (object): Policy | undefined => {
-        const nodes = this.parts?.timeline.shownBranch.capture.nodes;
-        return nodes?.policies[nodes.objects.get(object) ?? 0];
-      },
-      valueOf: (id): unknown => this.node(id)?.value,
-      idOf: (value): number | undefined => {
-        const nodes = this.parts?.timeline.shownBranch.capture.nodes;
-        const handle = nodes?.objects.get(value as object) ?? nodes?.leaves.get(value);
-        return handle === undefined ? undefined : nodes!.dictionary.id(handle);
-      },
-    });
+    this.registry = new NodeRegistry(this.parts);
+    this.reader = new LiveReader(this.registry);
     this.planner = new EditPlanner(this.reader);
     this.builder = new Builder(this.reader, this.planner, this.findClass);
   }
@@ -63,21 +51,7 @@ export class LiveState implements Scope {
    * `key` is a position in an array (default: the end), or the key in a Map or an object.
    */
   insert(path: string, text?: string, key?: string | number): void {
-    const plan = (place: LivePlace): Edit => {
-      const members = place.kind === 'object' ? this.reader.fields(place) : this.reader.members(place);
-      const like = members.at(-1);
-      const given = text?.trim() ? parseFormula(text, this)(like?.value)[0] : undefined;
-      const isFresh = given instanceof Data || !text?.trim();
-      const member = isFresh ? this.newMember(place, like, (given as Data | undefined)?.json) : given;
-      if (place.kind !== 'map' && place.kind !== 'object')
-        return this.planner.append(place, [member], key === undefined ? undefined : Number(key));
-      if (key === undefined) this.planner.refuse(place, 'keeps its members by key. Give the new one a key.');
-      const stored = typeof like?.key === 'number' && /^-?\d+$/.test(String(key)) ? Number(key) : key;
-      if (this.reader.follow(place, { type: 'key', key: stored }).length > 0)
-        this.planner.refuse(place, `already has the key ${JSON.stringify(stored)}. Choose another.`);
-      return this.planner.put(place, stored, member);
-    };
-    this.apply(this.find(parsePath(path)).map(plan));
+    this.apply(this.find(parsePath(path)).map((place) => planInsert(this, place, text?.trim() ?? '', key)));
   }
 
   /** Takes members out of their array, Map or Set, or fields out of their object. */
@@ -91,10 +65,14 @@ export class LiveState implements Scope {
   }
 
   /** Makes an object reachable that is not recorded, such as a tool's settings. A root of the game's hides it. */
-  expose(name: string, object: object, changed?: () => void): () => void {
-    const root = new Root(name, object, SCAN, changed);
+  expose(name: string, object: object): () => void {
+    const root = new Root(name, object, SCAN);
     this.extras.set(name, root);
     return (): void => void (this.extras.get(name) === root && this.extras.delete(name));
+  }
+
+  isExtra(name = ''): boolean {
+    return this.extras.has(name) && !this.parts?.roots.table.has(name);
   }
 
   /** The places that a path leads to: none if it leads nowhere, and several only through a `*`. */
@@ -195,7 +173,6 @@ export class LiveState implements Scope {
     };
     if (starts.size > extras.length) this.change(write);
     else write();
-    for (const root of extras) root.afterRestore?.([]);
   }
 
   /** Runs code that may write to the state, and has its writes recorded and, in a pause, drawn. */
@@ -232,71 +209,23 @@ export class LiveState implements Scope {
     return this.reader.placeOf(value, { slot: 'root', key: root.name, policy: root.policy, root });
   }
 
-  private node(id: number): { value: unknown; policy: Policy; path(): string } | undefined {
-    const timeline = this.parts?.timeline;
-    const view = timeline?.view;
-    const node = view?.reader.find(id);
-    if (!timeline || !view || !node) return undefined;
-    const { reader } = view;
-    const live = (handle: number): unknown => timeline.shownBranch.liveValue(reader.dictionary, handle, view.frame);
-    const layout = live(reader.dictionary.shape(node.handle)) as Layout | undefined;
-    const policy = layout?.policy ?? new Policy('scan', { opaque: (): boolean => true });
-    return { value: live(node.handle), policy, path: (): string => pathOf(reader, placeOf(reader, node)) };
-  }
-
   /** An edit under a binding must reach its setter, so there the way from the root is looked up. */
   private nodePlaces(id: number): LivePlace[] {
-    const node = this.node(id);
+    const node = this.registry.node(id);
     if (!node) return [];
     const isCopy = node.policy.mode === 'copy';
     const path = [...this.parts!.roots.table.values()].some(({ binding }) => binding) ? node.path() : '';
     const [named] = path && !path.startsWith('#') ? this.resolve(parsePath(path)) : [];
     if (named?.root?.binding && (isCopy || named.value === node.value)) return [named];
-    if (isCopy || node.value instanceof Root || node.value === this.parts!.roots.table) return [];
+    if (isCopy) return [];
     return this.reader.reachable(node.value, { slot: 'node', key: id, policy: node.policy, root: undefined });
   }
 
-  private newMember(owner: LivePlace, like: LivePlace | undefined, json: Json | undefined): unknown {
-    const path = `${this.reader.pathOf(owner)}.new`;
-    if (json === undefined && !like)
-      this.planner.refuse(owner, `is ${describeType(owner.value)} with no member to copy. Give the new one as JSON.`);
-    if (like?.kind !== 'object' || !(json === undefined || isJsonObject(json)))
-      return this.builder.build(json ?? toJson(this.reader, like!), like, path);
-    const fields = this.reader.fields(like).filter(isData);
-    const shared = fields.filter((field) => !Object.hasOwn(json ?? {}, field.key as string) && !this.fitsJson(field));
-    const copied = fields.map((field) => [field.key, this.fitsJson(field) ? toJson(this.reader, field) : null]);
-    const member = this.builder.build({ ...Object.fromEntries(copied), ...json } as Json, like, path);
-    const place = this.placeFor(member);
-    for (const field of shared)
-      this.planner.replace(this.reader.follow(place, this.reader.stepTo(field))[0], field.value).run(member as object);
-    return member;
-  }
-
-  /** False for a link back to the world, say, which a new member shares with the old. */
-  private fitsJson(place: LivePlace): boolean {
-    try {
-      toJson(this.reader, place);
-      return true;
-    } catch {
-      return false;
-    }
-  }
-
   private readonly findClass: ClassFinder = (name) => {
-    const model = this.models.get(name);
-    if (model) return { like: model, prototype: Object.getPrototypeOf(model.value) as object };
-    const { nodes } = this.parts?.timeline.shownBranch.capture ?? {};
-    for (const [object, handle] of nodes?.objects ?? []) {
-      if (object instanceof Root || classNameOf(object) !== name) continue;
-      const policy = nodes!.policies[handle]!;
-      const like = this.reader.placeOf(object, { slot: 'node', key: 0, policy, root: undefined });
-      if (like.kind === 'object' && !like.cell) return { like, prototype: Object.getPrototypeOf(object) as object };
-    }
-    for (const [type] of this.parts?.recorder.settings.names ?? []) {
-      const prototype = typeof type === 'function' && type.name === name ? ownValue(type, 'prototype') : undefined;
-      if (isObject(prototype)) return { prototype };
-    }
-    return undefined;
+    const instance = this.models.get(name)?.value ?? this.registry.instanceOf(name);
+    if (instance) return { like: this.placeFor(instance), prototype: Object.getPrototypeOf(instance) as object };
+    const prototype = this.registry.prototypeOf(name);
+    return prototype && { prototype };
   };
 }
 

@@ -102,6 +102,14 @@ describe.each(['track', 'proxy'])('under %s', (way) => {
   });
 });
 
+test('a new member shares the link back to its world', () => {
+  const rewind = createRewind();
+  const game = rewind.track('game', { list: [] as { world: unknown; hp: number }[] });
+  game.list.push({ world: game, hp: 2 });
+  new LiveState(rewind).insert('game.list');
+  expect([game.list[1].hp, game.list[1].world === game]).toEqual([2, true]);
+});
+
 test('no getter runs, and no path reaches a prototype or Function', () => {
   const rewind = createRewind();
   const getter = jest.fn();

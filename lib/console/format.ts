@@ -15,6 +15,11 @@ export function printable(text: string): string {
   return text.split('\n').map(printableLine).join('\n');
 }
 
+/** For a number that keeps changing, whose last digits would only flicker. */
+export function rounded(value: number): string {
+  return formatLiteral(Number.isInteger(value) ? value : Number(value.toPrecision(7)));
+}
+
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -1,5 +1,5 @@
 const BARS = '▁▂▃▄▅▆▇█';
-const PLOT_WIDTH = 60;
+const PLOT_WIDTH = 45;
 
 /** Each bar shows the value furthest from the mean of its frames, so that a one-frame spike stays visible. */
 export function sparkline(numbers: readonly number[], low: number, high: number): string {

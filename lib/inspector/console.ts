@@ -3,6 +3,7 @@ import { runInSteps } from '../console/run.js';
 import { type Notice, type Session, sessionOf } from '../console/session.js';
 import type { ConsoleResult, Watched } from '../console/types.js';
 import type { Game } from './game.js';
+import type { ArgsOf } from './inspector.js';
 import type { Handlers } from './queries.js';
 import type { Job } from './slices.js';
 import type { SeriesKey } from './types.js';
@@ -49,6 +50,22 @@ export function consoleOf(game: Game, readOnly: boolean): Handlers {
     controls.setKeys(keys);
   }
 
+  function* runLine({ line, panel: given, controls }: ArgsOf<'runLine'>, onlyReads = false): Job<ConsoleAnswer> {
+    if (controls) setControls(controls);
+    const panel = given && (JSON.parse(JSON.stringify(given)) as object);
+    const { timeline } = game.parts;
+    const { paused, hasEdits } = timeline;
+    // So that it tells whether this line is what edits the game.
+    timeline.hasEdits = false;
+    const steps = runInSteps(sessionOf(rewind), line, onlyReads);
+    let step = withSettings(panel, () => steps.next());
+    if (timeline.hasEdits) game.noteEdit();
+    timeline.hasEdits ||= hasEdits;
+    if (paused && !rewind.paused) game.dropMarksAfter(rewind.frame);
+    for (; !step.done; step = steps.next()) yield;
+    return { ...step.value, panel };
+  }
+
   const queries: Handlers = {
     completeLine: ({ line, panel }) => withSettings(panel, (session) => complete(session, line)),
     consoleHistory: () => [...sessionOf(rewind).memory.history],
@@ -58,21 +75,7 @@ export function consoleOf(game: Game, readOnly: boolean): Handlers {
         pins: [...pins.all.keys()],
         notices: [...notices],
       })),
-    *runLine({ line, panel: given, controls }): Job<ConsoleAnswer> {
-      if (controls && !readOnly) setControls(controls);
-      const panel = given && (JSON.parse(JSON.stringify(given)) as object);
-      const { timeline } = game.parts;
-      const { paused, hasEdits } = timeline;
-      // So that it tells whether this line is what edits the game.
-      timeline.hasEdits = false;
-      const steps = runInSteps(sessionOf(rewind), line, readOnly);
-      let step = withSettings(panel, () => steps.next());
-      if (timeline.hasEdits) game.noteEdit();
-      timeline.hasEdits ||= hasEdits;
-      if (paused && !rewind.paused) game.dropMarksAfter(rewind.frame);
-      for (; !step.done; step = steps.next()) yield;
-      return { ...step.value, panel };
-    },
+    queryLine: ({ line, panel }) => runLine({ line, panel }, true),
   };
-  return readOnly ? queries : { ...queries, setControls };
+  return readOnly ? queries : { ...queries, runLine: (args) => runLine(args), setControls };
 }

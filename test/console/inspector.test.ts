@@ -25,7 +25,7 @@ test('a read-only viewer can look, and change nothing', async () => {
   const { rewind, game, shell, ok } = start({ commands: { greet: () => 'hello' } });
   ok('alias kill player.hp = 0');
   const viewer = inspectRewind(rewind, { readOnly: true })!;
-  expect(await viewer.runLine({ line: 'player.hp' })).toMatchObject({ ok: true, text: '9' });
+  expect(await viewer.queryLine({ line: 'player.hp' })).toMatchObject({ ok: true, text: '9' });
   for (const line of [
     'kill',
     'player.hp -= 1',
@@ -36,7 +36,8 @@ test('a read-only viewer can look, and change nothing', async () => {
     'save hud x',
     'why ticks',
   ])
-    expect(await viewer.runLine({ line })).toMatchObject({ ok: false, text: expect.stringContaining('read-only') });
+    expect(await viewer.queryLine({ line })).toMatchObject({ ok: false, text: expect.stringContaining('read-only') });
+  await expect(viewer.runLine({ line: 'kill' })).rejects.toThrow('read-only');
   await expect(viewer.setControls({ keys: [] })).rejects.toThrow('read-only');
   expect([game.player.hp, rewind.paused, shell.history.length]).toEqual([9, false, 1]);
 });

@@ -28,6 +28,7 @@ test.each([
   ['rpin player.hp player.name', 'holds a number'],
   ['pin player.hp npcs.9.x', 'has 3 members'],
   ['pin player.hp 1 +', 'needs a path or a value'],
+  ['cpin mouse.x 1', 'cannot be pinned'],
   ['unpin player.hp', 'is not pinned'],
   ['setmouse player', 'pointer has not been seen'],
   ['followmouse hud', 'has no x and y'],

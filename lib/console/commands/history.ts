@@ -5,7 +5,7 @@ import { BUILT_IN_PLOTS, plotIn, plotNamesIn } from '../../recording/read-notes.
 import type { History } from '../../recording/recording.js';
 import { dump as dumpLines } from '../../recording/text/dump.js';
 import { spellCondition } from '../condition.js';
-import { inline, plural } from '../format.js';
+import { inline, plural, rounded } from '../format.js';
 import { Args, refuse, unquote } from '../line.js';
 import { matching, suggestion } from '../nearest.js';
 import { isNote } from '../paths.js';
@@ -139,7 +139,7 @@ const plot: Command = {
     if (finite.length === 0 && path && !isNote(path)) paths.at(path);
     if (finite.length === 0) refuse(`${name} is not a number in any frame. Name a number or a boolean.`);
     const [low, high] = [finite.reduce((a, b) => Math.min(a, b)), finite.reduce((a, b) => Math.max(a, b))];
-    const title = `${name}, frames ${last - numbers.length + 1} to ${last}: from ${low} to ${high}`;
+    const title = `${name}, frames ${last - numbers.length + 1} to ${last}: from ${rounded(low)} to ${rounded(high)}`;
     return { text: `${title}\n${sparkline(numbers, low, high)}`, graph: path ? { path: name } : { plot: name } };
   },
 };

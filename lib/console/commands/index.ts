@@ -3,6 +3,7 @@ import type { Command } from './command.js';
 import { EDIT_COMMANDS } from './edit.js';
 import { HISTORY_COMMANDS } from './history.js';
 import { META_COMMANDS } from './meta.js';
+import { MOUSE_COMMANDS } from './mouse.js';
 import { PIN_COMMANDS } from './pin.js';
 import { SAVE_COMMANDS } from './saves.js';
 import { SHOW_COMMANDS } from './show.js';
@@ -14,6 +15,7 @@ export const COMMANDS: readonly Command[] = [
   ...EDIT_COMMANDS,
   ...CALL_COMMANDS,
   ...PIN_COMMANDS,
+  ...MOUSE_COMMANDS,
   ...SAVE_COMMANDS,
   ...TIME_COMMANDS,
   ...HISTORY_COMMANDS,

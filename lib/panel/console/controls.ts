@@ -31,8 +31,9 @@ export class PageControls {
     };
     const removers = Object.entries(listeners).map(([type, listener]) => {
       const hear = (event: Event): void => {
+        const before = this.summary();
         listener(event as never);
-        this.changed();
+        if (this.summary() !== before) this.changed();
       };
       return listen(window, type, hear, { capture: true, passive: true });
     });
@@ -48,5 +49,10 @@ export class PageControls {
     const x = ((pointer.x - box.left - canvas.clientLeft) * canvas.width) / canvas.clientWidth;
     const y = ((pointer.y - box.top - canvas.clientTop) * canvas.height) / canvas.clientHeight;
     return { pointer: { ...pointer, x, y }, keys };
+  }
+
+  private summary(): string {
+    const { x, y, down } = this.pointer ?? {};
+    return `${x} ${y} ${down} ${this.keys.size}`;
   }
 }

@@ -61,7 +61,9 @@ export class ConsoleModel {
     if (this.history.at(-1) !== line) this.history.push(line);
     const sent = structuredClone(panel.settings);
     try {
-      const answer = await panel.target.runLine({ line, panel: sent, controls: this.controls.read() });
+      const answer = panel.status?.game?.readOnly
+        ? await panel.target.queryLine({ line, panel: sent })
+        : await panel.target.runLine({ line, panel: sent, controls: this.controls.read() });
       const refusal = answer.ok ? takeSettings(panel, sent, answer.panel) : undefined;
       entry.answer = refusal ? { ok: false, text: refusal } : answer;
     } catch (error) {

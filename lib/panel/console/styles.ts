@@ -1,6 +1,8 @@
+// A reversed column scrolls from its end, so the newest answer stays in view when the completions take room.
 export const CONSOLE_RULES = `
 .console { font-family: var(--mono); cursor: text; }
-.console-log { flex: 1; min-height: 0; overflow: auto; }
+.console-log { display: flex; flex: 1; flex-direction: column-reverse; min-height: 0; overflow: auto; }
+.console-log > div { flex: 1 0 auto; }
 .console-welcome, .console-note { padding: 8px 10px; font-family: system-ui, sans-serif; }
 .console-note { padding-block: 4px; border-top: 1px solid var(--line); }
 .console-entry { padding: 3px 10px 3px 24px; border-bottom: 1px solid var(--line); }
@@ -23,7 +25,7 @@ export const CONSOLE_RULES = `
 .console-watches {
   position: fixed; inset: 8px auto auto 8px; display: grid; grid-template-columns: auto minmax(8ch, auto); gap: 0 12px;
   max-width: min(480px, 100vw - 16px); max-height: 60vh; padding: 5px 9px; overflow: hidden; border-radius: 6px;
-  background: color-mix(in srgb, var(--back) 88%, transparent); box-shadow: 0 0 0 1px var(--line); font-family: var(--mono); pointer-events: none;
+  background: color-mix(in srgb, var(--back) 94%, transparent); box-shadow: 0 0 0 1px var(--line); font-family: var(--mono); pointer-events: none;
 }
 :host([data-tickback=left]) .console-watches { inset: 8px 8px auto auto; }
 .console-watches.beside { inset: auto 16px 64px auto; }
