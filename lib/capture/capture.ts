@@ -8,7 +8,7 @@ import { compareMembers, KEY_BUDGET } from './compare-members.js';
 import { Scene } from './contents.js';
 import { COPIES } from './copy.js';
 import { scanFor } from './generate-scan.js';
-import { ENTRY_BYTES, type Grave, GRAVE_BYTES, heapBytes, PROXY_BYTES } from './graves.js';
+import { ENTRY_BYTES, type Grave, GRAVE_BYTES, heapBytes, proxyBytes } from './graves.js';
 import { type Group, Groups } from './group.js';
 import { type Layout, Layouts } from './layout.js';
 import { Nodes } from './nodes.js';
@@ -240,7 +240,9 @@ export class Capture {
     if (kind !== Kind.Text && kind !== Kind.BigInt)
       this.departed.push(handle, isCopy ? undefined : nodes.values[handle]);
     this.departedBytes +=
-      ENTRY_BYTES + (isCopy ? 0 : heapBytes(dictionary, handle)) + (mode === 'watch' ? PROXY_BYTES : 0);
+      ENTRY_BYTES +
+      (isCopy ? 0 : heapBytes(dictionary, handle)) +
+      (mode === 'watch' ? proxyBytes(nodes.values[handle]) : 0);
     nodes.forget(handle);
     this.writer.free(handle);
   };

@@ -1,5 +1,6 @@
 import type { Dictionary } from '../store/dictionary.js';
 import { CELL_BYTES, Kind } from '../store/format.js';
+import { proxyOf } from './proxy.js';
 
 /** The live values that left the graph in one frame. Earlier frames need them, to bring back the very same objects. */
 export interface Grave {
@@ -12,8 +13,11 @@ export interface Grave {
 
 export const GRAVE_BYTES = 96;
 export const ENTRY_BYTES = 16;
-/** A proxy, its handler and their entries in a WeakMap. */
-export const PROXY_BYTES = 240;
+
+/** A handler, the proxy if the game ever read the object, and their entries in a WeakMap, whose table is roomy. */
+export function proxyBytes(object: unknown): number {
+  return proxyOf(object) ? 360 : 80;
+}
 
 /** About what V8 spends on a node's live value, without pointer compression. */
 export function heapBytes(dictionary: Dictionary, handle: number): number {

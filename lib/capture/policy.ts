@@ -11,6 +11,8 @@ export interface TrackOptions {
   claims?: (value: object) => boolean;
   /** Runs after each restore: mark things dirty, redraw. It is given the frame's objects that have this root's options. */
   afterRestore?: (objects: Iterable<object>) => void;
+  /** False for what is cosmetic: it is restored as usual, but a replay reports no difference in it. Default true. */
+  compare?: boolean;
   /** Adds to the rewind's `names`: an adapter gives an engine's classes here. */
   names?: Readonly<Record<string, object | symbol>>;
 }
@@ -39,6 +41,7 @@ export class Policy {
   readonly ignores: ((owner: object, key: PropertyKey) => boolean) | undefined;
   readonly opaque: ((value: object) => boolean) | undefined;
   readonly claims: ((value: object) => boolean) | undefined;
+  readonly isCompared: boolean;
 
   constructor(
     readonly mode: Mode,
@@ -55,6 +58,7 @@ export class Policy {
       typeof ignore === 'function' ? ignore : keys.size > 0 ? (_, key): boolean => keys.has(key as string) : undefined;
     this.opaque = options.opaque;
     this.claims = options.claims;
+    this.isCompared = options.compare ?? true;
     this.scanned = mode === 'scan' || mode === 'copy' ? this : new Policy('scan', options, root, claimants);
   }
 

@@ -87,6 +87,9 @@ class Handler implements ProxyHandler<object>, Watched, Shell {
   }
 }
 
+/** Where the stack of an assignment through a proxy is cut. */
+export const PROXY_SET: Entry = Handler.prototype.set;
+
 function shellOf(proxy: unknown): Shell | undefined {
   return handlers.get(proxy as object);
 }

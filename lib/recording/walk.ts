@@ -1,6 +1,6 @@
 import { hasShape, Kind } from '../store/format.js';
 import { Node, type NodeReader } from '../store/node-reader.js';
-import { childPlace, type Place, startAt, topOf } from './place.js';
+import { childPlace, childrenOf, type Place, startAt, topOf } from './place.js';
 
 /**
  * Visits each node under `start` once, nearest first, so each comes with its shortest path. A typed array's elements
@@ -37,6 +37,12 @@ export function* walk(
 
 /** The shortest way from the roots to a node. */
 export function placeOf(reader: NodeReader, node: Node): Place {
-  for (const place of walk(reader)) if (place.value === node || place.entry?.value === node) return place;
+  const isCell = reader.kind(node) === Kind.Cell;
+  for (const place of walk(reader)) {
+    // The walk looks through a Tracked, so that one is found from its holder.
+    const children = isCell && reader.kind(place.value) < Kind.View ? childrenOf(reader, place) : [];
+    const found = place.value === node ? place : children.find(({ entry }) => entry!.value === node);
+    if (found) return found;
+  }
   return startAt(node);
 }

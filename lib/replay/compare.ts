@@ -111,7 +111,7 @@ export class Comparison {
     if (this.partners[ours] !== 0 || this.taken[theirs]) return this.partners[ours] === theirs;
     if (hasShape(kind) !== hasShape(nodes.dictionary.kind(theirs))) return false;
     const layout = hasShape(kind) ? playback.scene.layoutOf(ours) : undefined;
-    if (layout && layout.type !== nodes.layoutOf(theirs).type) return false;
+    if (layout && !isSameClass(layout.type, nodes.layoutOf(theirs).type)) return false;
     // The rewind's own copies have no identity to keep.
     if (layout?.policy.mode !== 'copy' || kind === Kind.Cell) {
       if (!this.canPlay(ours, theirs, layout)) return false;
@@ -202,7 +202,7 @@ export class Comparison {
   }
 
   private report(owner: Node, entry: Entry | undefined, recorded: Value, actual: Value): void {
-    if (!this.reports || this.first) return;
+    if (!this.reports || this.first || !this.playback.scene.layoutOf(owner.handle).policy.isCompared) return;
     const { view } = this.playback;
     const place = placeOf(this.recorded, owner);
     const path = pathOf(this.recorded, entry ? childPlace(this.recorded, place, entry) : place);
@@ -224,6 +224,11 @@ function entriesOf(reader: NodeReader, node: Node): { entry: Entry; index: numbe
     };
   });
   return entries.filter(({ entry }) => entry.value !== HOLE);
+}
+
+/** Each realm has its own built-in classes, and a file has only their names. */
+function isSameClass(a: Layout['type'], b: Layout['type']): boolean {
+  return a === b || (a.isBuiltIn && b.isBuiltIn && a.name === b.name);
 }
 
 /** A closure, symbol or host object that the re-run made is a new one, but of the same making. */

@@ -26,7 +26,7 @@ export class Inputs {
   wrap<T>(name: string, read: () => T): () => T {
     checkArgument("An input's name", name, A_STRING);
     checkArgument(`The source of the input ${describe(name)}`, read, A_FUNCTION);
-    const rules = { what: `The input ${describe(name)}`, keeps: this.keeps, isInput: true };
+    const rules = this.rulesFor(`The input ${describe(name)}`);
     return (): T => {
       const { logged, clock } = this;
       const notes = this.target();
@@ -45,14 +45,16 @@ export class Inputs {
 
   /** Copies them, since a game reuses one object for its keys. */
   logArguments(notes: Notes, args: readonly unknown[]): void {
+    let objects = 0;
+    for (let index = 0; index < args.length; index++)
+      if (typeof args[index] === 'object' && args[index] !== null) objects++;
+    // Together, they keep what they share. Apart is quicker, and an error can say which.
+    if (objects > 1)
+      return void (notes.args = copyInto(notes.args, args, this.rulesFor('The list of arguments')) as unknown[]);
     const copies = (notes.args ??= []);
     if (copies.length > args.length) copies.length = args.length;
     for (let index = 0; index < args.length; index++) {
-      const rules = (this.argumentRules[index] ??= {
-        what: `Argument ${index + 1} of the update`,
-        keeps: this.keeps,
-        isInput: true,
-      });
+      const rules = (this.argumentRules[index] ??= this.rulesFor(`Argument ${index + 1} of the update`));
       copies[index] = copyInto(copies[index], args[index], rules);
     }
   }
@@ -66,6 +68,10 @@ export class Inputs {
       else if (answers.length > count) answers.length = count;
     });
     if (asked.size > 0) asked.clear();
+  }
+
+  private rulesFor(what: string): CopyRules {
+    return { what, keeps: this.keeps, isInput: true };
   }
 
   private readAside<T>(read: () => T): T {

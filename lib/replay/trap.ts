@@ -1,6 +1,6 @@
 import { isObject } from '../base/check.js';
 import { classOf, kindOf } from '../capture/class-info.js';
-import { rawOf, proxyOf, watchedOf } from '../capture/proxy.js';
+import { PROXY_SET, proxyOf, rawOf, watchedOf } from '../capture/proxy.js';
 import { type Cell, decoratedKey } from '../capture/tracked.js';
 import { addWatcher, type Entry, removeWatcher, type Watched, type Watcher } from '../capture/watch.js';
 import { Kind } from '../recording/nodes.js';
@@ -12,6 +12,7 @@ export interface Link {
 }
 
 const MISSING = Symbol('missing');
+const trapGetters = new WeakSet<object>();
 const STACK_LINES = 50;
 const MUTATORS = new Map<Kind | undefined, readonly string[]>([
   [Kind.Array, ['push', 'pop', 'shift', 'unshift', 'splice', 'sort', 'reverse', 'fill', 'copyWithin']],
@@ -116,9 +117,14 @@ export class Trap {
     if (!descriptor.writable || !descriptor.configurable) return;
     const around = this.around.bind(this);
     function set(this: object, value: unknown): void {
-      around(set, () => Reflect.set(owner, key, value, this));
+      // An object that was spawned in this tick may have got its proxy after the trap was set.
+      around(this === proxyOf(owner) ? PROXY_SET : set, () =>
+        Reflect.set(owner, key, this === proxyOf(owner) ? rawOf(value) : value, rawOf(this)),
+      );
     }
-    Object.defineProperty(owner, key, { get: () => descriptor.value as unknown, set });
+    const get = (): unknown => descriptor.value;
+    trapGetters.add(get);
+    Object.defineProperty(owner, key, { get, set });
     this.undo.push(
       () => Object.getOwnPropertyDescriptor(owner, key)?.set === set && Reflect.defineProperty(owner, key, descriptor),
     );
@@ -128,11 +134,11 @@ export class Trap {
   private trapNewKey(owner: object, key: string | symbol): void {
     const prototype = Object.getPrototypeOf(owner) as object | null;
     if (key in owner) return;
-    const around = this.around.bind(this);
-    function set(this: object, value: unknown): void {
-      around(set, () => Reflect.set(owner, key, value, this));
-    }
-    const decoy = Object.create(prototype, { [key]: { set } }) as object;
+    const set = (target: object, written: PropertyKey, value: unknown, receiver: unknown): boolean =>
+      written === key
+        ? this.around(proxyOf(owner) ? PROXY_SET : set, () => Reflect.set(owner, key, value, receiver))
+        : Reflect.set(target, written, value, receiver);
+    const decoy = new Proxy(Object.create(prototype) as object, { set });
     if (Reflect.setPrototypeOf(owner, decoy))
       this.undo.push(() => Object.getPrototypeOf(owner) === decoy && Reflect.setPrototypeOf(owner, prototype));
   }
@@ -145,7 +151,8 @@ function childOf(owner: object, kind: Kind | undefined, { place, key }: Link): u
   const descriptor =
     Object.getOwnPropertyDescriptor(owner, key as PropertyKey) ??
     (typeof key === 'string' ? Object.getOwnPropertyDescriptor(owner, decoratedKey(key)) : undefined);
-  if (descriptor) return descriptor.value;
+  // A trap stays on an object that the update froze.
+  if (descriptor) return descriptor.get && trapGetters.has(descriptor.get) ? descriptor.get() : descriptor.value;
   return key === 'size' && (kind === Kind.Map || kind === Kind.Set) ? (owner as Set<unknown>).size : MISSING;
 }
 

@@ -98,7 +98,7 @@ export class Allocator {
   /** True if no node has a cell in this range. It may say false for a range that is free. */
   isUnused(start: number, end: number): boolean {
     if (start >= this.top || this.gaps.some((gap) => gap.start <= start && end <= gap.end)) return true;
-    return this.cooling.length < 4096 && covers(this.cooling, start, end);
+    return [this.freed, this.cooling].some((runs) => runs.length < 4096 && covers(runs, start, end));
   }
 
   private reuseRun(start: number, length: number): void {

@@ -198,7 +198,9 @@ export class FrameWriter {
 
   private takeCells(handle: number, size: number): number {
     const bytes = size * CELL_BYTES;
-    if (this.stateBytes + bytes > this.maxBytes) throw new StateTooLarge(handle, 'budget', bytes);
+    // Twice, because a level's successor is placed before the level is freed. A keyframe holds it to the budget itself.
+    if (bytes > this.maxBytes || this.stateBytes + bytes > this.maxBytes * 2)
+      throw new StateTooLarge(handle, 'budget', bytes);
     const position = size < MAX_CELLS ? this.allocator.takeCells(size) : MAX_CELLS;
     if (position + size > MAX_CELLS) throw new StateTooLarge(handle, 'cells', bytes);
     if (position + size > this.flags.length) this.flags = grown(this.flags, position + size);

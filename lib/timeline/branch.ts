@@ -109,7 +109,11 @@ export class Branch implements Source {
     const chunkBytes =
       this.keyframeSize + (this.nextKeyframe ? 0 : frame > 0 ? ring.newest.frameBytes : 0) + CHUNK_OVERHEAD;
     // A level that loads in one tick is stored once, as a keyframe, and not as a list of changes too.
-    const isWhole = frame === 0 || out.length > settings.maxBytes / 4 || chunkBytes + out.length > settings.maxBytes;
+    const isWhole =
+      frame === 0 ||
+      writer.stateBytes > settings.maxBytes ||
+      out.length > settings.maxBytes / 4 ||
+      chunkBytes + out.length > settings.maxBytes;
     if (isWhole) this.prepareWholeFrame();
     if (this.nextKeyframe) ring.push(new Chunk(this.nextKeyframe, frame));
     this.nextKeyframe = undefined;

@@ -33,6 +33,8 @@ export class Recorder {
   readonly history: History = new History(() => this.branch);
   /** The state has outgrown a limit, so no frames are being stored. */
   isStopped = false;
+  /** True while a scan may be calling the game's getters and predicates. */
+  isScanning = false;
 
   constructor(
     readonly settings: Settings,
@@ -49,8 +51,11 @@ export class Recorder {
   advance(phase: Phase, mayRetry = true): void {
     if (this.isStopped) return;
     try {
+      this.isScanning = true;
       advance(this.branch, this.roots, phase);
+      this.isScanning = false;
     } catch (error) {
+      this.isScanning = false;
       // A field that has become a getter throws in the quick comparison, and a close look leaves it alone.
       const retries = mayRetry && !(error instanceof StateTooLarge) && !(error instanceof TickbackError);
       if (!retries) return this.recover(error);

@@ -79,7 +79,7 @@ export class Timeline {
     if (this.activity === 'a replay') return;
     this.speed = 0;
     if (this.paused || this.isDisposed) return;
-    if (this.activity) this.pausesAfterFrame = true;
+    if (this.activity || this.recorder.isScanning) this.pausesAfterFrame = true;
     else this.leaveLive();
   }
 
@@ -208,8 +208,8 @@ export class Timeline {
   checkIdle(method: string): void {
     if (this.isDisposed)
       throw new TickbackError('DISPOSED', `${method}() was called after dispose(). Create a new rewind.`);
-    if (!this.activity) return;
-    const message = `${method}() was called from inside ${this.activity}. Call it between ticks: from a key handler, or after the looped function returns.`;
+    if (!this.activity && !this.recorder.isScanning) return;
+    const message = `${method}() was called from inside ${this.activity ?? 'a function given to track or bind'}. Call it between ticks: from a key handler, or after the looped function returns.`;
     throw new TickbackError('BUSY', message);
   }
 
