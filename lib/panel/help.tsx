@@ -4,8 +4,8 @@ import { SHORTCUTS } from './shortcuts.js';
 type Row = [keys: string[], does: string];
 
 const ANYWHERE: Row[] = [
-  [['F8'], 'Pause, or go back to live'],
-  [['F9'], 'Open or close the panel'],
+  [['F9'], 'Pause, or go back to live'],
+  [['Shift', 'F9'], 'Open or close the panel'],
   [['`'], 'Open or leave the console'],
 ];
 const IN_PANEL: Row[] = [

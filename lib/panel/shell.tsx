@@ -34,7 +34,7 @@ function Launcher({ panel }: { panel: Panel }): JSX.Element {
       type="button"
       class={classes('launcher', panel.offer && 'has-news')}
       aria-label="Open tickback"
-      title="Open tickback (F9)"
+      title="Open tickback (Shift+F9)"
       onClick={() => panel.set({ visible: true })}
     >
       <Icon name="logo" />

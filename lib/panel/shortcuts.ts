@@ -109,16 +109,16 @@ function escape(panel: Panel, isTyping: boolean): void {
   panel.focus('[role=slider]');
 }
 
-/** The only keys that the panel takes from the page. Returns whether the event was one. */
+/** F9 is the only key that the panel takes from the page. Returns whether the event was that key. */
 export function runHotkey(panel: Panel, event: KeyboardEvent): boolean {
-  const isPlain = !event.ctrlKey && !event.metaKey && !event.altKey && !event.shiftKey;
-  if (!isPlain || (event.key !== 'F8' && event.key !== 'F9')) return false;
+  if (event.key !== 'F9' || event.ctrlKey || event.metaKey || event.altKey) return false;
   if (event.repeat) return true;
-  panel.set({ visible: event.key === 'F8' || !panel.isOpen });
-  if (event.key === 'F8' && panel.status?.game && panel.status.mode !== 'live') backToLive(panel);
+  const pauses = !event.shiftKey;
+  panel.set({ visible: pauses || !panel.isOpen });
+  if (pauses && panel.status?.game && panel.status.mode !== 'live') backToLive(panel);
   else if (!panel.isOpen) panel.releaseKeys();
   else {
-    if (event.key === 'F8') pause(panel);
+    if (pauses) pause(panel);
     panel.focus('[role=slider]');
   }
   return true;

@@ -56,7 +56,7 @@ function Transport({ panel, status }: ViewProps): JSX.Element {
         class="main"
         icon={isPaused ? 'play' : 'pause'}
         label={isPaused ? 'Play' : 'Pause'}
-        hint={isPaused ? 'Play (Space)' : 'Pause (Space, or F8 anywhere)'}
+        hint={isPaused ? 'Play (Space)' : 'Pause (Space, or F9 anywhere)'}
         onClick={act(() => togglePlay(panel, status))}
       />
       <Button icon="stepOn" label="Step forwards" hint="Step forwards (→)" onClick={act(() => step(panel, 1))} />
@@ -169,7 +169,7 @@ function Tools({ panel, status }: ViewProps): JSX.Element {
       />
       {!options.container && <Button icon={dock} label={`Dock ${dock}`} onClick={() => panel.set({ dock })} />}
       {!options.standalone && (
-        <Button icon="close" label="Close the panel" hint="Close the panel (F9)" onClick={close} />
+        <Button icon="close" label="Close the panel" hint="Close the panel (Shift+F9)" onClick={close} />
       )}
     </div>
   );

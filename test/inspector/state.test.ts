@@ -80,9 +80,13 @@ describe('the tree', () => {
     const { inspector, run } = inspected(orcs(), ({ orcs }) => orcs.reverse()[0].hp++);
     run(1, { left: true });
     run(1, { left: true });
-    const { rows } = await inspector.tree({ open: ['game', 'game.orcs', 'game.orcs.0', 'game.orcs.2'], ...ALL });
+    const { rows } = await inspector.tree({
+      open: ['game.orcs', 'game.orcs.0', 'game.orcs.2'],
+      tops: ['game.orcs', '$args'],
+      ...ALL,
+    });
     const changed = rows.filter((row) => row.changed).map(({ path }) => path);
-    expect(changed).toEqual(['game', 'game.orcs', 'game.orcs.0', 'game.orcs.0.hp']);
+    expect(changed).toEqual(['game.orcs', 'game.orcs.0', 'game.orcs.0.hp']);
   });
 
   test('is searched by key, value, class and path, and finds an entity by its id', async () => {
@@ -129,7 +133,7 @@ describe('a table', () => {
   });
 
   test('of an ECS store has a row an index, and edits its columns together', async () => {
-    const fixed = { x: new Float32Array([1, 2]), y: new Float32Array([3, 4]) };
+    const fixed = { x: new Float32Array([1, 2, 0]), y: new Float32Array([3, 4, 0]) };
     const { inspector, game, run } = inspected({ fixed, loose: { hp: [5, 6], pos: { x: [7, 8] } } });
     run(1);
     expect((await inspector.tables({})).map(({ path }) => path)).toEqual([
@@ -140,7 +144,7 @@ describe('a table', () => {
     const table = await inspector.table({ path: 'game.fixed', ...ALL });
     expect(table).toMatchObject({ kind: 'columns', resizable: false, columns: ['x', 'y'] });
     await inspector.set({ path: table.rows[1].cells[1].anchor, text: '9' });
-    expect([...fixed.y]).toEqual([3, 9]);
+    expect([...fixed.y]).toEqual([3, 9, 0]);
     await inspector.insertRow({ path: 'game.loose' });
     await inspector.remove({ path: 'game.loose', index: 0 });
     expect(game.loose).toEqual({ hp: [6, 6], pos: { x: [8, 8] } });

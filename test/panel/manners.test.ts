@@ -3,7 +3,7 @@ import { createRewind, readRecording } from 'tickback';
 import { mountPanel } from 'tickback/panel';
 import { usePanel } from './page.js';
 
-const { open } = usePanel();
+const { browser, open } = usePanel();
 const heardBy = (page) => page.evaluate(() => heard.splice(0));
 
 test("keys typed in the panel stay there, and the game's keys are left alone", async () => {
@@ -50,7 +50,7 @@ test('it resizes, docks, closes and remembers, and closed it reads nothing', asy
   await run(10);
   await page.waitForTimeout(200);
   expect(await page.evaluate(() => looks)).toBe(0);
-  await page.keyboard.press('F9');
+  await page.keyboard.press('Shift+F9');
   await button('Close the panel').waitFor();
   expect(await page.evaluate(() => looks)).toBeGreaterThan(0);
   await page.evaluate(() => remove());
@@ -143,15 +143,13 @@ test('a crashed run is offered after a reload', async () => {
     import { startFlightRecorder } from 'tickback/browser';
     window.recorder = startFlightRecorder(rewind);`;
   const { page, press, sees } = await open({ before });
-  await page.evaluate(async () => {
+  await page.evaluate(() => {
     Object.defineProperty(untracked, 'push', { get: () => JSON.parse('{') });
-    try {
-      run(1);
-    } catch {
-      await recorder.flush();
-    }
+    setTimeout(() => run(1));
   });
   await page.locator('.mark.crash').waitFor();
+  await page.evaluate(() => recorder.flush());
+  expect(browser.takeErrors()).toEqual([expect.stringContaining('SyntaxError')]);
   await page.reload();
   await sees('An earlier run crashed at frame 101. SyntaxError');
   await press('Open it');

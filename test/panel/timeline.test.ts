@@ -43,7 +43,7 @@ test('the keyboard steps, jumps, loops, zooms and lists its shortcuts', async ()
   const { page, reaches, run, sees } = await open();
   await page.getByRole('slider').waitFor();
   const steps = [
-    ['F8', 100],
+    ['F9', 100],
     ['ArrowLeft', 99],
     ['Shift+ArrowLeft', 89],
     ['Home', 0],
