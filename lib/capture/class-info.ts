@@ -73,9 +73,12 @@ function examine(prototype: object, parent: ClassInfo): ClassInfo {
     const kind = KINDS.get(name) ?? (parent.kind === Kind.View ? Kind.View : undefined);
     return new ClassInfo(prototype, name, kind ?? Kind.Object, kind !== undefined, kind === undefined, false);
   }
+  // A game's own class on EventTarget has fields worth recording. Its listeners are as hidden as #private members.
+  const isEmitter = parent.isHost && parent.name === 'EventTarget';
   const isHost =
-    parent.isHost || (parent.kind === Kind.Object && isScriptedHost(prototype, isClass ? type : undefined, name));
-  const hasPrivate = parent.hasPrivate || usesPrivate(prototype);
+    (parent.isHost && !isEmitter) ||
+    (parent.kind === Kind.Object && isScriptedHost(prototype, isClass ? type : undefined, name));
+  const hasPrivate = parent.hasPrivate || isEmitter || usesPrivate(prototype);
   return new ClassInfo(prototype, name, parent.kind, false, isHost, hasPrivate);
 }
 
