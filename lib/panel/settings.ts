@@ -1,3 +1,4 @@
+import { parsePath } from '../base/path.js';
 import type { SeriesKey } from '../inspector/index.js';
 
 const STORAGE_KEY = 'tickback.panel';
@@ -46,10 +47,19 @@ function defaults(): Settings {
   };
 }
 
-const isSeriesKey = (key: unknown): boolean =>
-  typeof key === 'object' &&
-  key !== null &&
-  typeof ('path' in key ? key.path : (key as { plot?: unknown }).plot) === 'string';
+function isPath(text: unknown): boolean {
+  try {
+    return parsePath(text as string).length > 0;
+  } catch {
+    return false;
+  }
+}
+
+function isSeriesKey(key: unknown): boolean {
+  if (typeof key !== 'object' || key === null) return false;
+  return 'path' in key ? isPath(key.path) : 'plot' in key && typeof key.plot === 'string';
+}
+
 const isPositive = (value: unknown): boolean => Number.isFinite(value) && (value as number) > 0;
 
 const CHECKS: Partial<Record<keyof Settings, (value: unknown) => boolean>> = {
@@ -58,7 +68,7 @@ const CHECKS: Partial<Record<keyof Settings, (value: unknown) => boolean>> = {
   height: isPositive,
   width: isPositive,
   speed: isPositive,
-  open: (value) => Array.isArray(value) && value.every((path) => typeof path === 'string'),
+  open: (value) => Array.isArray(value) && value.every(isPath),
   graphs: (value) => Array.isArray(value) && value.every(isSeriesKey),
 };
 

@@ -58,13 +58,14 @@ test('it resizes, docks, closes and remembers, and closed it reads nothing', asy
 });
 
 test('it fits a phone, follows the theme, survives bad settings, and no style crosses its edge', async () => {
-  const before = `localStorage['tickback.panel'] = '{"dock":"up","graphs":[7],"height":null}';`;
+  const before = `localStorage['tickback.panel'] = '{"dock":"up","graphs":[7],"open":["game["],"height":null}';`;
   const body =
     '<style>div, button, * { color: red !important; font-size: 40px; position: static }</style><p class="row">Game</p>';
   const { page, tab, press } = await open({ before, body, viewport: { width: 360, height: 700 }, colorScheme: 'dark' });
   const styleOf = (selector, name) =>
     page.locator(selector).evaluate((element, key) => getComputedStyle(element)[key], name);
   await press('Step back');
+  await page.getByRole('treeitem').first().waitFor();
   for (const name of await page.getByRole('tab').allTextContents()) {
     await tab(name);
     expect(await page.locator('.panel').evaluate((panel) => panel.scrollWidth)).toBe(360);

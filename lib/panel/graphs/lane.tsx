@@ -6,12 +6,22 @@ import { MONO_FONT, PALETTES } from '../styles/theme.js';
 import { shareOf } from '../timeline/zoom.js';
 import type { Trace } from './traces.js';
 
+const SLIVER_PIXELS = 4;
+
+/** For a bucket in which one state simply gives way to the next, that next state. */
+function successorAt({ min, max }: Trace, bucket: number): number | null | undefined {
+  const [before, after] = [bucket - 1, bucket + 1].map((at) => (min[at] === max[at] ? min[at] : undefined));
+  const ends = [min[bucket], max[bucket]];
+  return before !== after && ends.includes(before!) && ends.includes(after!) ? after : undefined;
+}
+
 /** A boolean or a state over time, as a row of coloured stretches. */
 export function Lane({ trace, span, theme }: { trace: Trace; span: Span; theme: keyof typeof PALETTES }): JSX.Element {
   const [canvas, { width, height }] = useSize<HTMLCanvasElement>();
 
   useLayoutEffect(() => {
-    const { start, step, min, max, labels = [] } = trace;
+    const { start, step, labels = [] } = trace;
+    const [min, max] = [trace.min, trace.max].map((ends) => ends.map((end, at) => successorAt(trace, at) ?? end));
     const palette = PALETTES[theme];
     const size = { width: width * devicePixelRatio, height: height * devicePixelRatio };
     const pen = Object.assign(canvas.current!, size).getContext('2d')!;
@@ -28,8 +38,8 @@ export function Lane({ trace, span, theme }: { trace: Trace; span: Span; theme: 
       if (low === null) continue;
       const [left, length] = [xOf(from), Math.max(1, xOf(to) - xOf(from))];
       const isNamed = high === low && pen.measureText(labels[low]).width + 8 < length;
-      // A long stretch is pale, so that its name can be read and a short one stands out.
-      const globalAlpha = isNamed && low > 0 ? 0.3 : 1;
+      // Stretches are pale, so that their names can be read and a state of a frame or two stands out.
+      const globalAlpha = high === low && low > 0 && length > SLIVER_PIXELS ? 0.35 : 1;
       Object.assign(pen, { fillStyle: colorOf(low), globalAlpha }).fillRect(left, 0, length, height);
       pen.globalAlpha = 1;
       // One that holds two states shows both, one over the other, so a flicker cannot hide.
