@@ -20,6 +20,7 @@ const game = new Phaser.Game({
   ...VIEW,
   type: Phaser.WEBGL,
   canvas: document.querySelector('canvas')!,
+  backgroundColor: '#150f33',
   banner: false,
   audio: { noAudio: true },
   physics: { default: 'arcade' },
