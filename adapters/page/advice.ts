@@ -1,5 +1,5 @@
 import { page } from './page.js';
-import { callbacksOf, PAGE_ROOT } from './state.js';
+import { callbacksOf } from './state.js';
 import { findVariables } from './variables.js';
 
 const MAX_LINES = 6;
@@ -26,8 +26,6 @@ function advise(rootNames: readonly string[], path: string | undefined): string 
   const advice: string[] = [];
 
   if (path === undefined) advice.push('Nothing of the game is recorded yet.');
-  else if (path.startsWith(`${PAGE_ROOT}.`))
-    advice.push('The replay set other timers or listeners than the game did, because of something untracked.');
   if (globals.length > 0) {
     globals.sort((a, b) => Number(written.includes(b.name)) - Number(written.includes(a.name)));
     const lines = globals.map(({ name, isConstant }) =>

@@ -32,6 +32,10 @@ export function attach(roots: Readonly<Record<string, unknown>> = {}, options: A
   const turns = new Turns(rewind);
   const screen = new Screen(state, turns, draw, maxPictureBytes ?? (draw ? 0 : DEFAULT_PICTURE_BYTES));
   rewind.track(PAGE_ROOT, state, {
+    // A frame meter or an analytics script sets other timers in a replay. If the game does, its own state will show it.
+    compare: false,
+    // What a timer is given belongs to the game's roots, and to their options.
+    ignore: ['args'],
     afterRestore(): void {
       syncListeners();
       frames.restored();

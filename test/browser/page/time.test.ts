@@ -122,3 +122,21 @@ test('a hidden page gets its timers and no animation frames', async () => {
   expect(frames[1]).toBe(frames[0]);
   await expectReplayToMatch(page);
 });
+
+test("a library's own timers do not make a replay diverge, and a timer's arguments are still compared", async () => {
+  const game = `var hits = [];
+    const meter = ((id) => () => (id ??= setInterval(() => {}, 20)))();
+    const hidden = ((count = 0) => () => count++)();
+    var isHonest = true;
+    setInterval(() => {
+      meter();
+      hits.push({ n: 0 });
+      setTimeout((hit) => (hit.n = isHonest ? 1 : hidden()), 30, hits.at(-1));
+    }, 50);`;
+  const page = await openGame(browser, game);
+  await until(page, 'hits.length > 3');
+  await expectReplayToMatch(page);
+  const count = await page.evaluate('rewind.resume(); isHonest = false; hits.length');
+  await until(page, `hits.length > ${count + 2}`);
+  expect(await page.evaluate('rewind.replay().divergence.path')).toMatch(/^hits\.\d+\.n$/);
+});
