@@ -5,6 +5,7 @@ import { formatPath, parsePath } from '../base/path.js';
 import type { NodeReader } from '../recording/nodes.js';
 import { missingPath, type Place } from '../recording/place.js';
 import { textOf } from './describe.js';
+import { rowsInUse } from './holders.js';
 import type { ArgsOf } from './inspector.js';
 import { type Job, sorted, windowOf } from './slices.js';
 import { placeAt, slotOf } from './slots.js';
@@ -24,7 +25,7 @@ export function* readTable(moment: Moment, args: ArgsOf<'table'>): Job<Table> {
     const message = `${args.path} is ${textOf(reader, place.value)}, which has no rows. Choose a list, a Map, a Set or an object.`;
     throw new TickbackError('NOT_A_COLLECTION', message, { path: args.path });
   }
-  const order = yield* orderOf(reader, shape, args);
+  const order = yield* orderOf(reader, shape, args, shape.kind === 'columns' ? rowsInUse(reader, place) : undefined);
   const total = order?.length ?? shape.size;
   const { from, to } = windowOf(args, total);
   const rows: TableRow[] = [];
@@ -44,15 +45,20 @@ export function* readTable(moment: Moment, args: ArgsOf<'table'>): Job<Table> {
 }
 
 /** The rows to show, or undefined for all of them as they stand. */
-function* orderOf(reader: NodeReader, shape: TableShape, args: ArgsOf<'table'>): Job<number[] | undefined> {
+function* orderOf(
+  reader: NodeReader,
+  shape: TableShape,
+  args: ArgsOf<'table'>,
+  isInUse?: (row: number) => boolean,
+): Job<number[] | undefined> {
   const filter = args.filter?.trim();
   const column = args.sort === undefined ? -1 : shape.columns.indexOf(args.sort);
-  if ((!filter && column < 0) || shape.size === 0) return undefined;
+  if ((!filter && column < 0 && !isInUse) || shape.size === 0) return undefined;
   const passes = filter ? filterOf(reader, shape, filter) : () => true;
   const rows: number[] = [];
   const keys: (number | string)[] = [];
   for (let row = 0; row < shape.size; row++) {
-    if (passes(row)) rows.push(row);
+    if (isInUse?.(row) !== false && passes(row)) rows.push(row);
     if (column >= 0) keys.push(sortKeyOf(reader, shape.cell(row, column)));
     if (row % ROWS_A_STEP === 0) yield;
   }

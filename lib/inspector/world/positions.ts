@@ -2,9 +2,10 @@
 import { appendStep, parsePath } from '../../base/path.js';
 import type { FrameView } from '../../recording/frame-view.js';
 import { Kind, Node, type NodeReader, type Value } from '../../recording/nodes.js';
-import { follow, pathOf, type Place } from '../../recording/place.js';
+import { pathOf, type Place } from '../../recording/place.js';
 import { walk } from '../../recording/walk.js';
 import { isCollection, isObject } from '../describe.js';
+import { childNamed, rowsInUse } from '../holders.js';
 import type { Job } from '../slices.js';
 import type { Bodies, Body, Point } from './types.js';
 
@@ -61,18 +62,14 @@ function bodyOf(reader: NodeReader, fields: Map<string, Value>, at: Point): Body
   return size ? { type: 'box', at, size, angle: number('angle', 'rotation'), label } : { type: 'point', at, label };
 }
 
-function child(reader: NodeReader, place: Place | undefined, name: string | number): Place | undefined {
-  return place && follow(reader, place, { type: 'name', name: String(name) })[0];
-}
-
 /** Reads rows of an ECS store whose `x` and `y` are columns. */
 function rowReader(reader: NodeReader, store: Place): (row: number) => Point | undefined {
-  const columns = ['x', 'y', 'z'].map((name) => child(reader, store, name));
-  // The bitecs adapter says which entities have each component. Elsewhere a row of zeros is taken as unused.
-  const holders = store.entry && child(reader, child(reader, store.parent, 'entities'), String(store.entry.key));
+  const columns = ['x', 'y', 'z'].map((name) => childNamed(reader, store, name));
+  const isInUse = rowsInUse(reader, store);
   return (row) => {
-    const point = pointFrom(columns.map((column) => child(reader, column, row)?.value));
-    return (holders ? child(reader, holders, row)?.value : point?.some(Boolean)) ? point : undefined;
+    const point = pointFrom(columns.map((column) => childNamed(reader, column, row)?.value));
+    // With nothing better to go by, a row of zeros is taken as unused.
+    return (isInUse?.(row) ?? point?.some(Boolean)) ? point : undefined;
   };
 }
 

@@ -58,7 +58,7 @@ export class TableEditor {
     const state = new LiveState(game.rewind);
     /** `#42.hp` as a path from its root in the match as it is now, which is what an edit changes. */
     const rooted = async (path: string): Promise<Path> => {
-      const place = path.includes('#') ? await inspector.locate({ path, frame: game.rewind.frame }) : null;
+      const place = path.startsWith('#') ? await inspector.locate({ path, frame: game.rewind.frame }) : null;
       return parsePath(place?.path ?? path);
     };
     const change = (action: () => unknown): null => {
@@ -95,7 +95,11 @@ export class TableEditor {
         const path = await rooted(args.path);
         const maker = this.makers.get(args.index === undefined ? path.slice(0, -1) : path);
         if (!maker?.remove) return inspector.remove(args, signal);
-        return change(() => maker.remove!(args.index ?? keyOf(path.at(-1)!)));
+        // From the live objects, since the member may have moved since the last frame.
+        const asked = parsePath(args.path);
+        const member = asked.at(-1)!.type === 'node' ? [...path.slice(0, -1), asked.at(-1)!] : path;
+        const row = args.index ?? keyOf(state.reader.stepTo(state.find(member)[0]));
+        return change(() => maker.remove!(row));
       },
     };
   }

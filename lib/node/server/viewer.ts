@@ -109,6 +109,8 @@ export class Viewer {
     const kind = METHODS[name as MethodName] ?? 'query';
     if (kind === 'command' && this.lobby.readOnly)
       throw new TickbackError('READ_ONLY', 'This server is read-only, so it does not change a match.');
+    // The match may have been removed since the list was last made.
+    this.refresh();
     const method = this.target?.[name] as ((args: object, signal: AbortSignal) => Promise<unknown>) | undefined;
     if (!method) throw new TickbackError('NO_MATCH', 'The match has ended, or is not recorded. Choose another.');
     const result = await this.calls.run(id, kind === 'query', (signal) => method(args, signal));

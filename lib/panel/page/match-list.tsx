@@ -79,7 +79,11 @@ function Row({ match, columns }: { match: MatchInfo; columns: string[] }): JSX.E
       <td class="figure">
         {tickMs === undefined ? '–' : `${tickMs.toFixed(2)} ms`}
         <svg class="trend" viewBox={`0 -1 ${SAMPLES * 2} 18`} aria-hidden="true">
-          <polyline points={samples.map((ms, at) => `${at * 2},${16 - (ms / highest) * 16}`).join(' ')} />
+          <polyline
+            points={samples
+              .map((ms, at) => `${((at * SAMPLES) / Math.max(1, samples.length - 1)) * 2},${16 - (ms / highest) * 16}`)
+              .join(' ')}
+          />
         </svg>
       </td>
       <td class="figure" title={`Of ${formatBytes(maxBytes)}`}>

@@ -11,6 +11,7 @@ import { panel } from './panel.js';
 import { pictures } from './pictures.js';
 import { renderers } from './renderers.js';
 import { seeking } from './seeking.js';
+import { server } from './server.js';
 import { startUp } from './start-up.js';
 import { workloads } from './workloads.js';
 
@@ -29,5 +30,6 @@ export const SECTIONS: readonly AnySection[] = [
   renderers,
   panel,
   pictures,
+  server,
   bundles,
 ];

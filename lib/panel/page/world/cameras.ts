@@ -53,8 +53,8 @@ export class Rig {
   fit(bounds: Box3): void {
     const [centre, size] = [bounds.getCenter(new Vector3()), bounds.getSize(new Vector3())];
     const isFlat = this.mode === '2D';
-    const distance = size.length() * 1.35 * Math.max(1, this.height / this.width);
-    const offset = (isFlat ? new Vector3(0, 1, 1e-6) : new Vector3(0.2, 0.7, 0.75)).setLength(distance);
+    const distance = size.length() * Math.max(1, (1.7 * this.height) / this.width);
+    const offset = (isFlat ? new Vector3(0, 1, 1e-6) : new Vector3(0.1, 0.7, 0.7)).setLength(distance);
     const least = size.length() / 10;
     const zoom = Math.min(this.width / Math.max(size.x, least), this.height / Math.max(size.z, least)) / MARGIN;
     this.pose = { position: offset.add(centre).toArray(), target: centre.toArray(), zoom: isFlat ? zoom : 1 };

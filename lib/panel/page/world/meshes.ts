@@ -4,6 +4,7 @@ import { LineSegments2 } from 'three/addons/lines/LineSegments2.js';
 import { LineSegmentsGeometry } from 'three/addons/lines/LineSegmentsGeometry.js';
 
 const UP = new THREE.Vector3(0, 1, 0);
+const MOST_GRID_LINES = 30;
 
 export interface Solid {
   at: THREE.Vector3;
@@ -73,7 +74,9 @@ export function segmentsThrough(points: THREE.Vector3[], colorAt: (index: number
 
 /** Lines on the ground under `bounds`, a round number of units apart. */
 export function gridUnder({ min, max }: THREE.Box3, color: THREE.Color): Segment[] {
-  const step = 10 ** Math.round(Math.log10(min.distanceTo(max) / 25));
+  const least = min.distanceTo(max) / MOST_GRID_LINES;
+  const power = 10 ** Math.floor(Math.log10(least));
+  const step = power * ([1, 2, 5].find((each) => each * power >= least) ?? 10);
   const outwards = (low: number, high: number): number[] => {
     const first = Math.floor(low / step) - 1;
     return Array.from({ length: Math.ceil(high / step) + 2 - first }, (_, index) => (first + index) * step);

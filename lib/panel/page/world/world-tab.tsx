@@ -55,11 +55,9 @@ function WorldView({ panel, status, world, scope }: ViewProps & { world: WorldIn
   const { hidden = [] } = choices;
   /** In the order first seen, so that a layer keeps its colour when another empties. */
   const seen = useRef(new Map<string, number>()).current;
-  const colorOf = (layer: Bodies): string => {
-    if (still.includes(layer)) return palette.edge;
-    if (!seen.has(layer.name)) seen.set(layer.name, seen.size);
-    return palette.series[seen.get(layer.name)! % palette.series.length];
-  };
+  for (const { name } of moving.data?.layers ?? []) if (!seen.has(name)) seen.set(name, seen.size);
+  const colorOf = (layer: Bodies): string =>
+    still.includes(layer) ? palette.edge : palette.series[seen.get(layer.name)! % palette.series.length];
   // Until both are here, a view fitted to one might miss the other.
   const bodies = (scenery.data && moving.data ? layers : [])
     .filter(({ name }) => !hidden.includes(name))
