@@ -63,6 +63,8 @@ export class Frames {
   restored(): void {
     this.wasPaused = true;
     this.changes.forget();
+    // The pause has taken what they wrote as outside writes, or the restore has undone it.
+    if (this.rewind.paused) [this.steps, this.hasNewSteps] = [[], false];
   }
 
   /** Call it as an event sets out, since a script may dispatch one object many times. */
@@ -76,6 +78,7 @@ export class Frames {
     if (!turn) {
       this.begin();
       if (!hasLoop(this.state.animationFrames.values()) && !hasLoop(this.state.timers.values())) this.storeIfChanged();
+      this.storeOutsideWrites();
       if (this.rewind.paused) return undefined;
       const step = this.addStep({ event: recordOf(event) });
       this.eventTurns.set(event, (turn = { ...step.turn, reads: 0 }));
@@ -95,8 +98,11 @@ export class Frames {
     this.begin();
     if (rewind.paused) return;
     if (this.wasPaused) adoptTimers(turns.clock);
-    for (const event of corrections(state.held, this.wasPaused)) this.runStep(this.addStep({ event }));
+    const events = corrections(state.held, this.wasPaused);
     this.wasPaused = false;
+    if (events.length > 0 || workAt(state, beat, turns.clock) !== 'none') this.storeOutsideWrites();
+    if (rewind.paused) return;
+    for (const event of events) this.runStep(this.addStep({ event }));
 
     const work = workAt(state, beat, turns.clock);
     if (work === 'loop') return this.store(beat);
@@ -106,13 +112,12 @@ export class Frames {
 
   /** Frame 0 waits for the first beat or event, so that it has the roots that were added just after `attach`. */
   private begin(): void {
-    if (this.steps.length === 0) this.prepare();
+    if (!this.hasNewSteps) this.prepare();
     if (this.rewind.frame < 0) this.rewind.record();
   }
 
   private addStep(cause: Pick<Step, 'event' | 'beat'>): Step {
     const { state } = this;
-    this.dropUndoneSteps();
     this.rewind.beginUpdate();
     if (!hasLoop(state.animationFrames.values())) this.changes.watch();
     const what = cause.event ? describeRecord(cause.event) : 'callbacks';
@@ -122,8 +127,15 @@ export class Frames {
     return step;
   }
 
-  private dropUndoneSteps(): void {
-    while (this.steps.length > 0 && this.steps.at(-1)!.serial >= this.state.steps) this.steps.pop();
+  /**
+   * Steps that changed nothing can wait long for a frame. What a download writes meanwhile must not count as their
+   * work, which a replay would have to repeat. A pause makes outside writes of it.
+   */
+  private storeOutsideWrites(): void {
+    if (this.steps.length === 0 || this.hasNewSteps || !this.changes.any()) return;
+    this.rewind.pause();
+    this.rewind.resume();
+    this.store(undefined);
   }
 
   private count({ serial, event }: Step): void {
@@ -147,7 +159,6 @@ export class Frames {
   }
 
   private store(beat: Beat | undefined): void {
-    this.dropUndoneSteps();
     const { steps } = this;
     this.steps = [];
     this.hasNewSteps = false;

@@ -171,3 +171,14 @@ test('a game with no loop gets one frame for each input that changed something',
   expect(await page.evaluate('board.moves.length')).toBe(2);
   await expectReplayToMatch(page);
 });
+
+test('a download that ends after an idle input is still replayed', async () => {
+  const page = await openGame(browser, `var level, moves = 0; onkeydown = () => level && moves++;`);
+  await page.keyboard.press('a');
+  // By then the key has been found to change nothing.
+  await page.evaluate('new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))');
+  await page.evaluate(`level = { name: 'Caves' }`);
+  await page.keyboard.press('a');
+  await until(page, `rewind.history.get('moves') === 1`);
+  await expectReplayToMatch(page);
+});
