@@ -1,4 +1,4 @@
-import { saveRecording } from '../recording/file/save.js';
+import { saveSteps } from '../recording/file/save.js';
 import type { History } from '../recording/recording.js';
 import type { Recording } from '../recording/types.js';
 import type { Inspector } from './inspector.js';
@@ -14,7 +14,7 @@ export function inspectRecording(recording: Recording, pace: Pace = {}): Inspect
   const reader = new Reader({
     source: () => history.source,
     frame: () => playhead.position().frame,
-    save: () => saveRecording(history),
+    save: () => saveSteps(history),
   });
   const { first, last, tickRate, bytes, label, crash, lost } = history;
   const file = { label, crash, lost: [...lost] };

@@ -1,5 +1,6 @@
 import type { Rewind } from '../api.js';
 import { partsOf } from '../parts.js';
+import { saveSteps } from '../recording/file/save.js';
 import { commandsOf } from './commands.js';
 import { consoleOf } from './console.js';
 import { gamePlayhead } from './game-playhead.js';
@@ -39,7 +40,7 @@ export function inspectRewind(
   const reader = new Reader({
     source: () => recorder.branch,
     frame: () => playhead.position().frame,
-    save: () => rewind.save(),
+    save: () => saveSteps(recorder.history),
     discarded: () => recorder.discarded,
     present: (frame) => game.present(frame),
     stackOf: (path, frame) => (readOnly || !driver.update ? undefined : rewind.why(path, frame)?.stack),

@@ -11,6 +11,8 @@ export interface Pace {
   statusMs?: number;
   /** How long a query runs before the game gets a turn. Default 6. */
   sliceMs?: number;
+  /** Resolves when a query may go on. Default: in the next task. */
+  nextTurn?: () => Promise<void>;
 }
 
 export interface Local {
@@ -24,7 +26,7 @@ export interface Local {
 }
 
 /** An inspector over code in this process. Its status is polled, so that it adds nothing to a tick. */
-export function localInspector(local: Local, { statusMs = 33, sliceMs = 6 }: Pace): Inspector {
+export function localInspector(local: Local, { statusMs = 33, sliceMs = 6, nextTurn }: Pace): Inspector {
   const changed = new Subject<void>();
   const disposed = new Subject<void>();
   let isDisposed = false;
@@ -48,7 +50,7 @@ export function localInspector(local: Local, { statusMs = 33, sliceMs = 6 }: Pac
 
   async function call(name: MethodName, args: object, signal?: AbortSignal): Promise<unknown> {
     try {
-      return await runSliced(start(name, args), sliceMs, () => isDisposed || signal?.aborted === true);
+      return await runSliced(start(name, args), sliceMs, () => isDisposed || signal?.aborted === true, nextTurn);
     } finally {
       if (METHODS[name] !== 'query') changed.next();
     }

@@ -31,7 +31,7 @@ export interface Subject {
   source(): Source;
   /** The frame that the viewer is shown. */
   frame(): number;
-  save(): Uint8Array;
+  save(): Job<Uint8Array>;
   discarded?(): Source | undefined;
   /** The live objects, if they stand at this frame and differ from what it recorded. */
   present?(frame: number): FrameView | undefined;
@@ -66,12 +66,7 @@ export class Reader {
       events: (args) => this.digests().events(args, subject.frame()),
       marks: (args) => this.digests().marks(args),
       costs: () => costSteps(subject.source()),
-      save: ({ offset }) => {
-        const file = (offset > 0 && this.file) || subject.save();
-        const { base64, isLast } = pieceOf(file, offset);
-        this.file = isLast ? undefined : file;
-        return { base64, size: file.length };
-      },
+      save: ({ offset }) => this.save(offset),
     };
   }
 
@@ -79,6 +74,13 @@ export class Reader {
   release(): void {
     this.views.keepOnly();
     this.own = this.overlay = this.file = this.lastDiff = undefined;
+  }
+
+  private *save(offset: number): Job<ResultOf<'save'>> {
+    const file = (offset > 0 && this.file) || (yield* this.subject.save());
+    const { base64, isLast } = pieceOf(file, offset);
+    this.file = isLast ? undefined : file;
+    return { base64, size: file.length };
   }
 
   private at<T>(asked: number | undefined, work: (moment: Moment) => Job<T>): Job<T> {

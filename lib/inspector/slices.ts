@@ -9,8 +9,13 @@ const MAX_ROWS = 500;
 const MAX_STRETCH = 3;
 
 /** Runs a job for `sliceMs` at a time. A cancelled job is returned from, so its `finally` blocks run. */
-export async function runSliced<T>(job: Job<T>, sliceMs: number, isCancelled: () => boolean): Promise<T> {
-  for (let end = realNow(); !isCancelled(); await nextTask()) {
+export async function runSliced<T>(
+  job: Job<T>,
+  sliceMs: number,
+  isCancelled: () => boolean,
+  nextTurn: () => Promise<void> = nextTask,
+): Promise<T> {
+  for (let end = realNow(); !isCancelled(); await nextTurn()) {
     // Beside a game that draws slowly, turns are rare, and a longer one is not noticed.
     const now = realNow();
     end = now + Math.min(Math.max(sliceMs, (now - end) / 3), sliceMs * MAX_STRETCH);

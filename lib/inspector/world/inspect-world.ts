@@ -2,6 +2,7 @@ import { parsePath } from '../../base/path.js';
 import type { FrameView, Source } from '../../recording/frame-view.js';
 import { missingPath } from '../../recording/place.js';
 import { valueAt } from '../../recording/recording.js';
+import type { Pace } from '../local.js';
 import { nearestFrame } from '../playhead.js';
 import { type Job, runSliced } from '../slices.js';
 import { Views } from '../views.js';
@@ -22,7 +23,11 @@ type Moving = Extract<Layer, (get: never) => unknown>;
 type Trail = Awaited<ReturnType<WorldInspector['trail']>>;
 
 /** Reads the world view's shapes from a history, so that the past is drawn like the present. */
-export function inspectWorld(subject: WorldSubject, options: WorldOptions = {}, sliceMs = 6): WorldInspector {
+export function inspectWorld(
+  subject: WorldSubject,
+  options: WorldOptions = {},
+  { sliceMs = 6, nextTurn }: Pace = {},
+): WorldInspector {
   const layers = Object.entries(options.layers ?? {});
   const moving = new Map(layers.filter((entry): entry is [string, Moving] => typeof entry[1] === 'function'));
   const views = new Views();
@@ -92,7 +97,7 @@ export function inspectWorld(subject: WorldSubject, options: WorldOptions = {}, 
   }
 
   const run = <T>(job: Job<T>, signal?: AbortSignal): Promise<T> =>
-    runSliced(job, sliceMs, () => signal?.aborted === true);
+    runSliced(job, sliceMs, () => signal?.aborted === true, nextTurn);
   return {
     scenery: async () => ({
       axes: options.axes,

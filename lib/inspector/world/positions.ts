@@ -1,29 +1,40 @@
 // Finds what has a position in a frame, by the names that games and engines commonly use.
-import { appendStep, parsePath } from '../../base/path.js';
+import { parsePath } from '../../base/path.js';
 import type { FrameView } from '../../recording/frame-view.js';
 import { Kind, Node, type NodeReader, type Value } from '../../recording/nodes.js';
 import { pathOf, type Place } from '../../recording/place.js';
 import { walk } from '../../recording/walk.js';
-import { isCollection, isObject } from '../describe.js';
+import { isCollection } from '../describe.js';
 import { childNamed, rowsInUse } from '../holders.js';
 import type { Job } from '../slices.js';
 import type { Bodies, Body, Point } from './types.js';
 
 export const MAX_BODIES = 20_000;
+const STEP = 32;
 
 const POSITION = ['position', 'pos', 'translation', 'location', 'transform', 'xf', 'p'];
 const NOT_A_POSITION = /vel|speed|acc|force|impulse|gravity|size|scale|dir|normal|offset|rot|input|aim|^(min|max)$/i;
-const MAX_FIELDS = 200;
 
-/** An object's fields, under names without the prefixes that engines put on private ones. */
-function fieldsOf(reader: NodeReader, value: Value): Map<string, Value> {
-  const fields = new Map<string, Value>();
-  const count = isObject(reader, value) ? Math.min(reader.fieldCount(value), MAX_FIELDS) : 0;
-  for (let index = 0; index < count; index++) {
-    const { key, value: field } = reader.entry(value as Node, index);
-    if (typeof key === 'string') fields.set(key.replace(/^m?_/, '').toLowerCase(), reader.unwrap(field));
-  }
-  return fields;
+/** Reads an object's field by its plain name. */
+type Fields = (name: string) => Value;
+
+const NO_FIELDS: Fields = () => undefined;
+const slotsByShape = new WeakMap<object, Map<string, number>>();
+
+/** In lower case, and without the prefixes that engines put on private fields. */
+function plainName(key: unknown): string {
+  return typeof key === 'string' ? key.replace(/^m?_/, '').toLowerCase() : '';
+}
+
+function fieldsOf(reader: NodeReader, value: Value): Fields {
+  if (!(value instanceof Node) || reader.kind(value) !== Kind.Object) return NO_FIELDS;
+  const shape = reader.shape(value);
+  if (!slotsByShape.has(shape)) slotsByShape.set(shape, new Map(shape.keys.map((key, slot) => [plainName(key), slot])));
+  const slots = slotsByShape.get(shape)!;
+  return (name) => {
+    const slot = slots.get(name);
+    return slot === undefined ? undefined : reader.unwrap(reader.slotOf(value, slot));
+  };
 }
 
 function pointFrom([x, y, z]: readonly unknown[]): Point | undefined {
@@ -31,8 +42,8 @@ function pointFrom([x, y, z]: readonly unknown[]): Point | undefined {
   return typeof z === 'number' ? [x, y, z] : [x, y];
 }
 
-function ownPoint(fields: Map<string, Value>): Point | undefined {
-  return pointFrom([fields.get('x'), fields.get('y'), fields.get('z')]);
+function ownPoint(fields: Fields): Point | undefined {
+  return pointFrom([fields('x'), fields('y'), fields('z')]);
 }
 
 function vectorOf(reader: NodeReader, value: Value): Point | undefined {
@@ -41,9 +52,9 @@ function vectorOf(reader: NodeReader, value: Value): Point | undefined {
   return length > 3 ? undefined : pointFrom(Array.from({ length }, (_, index) => reader.entry(value, index).value));
 }
 
-function heldPoint(reader: NodeReader, fields: Map<string, Value>, depth = 2): Point | undefined {
+function heldPoint(reader: NodeReader, fields: Fields, depth = 2): Point | undefined {
   for (const name of depth > 0 ? POSITION : []) {
-    const value = fields.get(name);
+    const value = fields(name);
     if (!(value instanceof Node)) continue;
     const point = vectorOf(reader, value) ?? heldPoint(reader, fieldsOf(reader, value), depth - 1);
     if (point) return point;
@@ -51,14 +62,16 @@ function heldPoint(reader: NodeReader, fields: Map<string, Value>, depth = 2): P
   return undefined;
 }
 
-function bodyOf(reader: NodeReader, fields: Map<string, Value>, at: Point): Body {
-  const number = (...names: string[]): number | undefined =>
-    names.map((name) => fields.get(name)).find((value): value is number => typeof value === 'number' && value !== 0);
-  const name = fields.get('name');
+function bodyOf(reader: NodeReader, fields: Fields, at: Point): Body {
+  const number = (name: string, otherName: string): number | undefined => {
+    const value = fields(name) ?? fields(otherName);
+    return typeof value === 'number' && value !== 0 ? value : undefined;
+  };
+  const name = fields('name');
   const label = typeof name === 'string' && name ? name : undefined;
   const radius = number('radius', 'circleradius');
   if (radius) return { type: 'sphere', at, radius, label };
-  const size = pointFrom([number('width', 'w'), number('height', 'h')]) ?? vectorOf(reader, fields.get('size'));
+  const size = pointFrom([number('width', 'w'), number('height', 'h')]) ?? vectorOf(reader, fields('size'));
   return size ? { type: 'box', at, size, angle: number('angle', 'rotation'), label } : { type: 'point', at, label };
 }
 
@@ -86,30 +99,42 @@ export function* findBodies({ reader }: FrameView): Job<Bodies[]> {
   const isPartOfABody = ({ parent }: Place): boolean =>
     [parent, parent?.parent].some((owner) => owner && drawn.has(owner.value) && (owner === parent || owner.depth > 1));
 
+  /** Members of one list come one after another, and share all of their path but its end. */
+  let owner: { place: Place; path: string; layer: string } | undefined;
+  let visited = 0;
+
   for (const place of walk(reader)) {
-    yield;
+    if (++visited % STEP === 0) yield;
     if (count > MAX_BODIES) break;
-    if (!place.parent || reader.kind(place.value) !== Kind.Object) continue;
-    const key = String(place.entry!.key);
-    const fields = fieldsOf(reader, place.value);
-    const mayBeOwn = !NOT_A_POSITION.test(key) && !isPartOfABody(place);
-    const [x, y]: Value[] = [fields.get('x'), fields.get('y')];
-    if (mayBeOwn && isCollection(reader, x) && isCollection(reader, y)) {
+    const { parent, entry, value } = place;
+    if (!parent || reader.kind(value) !== Kind.Object) continue;
+    const key = typeof entry!.key === 'string' ? entry!.key : '';
+    if (drawn.has(parent.value) && POSITION.includes(plainName(key))) {
+      drawn.add(value);
+      continue;
+    }
+    const fields = fieldsOf(reader, value);
+    const mayBeOwn = !isPartOfABody(place) && !NOT_A_POSITION.test(key);
+    if (mayBeOwn && isCollection(reader, fields('x')) && isCollection(reader, fields('y'))) {
       const [store, pointAt] = [pathOf(reader, place), rowReader(reader, place)];
-      for (let row = 0, rows = reader.length(x); row < rows && count <= MAX_BODIES; row++) {
+      for (let row = 0, rows = reader.length(fields('x') as Node); row < rows && count <= MAX_BODIES; row++) {
         const at = pointAt(row);
-        if (at) add(store, { type: 'point', at, path: appendStep(`${store}.x`, { type: 'name', name: String(row) }) });
-        if (row % 64 === 0) yield;
+        if (at) add(store, { type: 'point', at, path: `${store}.x.${row}` });
+        if (row % STEP === 0) yield;
       }
     }
-    const isHeld = drawn.has(place.parent.value) && POSITION.includes(key.replace(/^m?_/, '').toLowerCase());
-    const at = isHeld ? undefined : (heldPoint(reader, fields) ?? (mayBeOwn ? ownPoint(fields) : undefined));
-    if (at || isHeld) drawn.add(place.value);
+    const at = heldPoint(reader, fields) ?? (mayBeOwn ? ownPoint(fields) : undefined);
     if (!at) continue;
-    const path = pathOf(reader, place);
-    const isListed = place.entry!.place === 'index';
-    const layer = place.depth === 1 ? path : pathOf(reader, place.parent).replace(/\.\d+\b/g, '.*');
-    add(layer, { ...bodyOf(reader, fields, at), path, key: isListed ? `#${place.value.id}` : path });
+    drawn.add(value);
+    if (owner?.place !== parent) {
+      const path = pathOf(reader, parent);
+      owner = { place: parent, path, layer: path.replace(/\.\d+\b/g, '.*') };
+    }
+    const body = bodyOf(reader, fields, at);
+    const isListed = entry!.place === 'index';
+    body.path = isListed ? `${owner.path}.${String(entry!.key)}` : pathOf(reader, place);
+    body.key = isListed ? `#${value.id}` : body.path;
+    add(owner.layer || body.path, body);
   }
   return [...layers].map(([name, bodies]) => ({ name, bodies }));
 }

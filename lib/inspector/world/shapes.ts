@@ -2,12 +2,17 @@ import { describe, messageOf, TickbackError } from '../../base/errors.js';
 import { MAX_BODIES } from './positions.js';
 import type { Bodies, Body, Point } from './types.js';
 
-const MAX_TEXT = 200;
+const MAX_LABEL = 200;
 
 /** To the thousandth, which keeps the changes short. Undefined for a point that cannot be drawn. */
 export function rounded(point: Point): Point | undefined {
-  const parts = Array.from(point ?? [], (part) => Math.round(part! * 1000) / 1000).slice(0, 3);
-  return parts.length >= 2 && parts.every(Number.isFinite) ? (parts as unknown as Point) : undefined;
+  const [x, y, z] = [round(point[0]), round(point[1]), point[2] === undefined ? undefined : round(point[2])];
+  if (!Number.isFinite(x + y + (z ?? 0))) return undefined;
+  return z === undefined ? [x, y] : [x, y, z];
+}
+
+function round(value: number): number {
+  return Math.round(value * 1000) / 1000;
 }
 
 /** Copies a layer into plain data. It never throws: what cannot be drawn is left out, and named. */
@@ -28,19 +33,27 @@ export function layerOf(name: string, shapes: () => Iterable<Body>): Bodies {
 }
 
 function copyOf(shape: Body): Body | undefined {
-  const text = (value: unknown): string | undefined => (value ? String(value).slice(0, MAX_TEXT) : undefined);
-  const drawn = { color: text(shape.color), label: text(shape.label), path: text(shape.path), key: shape.key };
+  const body: Body | undefined = formOf(shape);
+  if (!body) return undefined;
+  if (shape.color) body.color = String(shape.color);
+  if (shape.label) body.label = String(shape.label).slice(0, MAX_LABEL);
+  if (shape.path) body.path = String(shape.path);
+  if (shape.key) body.key = String(shape.key);
+  return body;
+}
+
+function formOf(shape: Body): Body | undefined {
   if (shape.type === 'line') {
     const points = shape.points.map(rounded);
-    return points.every((point) => point !== undefined) ? { type: 'line', points, ...drawn } : undefined;
+    return points.every((point) => point !== undefined) ? { type: 'line', points } : undefined;
   }
-  const at = rounded(shape.at);
-  if (shape.type === 'point') return at && { type: 'point', at, ...drawn };
+  const at = shape.at && rounded(shape.at);
+  if (shape.type === 'point') return at && { type: 'point', at };
   if (shape.type === 'sphere')
-    return at && Number.isFinite(shape.radius) ? { type: 'sphere', at, radius: shape.radius, ...drawn } : undefined;
+    return at && Number.isFinite(shape.radius) ? { type: 'sphere', at, radius: shape.radius } : undefined;
   if (shape.type === 'box') {
-    const size = rounded(shape.size);
-    return at && size && { type: 'box', at, size, angle: rounded([shape.angle ?? 0, 0])?.[0], ...drawn };
+    const size = shape.size && rounded(shape.size);
+    return at && size && { type: 'box', at, size, angle: round(shape.angle ?? 0) || 0 };
   }
   const { type } = shape as { type: unknown };
   throw new TickbackError('BAD_OPTION', `A shape's type is ${describe(type)}. Use point, sphere, box or line.`);

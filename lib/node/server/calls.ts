@@ -1,9 +1,9 @@
 import { TickbackError } from '../../base/errors.js';
-import { nextTask } from '../../inspector/real-timers.js';
+import { nextTurn } from './turns.js';
 
 const MAX_OPEN = 64;
-/** Each takes a slice between two turns of the event loop, so this bounds how long a viewer can keep a tick waiting. */
-const MAX_RUNNING = 3;
+/** Each holds decoded frames. */
+const MAX_RUNNING = 4;
 
 /** One viewer's unanswered calls. */
 export class Calls {
@@ -20,11 +20,12 @@ export class Calls {
     this.open.set(id, controller);
     try {
       if (waits && this.running++ >= MAX_RUNNING) await new Promise<void>((start) => this.queue.push(start));
+      if (waits && !controller.signal.aborted) await nextTurn();
       if (controller.signal.aborted) throw new TickbackError('CANCELLED', 'The query was cancelled.');
       return await work(controller.signal);
     } finally {
       this.open.delete(id);
-      if (waits) void nextTask().then(() => this.passTurn());
+      if (waits) this.makeRoom();
     }
   }
 
@@ -36,7 +37,7 @@ export class Calls {
     for (const controller of this.open.values()) controller.abort();
   }
 
-  private passTurn(): void {
+  private makeRoom(): void {
     this.running--;
     this.queue.shift()?.();
   }

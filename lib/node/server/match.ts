@@ -3,6 +3,7 @@ import { A_FUNCTION, checkOptions, type Rule } from '../../base/check.js';
 import { describe, messageOf } from '../../base/errors.js';
 import { Game } from '../../inspector/game.js';
 import { inspectRewind } from '../../inspector/inspect-rewind.js';
+import type { Pace } from '../../inspector/local.js';
 import type { MatchInfo, Target } from '../../inspector/remote/protocol.js';
 import { inspectWorld } from '../../inspector/world/inspect-world.js';
 import type { WorldOptions } from '../../inspector/world/types.js';
@@ -10,6 +11,7 @@ import { type Parts, partsOf } from '../../parts.js';
 import { plotIn } from '../../recording/read-notes.js';
 import { type EditorOptions, TableEditor } from './editor.js';
 import { isRecord } from './requests.js';
+import { nextTurn } from './turns.js';
 
 export interface MatchOptions extends EditorOptions {
   /** More columns for the list of matches. It is called only while someone is looking. */
@@ -19,9 +21,8 @@ export interface MatchOptions extends EditorOptions {
 
 const MAX_FIELDS = 16;
 const MAX_FIELD_TEXT = 200;
-/** Short, since a tick that falls due waits for a slice to end. */
-const SLICE_MS = 2;
-const STATUS_MS = 50;
+/** A slice is short, since a tick that falls due waits for it to end. */
+const PACE: Pace = { sliceMs: 1, statusMs: 50, nextTurn };
 
 const recordOf = (accepts: Rule[0], expected: string): Rule => [
   (value) => isRecord(value) && Object.values(value).every(accepts),
@@ -78,13 +79,13 @@ export class Match {
   /** For one viewer. Undefined for a rewind that is not enabled. */
   open(readOnly: boolean): Target | undefined {
     const { rewind, parts } = this;
-    const inspector = inspectRewind(rewind, { moves: 'picture', readOnly, sliceMs: SLICE_MS, statusMs: STATUS_MS });
+    const inspector = inspectRewind(rewind, { moves: 'picture', readOnly, ...PACE });
     if (!parts || !inspector) return undefined;
     const game = Game.of(rewind, parts);
     const world = inspectWorld(
       { source: () => parts.recorder.branch, present: (frame) => game.present(frame) },
       this.options.world,
-      SLICE_MS,
+      PACE,
     );
     return { ...this.editor.extend(inspector, game), ...world };
   }

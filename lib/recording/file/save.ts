@@ -1,3 +1,4 @@
+import { Chunk } from '../../store/chunk.js';
 import type { History } from '../recording.js';
 import type { Crash } from '../types.js';
 import { blocksOf, Encoder, frameBytesOf } from './encoder.js';
@@ -6,9 +7,22 @@ import { concat, crc32, FILE_HEADER } from './records.js';
 const LEVEL = 6;
 
 /** Any history as a file. The same history gives the same bytes. */
-export function saveRecording(history: History, crash: Crash | undefined = history.crash): Uint8Array<ArrayBuffer> {
+export function saveRecording(history: History, crash?: Crash): Uint8Array<ArrayBuffer> {
+  for (const steps = saveSteps(history, crash); ;) {
+    const step = steps.next();
+    if (step.done) return step.value;
+  }
+}
+
+/** Saves the history as it is at the first step. The game may go on between steps. */
+export function* saveSteps(
+  history: History,
+  crash: Crash | undefined = history.crash,
+): Generator<void, Uint8Array<ArrayBuffer>, void> {
   const { first, last, tickRate, label } = history;
-  const { chunks } = history.source.ring;
+  const chunks = history.source.ring.chunks.map(
+    (each) => new Chunk(each.keyframe, each.first, each.count, each.storedSegments()),
+  );
   const encoder = new Encoder(chunks.length > 0 ? crc32(frameBytesOf(chunks.at(-1)!)) : 0, LEVEL);
   const info = encoder.info({ first, last, tickRate, label, crash });
   const records = [FILE_HEADER, info];
@@ -20,6 +34,7 @@ export function saveRecording(history: History, crash: Crash | undefined = histo
   for (const chunk of chunks) {
     const keyframe = encoder.keyframe(chunk, blocksOf(chunk).map(idOf));
     records.push(keyframe, encoder.frames(chunk, 0, frameBytesOf(chunk)));
+    yield;
   }
   // At both ends, so that neither a cut nor a damaged start loses the label and the crash.
   return concat([...records, info]);

@@ -1,0 +1,37 @@
+// The queries of all viewers take turns. It is one queue for the process, as there is one event loop to share.
+import { realNow } from '../../base/real-time.js';
+import { realSetTimeout } from '../../inspector/real-timers.js';
+
+/** After each millisecond of queries the game has two to itself, so more viewers slow the viewers and not the game. */
+const REST_FOR_WORK = 2;
+/** A turn may have lasted long only because the process was kept waiting. */
+const MAX_REST_MS = 100;
+
+const waiting: (() => void)[] = [];
+let isBusy = false;
+let owedMs = 0;
+
+export function nextTurn(): Promise<void> {
+  return new Promise((resolve) => {
+    waiting.push(resolve);
+    if (!isBusy) giveTurn();
+  });
+}
+
+function giveTurn(): void {
+  isBusy = waiting.length > 0;
+  if (!isBusy) return;
+  let start = 0;
+  setImmediate(() => {
+    start = realNow();
+    waiting.shift()!();
+  });
+  // It runs as soon as the promises of that turn have, with no tick in between.
+  setImmediate(() => {
+    owedMs = Math.min(MAX_REST_MS, owedMs + (realNow() - start) * REST_FOR_WORK);
+    const restMs = Math.floor(owedMs);
+    owedMs -= restMs;
+    if (restMs > 0) realSetTimeout(giveTurn, restMs);
+    else giveTurn();
+  });
+}
