@@ -47,11 +47,11 @@ export class EditPlanner {
   replace(place: LivePlace, value: unknown): Edit {
     const { parent, slot, key, cell, root } = place;
     // Neither of these writes to the object that the place holds now, which is what having no kind says.
-    const holder = { ...place, kind: undefined };
-    if (cell) return { place: holder, run: (): void => void (cell.value = proxyOf(value) ?? value) };
+    const holder = (): LivePlace => ({ ...place, kind: undefined });
+    if (cell) return { place: holder(), run: (): void => void (cell.value = proxyOf(value) ?? value) };
     if (slot === 'root' && root?.binding) {
       const { set, isCopy } = root.binding;
-      return { place: holder, run: (): void => set(isCopy ? freshCopy(value) : value) };
+      return { place: holder(), run: (): void => set(isCopy ? freshCopy(value) : value) };
     }
     if (!parent) this.refuse(place, 'is held by the game itself, so it cannot be replaced. Set its fields.');
     if (slot === 'getter') this.refuse(place, 'is a getter, which is never run. Set the field behind it.');

@@ -60,17 +60,18 @@ export class LiveReader {
     let cell: Cell | undefined;
     for (let depth = 0; depth < MAX_WRAPPING && storedKind(value) === Kind.Cell; depth++)
       value = rawOf((cell = value as Cell).current);
-    if (!isObject(value)) return { ...position, value, cell, kind: undefined };
-    const { policy, slot, root } = position;
+    const { parent, slot, key, policy, root } = position;
+    // Spelt out, since a spread here made an edit of a long list several times slower.
+    if (!isObject(value)) return { value, kind: undefined, parent, slot, key, cell, policy, root };
     const inherited = cell && policy.mode === 'watch' ? policy.scanned : policy;
     const known = this.registry.policyOf(value);
     const kind = liveKindOf(value);
     // Only a root that the game gave as an object is entered whatever it is.
     if (slot === 'root' && !root?.binding)
-      return { ...position, value, cell, kind: kind ?? 'object', policy: known ?? inherited };
+      return { value, kind: kind ?? 'object', parent, slot, key, cell, policy: known ?? inherited, root };
     const own = known ?? (kind ? inherited.for(value) : inherited);
     const isEntered = known !== undefined || !(kind && own.opaque?.(value));
-    return { ...position, value, cell, kind: isEntered ? kind : undefined, policy: own };
+    return { value, kind: isEntered ? kind : undefined, parent, slot, key, cell, policy: own, root };
   }
 
   /** Its place, or none if no path may lead to it. */

@@ -29,7 +29,7 @@ export function parseFormula(source: string, scope: Scope): Formula {
   let expression: Expression | undefined;
   let failure: unknown;
   try {
-    expression = parseExpression(text, 'expression');
+    expression = parseExpression(text.replace(/^\+(?=[\d.])/, ''), 'expression');
   } catch (error) {
     failure = error;
   }

@@ -9,6 +9,10 @@ const KEY_NAMES = [
 const PREFIX = /^(?:key|digit|arrow)/;
 const SIDE = /(?<=^(?:shift|control|alt|meta))(?:left|right)$/;
 
+export function keyName(code: string): string {
+  return code.toLowerCase().replace(PREFIX, '').replace(SIDE, '');
+}
+
 /** The pointer and the keys, as the roots `mouse` and `keys`. A key is 1 or 0, so that arithmetic can use it. */
 export class Controls {
   private readonly mouse = { x: 0, y: 0, z: 0, screenX: 0, screenY: 0, down: 0 };
@@ -30,7 +34,7 @@ export class Controls {
   }
 
   setKey(code: string, down: boolean): void {
-    const name = String(code).toLowerCase().replace(PREFIX, '').replace(SIDE, '');
+    const name = keyName(String(code));
     if (Object.hasOwn(this.keys, name)) this.keys[name] = Number(down);
   }
 

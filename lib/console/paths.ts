@@ -4,6 +4,7 @@ import type { Literal } from '../base/scanner.js';
 import { countOf, type LivePlace } from '../live-places.js';
 import type { LiveState } from '../live-state.js';
 import type { Scope } from '../live-text.js';
+import { keyName } from './controls.js';
 import { inline, plural } from './format.js';
 import { refuse } from './line.js';
 import { methodsOf } from './methods.js';
@@ -51,6 +52,9 @@ export class Paths implements Scope {
   spell(typed: Path): Path {
     const { state } = this;
     const path = [...this.rooted(typed)];
+    // A browser calls them ArrowLeft and KeyA.
+    const key = nameIn(path[0]) === 'keys' && state.isExtra('keys') ? nameIn(path[1]) : undefined;
+    if (key !== undefined) path[1] = { type: 'name', name: keyName(key) };
     let places = state.resolve(path.slice(0, 1));
     for (let at = 1; at < path.length && places.length > 0; at++) {
       const follow = (): LivePlace[] => places.flatMap((place) => state.reader.follow(place, path[at]));

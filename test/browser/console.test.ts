@@ -1,4 +1,9 @@
+import { rmSync } from 'node:fs';
 import type { Page } from 'playwright-core';
+import { createRewind } from 'tickback';
+import { createConsole } from 'tickback/console';
+import { serveInspector } from 'tickback/node';
+import { temporaryFolder } from '../support/processes.js';
 import { useBrowser } from './harness.js';
 
 const browser = useBrowser();
@@ -116,7 +121,7 @@ test('watches stay on screen with the panel closed, and a dropped pin is reporte
   await enter(page, 'cpin npcs.0.x');
   await enter(page, 'destroy npcs');
   await page.getByRole('log').getByText('The pin on game.npcs.0.x was dropped').waitFor();
-  await page.keyboard.press('F9');
+  await page.keyboard.press('Shift+F9');
   await page.evaluate('game.player.hp = 12345');
   await watches.getByText('12345').waitFor();
   expect(await watches.locator('dd').last().textContent()).toBe('"<b>none</b>"');
@@ -141,4 +146,47 @@ test("the panel's settings are state, and a plot opens as a graph", async () => 
   await openConsole(page);
   await page.keyboard.type('toggle panel.visible\n');
   await page.getByRole('button', { name: 'Open tickback' }).waitFor();
+});
+
+describe("on a server's page", () => {
+  async function serve(readOnly: boolean, use: (page: Page, game: { hp: number }) => Promise<void>) {
+    const folder = temporaryFolder();
+    const rewind = createRewind();
+    const game = rewind.track('game', { hp: 10 });
+    createConsole(rewind, { folder, restart: () => void (game.hp = 99) });
+    const timer = setInterval(
+      rewind.loop(() => undefined),
+      16,
+    );
+    const server = await serveInspector({ port: 0, readOnly });
+    try {
+      server.add('arena', rewind);
+      const page = await browser.open(server.url);
+      await page.getByRole('link', { name: 'arena' }).click();
+      await use(await openConsole(page), game);
+      await page.close();
+    } finally {
+      clearInterval(timer);
+      await server.close();
+      rmSync(folder, { recursive: true });
+    }
+  }
+
+  test("the console is the game's own", () =>
+    serve(false, async (page, game) => {
+      await page.keyboard.type('rest');
+      await press(page, 'Tab', 'restart');
+      expect([await enter(page, ''), game.hp]).toEqual(['Restarted.', 99]);
+      await enter(page, 'watch hp');
+      game.hp = 1234;
+      await page.getByRole('group', { name: 'Watches' }).getByText('1234').waitFor();
+      await enter(page, 'panel.theme = dark');
+      await page.locator('.theme[data-theme=dark]').waitFor({ state: 'attached' });
+    }));
+
+  test('a read-only one shows values and changes none', () =>
+    serve(true, async (page) => {
+      expect(await enter(page, 'hp = 0')).toContain('read-only');
+      expect(await enter(page, 'hp')).toBe('10');
+    }));
 });

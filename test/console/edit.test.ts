@@ -24,6 +24,7 @@ describe.each(['track', 'proxy'])('under %s', (way) => {
     ['set game.player.hp 50', (game) => game.player.hp, 50],
     ['set player.hp = -3', (game) => game.player.hp, -3],
     ['player.hp="5"', (game) => game.player.hp, 5],
+    ['player.hp = +5', (game) => game.player.hp, 5],
     ['player.hp = nan', (game) => game.player.hp, NaN],
     ['player.x = npcs[1].x + 20', (game) => game.player.x, 40],
     ['player.god = ON', (game) => game.player.god, true],

@@ -83,7 +83,7 @@ test('expressions read the pointer, mapped to the world, and the keys', () => {
   shell.setPointer(5, 6);
   shell.setKey('ArrowRight', true);
   shell.setKey('ShiftLeft', true);
-  ok('pin player.x mouse.x + keys.right * 10 + keys.A');
+  ok('pin player.x mouse.x + keys.ArrowRight * 10 + keys.A');
   ok('pin player.god keys.shift');
   camera.x = 200;
   tick();
