@@ -64,6 +64,15 @@ describe('the packed tarball', () => {
     expect(restoredBy(program, project)).toEqual({ x: 10, hp: 2 });
   });
 
+  test.each(["await import('tickback/node')", "require('tickback/node')"])('serves its own page after %s', (entry) => {
+    const program = `(async () => {
+      const server = await (${entry}).serveInspector();
+      console.log(await (await fetch(server.url)).text());
+      await server.close();
+    })()`;
+    expect(run(process.execPath, ['--eval', program], project)).toContain('three.js authors');
+  });
+
   test('holds the build and nothing else of the checkout', () => {
     expect(files.filter((file) => !file.startsWith('dist/')).sort()).toEqual(['LICENSE', 'README.md', 'package.json']);
   });

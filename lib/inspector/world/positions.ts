@@ -134,6 +134,7 @@ export function* findBodies({ reader }: FrameView): Job<Bodies[]> {
     const isListed = entry!.place === 'index';
     body.path = isListed ? `${owner.path}.${String(entry!.key)}` : pathOf(reader, place);
     body.key = isListed ? `#${value.id}` : body.path;
+    if (entry!.place === 'field' && place.depth <= 2) body.label ??= key;
     add(owner.layer || body.path, body);
   }
   return [...layers].map(([name, bodies]) => ({ name, bodies }));

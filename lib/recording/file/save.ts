@@ -1,14 +1,18 @@
 import { Chunk } from '../../store/chunk.js';
+import { Cursor } from '../../store/cursor.js';
+import { Ring } from '../../store/ring.js';
 import type { History } from '../recording.js';
 import type { Crash } from '../types.js';
 import { blocksOf, Encoder, frameBytesOf } from './encoder.js';
 import { concat, crc32, FILE_HEADER } from './records.js';
 
 const LEVEL = 6;
+/** A whole chunk can take a third of a second to compress. */
+const STEP_BYTES = 2 ** 16;
 
 /** Any history as a file. The same history gives the same bytes. */
 export function saveRecording(history: History, crash?: Crash): Uint8Array<ArrayBuffer> {
-  for (const steps = saveSteps(history, crash); ;) {
+  for (const steps = saveSteps(history, crash, Infinity); ;) {
     const step = steps.next();
     if (step.done) return step.value;
   }
@@ -18,6 +22,7 @@ export function saveRecording(history: History, crash?: Crash): Uint8Array<Array
 export function* saveSteps(
   history: History,
   crash: Crash | undefined = history.crash,
+  stepBytes = STEP_BYTES,
 ): Generator<void, Uint8Array<ArrayBuffer>, void> {
   const { first, last, tickRate, label } = history;
   const chunks = history.source.ring.chunks.map(
@@ -32,10 +37,27 @@ export function* saveSteps(
     return ids.get(block)!;
   };
   for (const chunk of chunks) {
-    const keyframe = encoder.keyframe(chunk, blocksOf(chunk).map(idOf));
-    records.push(keyframe, encoder.frames(chunk, 0, frameBytesOf(chunk)));
-    yield;
+    const blocks: number[] = [];
+    for (const block of blocksOf(chunk)) yield void blocks.push(idOf(block));
+    records.push(encoder.keyframe(chunk, blocks));
+    let [frames, start] = [0, 0];
+    for (const part of beginningsOf(chunk, stepBytes)) {
+      const bytes = frameBytesOf(part, start);
+      yield void records.push(encoder.frames(part, frames, bytes));
+      [frames, start] = [part.count, start + bytes.length];
+    }
   }
   // At both ends, so that neither a cut nor a damaged start loses the label and the crash.
   return concat([...records, info]);
+}
+
+/** The chunk up to ever later frames, about `stepBytes` apart, and at last all of it. */
+function* beginningsOf(chunk: Chunk, stepBytes: number): Generator<Chunk> {
+  const stride = Math.ceil((chunk.count * stepBytes) / chunk.frameBytes);
+  let cursor: Cursor | undefined;
+  for (let frame = chunk.first + stride - 1; frame < chunk.last; frame += stride) {
+    (cursor ??= new Cursor(new Ring([chunk]))).seek(frame);
+    yield cursor.ringSoFar().newest;
+  }
+  yield chunk;
 }

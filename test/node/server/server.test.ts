@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { createRewind, readRecording } from 'tickback';
 import { savedBytes } from '../../../lib/inspector/index.js';
+import { saveSteps } from '../../../lib/recording/file/save.js';
 import { inspectionOf } from '../../../sandbox/arena/inspection.js';
 import { createMatch } from '../../../sandbox/arena/match.js';
 import { runScript } from '../../support/processes.js';
@@ -59,6 +60,20 @@ it('hands out the recording while the match goes on', async () => {
   expect([file.lost, file.first]).toEqual([[], 0]);
   expect(file.last).toBeGreaterThanOrEqual(1510);
   expect(file.get('game')).toEqual(rewind.history.get('game', file.last));
+});
+
+it('saves a large chunk in many steps', () => {
+  const rewind = createRewind();
+  const noise = rewind.track('noise', new Float64Array(400));
+  const tick = rewind.loop(() => noise.forEach((_, index) => (noise[index] = rewind.random())));
+  for (let count = 0; count < 400; count++) tick();
+  const steps = saveSteps(rewind.history);
+  let [count, step] = [0, steps.next()];
+  for (; !step.done; step = steps.next(), count++) tick();
+  const file = readRecording(step.value);
+  expect(count).toBeGreaterThan(step.value.length / 2 ** 16);
+  expect([file.lost, file.last]).toEqual([[], 400]);
+  expect(file.series('noise.399')).toEqual(rewind.history.series('noise.399', { to: 400 }));
 });
 
 it('sends changes, not the same answer again', async () => {
