@@ -4,7 +4,7 @@ import { FrameWriter } from '../store/frame-writer.js';
 import { byteLengthOf } from './byte-range.js';
 import { ByteComparer } from './compare-bytes.js';
 import { compareFields } from './compare-fields.js';
-import { compareMembers, KEY_BUDGET } from './compare-members.js';
+import { compareMembers, KEY_BUDGET, skipSameLists } from './compare-members.js';
 import { Scene } from './contents.js';
 import { COPIES } from './copy.js';
 import { scanFor } from './generate-scan.js';
@@ -140,7 +140,9 @@ export class Capture {
     const { layout, handles } = group;
     const scan = layout.kind === Kind.Object ? scanFor(group) : undefined;
     if (scan) return scan(group, this.nodes);
+    const skips = layout.kind === Kind.Array && layout.isOrdinary && layout.keys.length === 0;
     for (let row = 0; row < handles.length; row++) {
+      if (skips && row >= KEY_BUDGET && (row = skipSameLists(this.nodes, group, row)) === handles.length) break;
       if (!this.compare(handles.items[row], layout)) this.nodes.toReview.push(handles.items[row]);
     }
   }

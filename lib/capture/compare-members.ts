@@ -1,5 +1,6 @@
 import { BOXED, FIRST_NODE, hasPairs, Kind } from '../store/format.js';
 import { align } from './align.js';
+import type { Group } from './group.js';
 import type { Layout } from './layout.js';
 import { memberAt, readMembers, readPairs } from './members.js';
 import type { Nodes } from './nodes.js';
@@ -52,6 +53,25 @@ export function compareMembers(nodes: Nodes, handle: number, object: object, lay
   if (count < 0 || scratch.length > KEPT_SCRATCH) scratch.length = 0;
   else for (let index = 0; index < count; index++) scratch[index] = undefined;
   return count >= 0 && !hasFilled;
+}
+
+/** The first row from `row` on that is not an unchanged list of objects. An engine has thousands of short ones. */
+export function skipSameLists(nodes: Nodes, { objects, handles, layout }: Group, row: number): number {
+  const { dictionary } = nodes;
+  for (; row < objects.length; row++) {
+    const array = objects[row] as unknown[];
+    const { length } = array;
+    const start = dictionary.position(handles.items[row]);
+    if (Object.getPrototypeOf(array) !== layout.type.prototype || length !== dictionary.size(handles.items[row])) break;
+    if (
+      length > 0 &&
+      (length >= MIN_MIRRORED ||
+        dictionary.handleAt(start) < 0 ||
+        skipSameHandles(nodes, start, array, 0, length) < length)
+    )
+      break;
+  }
+  return row;
 }
 
 function hasSameNamedKeys(array: readonly unknown[], { listed }: Layout): boolean {

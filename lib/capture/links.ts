@@ -3,17 +3,25 @@ import type { Dictionary } from '../store/dictionary.js';
 import { FIRST_NODE, Handle, hasShape, Kind } from '../store/format.js';
 import { IntStack } from '../store/int-stack.js';
 
+// Each node has this many words: how many slots refer to it, its owner and its heir, and how many slots of each do.
+const WORDS = 5;
+const OWNER = 1;
+const OWNER_SLOTS = 2;
+const HEIR = 3;
+const HEIR_SLOTS = 4;
+/** How far up the owners to look for the roots before walking the whole graph instead. */
+const MAX_CLIMB = 32;
+
 /**
  * Knows, at the end of each scan, exactly which nodes the roots no longer reach.
  *
- * Counting references settles most cases. For cycles, each node also has an owner: the node through which it was
- * reached. While the owner refers to it, it is reachable whatever else changed. Only a node that loses its owner and
- * is still referred to calls for a walk of the whole graph.
+ * Counting references settles most cases. For cycles, each node also has an owner, through which it was reached: while
+ * the owner refers to it, it is reachable whatever else changed. A node that loses its owner passes to its heir, the
+ * last other node to refer to it. Failing that, it goes with all that it owns if nothing else refers to any of them.
+ * Only what is still in doubt then calls for a walk of the whole graph.
  */
 export class Links {
-  private references = new Int32Array(64);
-  private owners = new Int32Array(64);
-  private ownerReferences = new Int32Array(64);
+  private words = new Int32Array(64 * WORDS);
   private readonly loosened = new IntStack();
   private readonly doubtful = new IntStack();
   private readonly reached = new IntStack();
@@ -21,26 +29,38 @@ export class Links {
   constructor(private readonly dictionary: Dictionary) {}
 
   ownerOf(handle: number): number {
-    return this.owners[handle];
+    return this.words[handle * WORDS + OWNER];
   }
 
   /** Starts a new node with no references. */
   adopt(handle: number, owner: number): void {
-    this.reserve(handle + 1);
-    this.references[handle] = this.ownerReferences[handle] = 0;
-    this.owners[handle] = owner;
+    const at = handle * WORDS;
+    if (at >= this.words.length) this.words = grown(this.words, at + WORDS);
+    const { words } = this;
+    words[at] = words[at + OWNER_SLOTS] = words[at + HEIR_SLOTS] = 0;
+    words[at + OWNER] = owner;
   }
 
   link(parent: number, child: number): void {
     if (child < FIRST_NODE) return;
-    this.references[child]++;
-    if (this.owners[child] === parent) this.ownerReferences[child]++;
+    const { words } = this;
+    const at = child * WORDS;
+    words[at]++;
+    if (words[at + OWNER] === parent) words[at + OWNER_SLOTS]++;
+    else {
+      words[at + HEIR_SLOTS] = words[at + HEIR] === parent ? words[at + HEIR_SLOTS] + 1 : 1;
+      words[at + HEIR] = parent;
+    }
   }
 
+  /** The counts of an owner's and an heir's slots may be too low, which only brings doubt sooner. */
   unlink(parent: number, child: number): void {
     if (child < FIRST_NODE) return;
-    const lostOwner = this.owners[child] === parent && --this.ownerReferences[child] === 0;
-    if (--this.references[child] === 0 || lostOwner) this.loosened.push(child);
+    const { words } = this;
+    const at = child * WORDS;
+    const lostOwner = words[at + OWNER] === parent && words[at + OWNER_SLOTS] > 0 && --words[at + OWNER_SLOTS] === 0;
+    if (words[at + HEIR] === parent && words[at + HEIR_SLOTS] > 0) words[at + HEIR_SLOTS]--;
+    if (--words[at] === 0 || lostOwner) this.loosened.push(child);
   }
 
   unlinkSlots(parent: number, start: number, count: number): void {
@@ -58,36 +78,22 @@ export class Links {
   sweep(free: (handle: number) => void): void {
     const { dictionary, loosened, doubtful } = this;
     while (loosened.length > 0) {
-      const handle = loosened.pop();
-      const kind = dictionary.kind(handle);
-      if (kind === Kind.Free) continue;
-      if (this.references[handle] === 0) {
-        this.unlinkAll(handle);
-        free(handle);
-      } else if (hasShape(kind)) doubtful.push(handle);
-    }
-    let needsWalk = false;
-    while (doubtful.length > 0) {
-      const handle = doubtful.pop();
-      needsWalk ||= dictionary.kind(handle) !== Kind.Free && this.ownerReferences[handle] === 0;
-    }
-    if (!needsWalk) return;
-    this.recount();
-    // Objects go before leaves, so that each still has its shape when it is freed.
-    for (const objectsOnly of [true, false]) {
-      for (let handle = Handle.Notes + 1; handle < dictionary.rowCount; handle++) {
-        const kind = this.references[handle] === 0 ? dictionary.kind(handle) : Kind.Free;
-        if (objectsOnly ? hasShape(kind) : kind !== Kind.Free) free(handle);
+      while (loosened.length > 0) {
+        const handle = loosened.pop();
+        const kind = dictionary.kind(handle);
+        if (kind !== Kind.Free && this.words[handle * WORDS] === 0) {
+          this.unlinkAll(handle);
+          free(handle);
+        } else if (hasShape(kind)) doubtful.push(handle);
       }
+      if (doubtful.length > 0 && !this.freeOrphans(free)) this.freeUnreached(free);
     }
   }
 
   /** Counts every reference anew, breadth first from the roots and then from the notes. */
   recount(): void {
     const { dictionary, reached } = this;
-    this.reserve(dictionary.rowCount);
-    this.references.fill(0, 0, dictionary.rowCount);
-    const { words } = dictionary.cells;
+    this.words = grown(this.words, dictionary.rowCount * WORDS).fill(0, 0, dictionary.rowCount * WORDS);
     for (const top of [Handle.Roots, Handle.Notes]) {
       reached.length = 0;
       reached.push(top);
@@ -95,25 +101,69 @@ export class Links {
         const parent = reached.items[next];
         const start = dictionary.position(parent);
         for (let position = start, end = start + dictionary.slots(parent); position < end; position++) {
-          if (dictionary.handleAt(position) >= FIRST_NODE) this.reach(parent, words[position * 2]);
+          this.reach(parent, dictionary.handleAt(position));
         }
-        if (dictionary.shape(parent) !== 0) this.reach(parent, dictionary.shape(parent));
+        this.reach(parent, dictionary.shape(parent));
       }
     }
   }
 
   private reach(parent: number, child: number): void {
-    if (this.references[child]++ === 0) {
-      this.owners[child] = parent;
-      this.ownerReferences[child] = 1;
+    if (child < FIRST_NODE) return;
+    if (this.words[child * WORDS] === 0) {
+      this.words[child * WORDS + OWNER] = parent;
       this.reached.push(child);
-    } else if (this.owners[child] === parent) this.ownerReferences[child]++;
+    }
+    this.link(parent, child);
   }
 
-  private reserve(rows: number): void {
-    if (rows <= this.references.length) return;
-    this.references = grown(this.references, rows);
-    this.owners = grown(this.owners, rows);
-    this.ownerReferences = grown(this.ownerReferences, rows);
+  /** Settles the doubtful nodes from their surroundings alone. Returns false, having freed none, if that is not enough. */
+  private freeOrphans(free: (handle: number) => void): boolean {
+    const { dictionary, doubtful, words } = this;
+    const family = new Set<number>();
+    while (doubtful.length > 0) {
+      const handle = doubtful.pop();
+      if (dictionary.kind(handle) !== Kind.Free && words[handle * WORDS + OWNER_SLOTS] === 0 && !this.inherit(handle))
+        family.add(handle);
+    }
+    const children: number[] = [];
+    let references = 0;
+    for (const parent of family) {
+      references += words[parent * WORDS];
+      const start = dictionary.position(parent);
+      for (let position = start, end = start + dictionary.slots(parent); position < end; position++) {
+        const child = dictionary.handleAt(position);
+        if (child < FIRST_NODE || !hasShape(dictionary.kind(child))) continue;
+        children.push(child);
+        if (this.ownerOf(child) === parent && !family.has(child) && !this.inherit(child)) family.add(child);
+      }
+    }
+    if (children.filter((child) => family.has(child)).length !== references) return false;
+    for (const handle of family) this.unlinkAll(handle);
+    for (const handle of family) free(handle);
+    return true;
+  }
+
+  /** Makes a node's heir its owner, if the heir is itself owned all the way up to the roots. */
+  private inherit(handle: number): boolean {
+    const { words } = this;
+    const at = handle * WORDS;
+    if (words[at + HEIR_SLOTS] === 0) return false;
+    let above = words[at + HEIR];
+    for (let climb = 0; above > Handle.Notes; climb++, above = this.ownerOf(above)) {
+      if (climb === MAX_CLIMB || words[above * WORDS + OWNER_SLOTS] === 0) return false;
+    }
+    words[at + OWNER] = words[at + HEIR];
+    words[at + OWNER_SLOTS] = words[at + HEIR_SLOTS];
+    words[at + HEIR_SLOTS] = 0;
+    return true;
+  }
+
+  private freeUnreached(free: (handle: number) => void): void {
+    const { dictionary } = this;
+    this.recount();
+    for (let handle = Handle.Notes + 1; handle < dictionary.rowCount; handle++) {
+      if (this.words[handle * WORDS] === 0 && dictionary.kind(handle) !== Kind.Free) free(handle);
+    }
   }
 }

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { createRewind } from 'tickback';
+import { Handle } from '../../lib/recording/nodes.js';
 import { differenceBetween, snapshot } from '../support/snapshot.js';
 import { anEdit, applyEdit, createGraph, drift } from './tangled-graph.js';
 
@@ -30,6 +31,21 @@ const aCommand = fc.oneof(
 );
 const someLimits = fc.constantFrom({}, { maxFrames: 5 }, { maxFrames: 40 }, { maxBytes: 400_000 });
 
+/** The nodes of the last frame that no root leads to. Each would be scanned, restored and kept for nothing. */
+function unreachedNodes(rewind) {
+  const { dictionary } = rewind.history.view().reader;
+  const reached = new Set<number>([Handle.Roots, Handle.Notes]);
+  for (const handle of reached) {
+    const slots = Array.from({ length: dictionary.slots(handle) }, (_, index) =>
+      dictionary.handleAt(dictionary.position(handle) + index),
+    );
+    for (const child of [dictionary.shape(handle), ...slots]) if (child > Handle.Notes) reached.add(child);
+  }
+  return Array.from({ length: dictionary.rowCount }, (_, handle) => handle).filter(
+    (handle) => (dictionary.id(handle) !== 0) !== reached.has(handle),
+  );
+}
+
 /** The model is a snapshot of the live graph for each frame. */
 function play(way, usesLoop, limits, commands) {
   const rewind = createRewind(limits);
@@ -58,6 +74,7 @@ function play(way, usesLoop, limits, commands) {
         hooked = repeat === 0 ? command.hooked : [];
         tick(repeat === 0 ? command.edits : []);
         model[rewind.frame] = snapshot(graph);
+        expect(unreachedNodes(rewind)).toEqual([]);
       }
     } else if (command.type === 'pending') {
       rewind.resume();
