@@ -150,7 +150,8 @@ export class Survey {
     const shape = reader.shape(node);
     const id = reader.dictionary.id(reader.dictionary.shape(node.handle));
     const known = values.get(id);
-    if (known) return known as Layout;
+    if (known instanceof Layout) return known;
+    if (known) throw damaged('two nodes have one id');
     const found = shape.prototype ? values.get(shape.prototype.id) : classWith(null);
     const type = found instanceof ClassInfo ? found : classWith(Object.prototype);
     const properties = shape.keys.map((key, index) => {

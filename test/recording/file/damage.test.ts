@@ -126,11 +126,17 @@ describe('a crafted file, whose checksums are valid,', () => {
     (file) => [file.find('any number became NaN'), file.find('game.npcs.*.hp > 2')],
     (file) => [file.costs(), file.coverage()],
     (file) => [...dump(file)],
+    (file) => {
+      const { rewind } = startGame();
+      rewind.load(file);
+      rewind.seek(file.first);
+    },
   ];
 
   test('gives values or a TickbackError, for 1,000 seeded mutations', () => {
     const prototypes = () => [Object, Array, Map, Function].map(({ prototype }) => Reflect.ownKeys(prototype));
     const before = prototypes();
+    for (const query of QUERIES) query(readRecording(saved));
     const foreign = new Map();
     let refused = 0;
     for (let seed = 1; seed <= Number(process.env.MUTATIONS ?? 1000); seed++) {
