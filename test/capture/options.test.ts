@@ -136,7 +136,7 @@ test('a root that claims an object gives it its options, and afterRestore is giv
   expect([sprite.x, sprite.cache, new Set(given)]).toEqual([0, 1, new Set([stage, sprite])]);
 });
 
-test('an instance of a subclass of a host class is entered only as a root', () => {
+test('a game's own class on EventTarget is entered, as a root or under one', () => {
   class Player extends EventTarget {
     hp = 3;
   }
@@ -145,7 +145,7 @@ test('an instance of a subclass of a host class is entered only as a root', () =
   rewind.record();
   players.forEach((player) => player.hp--);
   rewind.seek(0);
-  expect(players.map(({ hp }) => hp)).toEqual([3, 2]);
+  expect(players.map(({ hp }) => hp)).toEqual([3, 3]);
 });
 
 test('a host object that is a root is entered, though another root reaches it first', () => {
@@ -158,4 +158,12 @@ test('a host object that is a root is entered, though another root reaches it fi
   player.hp--;
   rewind.seek(1);
   expect(player.hp).toBe(3);
+});
+
+test('a root with compare: false is restored, and a replay reports no difference in it', () => {
+  const rewind = createRewind();
+  const sparks = rewind.track('sparks', { x: 0 }, { compare: false });
+  let runs = 0;
+  rewind.loop(() => (sparks.x = ++runs))();
+  expect([rewind.replay().ok, runs, sparks.x]).toEqual([true, 2, 1]);
 });
