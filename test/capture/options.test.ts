@@ -136,7 +136,7 @@ test('a root that claims an object gives it its options, and afterRestore is giv
   expect([sprite.x, sprite.cache, new Set(given)]).toEqual([0, 1, new Set([stage, sprite])]);
 });
 
-test('a game's own class on EventTarget is entered, as a root or under one', () => {
+test('a subclass of EventTarget is entered, as a root or under one', () => {
   class Player extends EventTarget {
     hp = 3;
   }
