@@ -14,9 +14,9 @@ export interface Grave {
 export const GRAVE_BYTES = 96;
 export const ENTRY_BYTES = 16;
 
-/** A handler, the proxy if the game ever read the object, and their entries in a WeakMap, whose table is roomy. */
+/** A handler, the proxy if the game ever read the object, and its entry in a WeakMap, whose table is roomy. */
 export function proxyBytes(object: unknown): number {
-  return proxyOf(object) ? 360 : 80;
+  return proxyOf(object) ? 200 : 120;
 }
 
 /** About what V8 spends on a node's live value, without pointer compression. */

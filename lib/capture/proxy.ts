@@ -5,9 +5,11 @@ import { arrayMethod, collectionMethod, type Shell } from './proxy-methods.js';
 import { isIndex } from './properties.js';
 import { type Entry, notify, type Watched, type Watcher, WATCHERS } from './watch.js';
 
-/** By target and by proxy. An object has one proxy, whichever roots and rewinds reach it. */
+/** By target. An object has one proxy, whichever roots and rewinds reach it. */
 const handlers = new WeakMap<object, Handler>();
 let proxiesExist = false;
+/** The handler whose proxy was last asked whether it is extensible. */
+let answered: Handler | undefined;
 
 class Handler implements ProxyHandler<object>, Watched, Shell {
   [WATCHERS]: Watcher | undefined = undefined;
@@ -60,6 +62,11 @@ class Handler implements ProxyHandler<object>, Watched, Shell {
     return this.reshaped(Reflect.setPrototypeOf(target, prototype), '', Handler.prototype.setPrototypeOf);
   }
 
+  isExtensible(target: object): boolean {
+    answer(this);
+    return Reflect.isExtensible(target);
+  }
+
   preventExtensions(target: object): boolean {
     return this.reshaped(Reflect.preventExtensions(target), '', Handler.prototype.preventExtensions);
   }
@@ -73,8 +80,7 @@ class Handler implements ProxyHandler<object>, Watched, Shell {
   }
 
   twin(value: unknown): unknown {
-    const handler = handlers.get(value as object);
-    return handler?.proxy ?? value;
+    return proxyOf(value) ?? value;
   }
 
   written(reshaped: boolean, entry: Entry): void {
@@ -90,12 +96,28 @@ class Handler implements ProxyHandler<object>, Watched, Shell {
 /** Where the stack of an assignment through a proxy is cut. */
 export const PROXY_SET: Entry = Handler.prototype.set;
 
-function shellOf(proxy: unknown): Shell | undefined {
-  return handlers.get(proxy as object);
+function answer(handler: Handler | undefined): Handler | undefined {
+  const previous = answered;
+  answered = handler;
+  return previous;
+}
+
+/**
+ * The handler of one of these proxies, found by springing a harmless trap. A WeakMap would do, but its table grows with
+ * every proxy made between two full collections, which took as much memory again as a small history.
+ */
+function shellOf(value: unknown): Handler | undefined {
+  try {
+    Object.isExtensible(value);
+  } catch {
+    // Another library's proxy, revoked.
+  }
+  const handler = answer(undefined);
+  return handler?.proxy === value ? handler : undefined;
 }
 
 function handlerFor(object: object, policy: Policy, isRoot: boolean): Handler | undefined {
-  let handler = handlers.get(object);
+  let handler = handlers.get(object) ?? shellOf(object);
   if (handler) return handler;
   const info = classOf(object);
   const kind = kindOf(object, info);
@@ -110,7 +132,7 @@ export function proxyFor(object: object, policy: Policy, isRoot = false): object
   const handler = handlerFor(object, policy, isRoot);
   if (!handler) return object;
   if (!handler.proxy) {
-    handlers.set((handler.proxy = new Proxy(handler.target, handler)), handler);
+    handler.proxy = new Proxy(handler.target, handler);
     proxiesExist = true;
   }
   return handler.proxy;
@@ -122,12 +144,12 @@ export function watchedFor(object: object, policy: Policy): Watched | undefined 
 }
 
 export function watchedOf(object: object): Watched | undefined {
-  return proxiesExist ? handlers.get(object) : undefined;
+  return proxiesExist ? handlers.get(rawOf(object)) : undefined;
 }
 
 export function rawOf<T>(value: T): T {
   if (!proxiesExist || typeof value !== 'object') return value;
-  return (handlers.get(value as object)?.target as T | undefined) ?? value;
+  return (shellOf(value)?.target as T | undefined) ?? value;
 }
 
 export function proxyOf(object: unknown): object | undefined {
