@@ -11,6 +11,9 @@ import type { Clock } from './clock.js';
 import { type Sources, sourcesOf, withGlobals } from './globals.js';
 import type { Inputs } from './inputs.js';
 
+/** The name of the method that calls the update, where a stack stops being the game's. A string survives minifying. */
+export const UPDATE_CALLER = 'tickbackCallsUpdate';
+
 export type Update = (this: unknown, ...args: unknown[]) => unknown;
 
 export interface DriverParts {
@@ -109,7 +112,9 @@ export class Driver {
     clock.hold(time);
     this.isRunning = true;
     try {
-      const result = sources ? withGlobals(sources, this.call.bind(this, self, args)) : this.call(self, args);
+      const result = sources
+        ? withGlobals(sources, this[UPDATE_CALLER].bind(this, self, args))
+        : this[UPDATE_CALLER](self, args);
       if (typeof (result as PromiseLike<unknown> | undefined)?.then === 'function') throw notSynchronous();
       return { result, threw: false };
     } catch (error) {
@@ -120,7 +125,7 @@ export class Driver {
     }
   }
 
-  private call(self: unknown, args: unknown[]): unknown {
+  private [UPDATE_CALLER](self: unknown, args: unknown[]): unknown {
     this.hooksBefore.run();
     return this.update!.apply(self, args);
   }
@@ -128,7 +133,7 @@ export class Driver {
   private tick(self: unknown, args: unknown[]): unknown {
     const { timeline, clock, inputs } = this.parts;
     const { recorder } = timeline;
-    if (timeline.isDisposed) return this.call(self, args);
+    if (timeline.isDisposed) return this[UPDATE_CALLER](self, args);
     timeline.checkIdle('The looped function');
     if (timeline.paused) return timeline.idle();
     this.self = self;

@@ -4,6 +4,7 @@ import { PROXY_SET, proxyOf, rawOf, watchedOf } from '../capture/proxy.js';
 import { type Cell, decoratedKey } from '../capture/tracked.js';
 import { addWatcher, type Entry, removeWatcher, type Watched, type Watcher } from '../capture/watch.js';
 import { Kind } from '../recording/nodes.js';
+import { UPDATE_CALLER } from './driver.js';
 
 /** One step of a path, with a live key. */
 export interface Link {
@@ -164,5 +165,10 @@ function stackAbove(entry: Entry): string | undefined {
   else holder.stack = new Error().stack;
   Error.stackTraceLimit = limit;
   // V8 starts with the error's name, and a built-in such as Object.assign is not the game's own line.
-  return holder.stack?.replace(/^Error:? *\n/, '').replace(/^(?: +at .*\(<anonymous>\)\n)+/, '');
+  const lines = holder.stack
+    ?.replace(/^Error:? *\n/, '')
+    .replace(/^(?: +at .*\(<anonymous>\)\n)+/, '')
+    .split('\n');
+  const end = lines?.findIndex((line) => line.includes(UPDATE_CALLER)) ?? -1;
+  return (end > 0 ? lines!.slice(0, end) : lines)?.join('\n');
 }

@@ -154,3 +154,11 @@ test.each<[string, string, (game) => unknown]>([
   });
   expect(tops).toEqual([undefined, expect.stringContaining('why.test.ts')]);
 });
+
+test("the stack ends at the update, with none of tickback's own lines", () => {
+  const { rewind, game, frame } = start('track', { hp: 3 });
+  frame(() => game.hp--);
+  const lines = rewind.why('game.hp').stack.split('\n');
+  expect(lines[0]).toContain('why.test.ts');
+  expect(lines.filter((line) => /[/\\]lib[/\\]replay/.test(line))).toEqual([]);
+});
