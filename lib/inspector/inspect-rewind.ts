@@ -37,9 +37,18 @@ export function inspectRewind(
       () => timeline.frame,
     );
   const breakpoints = new Set<number>();
+  // The status is polled, so a query can read a frame that the game has left again before any status tells of it.
+  let toldFrame: number | undefined;
+  let hasReadUntold = false;
+  let untoldReads = 0;
+  function frameToRead(): number {
+    const { frame } = playhead.position();
+    hasReadUntold ||= toldFrame !== undefined && frame !== toldFrame;
+    return frame;
+  }
   const reader = new Reader({
     source: () => recorder.branch,
-    frame: () => playhead.position().frame,
+    frame: frameToRead,
     save: () => saveSteps(recorder.history),
     discarded: () => recorder.discarded,
     present: (frame) => game.present(frame),
@@ -49,7 +58,10 @@ export function inspectRewind(
   function status(): Status {
     const { first, last, tickRate, bytes } = recorder.history;
     const place = { moves: own ? 'game' : 'picture', ...playhead.position() } as const;
-    return { ...place, first, last, tickRate, bytes, revision: game.revision, game: game.status(readOnly) };
+    if (hasReadUntold && place.frame === toldFrame) untoldReads++;
+    [toldFrame, hasReadUntold] = [place.frame, false];
+    const revision = game.revision + untoldReads;
+    return { ...place, first, last, tickRate, bytes, revision, game: game.status(readOnly) };
   }
 
   return localInspector(

@@ -21,7 +21,7 @@ export interface Status {
   speed: number;
   loop?: Span;
   bytes: number;
-  /** Goes up whenever an answer about the same frame may have changed: after an edit, a resume or a load. */
+  /** Goes up when an answer may be stale though `frame` is the same: after an edit, a resume, a load, or a move and back. */
   revision: number;
   /** It has one of these two. */
   game?: GameStatus;

@@ -32,7 +32,9 @@ export function useQuery<T>(
   isLive: boolean,
 ): Answer<T> {
   const [answer, setAnswer] = useState<Answer<T>>({});
-  const latest = useRef({ ask, moment, isLive, wake: (): void => undefined });
+  const latest = useRef({ ask, moment, isLive, moves: 0, wake: (): void => undefined });
+  // Counted and not compared, since the moment can move away and back while a query runs.
+  if (moment !== latest.current.moment) latest.current.moves++;
   Object.assign(latest.current, { ask, moment, isLive });
 
   useLayoutEffect(() => {
@@ -41,7 +43,7 @@ export function useQuery<T>(
     const state = latest.current;
     async function keepAsking(): Promise<void> {
       while (!signal.aborted && state.ask) {
-        const [asked, start] = [state.moment, realNow()];
+        const [asked, start] = [state.moves, realNow()];
         let next: Answer<T> | undefined;
         try {
           next = { data: await state.ask(signal) };
@@ -53,7 +55,7 @@ export function useQuery<T>(
         const isPartial = ((next?.data as { progress?: number } | undefined)?.progress ?? 1) < 1;
         const rest = Math.min(MAX_REST_MS, Math.max(LIVE_REFRESH_MS, (realNow() - start) * 2));
         await nextTask(state.isLive && !isPartial ? rest : 0);
-        if (!isPartial && asked === state.moment && !signal.aborted)
+        if (!isPartial && asked === state.moves && !signal.aborted)
           await new Promise<void>((resolve) => (state.wake = resolve));
       }
     }

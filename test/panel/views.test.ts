@@ -1,6 +1,8 @@
+import { join } from 'node:path';
+import { CHECKOUT } from '../support/processes.js';
 import { usePanel } from './page.js';
 
-const { open } = usePanel();
+const { browser, open } = usePanel();
 
 test('a value in the tree is followed through its changes to the line that wrote it, and breaks', async () => {
   const { page, at, expand, press, reaches, sees, run } = await open();
@@ -177,4 +179,37 @@ test('a replay shows its first divergence, with advice and a mark', async () => 
   await page.locator('.mark.divergence').waitFor();
   await press('Back to live');
   expect(await page.evaluate(() => [rewind.frame, game.orcs[0].pos.x])).toEqual([100, 100]);
+});
+
+test('a value read in a frame that the panel was never told of does not stay on screen', async () => {
+  const { page, at, sees, reaches } = await open();
+  await sees('time: 100,', at('game'));
+  await page.evaluate(() => rewind.seek(50));
+  await reaches(50);
+  await sees('time: 50,', at('game'));
+  // The status is polled by a timer, which cannot fire while these microtasks run.
+  await at('game').evaluate(async (row) => {
+    rewind.seek(51);
+    row.querySelector('.twisty').click();
+    for (let turn = 0; turn < 100; turn++) await null;
+    rewind.seek(50);
+  });
+  await sees('50', at('game.time'));
+});
+
+test('a move away and back, while a query runs, makes it ask again', async () => {
+  const page = await browser.openScript(`
+    import { h, render } from 'preact';
+    import { useQuery } from ${JSON.stringify(join(CHECKOUT, 'lib/panel/hooks.ts'))};
+    let frame = 1;
+    let release;
+    const isFree = new Promise((resolve) => (release = resolve));
+    const View = ({ moment }) => h('p', null, 'frame ' + useQuery(() => isFree.then(() => frame), [], moment, false).data);
+    const show = (next) => render(h(View, { moment: String((frame = next)) }), document.body);
+    show(1);
+    show(2);
+    release();
+    isFree.then(() => show(1));
+  `);
+  await page.getByText('frame 1').waitFor();
 });
