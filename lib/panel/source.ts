@@ -39,6 +39,18 @@ export function traceToSource(calls: Call[], signal: AbortSignal): Promise<Call[
   return Promise.all(calls.map((call) => trace(call).catch(() => call)));
 }
 
+/** The same text, with each line of a stack in it followed to the source. */
+export async function traceText(text: string, signal: AbortSignal): Promise<string> {
+  const lines = text.split('\n');
+  const places = lines.flatMap((line, index) => (parseStack(line).length > 0 ? [index] : []));
+  const calls = await traceToSource(parseStack(text), signal);
+  for (const [index, { name, file, line, column }] of calls.entries()) {
+    const place = `${file}:${line}:${column}`;
+    lines[places[index]] = `  at ${name ? `${name} (${place})` : place}`;
+  }
+  return lines.join('\n');
+}
+
 async function readScript(file: string, signal: AbortSignal): Promise<{ text: string; map?: TraceMap }> {
   const text = await readOwn(new URL(file), signal);
   const [, link] =

@@ -190,3 +190,9 @@ describe("on a server's page", () => {
       expect(await enter(page, 'hp')).toBe('10');
     }));
 });
+
+test('why names the line in the source, and not in the script that was built from it', async () => {
+  const page = await start();
+  const line = GAME.split('\n').findIndex((text) => text.includes('game.time++')) + 1;
+  expect((await enter(page, 'why time'))?.split('\n')[1]).toMatch(new RegExp(`main\\.ts:${line}:\\d+\\)?$`));
+});

@@ -4,6 +4,7 @@ import { messageOf } from '../../base/errors.js';
 import type { ConsoleAnswer, ConsoleStatus } from '../../inspector/index.js';
 import { realClearTimeout, realSetTimeout } from '../../inspector/real-timers.js';
 import type { Panel } from '../model.js';
+import { traceText } from '../source.js';
 import { PageControls } from './controls.js';
 import { takeSettings } from './settings.js';
 
@@ -11,6 +12,8 @@ const MAX_ENTRIES = 200;
 const WATCHING_MS = 100;
 /** The game or another viewer may add a watch, and an open panel should come to show it. */
 const IDLE_MS = 1000;
+/** After this long, a stack is shown without its source maps. */
+const TRACE_MS = 30_000;
 
 export interface Entry {
   id: number;
@@ -65,6 +68,9 @@ export class ConsoleModel {
         ? await panel.target.queryLine({ line, panel: sent })
         : await panel.target.runLine({ line, panel: sent, controls: this.controls.read() });
       const refusal = answer.ok ? takeSettings(panel, sent, answer.panel) : undefined;
+      // Only a game in this page has its scripts here.
+      if (answer.ok && panel.status?.moves === 'game' && /^\s*why\s/i.test(line))
+        answer.text = await traceText(answer.text, AbortSignal.timeout(TRACE_MS));
       entry.answer = refusal ? { ok: false, text: refusal } : answer;
     } catch (error) {
       entry.answer = { ok: false, text: messageOf(error) };

@@ -22,7 +22,8 @@ export function Why({ panel, status, cause, anchor }: ViewProps & { cause: Cause
       <p>
         <button type="button" class="link" onClick={() => void panel.seek(frame)}>
           Frame {frame}
-        </button>{' '}
+        </button>
+        {': '}
         {path !== anchor && <code>{path} </code>}
         <Change {...cause} />
       </p>
