@@ -1,7 +1,7 @@
 import type { Rewind } from 'tickback';
 import { has, wrongArgument } from './shared/checks.js';
 
-export { type Patch, toPatches } from './immer/patches.js';
+export { toPatches } from './immer/patches.js';
 
 /**
  * Rewinds a state that is replaced and never written to, such as immer's. Parts whose reference is unchanged are skipped,
@@ -17,7 +17,7 @@ export function trackImmer<State>(
   return (): void => rewind.untrack(name);
 }
 
-export interface ZustandStore<State> {
+interface ZustandStore<State> {
   getState(): State;
   setState(state: NoInfer<State>, replace: true): void;
 }

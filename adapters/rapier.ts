@@ -6,8 +6,6 @@ import type { RapierWorld } from './rapier/types.js';
 import { isRaw, WasmState } from './rapier/wasm-state.js';
 import { has, wrongArgument } from './shared/checks.js';
 
-export type { RapierWorld };
-
 /**
  * Rewinds a Rapier world, 2D or 3D. The world and its bodies, colliders and joints stay the same objects, so the game
  * keeps using the references that it has. `NAME.bodies.3.y` is the height of body 3. Returns a function that untracks it.

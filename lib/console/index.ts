@@ -1,2 +1,2 @@
 export { createConsole } from './create-console.js';
-export type { ConsoleCommand, ConsoleOptions, ConsoleResult, GameConsole, Point, Watched } from './types.js';
+export type { ConsoleCommand, ConsoleOptions, ConsoleResult, GameConsole } from './types.js';

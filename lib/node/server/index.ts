@@ -1,3 +1,3 @@
-export type { Layer, Shape, WorldOptions } from '../../inspector/world/types.js';
+export type { Layer, Shape } from '../../inspector/world/types.js';
 export type { MatchOptions } from './match.js';
 export { type InspectorServer, type InspectorServerOptions, serveInspector } from './serve-inspector.js';
