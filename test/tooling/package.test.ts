@@ -73,8 +73,13 @@ describe('the packed tarball', () => {
     expect(run(process.execPath, ['--eval', program], project)).toContain('three.js authors');
   });
 
-  test('holds the build and nothing else of the checkout', () => {
-    expect(files.filter((file) => !file.startsWith('dist/')).sort()).toEqual(['LICENSE', 'README.md', 'package.json']);
+  test('holds the build, the manual and nothing else of the checkout', () => {
+    expect(files.filter((file) => !/^(?:dist|docs)\//.test(file)).sort()).toEqual([
+      'LICENSE',
+      'README.md',
+      'package.json',
+    ]);
+    expect(files).toContain('docs/tracking.md');
   });
 
   test('keeps its inner modules private', () => {
