@@ -17,7 +17,8 @@ export interface Plane<Floats> {
  *
  * A frame holds: how many joined, their positions, a two-bit code for each member, and the escapes' payloads.
  * Both directions take all members in one loop that calls nothing, and then the escapes in another: in a loop with a
- * call in it, V8 checks every typed array again on each turn, which took twice as long.
+ * call in it, V8 checks every typed array again on each turn, which was slower. Each width has its own copy of
+ * these loops, so that each sees one kind of typed array.
  */
 export abstract class Lane<Floats extends Float32Array | Float64Array> {
   /** In units of the lane's width. */
