@@ -1,6 +1,5 @@
 import { messageOf, TickbackError } from '../base/errors.js';
 import { appendStep, parsePath } from '../base/path.js';
-import { realNow } from '../base/real-time.js';
 import { LiveState } from '../live-state.js';
 import { parseCondition } from '../recording/condition.js';
 import type { FrameView } from '../recording/frame-view.js';
@@ -14,8 +13,6 @@ import type { Job } from './slices.js';
 import { columnsOfStore } from './table-shape.js';
 import type { Replayed, Span } from './types.js';
 import { watchChange, watchCondition } from './watchers.js';
-
-const REPLAY_SLICE_MS = 10;
 
 /** `breakpoints` collects the ids of those that this viewer adds. */
 export function commandsOf(game: Game, breakpoints: Set<number>): Handlers {
@@ -81,27 +78,14 @@ export function commandsOf(game: Game, breakpoints: Set<number>): Handlers {
   };
 }
 
-/** A stretch that matches ends on its recorded frame, so a long replay is a row of short ones. */
-function* replay(game: Game, { from, to }: Span): Job<Replayed> {
-  let frames = 0;
-  let quickest = Infinity;
-  for (let size = 1; ; yield) {
-    const start = realNow();
-    const result = game.rewind.replay({ from: from + frames, to: Math.min(to, from + frames + size) });
-    frames += result.frames;
-    if (result.ok && from + frames >= to) return { ok: true, frames };
-    // Each stretch starts with a restore, which in a large state is most of a short one's cost.
-    const took = realNow() - start;
-    quickest = Math.min(quickest, took);
-    if (took < Math.max(REPLAY_SLICE_MS, quickest * 1.5)) size *= 2;
-    else if (took > Math.max(REPLAY_SLICE_MS, quickest) * 3) size = Math.ceil(size / 2);
-    if (result.ok) continue;
-    const { divergence, hint } = result;
-    const error = 'error' in result ? messageOf(result.error) : undefined;
-    if (!divergence) return { ok: false, frames, hint, error };
-    const { frame, path, recorded, actual } = divergence;
-    game.mark({ frame, kind: 'divergence', text: path });
-    const difference = { frame, path, before: describeCopy(recorded), after: describeCopy(actual) };
-    return { ok: false, frames, hint, error, divergence: difference };
-  }
+function* replay(game: Game, span: Span): Job<Replayed> {
+  const result = yield* game.replay(span);
+  const { ok, frames, divergence, hint } = result;
+  if (ok) return { ok, frames };
+  const error = 'error' in result ? messageOf(result.error) : undefined;
+  if (!divergence) return { ok, frames, hint, error };
+  const { frame, path, recorded, actual } = divergence;
+  game.mark({ frame, kind: 'divergence', text: path });
+  const difference = { frame, path, before: describeCopy(recorded), after: describeCopy(actual) };
+  return { ok, frames, hint, error, divergence: difference };
 }

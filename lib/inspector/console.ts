@@ -62,7 +62,11 @@ export function consoleOf(game: Game, readOnly: boolean): Handlers {
     if (timeline.hasEdits) game.noteEdit();
     timeline.hasEdits ||= hasEdits;
     if (paused && !rewind.paused) game.dropMarksAfter(rewind.frame);
-    for (; !step.done; step = steps.next()) yield;
+    try {
+      for (; !step.done; step = steps.next()) yield;
+    } finally {
+      steps.return({ ok: false, text: '' });
+    }
     return { ...step.value, panel };
   }
 

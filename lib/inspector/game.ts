@@ -4,7 +4,9 @@ import { drain } from '../base/drain.js';
 import type { Parts } from '../parts.js';
 import { presentOf } from '../present.js';
 import { type FrameView, MovingView, type Source } from '../recording/frame-view.js';
-import type { Breakpoint, GameStatus, Mark } from './types.js';
+import { type ReplayResult, replaySteps } from '../replay/replay.js';
+import type { Job } from './slices.js';
+import type { Breakpoint, GameStatus, Mark, Span } from './types.js';
 import type { Watcher } from './watchers.js';
 
 const MAX_MARKS = 100;
@@ -19,6 +21,7 @@ export class Game {
   /** Weak, so that a game that nobody watches does not keep a history that it has left. */
   private branch: WeakRef<Source> | undefined;
   private edited: { view?: FrameView } | undefined;
+  private running: { progress: number } | undefined;
 
   private constructor(
     readonly rewind: Rewind,
@@ -37,6 +40,11 @@ export class Game {
     return this.revisions;
   }
 
+  /** While a replay runs, it has matched so far, so the game holds nothing that its recorded frame does not. */
+  private get showsReplay(): boolean {
+    return !this.running && this.parts.timeline.shownBranch !== this.parts.recorder.branch;
+  }
+
   status(readOnly: boolean): GameStatus {
     const { timeline, recorder, driver } = this.parts;
     const { discarded } = this.rewind;
@@ -45,14 +53,27 @@ export class Game {
       paused: timeline.paused,
       readOnly,
       canReplay: driver.update !== undefined,
-      unrecorded:
-        timeline.shownBranch !== recorder.branch ? 'replay' : this.edited && timeline.paused ? 'edits' : undefined,
+      unrecorded: this.showsReplay ? 'replay' : this.edited && timeline.paused ? 'edits' : undefined,
+      replayProgress: this.running?.progress,
       stopped: recorder.isStopped,
       maxBytes: recorder.settings.maxBytes,
       discarded: discarded && { from: discarded.first, to: discarded.last },
       breakpoints: [...this.breakpoints.values()].map(({ id, text }) => ({ id, text })),
       marks: this.marks.filter(({ frame }) => frame >= recorder.history.first && frame <= recorder.history.last),
     };
+  }
+
+  *replay({ from, to }: Span): Job<ReplayResult> {
+    const running = (this.running = { progress: 0 });
+    try {
+      return yield* replaySteps(this.parts.driver, { from, to }, (share) => {
+        running.progress = share;
+        // The restore that began it has dropped them.
+        if (share > 0) this.edited = undefined;
+      });
+    } finally {
+      if (this.running === running) this.running = undefined;
+    }
   }
 
   /** Call it after anything that may have written to the live objects. */
@@ -70,10 +91,10 @@ export class Game {
   }
 
   present(frame: number): FrameView | undefined {
-    const { timeline, recorder } = this.parts;
+    const { timeline } = this.parts;
     if (!timeline.paused || frame !== timeline.frame) return undefined;
     if (this.edited) return (this.edited.view ??= presentOf(this.parts));
-    return timeline.shownBranch === recorder.branch ? undefined : timeline.view;
+    return this.showsReplay ? timeline.view : undefined;
   }
 
   mark(mark: Mark): void {

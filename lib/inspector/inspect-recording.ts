@@ -29,6 +29,7 @@ export function inspectRecording(recording: Recording, pace: Pace = {}): Inspect
         tickRate,
         bytes,
         revision: 0,
+        whyProgress: reader.whyProgress,
         file,
       }),
       refusal: 'This is a recording, with no game to change. Load it into the game first.',

@@ -1,6 +1,7 @@
 import type { Rewind } from '../api.js';
 import { partsOf } from '../parts.js';
 import { saveSteps } from '../recording/file/save.js';
+import { traceSteps } from '../replay/trace.js';
 import { commandsOf } from './commands.js';
 import { consoleOf } from './console.js';
 import { gamePlayhead } from './game-playhead.js';
@@ -52,7 +53,7 @@ export function inspectRewind(
     save: () => saveSteps(recorder.history),
     discarded: () => recorder.discarded,
     present: (frame) => game.present(frame),
-    stackOf: (path, frame) => (readOnly || !driver.update ? undefined : rewind.why(path, frame)?.stack),
+    trace: (change, source) => (readOnly || !driver.update ? undefined : traceSteps(driver, source, change)),
   });
 
   function status(): Status {
@@ -61,7 +62,8 @@ export function inspectRewind(
     if (hasReadUntold && place.frame === toldFrame) untoldReads++;
     [toldFrame, hasReadUntold] = [place.frame, false];
     const revision = game.revision + untoldReads;
-    return { ...place, first, last, tickRate, bytes, revision, game: game.status(readOnly) };
+    const { whyProgress } = reader;
+    return { ...place, first, last, tickRate, bytes, revision, whyProgress, game: game.status(readOnly) };
   }
 
   return localInspector(

@@ -86,7 +86,7 @@ export interface Commands {
   /** Pauses the game when a condition becomes true, or when the value at `path` changes. */
   addBreakpoint(args: { condition: string } | { path: string; label?: string }): null;
   removeBreakpoint(args: { id: number }): null;
-  /** Runs a range again, and leaves the game paused at its end or at the first divergence. */
+  /** Runs a range again, and leaves the game paused where it ends, diverges or is cancelled. A move or an edit cancels it. */
   replay(args: Data.Span): Data.Replayed;
   /** `panel` is the viewer's settings, which the line can reach as the root of that name. */
   runLine(args: { line: string; panel?: object; controls?: ConsoleControls }): ConsoleAnswer;

@@ -35,7 +35,7 @@ export interface Subject {
   discarded?(): Source | undefined;
   /** The live objects, if they stand at this frame and differ from what it recorded. */
   present?(frame: number): FrameView | undefined;
-  stackOf?(path: string, frame: number): string | undefined;
+  trace?(change: { path: string; frame: number }, source: Source): Job<Pick<Cause, 'stack' | 'reason'>> | undefined;
 }
 
 /** Answers every question about a history, the same way for a game and for a file. */
@@ -45,6 +45,7 @@ export class Reader {
   private overlay: Digests | undefined;
   private file: Uint8Array | undefined;
   private lastDiff: { key: string; source: Source; views: [FrameView, FrameView]; pairs: Pair[] } | undefined;
+  private asking: { seen: number; frames: number } | undefined;
 
   constructor(private readonly subject: Subject) {}
 
@@ -68,6 +69,10 @@ export class Reader {
       costs: () => costSteps(subject.source()),
       save: ({ offset }) => this.save(offset),
     };
+  }
+
+  get whyProgress(): number | undefined {
+    return this.asking && Math.min(1, this.asking.seen / this.asking.frames);
   }
 
   /** Lets go of all that it has decoded. */
@@ -117,11 +122,25 @@ export class Reader {
   }
 
   private *why(path: string, upTo: number): Job<Cause | null> {
-    const found = yield* this.find(watchChange(path), upTo + 1, -1);
-    if (!found) return null;
-    const { frame } = found;
-    const change = yield* this.views.moment(this.source(), frame, (moment) => firstDifference(moment, path));
-    return change ? { frame, ...change, stack: this.subject.stackOf?.(path, frame) } : null;
+    const source = this.source();
+    const asking = (this.asking = { seen: 0, frames: Math.max(1, upTo - source.ring.first) });
+    const watcher = watchChange(path);
+    const sees = (view: FrameView): Job<boolean> => {
+      asking.seen++;
+      return watcher.sees(view);
+    };
+    try {
+      const found = yield* this.find({ ...watcher, sees }, upTo + 1, -1);
+      if (!found) return null;
+      const { frame } = found;
+      const change = yield* this.views.moment(source, frame, (moment) => firstDifference(moment, path));
+      if (!change) return null;
+      asking.seen = asking.frames;
+      const tracing = this.subject.trace?.({ path: change.path, frame }, source);
+      return { frame, ...change, ...(tracing && (yield* tracing)) };
+    } finally {
+      if (this.asking === asking) this.asking = undefined;
+    }
   }
 
   /** Keeps the last answer, since scrolling asks for it again and again. */

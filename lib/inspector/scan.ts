@@ -1,6 +1,6 @@
 import { MovingView, type Source } from '../recording/frame-view.js';
+import { moveTo } from '../recording/move-to.js';
 import type { Job } from './slices.js';
-import { moveTo } from './views.js';
 import type { Watcher } from './watchers.js';
 
 /** The nearest frame beyond `origin` that a watcher picks. Frames decode only forwards, so backwards it takes a chunk at a time. */

@@ -23,6 +23,8 @@ export interface Status {
   bytes: number;
   /** Goes up when an answer may be stale though `frame` is the same: after an edit, a resume, a load, or a move and back. */
   revision: number;
+  /** While this viewer's `why` runs: the share of the history that it has searched, from 0 to 1. */
+  whyProgress?: number;
   /** It has one of these two. */
   game?: GameStatus;
   file?: { label?: string; crash?: Crash; lost: Loss[] };
@@ -36,6 +38,8 @@ export interface GameStatus {
   canReplay: boolean;
   /** What the paused game holds that its recorded frame does not. A seek drops it, and a resume keeps it. */
   unrecorded?: 'edits' | 'replay';
+  /** From 0 to 1, while any viewer's replay runs. */
+  replayProgress?: number;
   /** The state outgrew the budget, or the rewind was disposed. */
   stopped: boolean;
   maxBytes: number;
@@ -141,6 +145,8 @@ export interface Found {
 export interface Cause extends Difference {
   frame: number;
   stack?: string;
+  /** Why there is no stack, where the game could have given one. */
+  reason?: string;
 }
 
 export interface Replayed {

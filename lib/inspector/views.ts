@@ -1,5 +1,5 @@
 import { type FrameView, MovingView, type Source } from '../recording/frame-view.js';
-import { frameOutside } from '../recording/nodes.js';
+import { moveTo } from '../recording/move-to.js';
 import type { Job } from './slices.js';
 
 /** Each holds a whole decoded frame. */
@@ -9,19 +9,6 @@ const MAX_IDLE_VIEWS = 5;
 export interface Moment {
   readonly now: FrameView;
   readonly before: FrameView | undefined;
-}
-
-/** Moves a view one frame a step. It stops short if the game evicts the frame meanwhile. */
-export function* moveTo(view: MovingView, frame: number): Job<MovingView> {
-  const { ring } = view.source;
-  const chunk = Number.isInteger(frame) ? ring.chunkAt(frame) : undefined;
-  if (!chunk) throw frameOutside(ring, frame);
-  let at = view.frame >= chunk.first && view.frame <= frame ? view.frame : chunk.first;
-  for (; at < frame; at++) {
-    view.at((at = Math.max(at, ring.first)));
-    yield;
-  }
-  return view.at(Math.max(frame, ring.first));
 }
 
 /** Lends decoded frames to jobs. Jobs take turns, so none can share a view; but the next can go on from where one was left. */

@@ -4,12 +4,13 @@ import { hasWildcard, parsePath, type Path } from '../base/path.js';
 import { parseCondition } from '../recording/condition.js';
 import { differenceSteps, type Pair } from '../recording/diff.js';
 import { type FrameView, MovingView } from '../recording/frame-view.js';
+import { moveTo } from '../recording/move-to.js';
 import { missingPath, pathOf, topOf } from '../recording/place.js';
 import { pairsAt } from '../recording/recording.js';
 import { describeValue } from './describe.js';
 import type { Job } from './slices.js';
 import type { Difference } from './types.js';
-import { type Moment, moveTo } from './views.js';
+import type { Moment } from './views.js';
 
 /** Looks at frames in order, for a search or a breakpoint. */
 export interface Watcher {

@@ -14,12 +14,16 @@ export type Pair = readonly [before: Place | undefined, after: Place | undefined
  * taking the first member out of a list is one change. Between two histories, by where they stand.
  */
 export function diffPlaces(before: FrameView, after: FrameView, starts: readonly Pair[]): Change[] {
-  return differences(before, after, starts).map(([old, now]) => ({
+  return differences(before, after, starts).map((pair) => changeOf(before, after, pair));
+}
+
+export function changeOf(before: FrameView, after: FrameView, [old, now]: Pair): Change {
+  return {
     frame: after.frame,
     path: now ? pathOf(after.reader, now) : pathOf(before.reader, old!),
     before: old && before.copy(old.value),
     after: now && after.copy(now.value),
-  }));
+  };
 }
 
 export function differences(before: FrameView, after: FrameView, starts: readonly Pair[]): Pair[] {

@@ -19,17 +19,12 @@ export class Playback {
   private roles: number[] = [];
   private hasHooks = false;
 
-  /** The live objects must be showing `frame`. */
-  constructor(
-    private readonly branch: Branch,
-    frame: number,
-  ) {
+  constructor(readonly branch: Branch) {
     this.view = new MovingView(branch);
     this.scene = new Scene(this.view.cursor.dictionary, (handle) => this.actorOf(handle));
-    this.startAt(frame);
   }
 
-  /** Every node of the frame is played by its original object. */
+  /** Every node of the frame is played by its original object. The live objects must show it before the next is run. */
   startAt(frame: number): void {
     const { dictionary } = this.view.at(frame).cursor;
     this.actors = this.branch.cast.valuesAt(dictionary, frame);

@@ -51,7 +51,13 @@ describe.each(Object.keys(VARIABLES))('under %s', (way) => {
     const { rewind, box, tick } = twoWriters();
     box.value = 50;
     tick(['keep']);
-    expect(rewind.why('game.value')).toStrictEqual({ frame: 6, path: 'game.value', before: 19, after: 50 });
+    expect(rewind.why('game.value')).toStrictEqual({
+      frame: 6,
+      path: 'game.value',
+      before: 19,
+      after: 50,
+      reason: 'It was written outside the update.',
+    });
   });
 });
 
@@ -107,7 +113,13 @@ describe.each(WAYS)('under %s, why names the line', (way) => {
   test('of no write into a typed array, whose change it gives all the same', () => {
     const { rewind, game, frame } = start(way, createState());
     frame(() => (game.grid[1] = 9));
-    expect(rewind.why('game.grid.1')).toStrictEqual({ frame: 1, path: 'game.grid.1', before: 0, after: 9 });
+    expect(rewind.why('game.grid.1')).toStrictEqual({
+      frame: 1,
+      path: 'game.grid.1',
+      before: 0,
+      after: 9,
+      reason: expect.stringContaining('trap'),
+    });
   });
 });
 
@@ -121,7 +133,13 @@ test('why looks back over many chunks', () => {
 test('a re-run that takes another course names no line', () => {
   const { rewind, game, frame } = start('track', { n: 0 });
   frame(() => (game.n = Math.random()));
-  expect(rewind.why('game.n')).toStrictEqual({ frame: 1, path: 'game.n', before: 0, after: game.n });
+  expect(rewind.why('game.n')).toStrictEqual({
+    frame: 1,
+    path: 'game.n',
+    before: 0,
+    after: game.n,
+    reason: expect.stringContaining('another course'),
+  });
 });
 
 test('a key that the update adds only if it is missing is traced', () => {

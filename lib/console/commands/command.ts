@@ -6,7 +6,7 @@ export type Argument =
   'path' | 'value' | 'callable' | 'operator' | 'command' | 'alias' | 'save' | 'pin' | 'watch' | 'other';
 
 /** Long work, which yields wherever the game may be given a turn. */
-export type Steps<Result> = Generator<undefined, Result>;
+export type Steps<Result> = Generator<void, Result>;
 
 /** An answer that a screen can also draw as a graph. */
 export interface Drawn {

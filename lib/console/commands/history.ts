@@ -1,9 +1,11 @@
 import { formatPath, hasWildcard } from '../../base/path.js';
+import { partsOf } from '../../parts.js';
 import { parseCondition } from '../../recording/condition.js';
 import { type FrameView, MovingView } from '../../recording/frame-view.js';
 import { BUILT_IN_PLOTS, plotIn, plotNamesIn } from '../../recording/read-notes.js';
 import type { History } from '../../recording/recording.js';
 import { dump as dumpLines } from '../../recording/text/dump.js';
+import { whySteps } from '../../replay/why.js';
 import { spellCondition } from '../condition.js';
 import { inline, plural, rounded } from '../format.js';
 import { Args, refuse, unquote } from '../line.js';
@@ -62,14 +64,15 @@ const why: Command = {
   help: 'Shows the last write that changed a value, and the line that made it.',
   example: 'why game.player.hp',
   takes: ['path'],
-  run(args, { paths, rewind, state }) {
+  *run(args, { paths, rewind, state }) {
     const path = formatPath(paths.spell(args.path()));
     const frame = args.frame();
     args.end();
-    const write = rewind.why(path, frame);
+    state.checkEnabled();
+    const write = yield* whySteps(partsOf(rewind, 'why')!.driver, path, frame);
     if (!write) return `${path} has not changed in the history${frame === undefined ? '' : ` up to frame ${frame}`}.`;
     const [before, after] = [write.before, write.after].map((value) => inline(state.reader, state.placeFor(value)));
-    const lines = write.stack?.split('\n').slice(0, MAX_STACK_LINES) ?? ['outside the update, or in a typed array'];
+    const lines = write.stack?.split('\n').slice(0, MAX_STACK_LINES) ?? [write.reason!];
     const title = `In frame ${write.frame}, ${write.path} went from ${before} to ${after}`;
     return [title, ...lines.map((line) => `  ${line.trim()}`)].join('\n');
   },

@@ -1,0 +1,156 @@
+import { TickbackError } from '../base/errors.js';
+import { realNow } from '../base/real-time.js';
+import type { Branch } from '../timeline/branch.js';
+import { advance, explain, type Phase } from '../timeline/recorder.js';
+import { Comparison, type Divergence } from './compare.js';
+import { type Driver, errorNote } from './driver.js';
+import { spySources } from './globals.js';
+import { hintFor } from './hint.js';
+import type { Playback } from './playback.js';
+
+/** What ends a replay early. */
+export interface Failure {
+  divergence?: Divergence;
+  /** The likely cause of a divergence, in words. */
+  hint?: string;
+  /** What the update threw. */
+  error?: unknown;
+}
+
+export function checkCanRerun({ update, parts }: Driver, method: string): void {
+  parts.timeline.checkIdle(method);
+  if (update) return;
+  throw new TickbackError(
+    'NO_LOOP',
+    `${method}() runs the update again, and has none. Wrap the update in rewind.loop(), in place of calling record().`,
+  );
+}
+
+/** Runs `action` as a re-run: the game is told that it is replaying, and cannot move time. */
+export function asRerun<T>(driver: Driver, branch: Branch | undefined, action: () => T): T {
+  const { timeline, inputs } = driver.parts;
+  driver.replaying = true;
+  driver.replayNotes = branch?.notes;
+  inputs.missing = undefined;
+  try {
+    return timeline.during('a replay', action);
+  } finally {
+    driver.replaying = false;
+    driver.replayNotes = inputs.logged = undefined;
+    inputs.endFrame(undefined);
+  }
+}
+
+/** Runs recorded frames again, and records them into a branch of its own, which `resume` can keep. */
+export class Rerun {
+  readonly branch: Branch;
+  private readonly comparison: Comparison;
+  /** The unrecorded globals that the update has used. */
+  private readonly usedGlobals = new Set<string>();
+
+  constructor(
+    private readonly driver: Driver,
+    private readonly playback: Playback,
+    compares: boolean,
+  ) {
+    this.branch = playback.branch.fork(playback.view.frame);
+    this.comparison = new Comparison(playback, this.branch, compares);
+  }
+
+  /** `wasAside` is true if other code may have run since the last frame. */
+  next(wasAside: boolean): Failure | undefined {
+    const { driver, branch } = this;
+    const { annotations, clock, timeline } = driver.parts;
+    const { frame } = this.playback.view;
+    try {
+      if (wasAside) this.undoStrayWrites();
+      return asRerun(driver, branch, () => {
+        annotations.nextFrame(branch.notes);
+        this.comparison.startFrame();
+        const failure = this.playback.enterFrame() ? this.runFrame() : this.restoreFrame();
+        this.advance('commit');
+        branch.evict();
+        annotations.nextFrame(branch.notes);
+        if (failure) clock.rewindTo(branch.tip);
+        return failure;
+      });
+    } catch (fault) {
+      timeline.seek(frame);
+      throw explain(fault, branch, timeline.recorder.settings);
+    }
+  }
+
+  /** A paused game still draws and hears keys, and what that writes would look like a divergence. */
+  private undoStrayWrites(): void {
+    const { branch } = this;
+    const { timeline } = this.driver.parts;
+    const failure = timeline.during('a restore', () => {
+      this.advance('outside');
+      const isUntouched = branch.capture.writer.out.length === 0;
+      return isUntouched ? undefined : timeline.stage.show(branch.sceneAt(branch.ring.last), branch.capture);
+    });
+    if (failure) throw failure;
+  }
+
+  private runFrame(): Failure | undefined {
+    const { driver, playback, comparison } = this;
+    const { inputs, clock, annotations } = driver.parts;
+    const { notes } = this.branch;
+    this.advance('outside');
+    this.advance('start update');
+    playback.decodeUpdate();
+    this.copyTimes();
+    const start = realNow();
+    const sources = driver.sources ?? spySources(this.usedGlobals);
+    const { threw, error } = playback.runUpdate(driver, sources, (args) => inputs.logArguments(notes, args));
+    notes.updateTime = Math.round((realNow() - start) * 1000);
+    notes.error = threw ? errorNote(error) : undefined;
+    inputs.endFrame(notes);
+    annotations.closeFrame(notes);
+    clock.stamp(notes);
+    this.advance('update');
+
+    const { missing } = inputs;
+    if (missing)
+      return {
+        divergence: { frame: playback.view.frame, path: missing.path!, recorded: undefined, actual: undefined },
+        hint: missing.message,
+        error: missing,
+      };
+    let divergence = comparison.run();
+    if (!divergence && !threw && playback.finishFrame()) {
+      this.advance('start hooks');
+      this.advance('hooks');
+      divergence = comparison.run();
+    }
+    if (!divergence) return threw ? { error } : undefined;
+    return {
+      divergence,
+      hint: hintFor(playback.view, this.usedGlobals, driver.parts.outsideWrites),
+      ...(threw ? { error } : {}),
+    };
+  }
+
+  /** A frame from `record()` has no inputs to run on, so it is taken as it was. */
+  private restoreFrame(): undefined {
+    const { timeline, clock } = this.driver.parts;
+    const { frame } = this.playback.view;
+    const failure = timeline.stage.show(this.playback.branch.sceneAt(frame), undefined);
+    if (failure) throw failure;
+    this.playback.startAt(frame);
+    this.copyTimes();
+    clock.rewindTo(this.playback.view);
+    clock.stamp(this.branch.notes);
+    this.branch.notes.args = undefined;
+    this.advance('update');
+  }
+
+  private copyTimes(): void {
+    for (const name of ['time', 'frameTime', 'drawsBefore'] as const)
+      this.branch.notes[name] = Number(this.playback.view.note(name));
+  }
+
+  private advance(phase: Phase): void {
+    advance(this.branch, this.driver.parts.timeline.roots, phase);
+  }
+}
