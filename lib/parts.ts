@@ -1,11 +1,16 @@
 import type { Rewind, RewindOptions } from './api.js';
+import type { Steps } from './base/drain.js';
 import { TickbackError } from './base/errors.js';
 import { freshSeed } from './base/random.js';
+import type { Source } from './recording/frame-view.js';
 import { Annotations } from './replay/annotations.js';
 import { Breakpoints } from './replay/breakpoints.js';
 import { Clock } from './replay/clock.js';
 import { Driver, type DriverParts } from './replay/driver.js';
 import { Inputs } from './replay/inputs.js';
+import { type ReplayOptions, type ReplayResult, replaySteps } from './replay/replay.js';
+import { type Trace, traceSteps } from './replay/trace.js';
+import { whySteps, type Write } from './replay/why.js';
 import { Recorder } from './timeline/recorder.js';
 import { Roots } from './timeline/roots.js';
 import { Timeline } from './timeline/timeline.js';
@@ -15,6 +20,13 @@ export interface Parts extends DriverParts {
   readonly roots: Roots;
   readonly recorder: Recorder;
   readonly driver: Driver;
+  /** `replay` and `why` for a caller that lets the game run between their steps. */
+  readonly steps: {
+    replay(options: ReplayOptions, onProgress: (share: number) => void): Steps<ReplayResult>;
+    why(path: string, frame?: number): Steps<Write | undefined>;
+    /** The second half of `why`, for a change that is already found. */
+    trace(source: Source, change: { path: string; frame: number }): Steps<Trace>;
+  };
 }
 
 export const PARTS: unique symbol = Symbol.for('tickback.parts');
@@ -47,7 +59,12 @@ export function assemble(options: RewindOptions): Parts {
     outsideWrites,
   };
   const driver: Driver = new Driver(driverParts);
-  return { ...driverParts, roots, recorder, driver };
+  const steps: Parts['steps'] = {
+    replay: (range, onProgress) => replaySteps(driver, range, onProgress),
+    why: (path, frame) => whySteps(driver, path, frame),
+    trace: (source, change) => traceSteps(driver, source, change),
+  };
+  return { ...driverParts, roots, recorder, driver, steps };
 }
 
 /** Undefined for a rewind that is not enabled. */

@@ -4,7 +4,7 @@ import { drain } from '../base/drain.js';
 import type { Parts } from '../parts.js';
 import { presentOf } from '../present.js';
 import { type FrameView, MovingView, type Source } from '../recording/frame-view.js';
-import { type ReplayResult, replaySteps } from '../replay/replay.js';
+import type { ReplayResult } from '../types.js';
 import type { Job } from './slices.js';
 import type { Breakpoint, GameStatus, Mark, Span } from './types.js';
 import type { Watcher } from './watchers.js';
@@ -66,7 +66,7 @@ export class Game {
   *replay({ from, to }: Span): Job<ReplayResult> {
     const running = (this.running = { progress: 0 });
     try {
-      return yield* replaySteps(this.parts.driver, { from, to }, (share) => {
+      return yield* this.parts.steps.replay({ from, to }, (share) => {
         running.progress = share;
         // The restore that began it has dropped them.
         if (share > 0) this.edited = undefined;

@@ -1,7 +1,6 @@
 import type { Rewind } from '../api.js';
 import { partsOf } from '../parts.js';
 import { saveSteps } from '../recording/file/save.js';
-import { traceSteps } from '../replay/trace.js';
 import { commandsOf } from './commands.js';
 import { consoleOf } from './console.js';
 import { gamePlayhead } from './game-playhead.js';
@@ -53,7 +52,7 @@ export function inspectRewind(
     save: () => saveSteps(recorder.history),
     discarded: () => recorder.discarded,
     present: (frame) => game.present(frame),
-    trace: (change, source) => (readOnly || !driver.update ? undefined : traceSteps(driver, source, change)),
+    trace: (change, source) => (readOnly || !driver.update ? undefined : parts.steps.trace(source, change)),
   });
 
   function status(): Status {

@@ -5,7 +5,6 @@ import { type FrameView, MovingView } from '../../recording/frame-view.js';
 import { BUILT_IN_PLOTS, plotIn, plotNamesIn } from '../../recording/read-notes.js';
 import type { History } from '../../recording/recording.js';
 import { dump as dumpLines } from '../../recording/text/dump.js';
-import { whySteps } from '../../replay/why.js';
 import { spellCondition } from '../condition.js';
 import { inline, plural, rounded } from '../format.js';
 import { Args, refuse, unquote } from '../line.js';
@@ -69,7 +68,7 @@ const why: Command = {
     const frame = args.frame();
     args.end();
     state.checkEnabled();
-    const write = yield* whySteps(partsOf(rewind, 'why')!.driver, path, frame);
+    const write = yield* partsOf(rewind, 'why')!.steps.why(path, frame);
     if (!write) return `${path} has not changed in the history${frame === undefined ? '' : ` up to frame ${frame}`}.`;
     const [before, after] = [write.before, write.after].map((value) => inline(state.reader, state.placeFor(value)));
     const lines = write.stack?.split('\n').slice(0, MAX_STACK_LINES) ?? [write.reason!];
