@@ -44,7 +44,7 @@ export class Screen {
     if (!this.isStale) return this.projector.follow();
     this.isStale = false;
     if (this.draw) return this.redraw(this.draw);
-    const picture = this.album?.find(this.rewind.frame, this.state.time);
+    const picture = this.album?.find(this.rewind.frame, this.state.time, this.rewind.history.last);
     if (picture) this.projector.show(picture, picture.time === this.state.time);
   }
 
@@ -52,7 +52,7 @@ export class Screen {
     const { history } = this.rewind;
     if (frame < history.first || frame > history.last) return undefined;
     const [time] = history.series(`${PAGE_ROOT}.time`, { from: frame, to: frame });
-    const picture = this.album?.find(frame, time as number);
+    const picture = this.album?.find(frame, time as number, history.last);
     const shot = picture && largestOf(picture);
     return shot && develop(shot);
   }

@@ -36,12 +36,14 @@ export class Album {
     while (this.bytes > this.maxBytes) this.count(pictures.splice(this.leastMissed(), 1)[0], -1);
   }
 
-  /** The picture of that very frame, or else the nearest that is left. */
-  find(frame: number, time: number): Picture | undefined {
+  /** The picture of that very frame, or else the nearest that is left. `last` is the history's newest frame. */
+  find(frame: number, time: number, last: number): Picture | undefined {
     const distance = (picture: Picture): number => Math.abs(picture.frame - frame);
     let nearest: Picture | undefined;
     for (const picture of this.pictures) if (!nearest || distance(picture) < distance(nearest)) nearest = picture;
-    return nearest?.time === time ? nearest : (this.discarded.find((picture) => picture.time === time) ?? nearest);
+    // Browsers round their clocks, so two branches can reach a frame at the same time. Where they end tells them apart.
+    if (nearest?.time === time && this.pictures.at(-1)!.frame === last) return nearest;
+    return this.discarded.find((picture) => picture.time === time) ?? nearest;
   }
 
   /** The index of the picture whose loss leaves the smallest gap for its age. The oldest and the newest go last. */
