@@ -20,5 +20,5 @@ export default {
   },
   transformIgnorePatterns: [`/node_modules/(?!(${ESM_PACKAGES.join('|')})/)`],
   // Many tests start a process or a browser, on machines that may be busy.
-  testTimeout: 120_000,
+  testTimeout: 300_000,
 };

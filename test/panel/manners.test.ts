@@ -48,7 +48,8 @@ test('it resizes, docks, closes and remembers, and closed it reads nothing', asy
     Object.defineProperty(history, 'tickRate', { get: () => (looks++, tickRate) });
   });
   await run(10);
-  await page.waitForTimeout(200);
+  // A page's timers fire in order, so any that the panel had left running comes before this one.
+  await page.evaluate(() => new Promise((resolve) => setTimeout(resolve, 1100)));
   expect(await page.evaluate(() => looks)).toBe(0);
   await page.keyboard.press('Shift+F9');
   await button('Close the panel').waitFor();
@@ -135,6 +136,7 @@ test('a recording is saved, opened by picker or drop, overlaid and loaded, and a
   await slider.dispatchEvent('drop', { dataTransfer });
   await sees('Viewing dropped.tickback');
   await enter('Go to frame', '60');
+  await slider.and(page.locator('[aria-valuenow="60"]')).waitFor();
   await press('Load into the game');
   await page.waitForFunction(() => game.time === 60 && rewind.history.last === 100);
 });
@@ -142,8 +144,11 @@ test('a recording is saved, opened by picker or drop, overlaid and loaded, and a
 test('a crashed run is offered after a reload', async () => {
   const before = `
     import { startFlightRecorder } from 'tickback/browser';
+    // The browser takes its own time to release the lock of the page before.
+    while ((await navigator.locks.query()).held.length > 0);
     window.recorder = startFlightRecorder(rewind);`;
-  const { page, press, sees } = await open({ before });
+  const { page, press, sees, slider } = await open({ before });
+  await slider.waitFor();
   await page.evaluate(() => {
     Object.defineProperty(untracked, 'push', { get: () => JSON.parse('{') });
     setTimeout(() => run(1));

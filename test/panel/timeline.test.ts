@@ -77,7 +77,7 @@ test('the wheel zooms about the pointer, Shift marks a loop, and a hover shows t
     return picture;
   } }`;
   const { page, slider, across, reaches, sees, button } = await open({ options });
-  await page.locator('.mark.log').first().waitFor();
+  await page.locator('.mark.log').nth(1).waitFor();
   const [x, y] = await across(slider, 0.402);
   await page.mouse.move(x, y + 18);
   await sees('lost a life', page.locator('.tip'));
@@ -102,12 +102,13 @@ test('the wheel zooms about the pointer, Shift marks a loop, and a hover shows t
 
 test('a condition is found, refused with its reason, or made a breakpoint', async () => {
   const { page, enter, reaches, sees, press, run } = await open();
+  const finds = (frame) => reaches(frame).then(() => sees(`Frame ${frame}: game.time`));
   await enter('Find a frame', 'game.time % 30 == 1');
-  await reaches(1);
+  await finds(1);
   await press('Next match');
-  await reaches(31);
+  await finds(31);
   await press('Previous match');
-  await reaches(1);
+  await finds(1);
   await enter('Find a frame', 'game.life < 1');
   await sees('game has time, lives', page.getByRole('alert'));
   await enter('Find a frame', 'game.lives < 1');

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { CHECKOUT } from '../support/processes.js';
+import { until } from '../support/until.js';
 import { usePanel } from './page.js';
 
 const { browser, open } = usePanel();
@@ -56,7 +57,7 @@ test('the tree is searched, walked and edited by keyboard, and a bad edit is ref
 });
 
 test('the table sorts, filters, edits, inserts and deletes, and the run still replays', async () => {
-  const { page, at, tab, press, enter, sees, run } = await open();
+  const { page, at, tab, press, enter, sees, run, reaches } = await open();
   const orcs = () => page.evaluate(() => game.orcs.map(({ name, hp }) => name + hp));
   await tab('Table');
   await press('hp');
@@ -78,6 +79,7 @@ test('the table sorts, filters, edits, inserts and deletes, and the run still re
   await page.keyboard.press('Delete');
   expect(await orcs()).toEqual(['Zed9', 'Bok44', 'Bok44']);
   await run(5);
+  await reaches(107);
   await tab('Replay');
   await press('Replay');
   await sees('107 frames replayed exactly');
@@ -111,11 +113,12 @@ test('a graph shows a spike of one frame in thousands, and a click lands on it',
   const point = await across(graph.getByRole('img'), 85 / 5000);
   await page.mouse.move(...point);
   await sees('0 … 500', graph);
-  const isDrawnAtTop = await graph.locator('canvas').evaluate((canvas) => {
-    const { data } = canvas.getContext('2d').getImageData(50, 0, 20, canvas.height / 4);
-    return data.some((red, at) => at % 4 === 0 && data[at + 2] - red > 100);
-  });
-  expect(isDrawnAtTop).toBe(true);
+  const isDrawnAtTop = () =>
+    graph.locator('canvas').evaluate((canvas) => {
+      const { data } = canvas.getContext('2d').getImageData(50, 0, 20, canvas.height / 4);
+      return data.some((red, at) => at % 4 === 0 && data[at + 2] - red > 100);
+    });
+  await until(isDrawnAtTop);
   await page.mouse.click(...point);
   await reaches(77);
 });
@@ -143,7 +146,7 @@ test('a graph follows its entity, shares a scale, and is overlaid with the disca
   await sees('other run3');
   const alone = await picture();
   await press('One scale');
-  expect(await picture()).not.toBe(alone);
+  await until(async () => (await picture()) !== alone);
 });
 
 test('events are filtered and seek, a diff opens its value, and memory is listed by path', async () => {
