@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { readRecording } from 'tickback';
+import { until } from '../support/until.js';
 import { useBrowser } from './harness.js';
 
 const NEVER = 2 ** 30;
@@ -38,9 +39,17 @@ async function openTab(page) {
   return tab;
 }
 
-async function untilStored(page, condition) {
-  while (!(await page.evaluate(`stored('runs').then((runs) => runs.some((run) => ${condition}))`)))
-    await page.waitForTimeout(20);
+const isStored = (page, condition) => page.evaluate(`stored('runs').then((runs) => runs.some((run) => ${condition}))`);
+const untilStored = (page, condition) => until(() => isStored(page, condition), condition);
+
+/** The browser takes its own time to release the lock of a run that has ended. */
+async function untilRunning(page, runs) {
+  await until(async () => (await page.evaluate(`navigator.locks.query().then(({ held }) => held.length)`)) === runs);
+}
+
+async function reload(page) {
+  await page.reload();
+  await untilRunning(page, 0);
 }
 
 async function downloadBy(page, action) {
@@ -53,7 +62,7 @@ test('a reload stores the last frames, and the next page finds them', async () =
   expect(await page.evaluate(`previous()`)).toBeUndefined();
   await page.evaluate(`start('one'); play(5); recorder.flush().then(() => play(95))`);
   expect(await page.evaluate(`previous()`)).toBeUndefined();
-  await page.reload();
+  await reload(page);
   await page.evaluate(`start('two'); play(1); recorder.flush()`);
   expect(await page.evaluate(`previous()`)).toEqual({ label: 'one', first: 37, last: 100, lost: [], x: 100 / 7 });
   expect(await page.evaluate(`previous({ name: 'another game' })`)).toBeUndefined();
@@ -67,7 +76,9 @@ test('a killed tab leaves what the timer stored, though the page has replaced it
   const crashed = page.waitForEvent('crash');
   session.send('Page.crash').catch(() => undefined);
   await crashed;
-  expect(await (await openTab(page)).evaluate(`previous()`)).toMatchObject({ label: 'killed', last: 30, lost: [] });
+  const next = await openTab(page);
+  await untilRunning(next, 0);
+  expect(await next.evaluate(`previous()`)).toMatchObject({ label: 'killed', last: 30, lost: [] });
 });
 
 test.each([
@@ -80,11 +91,11 @@ test.each([
   await untilStored(page, `run.crash`);
   expect(takeErrors()).toEqual([expect.stringContaining(crash.message)]);
   for (const label of ['two', 'three', 'four', 'five', 'six']) {
-    await page.reload();
+    await reload(page);
     await page.evaluate(`start('${label}'); play(1); recorder.flush()`);
   }
   expect(await page.evaluate(`previous({ crashed: true })`)).toMatchObject({ label: 'one', last: crash.frame, crash });
-  while (await page.evaluate(`stored('runs').then((runs) => runs.some((run) => run.label === 'two'))`));
+  await until(async () => !(await isStored(page, `run.label === 'two'`)));
   expect(await page.evaluate(`stored('runs').then((runs) => runs.length)`)).toBe(5);
 });
 
@@ -95,15 +106,31 @@ test('hiding the page stores its frames', async () => {
   expect(await page.evaluate(`errors`)).toEqual([]);
 });
 
+test('a run is found though its lock is released only after the question', async () => {
+  const first = await openScript(GAME);
+  const second = await openTab(first);
+  await first.evaluate(`start('first'); play(10); recorder.flush()`);
+  await untilRunning(second, 1);
+  await second.evaluate(`{
+    const { locks } = navigator, query = locks.query.bind(locks);
+    const answers = [query(), { held: [] }];
+    locks.query = async () => answers.shift();
+  }`);
+  expect(await second.evaluate(`previous()`)).toMatchObject({ label: 'first', last: 10 });
+});
+
 test('two tabs keep their own runs, and one that is running is not the previous', async () => {
   const first = await openScript(GAME);
   const second = await openTab(first);
   await first.evaluate(`start('first'); play(10); recorder.flush()`);
   await second.evaluate(`start('second'); play(20); recorder.flush()`);
+  await untilRunning(second, 2);
   expect(await second.evaluate(`previous()`)).toBeUndefined();
   await first.evaluate(`play(1); recorder.stop()`);
+  await untilRunning(second, 1);
   expect(await second.evaluate(`previous()`)).toMatchObject({ label: 'first', last: 11, lost: [] });
   await second.evaluate(`play(1); recorder.stop()`);
+  await untilRunning(first, 0);
   expect(await first.evaluate(`previous()`)).toMatchObject({ label: 'second', last: 21, lost: [] });
 });
 
@@ -115,6 +142,7 @@ test('what is stored stays bounded, and follows a resume from the past', async (
     rewind.seek(970); game.time = 6999; rewind.resume(); play(1);
     await recorder.stop();
   })()`);
+  await untilRunning(page, 0);
   expect(await page.evaluate(`stored('pieces').then((pieces) => pieces.length)`)).toBeLessThan(25);
   expect(await page.evaluate(`previous()`)).toMatchObject({ first: 937, last: 971, lost: [], x: 1000 });
 });

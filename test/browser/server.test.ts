@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
 import { createRewind, readRecording } from 'tickback';
-import { until } from '../node/server/support.js';
 import { runScript, startScript, temporaryFolder } from '../support/processes.js';
+import { until } from '../support/until.js';
 import { useBrowser } from './harness.js';
 
 const HOSTILE = '</script><img src=x onerror=alert(1)>';
@@ -39,10 +39,16 @@ const frameOf = async (page) => Number(await page.getByLabel('Go to frame').inpu
 async function goTo(page, frame) {
   await page.getByLabel('Go to frame').fill(String(frame));
   await page.keyboard.press('Enter');
-  await until(async () => (await frameOf(page)) === frame);
+  await page.locator(`[role=slider][aria-valuenow="${frame}"]`).waitFor();
+}
+
+/** The world is drawn in an animation frame, and again in the next if that one changed its size. */
+async function untilDrawn(page) {
+  for (let count = 0; count < 3; count++) await page.evaluate(() => new Promise(requestAnimationFrame));
 }
 
 async function clickUnder(page, label) {
+  await untilDrawn(page);
   const { x, y, width, height } = await page.locator('.labels span', { hasText: label }).boundingBox();
   await page.mouse.click(x + width / 2, y + height + 8);
 }
@@ -99,8 +105,11 @@ it('selects an entity in the world, and remembers the camera', async () => {
   const settle = async () => {
     await goTo(page, 60);
     await page.getByRole('img', { name: 'The world at frame 60' }).waitFor();
-    await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
+    await untilDrawn(page);
   };
+  // The camera is fitted to the first frame that it sees, which must not be a live one.
+  await goTo(page, 60);
+  await button(page, 'Back to live').waitFor();
   await tab(page, 'World');
   await settle();
   expect(await button(page, 'Pause game').count()).toBe(0);
@@ -121,7 +130,7 @@ it('selects an entity in the world, and remembers the camera', async () => {
   expect(orbited).not.toBe(fitted);
   await page.reload();
   await settle();
-  expect(await spot()).toBe(orbited);
+  await until(async () => (await spot()) === orbited);
   await page.getByRole('checkbox', { name: 'players' }).uncheck();
   await ash.waitFor({ state: 'detached' });
 });

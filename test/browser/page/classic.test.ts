@@ -1,5 +1,6 @@
 import { useBrowser } from '../harness.js';
-import { expectReplayToMatch, playFor, until } from './pages.js';
+import { advance, advanceUntil } from '../held-time.js';
+import { expectReplayToMatch } from './pages.js';
 
 const browser = useBrowser();
 
@@ -8,8 +9,8 @@ const LOOK = `({ frame: rewind.frame, ship: { ...ship }, meteors: structuredClon
 const DROP_ON_SHIP = 'meteors.push({ x: ship.x, y: SHIP_Y - 90, size: 20, speed: 150 })';
 
 async function openMeteors() {
-  const page = await browser.openSandbox('classic/');
-  await playFor(page, 5);
+  const page = await browser.openSandbox('classic/', { holdTime: true });
+  await advance(page, 5);
   return page;
 }
 
@@ -18,13 +19,13 @@ test('the old-style game records, scrubs, replays and resumes', async () => {
   // One meteor hangs above the ship, and no stray one may end the run.
   await page.evaluate(`crash = () => {}; ${DROP_ON_SHIP.replace('150', '0')}`);
   await page.keyboard.press('Space');
-  await until(page, 'score > 0');
+  await advanceUntil(page, 'score > 0');
   await page.keyboard.down('ArrowRight');
-  await playFor(page, 10);
+  await advance(page, 10);
   const then = await page.evaluate(LOOK);
-  await playFor(page, 20);
+  await advance(page, 20);
   await page.keyboard.up('ArrowRight');
-  await playFor(page, 5);
+  await advance(page, 5);
 
   await page.evaluate(`rewind.seek(${then.frame})`);
   expect(await page.evaluate(LOOK)).toEqual(then);
@@ -32,7 +33,7 @@ test('the old-style game records, scrubs, replays and resumes', async () => {
 
   // The key was down in that frame, and is up now.
   await page.evaluate(`rewind.seek(${then.frame}); rewind.resume()`);
-  await playFor(page, 10);
+  await advance(page, 10);
   expect(await page.evaluate(`rewind.history.get('ship.x', ${then.frame + 10})`)).toBe(then.ship.x);
   await expectReplayToMatch(page);
 });
@@ -40,7 +41,7 @@ test('the old-style game records, scrubs, replays and resumes', async () => {
 test('rewound from game over it plays on, and the undone death takes no life', async () => {
   const page = await openMeteors();
   await page.evaluate(`lives = 1; ${DROP_ON_SHIP}`);
-  await until(page, 'isOver');
+  await advanceUntil(page, 'isOver');
 
   await page.evaluate(`
     rewind.seek(rewind.history.find('ship.isAlive == false') - 1);
@@ -48,7 +49,7 @@ test('rewound from game over it plays on, and the undone death takes no life', a
     ship.x = -1000;
     moveShip = () => {};
     rewind.resume();`);
-  await until(page, `Date.now() > ${await page.evaluate('Date.now() + RESPAWN_MS + 200')}`);
+  await advanceUntil(page, `Date.now() > ${await page.evaluate('Date.now() + RESPAWN_MS + 200')}`);
   expect(await page.evaluate('({ lives, isOver, isSpawning: meteors.length > 0 })')).toEqual({
     lives: 1,
     isOver: false,

@@ -1,5 +1,5 @@
 import { useBrowser } from '../harness.js';
-import { expectReplayToMatch, openGame, playFor, sleep, until } from './pages.js';
+import { expectReplayToMatch, letFramesPass, openGame, playFor, until } from './pages.js';
 
 const browser = useBrowser();
 
@@ -29,8 +29,10 @@ test('keys, pointer, wheel and touch are delivered again in a replay, in order a
   await page.keyboard.press('Shift+KeyA');
   await page.mouse.click(50, 60);
   await page.touchscreen.tap(70, 80);
+  // The browser makes a click of the tap in its own time.
+  await until(page, `heard.filter((line) => line.startsWith('click')).length === 2`);
   await page.mouse.wheel(0, 40);
-  await until(page, `heard.at(-1).startsWith('wheel')`);
+  await until(page, `heard.some((line) => line.startsWith('wheel'))`);
   await playFor(page, 2);
   const { heard, calls } = await page.evaluate('rewind.pause(); ({ heard, calls: calls() })');
   expect(new Set(heard.map((line) => line.split(' ')[0]))).toEqual(new Set(types.split(' ')));
@@ -63,7 +65,7 @@ test('a paused game hears nothing, and on resume its keys are those of the real 
   await page.mouse.up();
   await page.keyboard.press('c');
   await page.keyboard.down('d');
-  await sleep(50);
+  await letFramesPass(page);
   expect(await page.evaluate('heard.length')).toBe(3);
 
   await page.evaluate('rewind.seek(rewind.frame); rewind.resume()');
@@ -122,7 +124,7 @@ test('a handler in an attribute is recorded, and its link is not followed again'
   await playFor(page, 2);
   await page.evaluate(`location.hash = 'home'`);
   await expectReplayToMatch(page);
-  await sleep(50);
+  await letFramesPass(page);
   expect(await page.evaluate('[clicks, location.hash]')).toEqual([1, '#home']);
   await page.getByText('Go').click();
   expect(await page.evaluate('clicks')).toBe(1);
@@ -159,7 +161,7 @@ test('a game with no loop gets one frame for each input that changed something',
   await page.mouse.move(90, 90, { steps: 4 });
   for (const key of 'axbxxc') await page.keyboard.press(key);
   await until(page, `document.title === '3'`);
-  await sleep(100);
+  await letFramesPass(page);
   expect(await page.evaluate(`rewind.history.series('board.moves').map((moves) => moves.length)`)).toEqual([
     0, 1, 2, 3,
   ]);

@@ -1,8 +1,12 @@
 import { bundleGlobal } from '../../../scripts/global-bundle.js';
 import { CHECKOUT } from '../../support/processes.js';
+import { until as untilTrue } from '../../support/until.js';
 
 /** Never contacted: the pages are answered from memory. */
 const ADDRESS = 'http://localhost/';
+
+/** Under a symbol, so that it does not pass for one of the game's globals. */
+const KEEP_REAL_FRAMES = `window[Symbol.for('real frame')] = requestAnimationFrame.bind(window)`;
 
 let bundle;
 
@@ -15,6 +19,7 @@ export async function openPage(browser, html, { files = {}, ...options } = {}) {
     ...files,
   };
   const page = await browser.open('about:blank', options);
+  await page.addInitScript(KEEP_REAL_FRAMES);
   await page.route('**', (route) => route.fulfill(answers[route.request().url()] ?? { status: 404 }));
   await page.goto(ADDRESS);
   return page;
@@ -26,15 +31,17 @@ export function openGame(browser, game, { body = '', attach = '', ...options } =
   return openPage(browser, `${body}<script>${game}</script><script>${call}</script>`, options);
 }
 
-export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-
-/** Asks from outside. Playwright's own waiting runs on the page's timers, and so would become a part of the game. */
-export async function until(page, condition) {
-  for (const deadline = Date.now() + 60_000; !(await page.evaluate(condition)); await sleep(10)) {
-    if (Date.now() > deadline) throw new Error(`It never came true that ${condition}`);
-  }
+/** Gives the page a few of the browser's frames, in which something that must not happen would. */
+export async function letFramesPass(page) {
+  for (let count = 0; count < 4; count++) await page.evaluate(`new Promise(window[Symbol.for('real frame')])`);
 }
 
+/** Asks from outside. Playwright's own waiting runs on the page's timers, and so would become a part of the game. */
+export function until(page, condition) {
+  return untilTrue(() => page.evaluate(condition), condition);
+}
+
+/** At least so many. A test that is upset by more opens its page with `holdTime`. */
 export async function playFor(page, frames) {
   await until(page, `rewind.frame >= ${(await page.evaluate('rewind.frame')) + frames}`);
 }

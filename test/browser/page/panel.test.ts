@@ -1,4 +1,4 @@
-import { useBrowser } from '../harness.js';
+import { panelCatchesUp, useBrowser } from '../harness.js';
 import { expectReplayToMatch, openPage, playFor, until } from './pages.js';
 
 const browser = useBrowser();
@@ -30,6 +30,7 @@ test('the panel works while the game is frozen, shows previews, and leaves no tr
   await page.getByRole('tab', { name: 'State' }).click();
   await playFor(page, 10);
   await page.evaluate('rewind.pause()');
+  await panelCatchesUp(page);
 
   const { x, y, width, height } = await page.getByRole('slider').boundingBox();
   const colourOf = (selector) =>
@@ -51,6 +52,7 @@ test('the panel works while the game is frozen, shows previews, and leaves no tr
 test('when a replay diverges, the panel shows the lines to add', async () => {
   const page = await open('attach({ game })');
   await playFor(page, 5);
+  await panelCatchesUp(page);
   await page.getByRole('tab', { name: 'Replay' }).click();
   await page.getByRole('button', { name: 'Replay', exact: true }).click();
   const lines = (await page.locator('.advice').innerText()).split('\n').filter((line) => line.startsWith('rewind.'));
@@ -63,5 +65,5 @@ test('when a replay diverges, the panel shows the lines to add', async () => {
 
 test('with no root, the panel says what there is to record', async () => {
   const page = await open('attach()');
-  expect(await page.locator('.advice').innerText({ timeout: 20_000 })).toContain(`rewind.bind('game', () => game`);
+  expect(await page.locator('.advice').innerText()).toContain(`rewind.bind('game', () => game`);
 });

@@ -1,9 +1,12 @@
 import { useBrowser } from '../harness.js';
+import { advance, advanceUntil } from '../held-time.js';
 import { expectReplayToMatch, openGame, playFor, until } from './pages.js';
 
 const browser = useBrowser();
 
 const body = '<canvas width="150" height="70"></canvas>';
+/** What these games draw depends on how many frames they get. */
+const HELD = { body, holdTime: true };
 const looping = (context, step) => `
   var count = 0;
   const canvas = document.querySelector('canvas'), pen = canvas.getContext('${context}');
@@ -29,15 +32,15 @@ test.each([
   ['flat colours', TRAIL],
   ['noise', NOISE],
 ])('a seek shows the very pixels of a 2D canvas of %s, and so does a load of the discarded frames', async (_, game) => {
-  const page = await openGame(browser, game, { body });
-  await playFor(page, 10);
+  const page = await openGame(browser, game, HELD);
+  await advance(page, 10);
   const { frame, picture } = await page.evaluate(LOOK);
-  await playFor(page, 5);
+  await advance(page, 5);
   expect(await page.evaluate(SHOWN)).not.toBe(picture);
   expect(await page.evaluate(`rewind.seek(${frame}); ${SHOWN}`)).toBe(picture);
 
   await page.evaluate(`rewind.seek(4); count += 100; rewind.resume()`);
-  await until(page, `rewind.frame > ${frame}`);
+  await advanceUntil(page, `rewind.frame > ${frame}`);
   expect(await page.evaluate(`rewind.seek(${frame}); ${SHOWN}`)).not.toBe(picture);
   expect(await page.evaluate(`rewind.load(rewind.discarded); rewind.seek(${frame}); ${SHOWN}`)).toBe(picture);
 });
@@ -45,13 +48,13 @@ test.each([
 test('a WebGL canvas is covered with its picture until the game draws again', async () => {
   const step =
     'if (count % 3 === 0) { pen.clearColor((count % 60) / 120, 0.2, 0, 0.5); pen.clear(pen.COLOR_BUFFER_BIT); }';
-  const page = await openGame(browser, looping('webgl', step), { body });
+  const page = await openGame(browser, looping('webgl', step), HELD);
   // In this frame it draws nothing.
   await page.evaluate(`void rewind.breakWhen(() => count > 6 && count % 3 === 1 && !window.stop.done)`);
-  await until(page, 'rewind.paused');
+  await advanceUntil(page, 'rewind.paused');
   const [frame, then] = [await page.evaluate('rewind.frame'), await photograph(page)];
   await page.evaluate('window.stop.done = true; rewind.resume()');
-  await playFor(page, 4);
+  await advance(page, 4);
   await page.evaluate('rewind.pause()');
 
   await page.evaluate(`rewind.seek(${frame + 3})`);
@@ -59,20 +62,21 @@ test('a WebGL canvas is covered with its picture until the game draws again', as
   await page.evaluate(`rewind.seek(${frame})`);
   expect(await photograph(page)).toBe(then);
   await page.evaluate('rewind.resume()');
-  await playFor(page, 1);
-  expect(await page.evaluate(`[document.querySelectorAll('canvas').length, getComputedStyle(canvas).opacity]`)).toEqual(
-    [1, '1'],
-  );
+  const COVER = `[document.querySelectorAll('canvas').length, getComputedStyle(canvas).opacity]`;
+  expect(await page.evaluate(COVER)).toEqual([2, '0']);
+  await advance(page, 2);
+  expect(await page.evaluate(COVER)).toEqual([1, '1']);
 });
 
 test('a canvas that cannot be read is stored by copy', async () => {
   const address = 'http://127.0.0.1/dot.svg';
   const dot = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><path d="M0 0h9v9z" fill="red"/></svg>';
   const page = await openGame(browser, looping('2d', 'pen.drawImage(document.images[0], count % 140, count % 61)'), {
+    ...HELD,
     body: `${body}<img src="${address}" hidden>`,
     files: { [address]: { contentType: 'image/svg+xml', body: dot } },
   });
-  await playFor(page, 10);
+  await advance(page, 10);
   const frame = await page.evaluate('rewind.pause(); rewind.frame');
   await expect(page.evaluate(SHOWN)).rejects.toThrow('SecurityError');
   const then = await photograph(page);
@@ -83,15 +87,15 @@ test('a canvas that cannot be read is stored by copy', async () => {
 });
 
 test('past the budget, older pictures are thinned out and a stand-in says which frame it shows', async () => {
-  const page = await openGame(browser, NOISE, { body, attach: 'maxPictureBytes: 450_000' });
-  await playFor(page, 50);
+  const page = await openGame(browser, NOISE, { ...HELD, attach: 'maxPictureBytes: 450_000' });
+  await advance(page, 50);
   const captions = await page.evaluate(`Array.from({ length: rewind.history.last + 1 }, (_, frame) => {
     rewind.seek(frame);
     return document.querySelector('div[data-tickback]')?.textContent;
   })`);
   const exact = captions.flatMap((caption, frame) => (caption ? [] : [frame]));
-  // Each takes 42,000 bytes. That of frame 0 is nearly free if the game had not yet drawn.
-  expect([10, 11]).toContain(exact.length);
+  // Each takes 42,000 bytes. That of frame 0 is nearly free, since the game had not yet drawn.
+  expect(exact).toHaveLength(11);
   expect(exact).toEqual(expect.arrayContaining([0, captions.length - 1]));
   expect(captions[1]).toBe('Picture of frame 0, the nearest stored');
 });
@@ -108,9 +112,10 @@ test('draw runs after each restore, may wait for an animation frame, and saves n
 });
 
 test('why runs an old frame again, and leaves no mark of that on the canvas', async () => {
-  const page = await openGame(browser, TRAIL, { body });
-  await playFor(page, 10);
+  const page = await openGame(browser, TRAIL, HELD);
+  await advance(page, 10);
   const picture = await page.evaluate(`rewind.pause(); ${SHOWN}`);
   expect(await page.evaluate(`rewind.why('count', 5); ${SHOWN}`)).not.toBe(picture);
-  await until(page, `${SHOWN} === '${picture}'`);
+  await advance(page, 1);
+  expect(await page.evaluate(SHOWN)).toBe(picture);
 });

@@ -1,5 +1,6 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { useBrowser } from '../harness.js';
-import { expectReplayToMatch, openGame, openPage, playFor, sleep, until } from './pages.js';
+import { expectReplayToMatch, letFramesPass, openGame, openPage, playFor, until } from './pages.js';
 
 const browser = useBrowser();
 
@@ -17,11 +18,9 @@ const CLOCKS = `
 test('time, chance and timers replay, even through references that were taken before attach', async () => {
   const page = await openGame(browser, CLOCKS);
   await playFor(page, 20);
+  await until(page, 'seen.ticks > 15 && seen.chained > 15');
   await expectReplayToMatch(page);
-  const { ticks, chained, chances } = await page.evaluate(
-    `({ ...seen, chances: new Set(rewind.history.series('seen.chance')).size })`,
-  );
-  expect(Math.min(ticks, chained, chances)).toBeGreaterThan(15);
+  expect(await page.evaluate(`new Set(rewind.history.series('seen.chance')).size`)).toBeGreaterThan(15);
 });
 
 test('a pause freezes time and timers, with no jump afterwards', async () => {
@@ -29,7 +28,9 @@ test('a pause freezes time and timers, with no jump afterwards', async () => {
   await playFor(page, 5);
   const LOOK = '({ ...seen, clocks: [Date.now(), +new Date(), performance.now()] })';
   const before = await page.evaluate(`rewind.pause(); ${LOOK}`);
+  // Time for the clocks to jump by, if they did.
   await sleep(300);
+  await letFramesPass(page);
   const { frozen, passed, spent } = await page.evaluate(`{
     const frozen = ${LOOK}, start = new Event('').timeStamp;
     rewind.resume();
@@ -87,7 +88,8 @@ test('attach can come late, and detach gives the running game back', async () =>
 test('in a pause a one-off timer runs, but a new loop waits for the resume', async () => {
   const page = await openGame(browser, 'var laps = 0; function lap() { laps++; requestAnimationFrame(lap); }');
   await until(page, 'rewind.frame === 0');
-  await page.evaluate('rewind.pause(); lap(); new Promise((done) => setTimeout(done, 300))');
+  await page.evaluate('rewind.pause(); lap(); new Promise((done) => setTimeout(done, 10))');
+  await letFramesPass(page);
   expect(await page.evaluate('laps')).toBeLessThanOrEqual(3);
   await page.evaluate('rewind.resume()');
   await until(page, 'laps > 6 && rewind.frame > 2');
