@@ -128,6 +128,7 @@ describe('toPatches', () => {
       fc.property(fc.nat(60), fc.nat(60), fc.constantFrom(rewind.history, file), (from, to, history) => {
         expect(applyPatches(states[from], toPatches(history, 'game', { from, to }))).toEqual(states[to]);
       }),
+      { seed: 1 },
     );
     expect(toPatches(file, 'game', { from: 0, to: 1 })).toEqual([
       { op: 'replace', path: ['ticks'], value: 1 },

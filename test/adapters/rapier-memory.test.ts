@@ -48,6 +48,7 @@ it('reads back any run of snapshots from their pages, and pages the same after a
         expect(Buffer.compare(restored.write(Uint8Array.from(content)), pages)).toBe(0);
       }
     }),
+    { seed: 1 },
   );
 });
 

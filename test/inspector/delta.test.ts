@@ -21,7 +21,7 @@ it('turns any JSON value into any other, and leaves the first as it was', () => 
       expect(wire(result)).toEqual(after);
       expect(JSON.stringify(before)).toBe(kept);
     }),
-    { numRuns: 2000 },
+    { seed: 1, numRuns: 2000 },
   );
 });
 

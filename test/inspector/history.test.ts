@@ -1,6 +1,8 @@
 import { readRecording } from 'tickback';
 import { inspectRecording, METHODS, savedBytes } from '../../lib/inspector/index.js';
 import { partsOf } from '../../lib/parts.js';
+import { seededRandom } from '../../sandbox/seeded-random.js';
+import { until } from '../support/until.js';
 import { ALL, inspected, overJson, whole } from './fixture.js';
 
 const counter = (options) =>
@@ -167,7 +169,8 @@ describe('viewers', () => {
   });
 
   test('a saved file answers as its game does, and plays by the clock to its end', async () => {
-    const noise = Uint32Array.from({ length: 200_000 }, () => Math.random() * 2 ** 32);
+    const random = seededRandom(1);
+    const noise = Uint32Array.from({ length: 200_000 }, () => random() * 2 ** 32);
     const { inspector, run } = inspected({ time: 0, noise }, (game) => game.time++);
     run(30);
     const file = overJson(inspectRecording(readRecording(await savedBytes(inspector))));
@@ -177,7 +180,7 @@ describe('viewers', () => {
       { path: 'game.time', before: { text: '3' }, after: { text: '9' } },
     ]);
     await file.play({ speed: -8 });
-    while ((await file.status()).mode === 'playing') await new Promise((resolve) => setTimeout(resolve, 5));
+    await until(async () => (await file.status()).mode !== 'playing');
     expect(await file.status()).toMatchObject({ moves: 'file', mode: 'paused', frame: 0 });
   });
 

@@ -6,6 +6,7 @@ import { createRewind, readRecording } from 'tickback';
 import { startFlightRecorder } from '../../lib/node/flight-recorder.js';
 import { seededRandom } from '../../sandbox/seeded-random.js';
 import { errorOf, frameOf, intactFrames, startGame } from '../recording/file/runs.js';
+import { until } from '../support/until.js';
 import { bundled, runNode, startNode, useFolder } from './programs.js';
 
 const NEVER = 2 ** 30;
@@ -48,7 +49,7 @@ describe('the file', () => {
     const { path } = record(rewind, { everyMs: 5 });
     jest.useRealTimers();
     play(10);
-    while (open(path).last < 10) await setTimeout(5);
+    await until(() => open(path).last === 10);
     expectCurrent(path, rewind);
   });
 
@@ -253,7 +254,9 @@ test('50 kills at random moments lose no file, and at most the last second of on
         .trim()
         .split('\n')
         .map((line) => line.split(' ').map(Number));
-      const [due] = ticks.findLast(([, time]) => time < ticks.at(-1)[1] - 1000) ?? [-1];
+      // A process that was kept waiting may print two more lines before its overdue flush has its turn.
+      const [, end] = ticks.at(-3) ?? ticks[0];
+      const [due] = ticks.findLast(([, time]) => time < end - 1000) ?? [-1];
       const file = open(path);
       expect(signal).toBe('SIGKILL');
       expect(file.last).toBeGreaterThanOrEqual(due);
@@ -267,4 +270,4 @@ test('50 kills at random moments lose no file, and at most the last second of on
   }
   await Promise.all([work(), work()]);
   expect(killed).toBe(50);
-}, 300_000);
+});

@@ -2,7 +2,8 @@ import { request } from 'node:http';
 import { serveInspector } from 'tickback/node';
 import { WebSocket } from 'ws';
 import { METHODS } from '../../../lib/inspector/index.js';
-import { openSocket, orcGame, serve, socketUrl, until, view } from './support.js';
+import { until } from '../../support/until.js';
+import { openSocket, orcGame, serve, socketUrl, view } from './support.js';
 
 function statusOf(url, { path = undefined, headers = {}, method = 'HEAD' } = {}) {
   return new Promise((resolve, reject) => {

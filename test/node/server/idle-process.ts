@@ -39,7 +39,10 @@ for (let tries = 0; tries < 100 && (await work()).timers > 0; tries++);
 const left = await work();
 const last = await visit();
 await Promise.all([server.close(), once(last, 'close')]);
-await sleep(50);
-gc();
+// A closed socket is let go a few tasks later, and a WeakRef that was asked holds its target until the task ends.
+for (let tries = 0; tries < 200 && match.deref(); tries++) {
+  await sleep(10);
+  gc();
+}
 console.log(JSON.stringify({ idle, left, wasAsked: asked > 0, isFreed: match.deref() === undefined }));
 unlist();

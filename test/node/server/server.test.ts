@@ -5,10 +5,18 @@ import { saveSteps } from '../../../lib/recording/file/save.js';
 import { inspectionOf } from '../../../sandbox/arena/inspection.js';
 import { createMatch } from '../../../sandbox/arena/match.js';
 import { runScript } from '../../support/processes.js';
-import { openSocket, orcGame, serve, until, view } from './support.js';
+import { until } from '../../support/until.js';
+import { openSocket, orcGame, serve, view } from './support.js';
 
 const ROWS = { from: 0, to: 200 };
-const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** A query is long when each look at the clock costs this much, however quick the machine is. */
+const mockClock = { msALook: 0, ahead: 0 };
+jest.mock('../../../lib/base/real-time.js', () => ({
+  realNow: () => performance.now() + (mockClock.ahead += mockClock.msALook),
+  realDateNow: Date.now,
+}));
+afterEach(() => void (mockClock.msALook = 0));
 
 async function served(options?, count?) {
   const server = await serve();
@@ -63,7 +71,7 @@ it('hands out the recording while the match goes on', async () => {
 });
 
 it('saves a large chunk in many steps', () => {
-  const rewind = createRewind();
+  const rewind = createRewind({ seed: 1 });
   const noise = rewind.track('noise', new Float64Array(400));
   const tick = rewind.loop(() => noise.forEach((_, index) => (noise[index] = rewind.random())));
   for (let count = 0; count < 400; count++) tick();
@@ -99,11 +107,13 @@ it('skips a slow viewer ahead', async () => {
     run(1);
     await until(() => status()?.frame === frame);
   }
-  await sleep(200);
-  expect(slow.replies).toHaveLength(1);
+  // A move makes the server look at the match for this viewer, so all that it would send comes before the result.
+  slow.send({ type: 'call', id: 1, name: 'live', args: {} });
+  await until(() => slow.replies.length > 1);
+  expect(slow.replies.map(({ type }) => type)).toEqual(['overview', 'result']);
   slow.send({ type: 'more' });
-  await until(() => slow.replies.length === 2);
-  expect(slow.replies[1].delta.watched.status.frame).toEqual([15]);
+  await until(() => slow.replies.length === 3);
+  expect(slow.replies[2].delta.watched.status.frame).toEqual([15]);
 });
 
 it('drops a viewer that stops reading, and its breakpoints with it', async () => {
@@ -124,8 +134,9 @@ it('drops a viewer that stops reading, and its breakpoints with it', async () =>
 });
 
 it('lets the match tick during a long query, which can be cancelled', async () => {
-  const { target, run } = await served({}, 200);
+  const { target, run } = await served();
   run(1500);
+  mockClock.msALook = 0.1;
   const search = (signal?) => target.find({ condition: 'game.orcs.*.pos.y < 0', direction: 1 }, signal);
   let turns = 0;
   const ticking = setInterval(() => turns++, 0);

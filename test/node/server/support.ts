@@ -3,6 +3,7 @@ import { createRewind } from 'tickback';
 import { serveInspector } from 'tickback/node';
 import { WebSocket } from 'ws';
 import { Connection } from '../../../lib/inspector/remote/connection.js';
+import { until } from '../../support/until.js';
 
 const cleanUps = [];
 afterEach(async () => {
@@ -26,11 +27,6 @@ export function orcGame(count = 3) {
 }
 
 export const socketUrl = (url) => url.replace('http', 'ws').replace('/?', '/socket?');
-
-export async function until(condition) {
-  for (const end = Date.now() + 60_000; !(await condition()); await new Promise((resolve) => setTimeout(resolve, 10)))
-    if (Date.now() > end) throw new Error(`It never held: ${condition}`);
-}
 
 /** A bare socket, with all that it has been sent. */
 export async function openSocket(url) {
