@@ -36,6 +36,8 @@ export type Moment = 'update' | 'replay' | 'pause' | 'between';
  */
 export class Roots {
   readonly table = new Map<string, Root>();
+  /** Each binding's own getter, with no copy in between. */
+  readonly getters = new WeakMap<object, () => unknown>();
   /** Added outside an update, and not untracked. */
   private readonly standing = new Map<string, Root>();
   private readonly addedByUpdate = new WeakSet<Root>();
@@ -80,7 +82,7 @@ export class Roots {
     const policy = isCopy
       ? COPIES
       : new Policy(options?.immutable ? 'immutable' : 'scan', options, name, this.claimants);
-    this.put(new Root(name, undefined, policy, options?.afterRestore, binding));
+    this.getters.set(this.put(new Root(name, undefined, policy, options?.afterRestore, binding)), get);
   }
 
   untrack(name: string): void {
