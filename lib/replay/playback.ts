@@ -45,6 +45,11 @@ export class Playback {
     this.roles[handle] = this.scene.dictionary.id(handle);
   }
 
+  /** The handle of the node that a live object plays, or -1. */
+  roleOf(actor: unknown): number {
+    return this.actors.indexOf(actor);
+  }
+
   /** The original object or function of a node. */
   originalOf(handle: number): unknown {
     return this.branch.cast.valueAt(this.scene.dictionary, handle, this.view.frame);

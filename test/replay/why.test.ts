@@ -5,7 +5,7 @@ import { VARIABLES } from '../timeline/variables.js';
 
 const topOf = (write) => write.stack?.split('\n')[0];
 
-/** A copy stands between the game and these two, so there is no field to trap. */
+/** These two read a variable that only their getter can reach, so there is no field to trap. */
 const THROUGH_COPIES = ['bind of a fresh object', 'bind with copy'];
 
 describe.each(Object.keys(VARIABLES))('under %s', (way) => {
@@ -84,12 +84,25 @@ const WRITES: [string, string, (game) => unknown][] = [
   ['a despawn', 'game.orcs.0', (game) => game.orcs.splice(0, 1)],
   ['a wildcard', 'game.orcs.*.hp', (game) => game.orcs[0].hp--],
   ['a Date', 'game.date', (game) => game.date.setTime(9)],
+  ['a delete', 'game.pos.x', (game) => delete game.pos.x],
+  ['a delete of the owner', 'game.orcs.0.hp', (game) => delete game.orcs[0]],
+  ['defineProperty', 'game.pos.x', (game) => Object.defineProperty(game.pos, 'x', { value: 9 })],
+  ['a new length', 'game.list.length', (game) => (game.list.length = 0)],
+  ['a new length, for a member', 'game.orcs.0.hp', (game) => (game.orcs.length = 0)],
+  ['a borrowed method', 'game.list.2', (game) => Array.prototype.pop.call(game.list)],
+  ['a write to a sealed object', 'game.sealed.x', (game) => game.sealed.x++],
+  ['a write to a typed array', 'game.grid.1', (game) => (game.grid[game.grid.length - 1] = 9)],
+  ["a typed array's method", 'game.grid', (game) => game.grid.fill(9)],
+  ["a DataView's method", 'game.bytes', (game) => game.bytes.setUint16(0, 9)],
+  ['a new order', 'game.pair', (game) => game.pair.reverse()],
+  ['a swap', 'game.pair', ({ pair }) => ([pair[0], pair[1]] = [pair[1], pair[0]])],
 ];
 
 describe.each(WAYS)('under %s, why names the line', (way) => {
   const createState = () => ({
     ...{ list: [3, 2, 1], orcs: [{ hp: 1 }], pos: { x: 1 }, bare: Object.create(null) },
     ...{ map: new Map([['gold', 1]]), set: new Set([1]), date: new Date(1), grid: new Uint8Array(2) },
+    ...{ sealed: Object.seal({ x: 1 }), bytes: new DataView(new ArrayBuffer(2)), pair: [{}, {}] },
   });
 
   test.each(WRITES)('of %s', (_, path, write) => {
@@ -108,18 +121,6 @@ describe.each(WAYS)('under %s, why names the line', (way) => {
     const wound = (orc) => orc.hp--;
     frame(() => game.orcs.push({ hp: 9 }) && wound(game.orcs[1]));
     expect(topOf(rewind.why('game.orcs.1.hp'))).toContain('wound');
-  });
-
-  test('of no write into a typed array, whose change it gives all the same', () => {
-    const { rewind, game, frame } = start(way, createState());
-    frame(() => (game.grid[1] = 9));
-    expect(rewind.why('game.grid.1')).toStrictEqual({
-      frame: 1,
-      path: 'game.grid.1',
-      before: 0,
-      after: 9,
-      reason: expect.stringContaining('trap'),
-    });
   });
 });
 
@@ -160,17 +161,11 @@ test('a field that the update freezes after writing it is put back as a field', 
   expect(differenceBetween(before, snapshot(game))).toBeUndefined();
 });
 
-test.each<[string, string, (game) => unknown]>([
-  ['a delete', 'game.pos.x', (game) => delete game.pos.x],
-  ['a new length', 'game.list.0', (game) => (game.list.length = 0)],
-  ['a write to a sealed object', 'game.sealed.x', (game) => game.sealed.x++],
-])('%s has a stack only under proxy', (_, path, write) => {
-  const tops = ['track', 'proxy'].map((way) => {
-    const { rewind, game, frame } = start(way, { pos: { x: 1 }, list: [1], sealed: Object.seal({ x: 1 }) });
-    frame(() => write(game));
-    return topOf(rewind.why(path));
-  });
-  expect(tops).toEqual([undefined, expect.stringContaining('why.test.ts')]);
+test('a field that the update writes after sealing its object is traced', () => {
+  const { rewind, game, frame } = start('track', { pos: null });
+  const move = () => game.pos.x++;
+  frame(() => Object.seal((game.pos = { x: 1 })) && move());
+  expect(topOf(rewind.why('game.pos.x'))).toContain('move');
 });
 
 test("the stack ends at the update, with none of tickback's own lines", () => {
