@@ -16,6 +16,8 @@ export interface Notes {
   draws: number;
   args: unknown[] | undefined;
   inputs: Map<string, unknown[]> | undefined;
+  /** For each answer that its own update had spawned: the input, the answer's index, a node, and the keys from there. */
+  spawned?: unknown[][];
   plots: Map<string, unknown> | undefined;
   logs: { message: string; data: unknown }[] | undefined;
   error: { name: string; message: string; stack: string | undefined } | undefined;
