@@ -37,7 +37,7 @@ export class Album {
   }
 
   /** The picture of that very frame, or else the nearest that is left. `last` is the history's newest frame. */
-  find(frame: number, time: number, last: number): Picture | undefined {
+  find(frame: number, time: number, last?: number): Picture | undefined {
     const distance = (picture: Picture): number => Math.abs(picture.frame - frame);
     let nearest: Picture | undefined;
     for (const picture of this.pictures) if (!nearest || distance(picture) < distance(nearest)) nearest = picture;
