@@ -47,7 +47,12 @@ export function assemble(options: RewindOptions): Parts {
   recorder.history.details = { label: options.label };
   const clock = new Clock(options.seed ?? freshSeed());
   const timeline: Timeline = new Timeline(recorder, roots, clock);
-  const inputs = new Inputs(() => driver.inputNotes, clock, isTracked);
+  const inputs = new Inputs(
+    () => driver.inputNotes,
+    clock,
+    isTracked,
+    () => timeline.shownBranch.capture,
+  );
   const annotations = new Annotations(() => driver.notes, isNamed, options.noticePlots ?? false);
   const driverParts = {
     timeline,

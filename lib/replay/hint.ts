@@ -1,21 +1,28 @@
+import { describe } from '../base/errors.js';
 import type { FrameView } from '../recording/frame-view.js';
 import { pathOf } from '../recording/place.js';
 import { walk } from '../recording/walk.js';
 import { describeExternal, External, Kind } from '../recording/nodes.js';
+import type { Playback } from './playback.js';
 
 const UNTRACKED =
   'The update probably depends on untracked state, such as a closure variable, a #private field or a global: track or bind it, or pass it in as an input. If the code has changed since the recording, replay with compare: false.';
 
-/** The likely causes of a divergence in the frame of `view`, the likeliest first. */
-export function hintFor(view: FrameView, usedGlobals: ReadonlySet<string>, recordsOutsideWrites: boolean): string {
+/** The likely causes of a divergence in the frame that has just run, the likeliest first. */
+export function hintFor(playback: Playback, usedGlobals: ReadonlySet<string>, recordsOutsideWrites: boolean): string {
   const hints: string[] = [];
   if (usedGlobals.size > 0) {
     hints.push(
       `The update uses ${[...usedGlobals].join(' and ')}, which is not recorded: use rewind.random() and rewind.now(), or set patchGlobals: true.`,
     );
   }
-  const uncopied = uncopiedInput(view);
+  const uncopied = uncopiedInput(playback.view);
   if (uncopied) hints.push(`${uncopied} is kept by reference, so changes inside it are not logged: pass plain data.`);
+  const written = playback.writtenInput();
+  if (written !== undefined)
+    hints.push(
+      `The update writes to an answer of the input ${describe(written)}, which a replay has only as a copy: answer with an id or an index.`,
+    );
   if (!recordsOutsideWrites) hints.push('With outsideWrites: false, a write made between two updates is not replayed.');
   return [...hints, UNTRACKED].join(' ');
 }

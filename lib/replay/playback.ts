@@ -1,4 +1,5 @@
-import { Scene } from '../capture/contents.js';
+import { areAlike, Scene } from '../capture/contents.js';
+import { COPIES } from '../capture/copy.js';
 import { Patch } from '../capture/patch.js';
 import { revive } from '../capture/restore.js';
 import { MovingView } from '../recording/frame-view.js';
@@ -18,6 +19,7 @@ export class Playback {
   private actors: unknown[] = [];
   private roles: number[] = [];
   private hasHooks = false;
+  private answers = new Map<string, unknown[]>();
 
   constructor(readonly branch: Branch) {
     this.view = new MovingView(branch);
@@ -85,10 +87,17 @@ export class Playback {
     beforeRun?.(args);
     clock.rewindTo(view);
     clock.draws = Number(view.note('drawsBefore'));
-    inputs.logged = (this.note('inputs') as Map<string, unknown[]> | undefined) ?? new Map();
+    inputs.loggedWays = this.note('spawned');
+    inputs.logged = this.answers = (this.note('inputs') as Map<string, unknown[]> | undefined) ?? new Map();
     const outcome = driver.run(driver.self, args, Number(view.note('time')), sources);
-    inputs.logged = undefined;
+    inputs.logged = inputs.loggedWays = undefined;
     return outcome;
+  }
+
+  /** An input whose answer was a copy, which the last update wrote to. */
+  writtenInput(): string | undefined {
+    const logged = this.note('inputs') as Map<string, unknown[]> | undefined;
+    return [...this.answers].find(([name, given]) => !areAlike(given, logged?.get(name), COPIES))?.[0];
   }
 
   /** Makes the writes of the frame's `afterUpdate` hooks. Returns whether it had hooks. */

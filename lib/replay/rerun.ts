@@ -126,14 +126,14 @@ export class Rerun {
     if (!divergence) return threw ? { error } : undefined;
     return {
       divergence,
-      hint: hintFor(playback.view, this.usedGlobals, driver.parts.outsideWrites),
+      hint: hintFor(playback, this.usedGlobals, driver.parts.outsideWrites),
       ...(threw ? { error } : {}),
     };
   }
 
   /** A frame from `record()` has no inputs to run on, so it is taken as it was. */
   private restoreFrame(): undefined {
-    const { timeline, clock } = this.driver.parts;
+    const { timeline, clock, inputs } = this.driver.parts;
     const { frame } = this.playback.view;
     const failure = timeline.stage.show(this.playback.branch.sceneAt(frame), undefined);
     if (failure) throw failure;
@@ -141,7 +141,8 @@ export class Rerun {
     this.copyTimes();
     clock.rewindTo(this.playback.view);
     clock.stamp(this.branch.notes);
-    this.branch.notes.args = undefined;
+    this.branch.notes.args = this.branch.notes.error = undefined;
+    inputs.endFrame(this.branch.notes);
     this.advance('update');
   }
 

@@ -54,7 +54,7 @@ export class Snares {
       around(isProxy ? PROXY_SET : set, () => {
         const stored = isProxy ? rawOf(value) : value;
         // Sealing has fixed the snare in place.
-        if (isSet()) descriptor.value = stored;
+        if (isSet()) descriptor!.value = stored;
         else Reflect.set(owner, key, stored, rawOf(this));
       });
     }

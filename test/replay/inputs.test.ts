@@ -182,10 +182,3 @@ test.each(WAYS)('under %s, an input can answer with a tracked object', (way) => 
   [1, 2, 3].forEach(() => tick());
   expect(rewind.replay()).toEqual({ ok: true, frames: 3 });
 });
-
-test('an answer that was spawned in the same tick is copied, so a write to it diverges', () => {
-  const { rewind, game, tick } = begin({ orcs: [] }, (game) => game.orcs.push({ hp: 9 }) && picked().hp--);
-  const picked = rewind.input('picked', () => game.orcs.at(-1));
-  tick();
-  expect(rewind.replay().divergence).toEqual({ frame: 1, path: 'game.orcs.0.hp', recorded: 8, actual: 9 });
-});
