@@ -1,7 +1,9 @@
 import { appendStep, parsePath, type Step } from '../base/path.js';
 import { Node, type NodeReader } from '../recording/nodes.js';
 import { follow, pathOf, type Place, startAt, stepTo } from '../recording/place.js';
+import { changedUnder } from './changed.js';
 import { describeValue, isObject } from './describe.js';
+import type { Job } from './slices.js';
 import type { Slot } from './types.js';
 import type { Moment } from './views.js';
 
@@ -43,13 +45,15 @@ export function anchorOf(moment: Moment, place: Place, path: string): string {
   return path;
 }
 
-export function slotOf(moment: Moment, place: Place, path = pathOf(moment.now.reader, place)): Slot {
+export function* slotOf(moment: Moment, place: Place, path = pathOf(moment.now.reader, place)): Job<Slot> {
   const { now, before } = moment;
   const value = describeValue(now.reader, place.value);
   const former =
     before && ((place.entry?.place === 'index' && formerSelf(moment, place)) || formerPlace(moment, place));
-  const old = former && describeValue(before.reader, former.value);
-  const changed = old ? old.text !== value.text || old.preview !== value.preview : !!before && value.text !== 'empty';
+  let changed = !!before && value.text !== 'empty';
+  if (former && former.value instanceof Node && place.value instanceof Node)
+    changed = yield* changedUnder(moment, former.value, place);
+  else if (former) changed = !Object.is(former.value, place.value);
   return { path, anchor: anchorOf(moment, place, path), value, changed };
 }
 

@@ -32,12 +32,12 @@ export function* readTable(moment: Moment, args: ArgsOf<'table'>): Job<Table> {
   for (let at = from; at < to; at++) {
     const row = order?.[at] ?? at;
     const member = shape.member(row);
-    const cells = shape.columns.map((_, column) => shape.cell(row, column));
-    rows.push({
-      label: shape.label(row),
-      member: member && slotOf(moment, member),
-      cells: cells.map((cell) => (cell ? slotOf(moment, cell) : null)),
-    });
+    const cells: TableRow['cells'] = [];
+    for (const column of shape.columns.keys()) {
+      const cell = shape.cell(row, column);
+      cells.push(cell ? yield* slotOf(moment, cell) : null);
+    }
+    rows.push({ label: shape.label(row), member: member && (yield* slotOf(moment, member)), cells });
     yield;
   }
   const { kind, resizable, size, columns } = shape;

@@ -53,7 +53,7 @@ export function* readTree(moment: Moment, args: ArgsOf<'tree'>): Job<Tree> {
   const { from, to } = windowOf(args, total);
   const rows: TreeRow[] = [];
   for (let row = from; row < to; row++) {
-    rows.push(rowAt(moment, tops, row));
+    rows.push(yield* rowAt(moment, tops, row));
     yield;
   }
   const revealed = args.reveal === undefined ? undefined : rowOfPath(tops, args.reveal);
@@ -100,7 +100,7 @@ function findRow(limbs: Limb[], row: number): [limb: Limb | undefined, offset: n
   return [undefined, row - extra];
 }
 
-function rowAt(moment: Moment, tops: Limb[], row: number): TreeRow {
+function* rowAt(moment: Moment, tops: Limb[], row: number): Job<TreeRow> {
   const { reader } = moment.now;
   let parent: Limb | undefined;
   let depth = 0;
@@ -116,7 +116,7 @@ function rowAt(moment: Moment, tops: Limb[], row: number): TreeRow {
   let twin = place.value instanceof Node ? place.parent : undefined;
   while (twin && twin.value !== place.value) twin = twin.parent;
   return {
-    ...slotOf(moment, place, path),
+    ...(yield* slotOf(moment, place, path)),
     label: depth === 0 ? path : labelOf(reader, place.entry!),
     depth,
     parent: parentRow,
