@@ -41,12 +41,13 @@ export function display(reader: LiveReader, place: LivePlace): string {
   return `${open}\n${body.replace(/^/gm, '  ')}\n${close}`;
 }
 
-export function inline(reader: LiveReader, place: LivePlace, depth = 2): string {
+export function inline(reader: LiveReader, place: LivePlace, depth = 2, isRounded = false): string {
+  if (isRounded && typeof place.value === 'number') return rounded(place.value);
   if (!hasParts(place)) return leaf(place, MAX_INLINE_TEXT);
   const [open, close] = brackets(place);
   const { parts, total } = partsOf(reader, place, depth > 0 ? MAX_INLINE_PARTS : 0);
   const texts = parts.map((part) => {
-    const text = inline(reader, part, depth - 1);
+    const text = inline(reader, part, depth - 1, isRounded);
     return part.slot === 'index' ? text : `${label(reader, part)}: ${text}`;
   });
   return `${open}${[...texts, ...(total > parts.length ? ['…'] : [])].join(', ')}${close}`;

@@ -1,5 +1,5 @@
 import { formatPath, hasWildcard, type Path } from '../base/path.js';
-import { hasParts, inline, partsOf, printable, rounded } from './format.js';
+import { hasParts, inline, partsOf, printable } from './format.js';
 import type { Paths } from './paths.js';
 import type { Watched } from './types.js';
 
@@ -34,7 +34,7 @@ export class Watches {
       );
       const rows = shown.slice(0, MAX_ROWS_A_WATCH).map((place) => ({
         path: isFlat || hasWildcard(path) ? reader.pathOf(place) : name,
-        text: typeof place.value === 'number' ? rounded(place.value) : printable(inline(reader, place)),
+        text: printable(inline(reader, place, 2, true)),
       }));
       if (shown.length > rows.length) rows.push({ path: name, text: '…' });
       return rows.length > 0 ? rows : [{ path: name, text: '(empty)' }];

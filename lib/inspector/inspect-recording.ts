@@ -14,7 +14,7 @@ export function inspectRecording(recording: Recording, pace: Pace = {}): Inspect
   const reader = new Reader({
     source: () => history.source,
     frame: () => playhead.position().frame,
-    save: () => saveSteps(history),
+    save: (onProgress) => saveSteps(history, onProgress),
   });
   const { first, last, tickRate, bytes, label, crash, lost } = history;
   const file = { label, crash, lost: [...lost] };
@@ -30,6 +30,7 @@ export function inspectRecording(recording: Recording, pace: Pace = {}): Inspect
         bytes,
         revision: 0,
         whyProgress: reader.whyProgress,
+        saveProgress: reader.saveProgress,
         file,
       }),
       refusal: 'This is a recording, with no game to change. Load it into the game first.',

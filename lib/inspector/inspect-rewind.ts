@@ -49,10 +49,10 @@ export function inspectRewind(
   const reader = new Reader({
     source: () => recorder.branch,
     frame: frameToRead,
-    save: () => saveSteps(recorder.history),
+    save: (onProgress) => saveSteps(recorder.history, onProgress),
     discarded: () => recorder.discarded,
     present: (frame) => game.present(frame),
-    trace: (change, source) => (readOnly || !driver.update ? undefined : parts.steps.trace(source, change)),
+    trace: (source, lead) => (readOnly || !driver.update ? undefined : parts.steps.trace(source, lead)),
   });
 
   function status(): Status {
@@ -61,8 +61,8 @@ export function inspectRewind(
     if (hasReadUntold && place.frame === toldFrame) untoldReads++;
     [toldFrame, hasReadUntold] = [place.frame, false];
     const revision = game.revision + untoldReads;
-    const { whyProgress } = reader;
-    return { ...place, first, last, tickRate, bytes, revision, whyProgress, game: game.status(readOnly) };
+    const { whyProgress, saveProgress } = reader;
+    return { ...place, first, last, tickRate, bytes, revision, whyProgress, saveProgress, game: game.status(readOnly) };
   }
 
   return localInspector(

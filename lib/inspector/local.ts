@@ -1,9 +1,10 @@
 import { distinctUntilChanged, map, Observable, Subject, takeUntil } from 'rxjs';
 import { TickbackError } from '../base/errors.js';
+import { realNow } from '../base/real-time.js';
 import { type Inspector, inspectorOver, type MethodName, METHODS } from './inspector.js';
 import type { Handlers } from './queries.js';
-import { repeat } from './real-timers.js';
-import { type Job, runSliced } from './slices.js';
+import { nextTask, repeat } from './real-timers.js';
+import { type Job, runSliced, SLICE_MS } from './slices.js';
 import type { Status } from './types.js';
 
 export interface Pace {
@@ -11,7 +12,7 @@ export interface Pace {
   statusMs?: number;
   /** How long a query runs before the game gets a turn. Default 6. */
   sliceMs?: number;
-  /** Resolves when a query may go on. Default: in the next task. */
+  /** Resolves when a query may go on. Default: in a later task. */
   nextTurn?: () => Promise<void>;
 }
 
@@ -26,7 +27,7 @@ export interface Local {
 }
 
 /** An inspector over code in this process. Its status is polled, so that it adds nothing to a tick. */
-export function localInspector(local: Local, { statusMs = 33, sliceMs = 6, nextTurn }: Pace): Inspector {
+export function localInspector(local: Local, { statusMs = 33, sliceMs = SLICE_MS, nextTurn }: Pace): Inspector {
   const changed = new Subject<void>();
   const disposed = new Subject<void>();
   let isDisposed = false;
@@ -49,10 +50,15 @@ export function localInspector(local: Local, { statusMs = 33, sliceMs = 6, nextT
   }
 
   async function call(name: MethodName, args: object, signal?: AbortSignal): Promise<unknown> {
+    const startedAt = realNow();
     try {
       return await runSliced(start(name, args), sliceMs, () => isDisposed || signal?.aborted === true, nextTurn);
     } finally {
-      if (METHODS[name] !== 'query') changed.next();
+      if (METHODS[name] !== 'query') {
+        // A restore cannot be sliced. In a page, drawing its outcome would make the same task longer still.
+        if (!nextTurn && realNow() - startedAt > sliceMs * 2) await nextTask();
+        changed.next();
+      }
     }
   }
 

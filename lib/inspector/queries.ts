@@ -1,3 +1,4 @@
+import type { Parts } from '../parts.js';
 import { costSteps } from '../recording/costs.js';
 import type { FrameView, Source } from '../recording/frame-view.js';
 import type { Pair } from '../recording/diff.js';
@@ -31,15 +32,16 @@ export interface Subject {
   source(): Source;
   /** The frame that the viewer is shown. */
   frame(): number;
-  save(): Job<Uint8Array>;
+  save(onProgress: (share: number) => void): Job<Uint8Array>;
   discarded?(): Source | undefined;
   /** The live objects, if they stand at this frame and differ from what it recorded. */
   present?(frame: number): FrameView | undefined;
-  trace?(change: { path: string; frame: number }, source: Source): Job<Pick<Cause, 'stack' | 'reason'>> | undefined;
+  trace?(...args: Parameters<Parts['steps']['trace']>): Job<Pick<Cause, 'stack' | 'reason'>> | undefined;
 }
 
 /** Answers every question about a history, the same way for a game and for a file. */
 export class Reader {
+  saveProgress: number | undefined;
   private readonly views = new Views();
   private own: Digests | undefined;
   private overlay: Digests | undefined;
@@ -82,10 +84,18 @@ export class Reader {
   }
 
   private *save(offset: number): Job<ResultOf<'save'>> {
-    const file = (offset > 0 && this.file) || (yield* this.subject.save());
+    const file = (offset > 0 && this.file) || (yield* this.snapshot());
     const { base64, isLast } = pieceOf(file, offset);
     this.file = isLast ? undefined : file;
     return { base64, size: file.length };
+  }
+
+  private *snapshot(): Job<Uint8Array> {
+    try {
+      return yield* this.subject.save((share) => (this.saveProgress = share));
+    } finally {
+      this.saveProgress = undefined;
+    }
   }
 
   private at<T>(asked: number | undefined, work: (moment: Moment) => Job<T>): Job<T> {
@@ -136,7 +146,7 @@ export class Reader {
       const change = yield* this.views.moment(source, frame, (moment) => firstDifference(moment, path));
       if (!change) return null;
       asking.seen = asking.frames;
-      const tracing = this.subject.trace?.({ path: change.path, frame }, source);
+      const tracing = this.subject.trace?.(source, { asked: path, path: change.path, frame, isRemoval: !change.after });
       return { frame, ...change, ...(tracing && (yield* tracing)) };
     } finally {
       if (this.asking === asking) this.asking = undefined;

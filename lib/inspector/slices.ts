@@ -1,21 +1,22 @@
 import { TickbackError } from '../base/errors.js';
 import { realNow } from '../base/real-time.js';
-import { nextTask } from './real-timers.js';
+import { nextTurn } from './real-timers.js';
 
 /** Work that yields wherever it may be put aside. */
 export type Job<T> = Generator<void, T, void>;
 
+export const SLICE_MS = 6;
 const MAX_ROWS = 500;
-const MAX_STRETCH = 3;
+const MAX_STRETCH = 2;
 
 /** Runs a job for `sliceMs` at a time. A cancelled job is returned from, so its `finally` blocks run. */
 export async function runSliced<T>(
   job: Job<T>,
   sliceMs: number,
   isCancelled: () => boolean,
-  nextTurn: () => Promise<void> = nextTask,
+  waitForTurn: () => Promise<void> = nextTurn,
 ): Promise<T> {
-  for (let end = realNow(); !isCancelled(); await nextTurn()) {
+  for (let end = realNow(); !isCancelled(); await waitForTurn()) {
     // Beside a game that draws slowly, turns are rare, and a longer one is not noticed.
     const now = realNow();
     end = now + Math.min(Math.max(sliceMs, (now - end) / 3), sliceMs * MAX_STRETCH);

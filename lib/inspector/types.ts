@@ -25,6 +25,8 @@ export interface Status {
   revision: number;
   /** While this viewer's `why` runs: the share of the history that it has searched, from 0 to 1. */
   whyProgress?: number;
+  /** From 0 to 1, while this viewer's `save` compresses the history. */
+  saveProgress?: number;
   /** It has one of these two. */
   game?: GameStatus;
   file?: { label?: string; crash?: Crash; lost: Loss[] };
@@ -53,6 +55,8 @@ export interface GameStatus {
 export interface Breakpoint {
   id: number;
   text: string;
+  /** What it watches, if it waits for a change and not for a condition. */
+  path?: string;
 }
 
 export interface Mark {
@@ -82,7 +86,7 @@ export interface Slot {
   /** A path that keeps to the same entity when its list is reordered: `#42.pos.x`. */
   anchor: string;
   value: ValueInfo;
-  /** It reads differently than in the frame before. */
+  /** It, or something under it, reads differently than in the frame before. */
   changed: boolean;
 }
 

@@ -2,18 +2,27 @@ import { messageOf } from '../base/errors.js';
 import { downloadRecording } from '../browser/download.js';
 import { previousRun } from '../browser/runs.js';
 import { inspectRecording, savedBytes, toBase64 } from '../inspector/index.js';
-import { readRecording } from '../recording/file/read.js';
-import type { OpenFile, Panel } from './model.js';
+import { nextTask, nextTurn } from '../inspector/real-timers.js';
+import { runSliced, SLICE_MS } from '../inspector/slices.js';
+import { openSteps } from '../recording/file/open.js';
+import { isCancellation, type OpenFile, type Panel } from './model.js';
+import { withProgress } from './work.js';
 
-function open(name: string, bytes: Uint8Array): OpenFile {
-  return { name, bytes, inspector: inspectRecording(readRecording(bytes)) };
-}
+/** Loading holds the page until it is done, so its notice is given time to be drawn first. */
+const PAINT_MS = 40;
 
 async function read(panel: Panel, file: File): Promise<OpenFile | undefined> {
+  const { name } = file;
   try {
-    return open(file.name, new Uint8Array(await file.arrayBuffer()));
+    return await withProgress(panel, `Opening ${name}`, async (signal, onProgress) => {
+      const bytes = new Uint8Array(await file.arrayBuffer());
+      const history = await runSliced(openSteps(bytes, onProgress), SLICE_MS, () => signal.aborted);
+      // Drawing it is work enough for a task.
+      await nextTurn();
+      return { name, bytes, history, inspector: inspectRecording(history) };
+    });
   } catch (error) {
-    panel.say({ tone: 'error', text: `${file.name} cannot be opened. ${messageOf(error)}` });
+    if (!isCancellation(error)) panel.say({ tone: 'error', text: `${name} cannot be opened. ${messageOf(error)}` });
     return undefined;
   }
 }
@@ -44,16 +53,31 @@ export async function overlayFile(panel: Panel, file: File): Promise<void> {
   if (opened) setOverlay(panel, opened);
 }
 
-export function loadIntoGame(panel: Panel, { bytes }: OpenFile, frame: number): void {
+export function loadIntoGame(panel: Panel, { name, bytes }: OpenFile, frame: number): void {
+  panel.say({ tone: 'busy', text: `Loading ${name}` });
   void panel.attempt(async () => {
+    await nextTask(PAINT_MS);
     await panel.target.load({ base64: toBase64(bytes) });
     await panel.target.seek({ frame });
     showFile(panel, undefined);
   });
 }
 
-export function save(panel: Panel): void {
-  void panel.attempt(async (inspector) => downloadRecording(await savedBytes(inspector)));
+export async function save(panel: Panel): Promise<void> {
+  // An inspector holds one file at a time, and the pieces of two would be mixed.
+  if (panel.isSaving) return;
+  panel.isSaving = true;
+  await panel.attempt(async (inspector) => {
+    const bytes = await withProgress(panel, 'Saving the recording', (signal, onProgress) => {
+      // Listening also has the inspector keep the file between its pieces, should the panel be closed meanwhile.
+      const listening = inspector.status$.subscribe(({ saveProgress = 0 }) => onProgress(saveProgress));
+      return savedBytes(inspector, signal).finally(() => listening.unsubscribe());
+    });
+    await nextTurn();
+    downloadRecording(bytes);
+  });
+  panel.isSaving = false;
+  panel.changed();
 }
 
 export async function offerPreviousRun(panel: Panel): Promise<void> {

@@ -8,7 +8,9 @@ export function formatTime(frame: number, tickRate: number, decimals = 2): strin
 
 export function formatBytes(bytes: number): string {
   if (bytes < 1024) return `${bytes} B`;
-  return bytes < 2 ** 20 ? `${Math.round(bytes / 1024)} KiB` : `${Number((bytes / 2 ** 20).toFixed(1))} MiB`;
+  return bytes < 2 ** 20
+    ? `${Number((bytes / 1024).toFixed(bytes < 10 * 1024 ? 1 : 0))} KiB`
+    : `${Number((bytes / 2 ** 20).toFixed(1))} MiB`;
 }
 
 /** Rounds a fraction for a narrow place. Whole numbers, NaN and -0 stay as they are. */

@@ -3,12 +3,14 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../base/errors.js';
 import { realNow } from '../base/real-time.js';
 import type { Status } from '../inspector/index.js';
-import { nextTask } from '../inspector/real-timers.js';
+import { nextTask, nextTurn } from '../inspector/real-timers.js';
 import { isCancellation } from './model.js';
 
 /** While the game runs, a view is refreshed no oftener than this, and rests twice as long as its query took. */
 const LIVE_REFRESH_MS = 100;
 const MAX_REST_MS = 1000;
+/** An answer that came this soon is drawn in the same task. */
+const QUICK_MS = 3;
 
 export interface Answer<T> {
   /** The last answer. It stays while the next is on its way, so nothing flickers. */
@@ -42,7 +44,8 @@ export function useQuery<T>(
     const { signal } = cancel;
     const state = latest.current;
     async function keepAsking(): Promise<void> {
-      while (!signal.aborted && state.ask) {
+      // Each query has its own task, apart from the drawing that asked for it and from the other views' queries.
+      for (await nextTurn(); !signal.aborted && state.ask; await nextTurn()) {
         const [asked, start] = [state.moves, realNow()];
         let next: Answer<T> | undefined;
         try {
@@ -50,11 +53,13 @@ export function useQuery<T>(
         } catch (error) {
           if (!isCancellation(error)) next = { error: messageOf(error) };
         }
+        const took = realNow() - start;
+        if (took > QUICK_MS) await nextTurn();
         if (signal.aborted) return;
         if (next) setAnswer(next);
         const isPartial = ((next?.data as { progress?: number } | undefined)?.progress ?? 1) < 1;
-        const rest = Math.min(MAX_REST_MS, Math.max(LIVE_REFRESH_MS, (realNow() - start) * 2));
-        await nextTask(state.isLive && !isPartial ? rest : 0);
+        const rest = Math.min(MAX_REST_MS, Math.max(LIVE_REFRESH_MS, took * 2));
+        if (state.isLive && !isPartial) await nextTask(rest);
         if (!isPartial && asked === state.moves && !signal.aborted)
           await new Promise<void>((resolve) => (state.wake = resolve));
       }

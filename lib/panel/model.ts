@@ -2,6 +2,7 @@ import type { ComponentType } from 'preact';
 import { Subject, type Subscription } from 'rxjs';
 import { messageOf } from '../base/errors.js';
 import type { Inspector, Span, Status } from '../inspector/index.js';
+import type { History } from '../recording/recording.js';
 import { loadSettings, repair, saveSettings, type Settings } from './settings.js';
 import { keepInView } from './timeline/zoom.js';
 
@@ -40,8 +41,10 @@ export interface PanelTab {
 }
 
 export interface Notice {
-  tone: 'info' | 'error';
+  tone: 'info' | 'error' | 'busy';
   text: string;
+  /** From 0 to 1. */
+  progress?: number;
   actions?: { label: string; run(): void }[];
   /** It is about this frame, and goes when another is shown. */
   frame?: number;
@@ -51,6 +54,7 @@ export interface Notice {
 export interface OpenFile {
   name: string;
   bytes: Uint8Array;
+  history: History;
   inspector: Inspector;
 }
 
@@ -80,6 +84,9 @@ export class Panel {
   notice: Notice | undefined;
   /** The offer of a crashed run, which outlasts other notices. */
   offer: Notice | undefined;
+  /** The files being saved or opened. */
+  readonly working = new Set<Notice>();
+  isSaving = false;
   showsHelp = false;
   prefersDark = false;
   private watching: { inspector: Inspector; subscription?: Subscription } | undefined;

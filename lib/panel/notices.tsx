@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { loadIntoGame, showFile } from './files.js';
 import { classes } from './format.js';
 import type { Notice, ViewProps } from './model.js';
-import { Button } from './widgets/controls.js';
+import { Button, Progress } from './widgets/controls.js';
 import { Icon } from './widgets/icon.js';
 
 const UNRECORDED = {
@@ -16,6 +16,7 @@ export function Notices({ panel, status }: ViewProps): JSX.Element {
   const hit = game?.paused && game.marks.find(({ kind, frame }) => kind === 'breakpoint' && frame === status.frame);
   const notices = [
     panel.offer,
+    ...panel.working,
     ...fileNotices({ panel, status }),
     game?.stopped && {
       tone: 'error',
@@ -70,10 +71,11 @@ function fileNotices({ panel, status }: ViewProps): Notice[] {
   return notices;
 }
 
-function NoticeRow({ tone, text, actions, onDismiss }: Notice): JSX.Element {
+function NoticeRow({ tone, text, progress, actions, onDismiss }: Notice): JSX.Element {
   return (
-    <div class={classes('notice', tone)}>
+    <div class={classes('notice', tone === 'error' && tone)}>
       <span role={tone === 'error' ? 'alert' : 'status'}>{text}</span>
+      {tone === 'busy' && <Progress label={text} share={progress} />}
       {actions?.map(({ label, run }) => (
         <Button label={label} onClick={run} />
       ))}

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useErrorBoundary, useLayoutEffect, useState } from 'preact/hooks';
+import { useEffect, useErrorBoundary, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../base/errors.js';
 import { openFile } from './files.js';
 import { FindBox } from './find-box.js';
@@ -86,6 +86,12 @@ function Body(props: ViewProps): JSX.Element {
   const tabs = tabsOffered(panel, status);
   const shown = tabs.find(({ id }) => id === panel.settings.tab) ?? tabs[0];
 
+  const list = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const tab = list.current!.querySelector<HTMLElement>('[aria-selected=true]')!;
+    list.current!.scrollLeft = tab.offsetLeft + (tab.offsetWidth - list.current!.clientWidth) / 2;
+  }, [shown]);
+
   function show({ id }: PanelTab): void {
     panel.showsHelp = false;
     panel.set({ tab: id });
@@ -105,7 +111,7 @@ function Body(props: ViewProps): JSX.Element {
       <Timeline {...props} />
       <div class="lower">
         <div class="tab-bar">
-          <div class="tabs" role="tablist" aria-label="Views" onKeyDown={onKeyDown}>
+          <div ref={list} class="tabs" role="tablist" aria-label="Views" onKeyDown={onKeyDown}>
             {tabs.map((tab) => (
               <button
                 key={tab.id}

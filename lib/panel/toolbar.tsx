@@ -158,7 +158,7 @@ function Tools({ panel, status }: ViewProps): JSX.Element {
           {formatBytes(bytes)} / {formatBytes(game.maxBytes)}
         </button>
       )}
-      <Button icon="save" label="Save the recording" disabled={status.last < 0} onClick={() => save(panel)} />
+      <Button icon="save" label="Save the recording" disabled={status.last < 0} onClick={() => void save(panel)} />
       <FileButton icon="open" label="Open a recording" onFile={(file) => void openFile(panel, file)} />
       <Button icon="help" label="Keyboard shortcuts" class="wide-only" pressed={panel.showsHelp} onClick={toggleHelp} />
       <Button

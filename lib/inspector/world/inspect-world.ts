@@ -4,7 +4,7 @@ import { missingPath } from '../../recording/place.js';
 import { valueAt } from '../../recording/recording.js';
 import type { Pace } from '../local.js';
 import { nearestFrame } from '../playhead.js';
-import { type Job, runSliced } from '../slices.js';
+import { type Job, runSliced, SLICE_MS } from '../slices.js';
 import { Views } from '../views.js';
 import { findBodies, foundPoint } from './positions.js';
 import { layerOf, rounded } from './shapes.js';
@@ -26,7 +26,7 @@ type Trail = Awaited<ReturnType<WorldInspector['trail']>>;
 export function inspectWorld(
   subject: WorldSubject,
   options: WorldOptions = {},
-  { sliceMs = 6, nextTurn }: Pace = {},
+  { sliceMs = SLICE_MS, nextTurn }: Pace = {},
 ): WorldInspector {
   const layers = Object.entries(options.layers ?? {});
   const moving = new Map(layers.filter((entry): entry is [string, Moving] => typeof entry[1] === 'function'));

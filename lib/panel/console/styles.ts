@@ -25,9 +25,10 @@ export const CONSOLE_RULES = `
 .console-watches {
   position: fixed; inset: 8px auto auto 8px; display: grid; grid-template-columns: auto minmax(8ch, auto); gap: 0 12px;
   max-width: min(480px, 100vw - 16px); max-height: 60vh; padding: 5px 9px; overflow: hidden; border-radius: 6px;
-  background: color-mix(in srgb, var(--back) 94%, transparent); box-shadow: 0 0 0 1px var(--line); font-family: var(--mono); pointer-events: none;
+  background: var(--back); box-shadow: 0 0 0 1px var(--line); font-family: var(--mono); pointer-events: none;
 }
 :host([data-tickback=left]) .console-watches { inset: 8px 8px auto auto; }
+:host([data-tickback=inside]) .console-watches { z-index: 2; }
 .console-watches.beside { inset: auto 16px 64px auto; }
 .console-watches > div { display: contents; }
 .console-watches dt, .console-watches dd { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }

@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import uPlot from 'uplot';
 import type { Span } from '../../inspector/index.js';
+import { nextTurn } from '../../inspector/real-timers.js';
 import { useSize } from '../hooks.js';
 import { MONO_FONT, PALETTES, type Palette } from '../styles/theme.js';
 import { rangeOf, type Trace } from './traces.js';
@@ -21,22 +22,27 @@ interface ChartProps {
 export function Chart({ traces, span, theme, range }: ChartProps): JSX.Element {
   const [box, { width, height }] = useSize<HTMLDivElement>();
   const plot = useRef<uPlot | undefined>(undefined);
+  const drawnLooks = useRef<string | undefined>(undefined);
   const latest = useRef({ traces, span, range });
   latest.current = { traces, span, range };
   const looks = traces.map(({ color, isOverlay }) => `${color} ${isOverlay}`).join();
 
   useLayoutEffect(() => {
     if (width <= AXIS_WIDTH || height === 0) return;
-    const options = optionsFor(() => latest.current, PALETTES[theme]);
-    const chart = new uPlot({ ...options, width, height }, dataOf(traces), box.current!);
-    plot.current = chart;
-    return () => {
-      plot.current = undefined;
-      chart.destroy();
-    };
+    let isWanted = true;
+    // Making a chart is slow, and a tab may hold many. The old one stays until then, so nothing flickers.
+    void nextTurn().then(() => {
+      if (!isWanted) return;
+      const options = optionsFor(() => latest.current, PALETTES[theme]);
+      plot.current?.destroy();
+      plot.current = new uPlot({ ...options, width, height }, dataOf(latest.current.traces), box.current!);
+      drawnLooks.current = looks;
+    });
+    return () => (isWanted = false);
   }, [looks, theme, width, height]);
+  useLayoutEffect(() => () => plot.current?.destroy(), []);
   useLayoutEffect(
-    () => plot.current?.setData(dataOf(traces)),
+    () => void (drawnLooks.current === looks && plot.current!.setData(dataOf(traces))),
     [traces[0]?.min, traces.at(-1)?.min, span.from, span.to, `${range}`],
   );
 
@@ -51,7 +57,10 @@ function dataOf(traces: Trace[]): uPlot.AlignedData {
     min.forEach((low, bucket) => {
       const middle = start + bucket * step + (step - 1) / 2;
       const falls = low !== null && (ys.at(-1) ?? low) > (low + max[bucket]!) / 2;
-      xs.push(middle - step / 4, middle + step / 4);
+      // One frame is one point of a slope. Only where it stands alone does it need a length, to be seen.
+      const isJoined = step === 1 && typeof (min[bucket - 1] ?? min[bucket + 1]) === 'number';
+      const reach = isJoined ? 1e-3 : step / 4;
+      xs.push(middle - reach, middle + reach);
       ys.push(...(falls ? [max[bucket], low] : [low, max[bucket]]));
     });
     return [xs, ys];

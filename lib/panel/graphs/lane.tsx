@@ -7,6 +7,16 @@ import { shareOf } from '../timeline/zoom.js';
 import type { Trace } from './traces.js';
 
 const SLIVER_PIXELS = 4;
+const FLICKER_PIXELS = 16;
+
+/** A row of stretches that are each too short for a name, and so are named together. */
+interface Flicker {
+  left: number;
+  right: number;
+  /** The bucket after it. */
+  until: number;
+  states: Set<number>;
+}
 
 /** For a bucket in which one state simply gives way to the next, that next state. */
 function successorAt({ min, max }: Trace, bucket: number): number | null | undefined {
@@ -32,6 +42,7 @@ export function Lane({ trace, span, theme }: { trace: Trace; span: Span; theme: 
     pen.scale(devicePixelRatio, devicePixelRatio);
     Object.assign(pen, { font: `10px ${MONO_FONT}`, textBaseline: 'middle' });
 
+    const flickers: Flicker[] = [];
     for (let from = 0, to = 1; from < min.length; from = to++) {
       while (to < min.length && min[to] === min[from] && max[to] === max[from]) to++;
       const [low, high] = [min[from], max[from]!];
@@ -45,6 +56,20 @@ export function Lane({ trace, span, theme }: { trace: Trace; span: Span; theme: 
       // One that holds two states shows both, one over the other, so a flicker cannot hide.
       if (high !== low) Object.assign(pen, { fillStyle: colorOf(high) }).fillRect(left, 0, length, height / 2);
       if (isNamed) Object.assign(pen, { fillStyle: palette.text }).fillText(labels[low], left + 4, height / 2 + 1);
+      else if (high !== low || length < FLICKER_PIXELS) {
+        if (flickers.at(-1)?.until !== from) flickers.push({ left, right: left, until: from, states: new Set() });
+        Object.assign(flickers.at(-1)!, { right: left + length, until: to })
+          .states.add(low)
+          .add(high);
+      }
+    }
+    for (const { left, right, states } of flickers) {
+      const text = [...states].map((state) => labels[state]).join(' / ');
+      const room = pen.measureText(text).width + 8;
+      // Most of it must stay uncovered.
+      if (room * 1.5 > right - left) continue;
+      Object.assign(pen, { fillStyle: palette.back }).fillRect(left + 4, 2, room, height - 4);
+      Object.assign(pen, { fillStyle: palette.text }).fillText(text, left + 8, height / 2 + 1);
     }
   }, [trace.min, span.from, span.to, theme, width, height]);
 

@@ -1,25 +1,41 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import { fromBase64, inspectRecording } from '../../inspector/index.js';
+import { fromBase64Steps } from '../../inspector/pieces.js';
 import type { Target } from '../../inspector/remote/protocol.js';
+import { type Job, runSliced, SLICE_MS } from '../../inspector/slices.js';
 import { inspectWorld } from '../../inspector/world/inspect-world.js';
-import { readRecording } from '../../recording/file/read.js';
+import { openSteps } from '../../recording/file/open.js';
 import type { History } from '../../recording/recording.js';
+import { useTask } from '../hooks.js';
+import { Problem, Reading } from '../widgets/controls.js';
 import { Inspected, Page } from './frame.js';
+
+function* read(element: HTMLElement, onProgress: (share: number) => void): Job<History> {
+  const bytes = yield* fromBase64Steps(element.textContent);
+  element.remove();
+  // The command that wrote the page has held the file to its limit, which a flag may have raised.
+  return yield* openSteps(bytes, onProgress, Number.MAX_SAFE_INTEGER);
+}
+
+function targetOf(history: History): Target {
+  return { ...inspectRecording(history), ...inspectWorld({ source: () => history.source }) };
+}
 
 /** Shows the recording that the page was written with. */
 export function FilePage({ element }: { element: HTMLElement }): JSX.Element {
   const [name] = useState(() => new TextDecoder().decode(fromBase64(element.dataset.name!)));
-  function open(): Target {
+  const [progress, setProgress] = useState(0);
+  const { data: history, error, ...task } = useTask<History>();
+  useLayoutEffect(() => {
     document.title = `${name} · tickback`;
-    // The command that wrote the page has held the file to its limit, which a flag may have raised.
-    const history = readRecording(fromBase64(element.textContent), { maxBytes: Number.MAX_SAFE_INTEGER }) as History;
-    element.remove();
-    return { ...inspectRecording(history), ...inspectWorld({ source: () => history.source }) };
-  }
+    task.run((signal) => runSliced(read(element, setProgress), SLICE_MS, () => signal.aborted));
+  }, []);
   return (
     <Page bar={<h1>{name}</h1>}>
-      <Inspected open={open} scope={name} />
+      {task.busy && <Reading progress={progress} />}
+      <Problem text={error} />
+      {history && <Inspected open={() => targetOf(history)} scope={name} />}
     </Page>
   );
 }

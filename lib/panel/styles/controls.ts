@@ -49,6 +49,7 @@ select.quiet:hover { color: var(--text); }
 
 .meter { display: block; height: 5px; overflow: hidden; border-radius: 3px; background: var(--line); }
 .meter > span { display: block; min-width: 2px; height: 100%; border-radius: 3px; background: var(--accent); }
+.progress { flex: 0 1 120px; min-width: 40px; }
 .reading { position: relative; z-index: 3; flex: none; height: 2px; margin-bottom: -2px; }
 .reading > div { height: 100%; background: var(--accent); }
 .badge { flex: none; padding: 0 5px; border-radius: 4px; background: var(--hover); color: var(--dim); font: 10px/16px var(--mono); }

@@ -25,7 +25,7 @@ export const GRAPH_RULES = `
 
 .plot { position: relative; display: flex; flex: 1; flex-direction: column; justify-content: center; min-width: 0; }
 .plot-area { position: absolute; inset: 0 0 0 ${AXIS_WIDTH}px; cursor: crosshair; touch-action: pan-y; user-select: none; }
-.chart { position: relative; flex: 1; min-height: 64px; }
+.chart { position: relative; flex: 1; min-height: 64px; overflow: hidden; }
 .lane { flex: none; width: calc(100% - ${AXIS_WIDTH}px); height: 16px; margin: 2px 0 2px ${AXIS_WIDTH}px; border-radius: 3px; }
 .lane.is-overlay { opacity: .55; }
 .details > .sparkline { display: flex; flex: 1 0 auto; flex-direction: column; max-height: 240px; }

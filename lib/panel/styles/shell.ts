@@ -19,7 +19,7 @@ export const SHELL_RULES = `
 }
 .theme[data-mode=live] { --state: var(--live); }
 
-.panel { position: absolute; inset: 0; display: flex; flex-direction: column; background: var(--raised); outline: 0; container-type: inline-size; }
+.panel { position: absolute; inset: 0; z-index: 1; display: flex; flex-direction: column; background: var(--raised); outline: 0; container-type: inline-size; }
 :host(:not([data-tickback=inside])) .panel { box-shadow: 0 0 0 1px var(--edge), 0 0 24px #0003; }
 :host(:not([data-tickback=inside])) .panel:focus-within { box-shadow: 0 0 0 1px var(--accent), 0 0 24px #0003; }
 .lower { display: flex; flex: 1; flex-direction: column; min-height: 0; overflow: hidden; }
@@ -51,7 +51,7 @@ export const SHELL_RULES = `
 .memory .meter { width: 44px; }
 
 .tab-bar { display: flex; align-items: center; gap: 0 12px; padding: 0 8px 0 4px; border-bottom: 1px solid var(--line); }
-.tabs { display: flex; flex: 0 1 auto; overflow-x: auto; scrollbar-width: none; }
+.tabs { position: relative; display: flex; flex: 0 1 auto; overflow-x: auto; scrollbar-width: none; }
 [role=tab] { height: 32px; padding: 0 10px; color: var(--dim); font-weight: 500; outline-offset: -3px; }
 [role=tab]:hover { color: var(--text); }
 [role=tab][aria-selected=true] { color: var(--text); box-shadow: inset 0 -2px var(--accent); }
@@ -96,6 +96,10 @@ kbd { display: inline-block; min-width: 19px; margin-right: 3px; padding: 0 4px;
   .mode:not(:only-child) { min-width: 0; font-size: 0; gap: 0; }
   .game-controls .button { padding: 0 6px; }
   .tools { gap: 0; }
+  .tab-bar { padding-inline: 2px; }
+  .find { margin-inline: 6px; }
+  .tabs { flex: 1; }
+  [role=tab] { flex: 1 0 auto; padding: 0 2px; }
   .tools .theme-tool { display: none; }
 }
 `;

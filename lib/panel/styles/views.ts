@@ -53,6 +53,7 @@ export const VIEW_RULES = `
 .grid-row > .label { position: sticky; left: 0; z-index: 1; background: var(--raised); color: var(--dim); }
 .head { position: sticky; top: 0; z-index: 2; background: var(--raised); }
 .head button { width: 100%; overflow: hidden; color: var(--key); text-align: left; text-overflow: ellipsis; }
+.head .of-numbers button { text-align: right; }
 .head [aria-sort] button { color: var(--accent); }
 .head [aria-sort=ascending] button::after { content: ' ↑' / ''; }
 .head [aria-sort=descending] button::after { content: ' ↓' / ''; }
@@ -69,8 +70,11 @@ export const VIEW_RULES = `
 .actions { display: flex; flex-wrap: wrap; gap: 4px 6px; }
 .why { display: grid; grid-template-columns: minmax(0, 1fr); gap: 3px; overflow-wrap: anywhere; }
 .call { font: 11px/1.3 var(--mono); }
-.source { display: grid; overflow-x: auto; padding: 3px 0; border-radius: 5px; background: var(--sunken); color: var(--dim); font: 11px/16px var(--mono); }
-.source i { display: inline-block; width: 5ch; margin-right: 10px; color: var(--dim); font-style: normal; text-align: right; user-select: none; }
+.waiting { display: flex; align-items: center; gap: 8px; }
+.source { display: grid; padding: 3px 0; border-radius: 5px; background: var(--sunken); color: var(--dim); font: 11px/16px var(--mono); }
+.source > span { display: flex; }
+.source code { min-width: 0; padding-left: 4ch; text-indent: -4ch; white-space: pre-wrap; }
+.source i { flex: none; width: 5ch; margin-right: 10px; color: var(--dim); font-style: normal; text-align: right; user-select: none; }
 .source .culprit { background: color-mix(in srgb, var(--glow) 18%, transparent); color: var(--text); }
 
 .event, .difference { cursor: pointer; }
@@ -90,5 +94,11 @@ export const VIEW_RULES = `
   .split { flex-direction: column; }
   .details { flex: 0 1 auto; max-height: 50%; border-top: 1px solid var(--edge); border-left: 0; }
   .details.is-idle { display: none; }
+  .details:has(.why) { max-height: 70%; }
+}
+@container (width < 500px) {
+  .bar { column-gap: 5px; }
+  .bar > .field { flex-basis: 80px; }
+  .path { flex-basis: 50%; }
 }
 `;

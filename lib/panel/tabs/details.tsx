@@ -5,7 +5,7 @@ import { addGraph } from '../graphs/graph-list.js';
 import { Sparkline } from '../graphs/sparkline.js';
 import { momentOf, useQuery, useTask } from '../hooks.js';
 import type { Selection, ViewProps } from '../model.js';
-import { Button, Problem } from '../widgets/controls.js';
+import { Button, Problem, Progress } from '../widgets/controls.js';
 import { Editor, isEditable, Value } from '../widgets/value.js';
 import { Why } from './why.js';
 
@@ -41,8 +41,13 @@ function Selected({ panel, status, selected }: ViewProps & { selected: Selection
       const cause = await inspector.why({ path: anchor }, signal);
       return cause ?? `Nothing has changed it since frame ${status.first}, where the history starts.`;
     });
-  const addBreakpoint = (): void =>
-    task.run((signal) => inspector.addBreakpoint({ path: anchor, label: path }, signal).then(() => undefined));
+  const breakpoint = status.game?.breakpoints.find((each) => each.path === anchor);
+  const toggleBreakpoint = (): void =>
+    void panel.attempt(() =>
+      breakpoint
+        ? inspector.removeBreakpoint({ id: breakpoint.id })
+        : inspector.addBreakpoint({ path: anchor, label: path }),
+    );
 
   return (
     <aside class="details" aria-label="Selected value" tabIndex={-1}>
@@ -79,11 +84,17 @@ function Selected({ panel, status, selected }: ViewProps & { selected: Selection
             icon="breakpoint"
             label="Break"
             hint="Pause the game when it changes"
-            onClick={addBreakpoint}
+            pressed={breakpoint !== undefined}
+            onClick={toggleBreakpoint}
           />
         )}
-        {task.busy && <Button label="Cancel" class="busy" onClick={task.cancel} />}
       </div>
+      {task.busy && (
+        <div class="waiting">
+          <Progress label="Searching the history" share={status.whyProgress} />
+          <Button label="Cancel" onClick={task.cancel} />
+        </div>
+      )}
       <Problem text={task.error} />
       {typeof task.data === 'string' && <p role="status">{task.data}</p>}
       {typeof task.data === 'object' && <Why panel={panel} status={status} cause={task.data} anchor={anchor} />}

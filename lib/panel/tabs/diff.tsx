@@ -78,7 +78,7 @@ export function DiffTab({ panel, status }: ViewProps): JSX.Element {
             onClick={() => void open(row)}
           >
             <span class="path">{row.path}</span>
-            <Change {...row} />
+            <Change {...row} short />
           </div>
         ))}
       </Rows>

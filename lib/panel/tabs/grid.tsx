@@ -62,15 +62,17 @@ export function Grid({ panel, window, label, table, sort, onSort, onDelete }: Gr
   const hasClasses = rows.some(({ member }) => member?.value.type === 'object' && member.value.text !== 'Object');
   const widths = columns.map((name) => `minmax(${Math.max(11, Math.min(name.length + 4, 28))}ch, 1fr)`);
   const style = { gridTemplateColumns: [hasClasses || table?.kind === 'map' ? '16ch' : '9ch', ...widths].join(' ') };
+  const holdsNumbers = (column: number): boolean =>
+    rows.find(({ cells }) => cells[column])?.cells[column]!.value.type === 'number';
   const header = (
     <div class="grid-row head" role="row" aria-rowindex={1} style={style}>
       <span role="columnheader" class="label">
         {table?.kind === 'map' || table?.kind === 'record' ? 'key' : '#'}
       </span>
-      {columns.map((column) => {
+      {columns.map((column, at) => {
         const order = sort?.column === column ? (sort.descending ? 'descending' : 'ascending') : undefined;
         return (
-          <span role="columnheader" aria-sort={order}>
+          <span role="columnheader" class={classes(holdsNumbers(at) && 'of-numbers')} aria-sort={order}>
             <button
               type="button"
               title={`Sort by ${column}`}

@@ -16,7 +16,7 @@ export function MemoryTab({ panel, status }: ViewProps): JSX.Element {
   return (
     <div class="pane">
       <div class="bar">
-        <span>
+        <span class="spacer">
           <b>{formatBytes(bytes)}</b>
           {game && ` of ${formatBytes(game.maxBytes)}`}{' '}
           <span class="dim">
@@ -24,7 +24,6 @@ export function MemoryTab({ panel, status }: ViewProps): JSX.Element {
             {formatBytes(Math.round(bytes / frames))} a frame
           </span>
         </span>
-        <span class="spacer" />
         {game && <Button label="Measure again" onClick={() => setRound(round + 1)} />}
       </div>
       <Problem text={error} />

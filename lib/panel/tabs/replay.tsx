@@ -3,7 +3,7 @@ import type { Replayed, Span } from '../../inspector/index.js';
 import { countOf } from '../format.js';
 import { useKept, useTask } from '../hooks.js';
 import type { Panel, ViewProps } from '../model.js';
-import { Button, Empty, FrameInput, Problem } from '../widgets/controls.js';
+import { Button, Empty, FrameInput, Problem, Progress } from '../widgets/controls.js';
 import { Value } from '../widgets/value.js';
 
 export function ReplayTab({ panel, status }: ViewProps): JSX.Element {
@@ -40,13 +40,9 @@ export function ReplayTab({ panel, status }: ViewProps): JSX.Element {
         <FrameInput label="Replay from frame" value={span.from} onCommit={(from) => setGiven({ ...given, from })} />
         to
         <FrameInput label="Replay to frame" value={span.to} onCommit={(to) => setGiven({ ...given, to })} />
-        <Button
-          kind="primary"
-          label={task.busy ? 'Cancel' : 'Replay'}
-          class={task.busy ? 'busy' : ''}
-          onClick={task.busy ? task.cancel : run}
-        />
-        {Object.keys(given).length > 0 && <Button label="Reset the range" onClick={() => setGiven({})} />}
+        <Button kind="primary" label={task.busy ? 'Cancel' : 'Replay'} onClick={task.busy ? task.cancel : run} />
+        {task.busy && <Progress label="Replaying" share={status.game.replayProgress} />}
+        {!task.busy && Object.keys(given).length > 0 && <Button label="Reset the range" onClick={() => setGiven({})} />}
       </div>
       <Problem text={task.error} />
       <div class="sheet" role="status">

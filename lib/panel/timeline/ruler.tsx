@@ -7,16 +7,18 @@ import { frameAt, placed, shareOf, spanShown, ticksOf } from './zoom.js';
 
 const WHEEL_ZOOM = 0.003;
 const PIXELS_A_LINE = 16;
+const PIXELS_A_DIGIT = 6;
 
 export function Ruler({ span, width, tickRate }: { span: Span; width: number; tickRate: number }): JSX.Element {
   const { frames, seconds } = ticksOf(span, width, tickRate);
   return (
     <div class="ruler" aria-hidden="true">
-      {frames.map((frame) => (
-        <span style={{ left: percent(shareOf(span, frame)) }}>
-          {seconds === undefined ? frame : formatTime(frame, tickRate, seconds < 1 ? 2 : 0)}
-        </span>
-      ))}
+      {frames.map((frame) => {
+        const text = seconds === undefined ? String(frame) : formatTime(frame, tickRate, seconds < 1 ? 2 : 0);
+        const share = shareOf(span, frame);
+        const fits = (1 - share) * width >= (text.length + 1) * PIXELS_A_DIGIT;
+        return <span style={{ left: percent(share) }}>{fits && text}</span>;
+      })}
     </div>
   );
 }

@@ -143,6 +143,15 @@ export function Reading({ progress = 1 }: { progress?: number }): JSX.Element | 
   );
 }
 
+/** With no `share`, it says only that work goes on. */
+export function Progress({ label, share }: { label: string; share: number | undefined }): JSX.Element {
+  return (
+    <div class="meter progress" role="progressbar" aria-label={label} aria-valuenow={share && Math.floor(share * 100)}>
+      <span class={classes(share === undefined && 'busy')} style={{ width: percent(share ?? 1) }} />
+    </div>
+  );
+}
+
 export function Empty({ title, children }: { title: string; children?: ComponentChildren }): JSX.Element {
   return (
     <div class="empty">

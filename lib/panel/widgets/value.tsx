@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../base/errors.js';
-import type { Slot, ValueInfo } from '../../inspector/index.js';
+import type { Difference, Slot, ValueInfo } from '../../inspector/index.js';
 import { classes, shorten } from '../format.js';
 import type { Panel } from '../model.js';
 import { Problem } from './controls.js';
@@ -26,12 +26,15 @@ export function Value({ value, short }: { value: ValueInfo | undefined; short?: 
   );
 }
 
-export function Change({ before, after }: { before?: ValueInfo; after?: ValueInfo }): JSX.Element {
+/** With `short`, two numbers are rounded, unless they would then read the same. */
+export function Change({ before, after, short }: Omit<Difference, 'path'> & { short?: boolean }): JSX.Element {
+  const isRounded =
+    short && before?.type === 'number' && after?.type === 'number' && shorten(before.text) !== shorten(after.text);
   return (
-    <span class="change">
-      <Value value={before} />
+    <span class="change" title={isRounded ? `${before.text} → ${after.text}` : undefined}>
+      <Value value={before} short={isRounded} />
       <span class="dim"> → </span>
-      <Value value={after} />
+      <Value value={after} short={isRounded} />
     </span>
   );
 }

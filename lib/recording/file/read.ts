@@ -1,4 +1,5 @@
 import { A_COUNT, checkArgument, checkOptions } from '../../base/check.js';
+import { drain, type Steps } from '../../base/drain.js';
 import { describeBytes, TickbackError, warn } from '../../base/errors.js';
 import { ByteReader, damaged } from '../../store/bytes.js';
 import { ROW_BYTES } from '../../store/dictionary.js';
@@ -31,7 +32,7 @@ export function readRecording(bytes: Uint8Array | ArrayBuffer, options?: ReadOpt
   checkOptions('readRecording', options, { maxBytes: A_COUNT });
   // Chunks are inflated later, so the reader needs bytes that nobody changes.
   const own = ArrayBuffer.isView(bytes) ? new Uint8Array(bytes) : new Uint8Array(bytes.slice(0));
-  return new Contents(options?.maxBytes ?? DEFAULT_MAX_BYTES).read(own);
+  return drain(new Contents(options?.maxBytes).read(own));
 }
 
 /** For `load`. Whoever passes bytes has no recording to ask what was lost, so they are told. */
@@ -43,17 +44,18 @@ export function toRecording(source: Uint8Array | ArrayBuffer | Recording): Recor
 }
 
 /** Gathers the records of one file. */
-class Contents {
+export class Contents {
+  readonly allPacked: Packed[] = [];
   private info: Info | undefined;
   private readonly blocks = new Map<number, Packed>();
   private readonly chunks = new Map<number, StoredChunk>();
   private spent = 0;
   private mostCells = 0;
 
-  constructor(private readonly maxBytes: number) {}
+  constructor(private readonly maxBytes = DEFAULT_MAX_BYTES) {}
 
-  read(bytes: Uint8Array): History {
-    const unread = readRecords(bytes, (type, payload) => this.take(type, payload));
+  *read(bytes: Uint8Array): Steps<History> {
+    const unread = yield* readRecords(bytes, (type, payload) => this.take(type, payload));
     const { info, blocks } = this;
     const intact = [...this.chunks.values()].filter(
       ({ first, count, blockIds }) =>
@@ -138,7 +140,9 @@ class Contents {
   private packed(input: ByteReader): Packed {
     const size = input.varint();
     this.checkSize((this.spent += size));
-    return new Packed(size, input.bytes.subarray(input.at));
+    const packed = new Packed(size, input.bytes.subarray(input.at));
+    this.allPacked.push(packed);
+    return packed;
   }
 
   private checkSize(bytes: number): void {

@@ -1,4 +1,5 @@
 // The outer layer of a file, as docs/format.md describes it. These numbers are written into files: never change them.
+import type { Steps } from '../../base/drain.js';
 import { TickbackError } from '../../base/errors.js';
 import { damaged } from '../../store/bytes.js';
 
@@ -24,17 +25,25 @@ const VERSION = 1;
 const MARKER = 0x4254;
 export const RecordType = { Info: 0x6e69, Block: 0x6c62, Keyframe: 0x666b, Frames: 0x7266 } as const;
 const RECORD_HEADER = 20;
+const BYTES_A_STEP = 2 ** 16;
 
 let crcTable: Int32Array | undefined;
 
-export function crc32(bytes: Uint8Array, start = 0, end = bytes.length): number {
+/** @param soFar The result for the bytes that come before these. */
+export function crc32(bytes: Uint8Array, start = 0, end = bytes.length, soFar = 0): number {
   const table = (crcTable ??= Int32Array.from({ length: 256 }, (_, entry) => {
     for (let bit = 0; bit < 8; bit++) entry = (entry >>> 1) ^ (entry & 1 ? 0xedb88320 : 0);
     return entry;
   }));
-  let crc = -1;
+  let crc = ~soFar;
   for (let at = start; at < end; at++) crc = table[(crc ^ bytes[at]) & 255] ^ (crc >>> 8);
   return ~crc >>> 0;
+}
+
+export function* crcSteps(bytes: Uint8Array, crc = 0): Steps<number> {
+  for (let at = 0; at < bytes.length; at += BYTES_A_STEP, yield)
+    crc = crc32(bytes, at, Math.min(bytes.length, at + BYTES_A_STEP), crc);
+  return crc;
 }
 
 export function concat(parts: readonly Readonly<Uint8Array>[]): Uint8Array<ArrayBuffer> {
@@ -58,7 +67,7 @@ export function writeRecord(type: number, stamp: number, payload: readonly Uint8
 }
 
 /** Calls `take` for each intact record, and returns how many bytes belong to none. */
-export function readRecords(bytes: Uint8Array, take: (type: number, payload: Uint8Array) => void): number {
+export function* readRecords(bytes: Uint8Array, take: (type: number, payload: Uint8Array) => void): Steps<number> {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   checkHeader(bytes, view);
   const word = (at: number): number => view.getUint32(at, true);
@@ -67,13 +76,15 @@ export function readRecords(bytes: Uint8Array, take: (type: number, payload: Uin
   // Damaged records can overlap. Without a bound, checking them all would take quadratic time.
   let patience = bytes.length * 8;
   for (let at = FILE_HEADER.length; at + RECORD_HEADER <= bytes.length; at++) {
+    if (at % BYTES_A_STEP === 0) yield;
     if ((word(at) & 0xffff) !== MARKER || word(at + 16) !== crc32(bytes, at, at + 16)) continue;
     const start = at + RECORD_HEADER;
     const end = start + word(at + 8);
     if ((stamp ??= word(at + 4)) !== word(at + 4) || end > bytes.length) continue;
     if ((patience -= end - start) < 0) throw damaged('its records overlap');
-    if (word(at + 12) !== crc32(bytes, start, end)) continue;
-    take(word(at) >>> 16, bytes.subarray(start, end));
+    const payload = bytes.subarray(start, end);
+    if (word(at + 12) !== (yield* crcSteps(payload))) continue;
+    take(word(at) >>> 16, payload);
     unread -= end - at;
     at = end - 1;
   }

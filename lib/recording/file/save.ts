@@ -1,10 +1,11 @@
+import { drain, type Steps } from '../../base/drain.js';
 import { Chunk } from '../../store/chunk.js';
 import { Cursor } from '../../store/cursor.js';
 import { Ring } from '../../store/ring.js';
 import type { History } from '../recording.js';
 import type { Crash } from '../types.js';
 import { blocksOf, Encoder, frameBytesOf } from './encoder.js';
-import { concat, crc32, FILE_HEADER } from './records.js';
+import { crcSteps, FILE_HEADER } from './records.js';
 
 const LEVEL = 6;
 /** A whole chunk can take a third of a second to compress. */
@@ -12,23 +13,23 @@ const STEP_BYTES = 2 ** 16;
 
 /** Any history as a file. The same history gives the same bytes. */
 export function saveRecording(history: History, crash?: Crash): Uint8Array<ArrayBuffer> {
-  for (const steps = saveSteps(history, crash, Infinity); ;) {
-    const step = steps.next();
-    if (step.done) return step.value;
-  }
+  return drain(saveSteps(history, undefined, crash, Infinity));
 }
 
 /** Saves the history as it is at the first step. The game may go on between steps. */
 export function* saveSteps(
   history: History,
+  onProgress?: (share: number) => void,
   crash: Crash | undefined = history.crash,
   stepBytes = STEP_BYTES,
-): Generator<void, Uint8Array<ArrayBuffer>, void> {
+): Steps<Uint8Array<ArrayBuffer>> {
   const { first, last, tickRate, label } = history;
   const chunks = history.source.ring.chunks.map(
     (each) => new Chunk(each.keyframe, each.first, each.count, each.storedSegments()),
   );
-  const encoder = new Encoder(chunks.length > 0 ? crc32(frameBytesOf(chunks.at(-1)!)) : 0, LEVEL);
+  let stamp = 0;
+  for (const segment of chunks.at(-1)?.segments ?? []) stamp = yield* crcSteps(segment, stamp);
+  const encoder = new Encoder(stamp, LEVEL);
   const info = encoder.info({ first, last, tickRate, label, crash });
   const records = [FILE_HEADER, info];
   const ids = new Map<Uint8Array | undefined, number>([[undefined, 0]]);
@@ -36,28 +37,34 @@ export function* saveSteps(
     if (!ids.has(block)) records.push(encoder.block(ids.set(block, ids.size).size - 1, block!));
     return ids.get(block)!;
   };
-  for (const chunk of chunks) {
+  for (const [index, chunk] of chunks.entries()) {
+    onProgress?.(index / chunks.length);
     const blocks: number[] = [];
     for (const block of blocksOf(chunk)) yield void blocks.push(idOf(block));
     records.push(encoder.keyframe(chunk, blocks));
-    let [frames, start] = [0, 0];
-    for (const part of beginningsOf(chunk, stepBytes)) {
-      const bytes = frameBytesOf(part, start);
-      yield void records.push(encoder.frames(part, frames, bytes));
-      [frames, start] = [part.count, start + bytes.length];
-    }
+    for (const record of framesOf(encoder, chunk, stepBytes)) yield void (record && records.push(record));
   }
   // At both ends, so that neither a cut nor a damaged start loses the label and the crash.
-  return concat([...records, info]);
+  records.push(info);
+  const file = new Uint8Array(records.reduce((size, record) => size + record.length, 0));
+  let at = 0;
+  for (const record of records) {
+    yield file.set(record, at);
+    at += record.length;
+  }
+  return file;
 }
 
-/** The chunk up to ever later frames, about `stepBytes` apart, and at last all of it. */
-function* beginningsOf(chunk: Chunk, stepBytes: number): Generator<Chunk> {
+/** The records of a chunk's frames, of about `stepBytes` each. Only decoding finds where a frame ends, and that yields nothing. */
+function* framesOf(encoder: Encoder, chunk: Chunk, stepBytes: number): Generator<Uint8Array | void> {
   const stride = Math.ceil((chunk.count * stepBytes) / chunk.frameBytes);
-  let cursor: Cursor | undefined;
-  for (let frame = chunk.first + stride - 1; frame < chunk.last; frame += stride) {
-    (cursor ??= new Cursor(new Ring([chunk]))).seek(frame);
-    yield cursor.ringSoFar().newest;
+  const cursor = stride < chunk.count ? new Cursor(new Ring([chunk])) : undefined;
+  for (let [frames, start] = [0, 0]; frames < chunk.count; frames += stride) {
+    const isLast = frames + stride >= chunk.count;
+    for (let at = 0; at < stride && !isLast; at++) yield cursor!.seek(chunk.first + frames + at);
+    const part = isLast ? chunk : cursor!.ringSoFar().newest;
+    const bytes = frameBytesOf(part, start);
+    yield encoder.frames(part, frames, bytes);
+    start += bytes.length;
   }
-  yield chunk;
 }

@@ -10,11 +10,11 @@ const MAX_RATIO = 1032;
 
 /** Bytes that are inflated when they are first needed. */
 export class Packed {
-  private inflated: Uint8Array | undefined;
+  inflated: Uint8Array | undefined;
 
   constructor(
     readonly size: number,
-    private readonly deflated: Uint8Array,
+    readonly deflated: Uint8Array,
   ) {
     if (size > deflated.length * MAX_RATIO) throw damaged('a size is wrong');
   }

@@ -1,3 +1,6 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import type * as InPage from '../measure/panel.js';
 import { bundle } from '../runner/bundle.js';
@@ -27,7 +30,7 @@ async function readToEnd(page: Page, selector: string): Promise<void> {
 }
 
 /** In order: each starts where the one before left the panel, and ends when its answer is on the screen. */
-const ACTIONS: Record<string, (page: Page) => Promise<void>> = {
+const ACTIONS: Record<string, (page: Page, file: string) => Promise<void>> = {
   async 'Open the list in the tree, live'(page) {
     await page.evaluate(() => bench.mount());
     for (const path of ['game', 'game.units']) await page.locator(`[data-path="${path}"]`).click();
@@ -84,6 +87,25 @@ const ACTIONS: Record<string, (page: Page) => Promise<void>> = {
     await enter(page, 'New value of game.time', '-7');
     await see(page, '.current >> text=-7');
   },
+  async 'Replay 600 frames'(page) {
+    await openTab(page, 'Replay');
+    const last = Number(await page.getByRole('slider').getAttribute('aria-valuemax'));
+    await enter(page, 'Replay from frame', String(last - 600));
+    await press(page, 'Replay');
+    await see(page, 'text=600 frames replayed exactly');
+  },
+  async 'Save the recording'(page, file) {
+    const [download] = await Promise.all([page.waitForEvent('download'), press(page, 'Save the recording')]);
+    await download.saveAs(file);
+  },
+  async 'Open the saved file'(page, file) {
+    await openTab(page, 'State');
+    await page.locator('.tools input[type=file]').setInputFiles(file);
+    await see(page, 'text=Viewing');
+    await see(page, '[data-path="game.time"]');
+    await openTab(page, 'Events');
+    await readToEnd(page, '.event');
+  },
 };
 
 /** Times are in microseconds. */
@@ -92,20 +114,23 @@ type Figures = Record<string, number>;
 async function measure(_: Cell, quick: boolean): Promise<Figures> {
   const script = await bundle('test/bench/measure/panel.ts', { format: 'iife', globalName: 'bench' });
   const [entities, frames] = quick ? [2000, 1500] : [10_000, 36_000];
+  const folder = mkdtempSync(join(tmpdir(), 'tickback-'));
   return inChromium(script, async (page) => {
     page.setDefaultTimeout(PATIENCE_MS);
     const kept = await page.evaluate((args) => bench.record(...args), [entities, frames] as const);
     const figures: Figures = { entities, frames: kept };
+    // The first locator has Playwright compile its own script in the page, which is no task of the panel's.
+    await page.getByRole('tab').count();
     await page.evaluate(() => bench.start());
     for (const [name, act] of Object.entries(ACTIONS)) {
       await page.evaluate(() => bench.takeLongestTask());
       const start = performance.now();
-      await act(page);
+      await act(page, join(folder, 'saved.tickback'));
       figures[`${name} wait`] = (performance.now() - start) * 1000;
       figures[name] = (await page.evaluate(() => bench.takeLongestTask())) * 1000;
     }
     return figures;
-  });
+  }).finally(() => rmSync(folder, { recursive: true }));
 }
 
 function report(lookUp: Lookup<Figures>): Report {

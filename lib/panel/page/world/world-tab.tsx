@@ -2,8 +2,6 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { inspectWorld } from '../../../inspector/world/inspect-world.js';
 import type { Axes, Bodies, Point, WorldInspector } from '../../../inspector/world/types.js';
-import { readRecording } from '../../../recording/file/read.js';
-import type { History } from '../../../recording/recording.js';
 import { momentOf, useQuery } from '../../hooks.js';
 import type { OpenFile, PanelTab, ViewProps } from '../../model.js';
 import { PALETTES } from '../../styles/theme.js';
@@ -34,9 +32,8 @@ export function worldTab(world: WorldInspector, scope: string): PanelTab {
   };
 }
 
-function worldOf({ bytes }: OpenFile): WorldInspector {
-  const { source } = readRecording(bytes) as History;
-  return inspectWorld({ source: () => source });
+function worldOf({ history }: OpenFile): WorldInspector {
+  return inspectWorld({ source: () => history.source });
 }
 
 function WorldView({ panel, status, world, scope }: ViewProps & { world: WorldInspector; scope: string }): JSX.Element {

@@ -1,0 +1,60 @@
+import { Inflate } from 'fflate';
+import type { Steps } from '../../base/drain.js';
+import { TickbackError } from '../../base/errors.js';
+import type { MovingView } from '../frame-view.js';
+import { moveTo } from '../move-to.js';
+import type { History } from '../recording.js';
+import { Contents } from './read.js';
+import type { Packed } from './stored-chunk.js';
+
+/** A record that inflates to more than this is given to the inflater a little at a time. */
+const WHOLE_BYTES = 2 ** 17;
+const PIECE_BYTES = 2 ** 13;
+
+/**
+ * `readRecording` in short steps, for a page that must stay responsive. It also does now what that leaves until a frame
+ * is read, so that no later read is long. The bytes are not copied, and must not change.
+ */
+export function* openSteps(bytes: Uint8Array, onProgress: (share: number) => void, maxBytes?: number): Steps<History> {
+  const contents = new Contents(maxBytes);
+  const history = yield* contents.read(bytes);
+  let done = 0;
+  for (const packed of contents.allPacked) {
+    yield* inflateSteps(packed);
+    yield onProgress((done += packed.deflated.length) / bytes.length);
+  }
+  const { chunks, first, last } = history.source.ring;
+  for (const chunk of chunks) yield unlessDamaged(() => chunk.keyframe);
+  // Where a file's description names no crash, its last frame is asked.
+  if (chunks.length > 0 && !history.details.crash)
+    yield* moveTo(history.view(Math.max(first, chunks.at(-1)!.first)) as MovingView, last);
+  return history;
+}
+
+/** Damage is told to whoever reads the frames that it is in, and the others can still be read. */
+function unlessDamaged(read: () => unknown): void {
+  try {
+    read();
+  } catch (error) {
+    if (!(error instanceof TickbackError)) throw error;
+  }
+}
+
+function* inflateSteps(packed: Packed): Steps<void> {
+  const { size, deflated } = packed;
+  if (size <= WHOLE_BYTES) return unlessDamaged(() => packed.bytes);
+  const whole = new Uint8Array(size);
+  let length = 0;
+  const inflater = new Inflate((part) => {
+    whole.set(part, length);
+    length += part.length;
+  });
+  try {
+    for (let at = 0; at < deflated.length; at += PIECE_BYTES)
+      yield inflater.push(deflated.subarray(at, at + PIECE_BYTES), at + PIECE_BYTES >= deflated.length);
+  } catch {
+    // It is broken or holds more than it declares, which `packed.bytes` will find too.
+    return;
+  }
+  if (length === size) packed.inflated = whole;
+}

@@ -1,0 +1,59 @@
+import { createRewind, readRecording } from 'tickback';
+import { drain } from '../../../lib/base/drain.js';
+import { fromBase64Steps, toBase64 } from '../../../lib/inspector/pieces.js';
+import { openSteps } from '../../../lib/recording/file/open.js';
+import { saveSteps } from '../../../lib/recording/file/save.js';
+
+/** Its frames hardly compress, so that a chunk's record is far more than one step's worth. */
+function noisyGame() {
+  const rewind = createRewind({ seed: 1 });
+  const game = rewind.track('game', { noise: new Float64Array(2000) });
+  let seed = 1;
+  const tick = rewind.loop(() => game.noise.forEach((_, at) => (game.noise[at] = Math.sin(seed++))));
+  for (let frame = 0; frame < 100; frame++) tick();
+  return { rewind, tick };
+}
+
+function counted(steps) {
+  for (let count = 0; ; count++) {
+    const { done, value } = steps.next();
+    if (done) return { count, value };
+  }
+}
+
+test('a file opens in small steps, with rising progress, to the frames that were saved', () => {
+  const { rewind } = noisyGame();
+  const bytes = rewind.save();
+  const shares = [];
+  const { count, value: history } = counted(openSteps(bytes, (share) => shares.push(share)));
+  expect(count).toBeGreaterThan(bytes.length / 2 ** 14);
+  expect(shares).toEqual([...shares].sort((a, b) => a - b));
+  expect(shares.at(-1)).toBeCloseTo(1, 1);
+  // Nothing is left to inflate.
+  bytes.fill(0);
+  for (const frame of [0, 1, 50, 100]) expect(history.get('game', frame)).toEqual(rewind.history.get('game', frame));
+});
+
+test('a file that is cut short opens in steps to what it does at once', () => {
+  const whole = drain(saveSteps(noisyGame().rewind.history));
+  const bytes = whole.slice(0, whole.length >> 1);
+  const [sliced, plain] = [drain(openSteps(bytes, () => {})), readRecording(bytes)];
+  expect(sliced.lost).not.toEqual([]);
+  expect([sliced.last, sliced.lost, sliced.get('game')]).toEqual([plain.last, plain.lost, plain.get('game')]);
+});
+
+test('a save in steps holds the history of its first step, though the game plays on', () => {
+  const { rewind, tick } = noisyGame();
+  const expected = drain(saveSteps(rewind.history));
+  const steps = saveSteps(rewind.history);
+  for (let count = 0; count < 20; count++) {
+    steps.next();
+    tick();
+  }
+  expect(Buffer.compare(drain(steps), expected)).toBe(0);
+});
+
+test.each([0, 1, 2, 3 * 2 ** 16, 500_000])('%d bytes come back from base64 in steps', (length) => {
+  const bytes = Uint8Array.from({ length }, (_, at) => at % 251);
+  expect(Buffer.compare(drain(fromBase64Steps(toBase64(bytes))), bytes)).toBe(0);
+});
