@@ -8,6 +8,7 @@ import { Breakpoints } from './replay/breakpoints.js';
 import { Clock } from './replay/clock.js';
 import { Driver, type DriverParts } from './replay/driver.js';
 import { Inputs } from './replay/inputs.js';
+import type { Lead } from './replay/quarry.js';
 import { type ReplayOptions, type ReplayResult, replaySteps } from './replay/replay.js';
 import { type Trace, traceSteps } from './replay/trace.js';
 import { whySteps, type Write } from './replay/why.js';
@@ -25,7 +26,7 @@ export interface Parts extends DriverParts {
     replay(options: ReplayOptions, onProgress: (share: number) => void): Steps<ReplayResult>;
     why(path: string, frame?: number): Steps<Write | undefined>;
     /** The second half of `why`, for a change that is already found. */
-    trace(source: Source, change: { path: string; frame: number }): Steps<Trace>;
+    trace(source: Source, lead: Lead): Steps<Trace>;
   };
 }
 
@@ -67,7 +68,7 @@ export function assemble(options: RewindOptions): Parts {
   const steps: Parts['steps'] = {
     replay: (range, onProgress) => replaySteps(driver, range, onProgress),
     why: (path, frame) => whySteps(driver, path, frame),
-    trace: (source, change) => traceSteps(driver, source, change),
+    trace: (source, lead) => traceSteps(driver, source, lead),
   };
   return { ...driverParts, roots, recorder, driver, steps };
 }

@@ -9,8 +9,15 @@ const UNTRACKED =
   'The update probably depends on untracked state, such as a closure variable, a #private field or a global: track or bind it, or pass it in as an input. If the code has changed since the recording, replay with compare: false.';
 
 /** The likely causes of a divergence in the frame that has just run, the likeliest first. */
-export function hintFor(playback: Playback, usedGlobals: ReadonlySet<string>, recordsOutsideWrites: boolean): string {
+export function hintFor(
+  playback: Playback,
+  threw: boolean,
+  usedGlobals: ReadonlySet<string>,
+  recordsOutsideWrites: boolean,
+): string {
   const hints: string[] = [];
+  if (threw !== (playback.view.note('error') !== undefined))
+    hints.push(`The update threw only ${threw ? 'in the replay' : 'when it was recorded'}.`);
   if (usedGlobals.size > 0) {
     hints.push(
       `The update uses ${[...usedGlobals].join(' and ')}, which is not recorded: use rewind.random() and rewind.now(), or set patchGlobals: true.`,

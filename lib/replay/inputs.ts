@@ -122,7 +122,7 @@ export class Inputs {
     const answers = logged.get(name) ?? [];
     if (index < answers.length) return answers[index];
     const path = appendStep('$inputs', isIdentifier(name) ? { type: 'name', name } : { type: 'key', key: name });
-    const message = `The re-run asked the input ${describe(name)} for answer ${index + 1}, but this frame logged ${answers.length}. The code or something untracked has changed its course; record again with this code.`;
+    const message = `The re-run asked the input ${describe(name)} for answer ${index + 1}, but this frame logged ${answers.length}. Either it threw then, or the code or something untracked has changed its course; record again with this code.`;
     throw (this.missing ??= new TickbackError('INPUT_NOT_LOGGED', message, { path }));
   }
 }

@@ -118,7 +118,11 @@ export class Rerun {
         error: missing,
       };
     let divergence = comparison.run();
+    const drawsAtEnd = Number(playback.view.note('draws'));
     if (!divergence && !threw && playback.finishFrame()) {
+      // The hooks are not run, but their draws count.
+      clock.draws += Number(playback.view.note('draws')) - drawsAtEnd;
+      clock.stamp(notes);
       this.advance('start hooks');
       this.advance('hooks');
       divergence = comparison.run();
@@ -126,7 +130,7 @@ export class Rerun {
     if (!divergence) return threw ? { error } : undefined;
     return {
       divergence,
-      hint: hintFor(playback, this.usedGlobals, driver.parts.outsideWrites),
+      hint: hintFor(playback, threw, this.usedGlobals, driver.parts.outsideWrites),
       ...(threw ? { error } : {}),
     };
   }

@@ -67,7 +67,7 @@ export class Snares {
   /** Assigning a key that an object lacks asks its prototype first. */
   private newKey(owner: object, key: string | symbol, around: Around): void {
     const prototype = Object.getPrototypeOf(owner) as object | null;
-    if (key in owner) return;
+    if (inheritsAccessor(owner, key)) return;
     const set = (target: object, written: PropertyKey, value: unknown, receiver: unknown): boolean =>
       written === key
         ? around(proxyOf(owner) ? PROXY_SET : set, () => Reflect.set(owner, key, value, receiver))
@@ -76,4 +76,11 @@ export class Snares {
     if (Reflect.setPrototypeOf(owner, decoy))
       this.undo.push(() => Object.getPrototypeOf(owner) === decoy && Reflect.setPrototypeOf(owner, prototype));
   }
+}
+
+/** Such as a Map's `size` or a `@tracked` field, where an assignment makes no key. */
+function inheritsAccessor(owner: object, key: string | symbol): boolean {
+  let holder: object | null = owner;
+  while (holder && !Object.hasOwn(holder, key)) holder = Object.getPrototypeOf(holder) as object | null;
+  return holder !== null && !('value' in Object.getOwnPropertyDescriptor(holder, key)!);
 }

@@ -5,7 +5,7 @@ import { writeContents } from '../capture/write-contents.js';
 import { FIRST_NODE, hasShape, Kind } from '../recording/nodes.js';
 
 /** Runs a write that a spy has seen. A method's has no key. */
-type Report = <T>(key: PropertyKey | undefined, entry: Entry, write: () => T) => T;
+export type Report = <T>(key: PropertyKey | undefined, entry: Entry, write: () => T) => T;
 
 const VIEW_MUTATOR = /^(?:set|write|fill$|copyWithin$|sort$|reverse$)/;
 

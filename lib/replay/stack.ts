@@ -2,9 +2,11 @@ import type { Entry } from '../capture/watch.js';
 import { UPDATE_CALLER } from './driver.js';
 
 const STACK_LINES = 50;
+const ROOT_METHOD = /\b(?:track|proxy|bind|untrack)(?: \(|@)/;
+const ROOT_CALLS = 4;
 
-/** The game's calls, from the one to `entry` up to the update. */
-export function stackAbove(entry: Entry): string | undefined {
+/** The game's calls, from the one to `entry` up to the update. A root is added or removed by the rewind's own code. */
+export function stackAbove(entry: Entry, isOfRoot: boolean): string | undefined {
   const limit = Error.stackTraceLimit;
   Error.stackTraceLimit = STACK_LINES;
   const holder: { stack?: string } = {};
@@ -16,6 +18,13 @@ export function stackAbove(entry: Entry): string | undefined {
     ?.replace(/^Error:? *\n/, '')
     .replace(/^(?: +at .*\(<anonymous>\)\n)+/, '')
     .split('\n');
+  const own = isOfRoot
+    ? lines
+        ?.slice(0, ROOT_CALLS)
+        .map((line) => ROOT_METHOD.test(line))
+        .lastIndexOf(true)
+    : -1;
+  lines?.splice(0, own! + 1);
   const end = lines?.findIndex((line) => line.includes(UPDATE_CALLER)) ?? -1;
   return (end > 0 ? lines!.slice(0, end) : lines)?.join('\n');
 }

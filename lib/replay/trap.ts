@@ -1,28 +1,16 @@
 import { isObject } from '../base/check.js';
-import { bytesOf } from '../capture/byte-range.js';
 import { classOf, kindOf } from '../capture/class-info.js';
 import { liveContents } from '../capture/contents.js';
 import { COPIES } from '../capture/copy.js';
 import { proxyOf, rawOf, watchedOf } from '../capture/proxy.js';
-import { type Cell, decoratedKey } from '../capture/tracked.js';
+import type { Cell } from '../capture/tracked.js';
 import type { Entry } from '../capture/watch.js';
 import { Kind } from '../recording/nodes.js';
-import { type Around, Snares, valueIn } from './snares.js';
+import type { Roots } from '../timeline/roots.js';
+import type { Quarry } from './quarry.js';
+import { childOf, type Link, MISSING, type Route } from './route.js';
+import { type Around, Snares } from './snares.js';
 import { stackAbove } from './stack.js';
-
-/** One step of a path, with a live key. */
-export interface Link {
-  readonly place: 'field' | 'index' | 'key';
-  readonly key: unknown;
-}
-
-/** The way to a value through live objects. */
-export interface Route {
-  readonly start: unknown;
-  readonly links: readonly Link[];
-  /** The change is in the object at its end, such as a list's order or a Date's time. */
-  readonly isInside: boolean;
-}
 
 /** Another field that the tick writes, where a value that cannot be trapped is looked at. */
 export interface Landmark {
@@ -37,6 +25,8 @@ export interface Catch {
   readonly owner?: unknown;
   readonly after?: string;
   readonly before?: string;
+  /** It was made only when the bindings were asked for their values. */
+  readonly isDerived?: boolean;
 }
 
 export interface Spied {
@@ -44,7 +34,6 @@ export interface Spied {
   readonly spy: object;
 }
 
-export const MISSING = Symbol('missing');
 /** Each costs a call of the binding's getter. */
 const MAX_LANDMARK_WRITES = 500;
 
@@ -55,19 +44,27 @@ const MAX_LANDMARK_WRITES = 500;
 export class Trap {
   /** Undefined while the value has not changed. */
   caught: Catch | undefined;
+  /** Those of the object at the path, if the change is inside it. */
+  members: readonly unknown[] = [];
+  /** By member, the last write that added or removed it. */
+  private readonly moves = new Map<unknown, Catch>();
   private readonly snares = new Snares();
   /** The objects on the way and then the value; and what counts as that value. */
   private chain: unknown[] = [];
   private contents: readonly unknown[] = [];
   /** True inside a caught write, and for good once the run is over. */
   private isWriting = false;
+  /** While false, each binding's last answer stands, so that what its getter writes can be told from the update's. */
+  private asksGetters = true;
+  private readonly answers = new Map<object, unknown>();
   private spiedKey: PropertyKey | undefined;
   private lastLandmark: string | undefined;
   private landmarkWrites = 0;
 
   constructor(
     private readonly route: Route,
-    private readonly getters: WeakMap<object, () => unknown>,
+    private readonly quarry: Quarry,
+    private readonly roots: Roots,
     private readonly landmarks: readonly Landmark[] = [],
     /** An object on the way, and the proxy that stands in for it. */
     private readonly spied?: Spied,
@@ -77,8 +74,18 @@ export class Trap {
   during(action: () => void): unknown {
     try {
       this.walk(true);
+      const { members } = this;
       action();
+      this.asksGetters = false;
       this.look(false);
+      this.asksGetters = true;
+      const { caught } = this;
+      this.unheard(() => this.roots.sample());
+      this.look(false);
+      if (this.caught !== caught && !this.roots.getters.has(this.caught!.owner as object))
+        this.caught = { isDerived: true };
+      const { member } = this.quarry;
+      if (member) this.caught = this.moves.get((member.isRemoval ? members : this.members)[member.index]);
       return this.chain.at(-1);
     } finally {
       this.snares.clear();
@@ -110,16 +117,21 @@ export class Trap {
 
   /** Puts a change since the last look down to the caller of `entry`. */
   private look(arms: boolean, entry?: Entry, landmark?: string): void {
-    const { chain, contents } = this;
+    const { chain, contents, members } = this;
     this.walk(arms);
     const now = this.contents;
     if (now.length === contents.length && now.every((part, index) => Object.is(part, contents[index]))) return;
     const owner = chain.filter((object, depth) => object === this.chain[depth]).pop();
-    this.caught = entry ? { stack: stackAbove(entry) } : { owner, after: this.lastLandmark, before: landmark };
+    const stack = entry && stackAbove(entry, owner === this.roots.table);
+    this.caught = entry ? { stack } : { owner, after: this.lastLandmark, before: landmark };
+    if (!this.quarry.member) return;
+    const gone = new Set(members);
+    for (const member of new Set(this.members)) if (!gone.delete(member)) this.moves.set(member, this.caught);
+    for (const member of gone) this.moves.set(member, this.caught);
   }
 
   private walk(arms: boolean): void {
-    const { snares, route } = this;
+    const { snares, route, quarry } = this;
     snares.clear();
     this.chain = [];
     let value = this.enter(route.start, arms);
@@ -129,9 +141,11 @@ export class Trap {
       value = this.enter(child, arms);
     }
     this.contents = [value];
-    if (route.isInside && isObject(value)) {
+    this.members = [];
+    if (quarry.isInside && isObject(value)) {
       const { members, properties } = liveContents(value, kindOf(value, classOf(value)) ?? Kind.Object, COPIES);
       this.contents = [value, ...members, ...properties.map(({ key }) => key)];
+      this.members = members;
       if (arms) this.arm(value);
     }
     for (const { owner, key, path } of arms && this.landmarkWrites < MAX_LANDMARK_WRITES ? this.landmarks : [])
@@ -144,10 +158,11 @@ export class Trap {
     for (let hops = 0; hops < 64 && isObject(value) && classOf(value).kind === Kind.Cell; hops++) {
       const cell = value as Cell;
       const { current } = cell;
-      const get = this.getters.get(cell);
+      const get = this.roots.getters.get(cell);
       if (arms) this.snares.watch(cell, (entry) => this.hear(entry, !Object.is(cell.current, current)));
       this.chain.push(cell);
-      value = get ? tryToGet(get) : current;
+      if (get && this.asksGetters) this.answers.set(cell, this.unheard(get));
+      value = get ? this.answers.get(cell) : current;
     }
     value = this.spied && value === this.spied.spy ? this.spied.object : rawOf(value);
     this.chain.push(value);
@@ -165,36 +180,25 @@ export class Trap {
         this.hear(entry, !link || !Object.is(childOf(owner, link), child)),
       );
     snares.methods(owner, kind, around);
+    const { member } = this.quarry;
     if (link && (link.place === 'field' || kind === Kind.Array)) snares.property(owner, key!, around);
+    else if (!link && member && kind === Kind.Array) snares.property(owner, String(member.index), around);
   }
 
   /** A watcher hears of every write to its object, also of those to keys that are not on the way. */
   private hear(entry: Entry, isOnTheWay: boolean): void {
     if (isOnTheWay && !this.isWriting) this.look(true, entry);
   }
-}
 
-/** A getter may not be ready to answer in the middle of an update. */
-function tryToGet(get: () => unknown): unknown {
-  try {
-    return get();
-  } catch {
-    return MISSING;
+  /** Calls a binding's getter, which may write, and may not be ready to answer in the middle of an update. */
+  private unheard(get: () => unknown): unknown {
+    this.isWriting = true;
+    try {
+      return get();
+    } catch {
+      return MISSING;
+    } finally {
+      this.isWriting = false;
+    }
   }
-}
-
-function childOf(owner: unknown, { place, key }: Link): unknown {
-  if (!isObject(owner)) return MISSING;
-  const kind = kindOf(owner, classOf(owner));
-  if (place === 'key')
-    return kind === Kind.Map && Map.prototype.has.call(owner, key) ? Map.prototype.get.call(owner, key) : MISSING;
-  if (kind === Kind.Set && place === 'index') return [...Set.prototype.values.call(owner)][key as number] ?? MISSING;
-  const descriptor =
-    Object.getOwnPropertyDescriptor(owner, key as PropertyKey) ??
-    (typeof key === 'string' ? Object.getOwnPropertyDescriptor(owner, decoratedKey(key)) : undefined);
-  if (descriptor) return valueIn(descriptor);
-  // A DataView and a buffer are read as bytes.
-  if (kind === Kind.View || kind === Kind.Buffer)
-    return (('length' in owner ? owner : bytesOf(owner, kind)) as number[])[key as number] ?? MISSING;
-  return key === 'size' && (kind === Kind.Map || kind === Kind.Set) ? (owner as Set<unknown>).size : MISSING;
 }

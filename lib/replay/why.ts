@@ -26,12 +26,14 @@ export function* whySteps(driver: Driver, text: string, frame?: number): Steps<W
   const { branch } = timeline.recorder;
   if (frame !== undefined) checkArgument('The frame', frame, AN_INTEGER);
   const { to } = checkRange(branch.ring, { to: frame ?? Math.min(timeline.frame, branch.ring.last) });
-  const change = yield* lastChange(branch, path, to);
-  return change && { ...change, ...(yield* traceSteps(driver, branch, change)) };
+  const found = yield* lastChange(branch, path, to);
+  if (!found) return undefined;
+  const { isRemoval, ...change } = found;
+  return { ...change, ...(yield* traceSteps(driver, branch, { ...change, asked: text, isRemoval })) };
 }
 
 /** Goes back a chunk at a time, since frames decode only forwards. */
-function* lastChange(branch: Branch, path: Path, to: number): Steps<Change | undefined> {
+function* lastChange(branch: Branch, path: Path, to: number): Steps<(Change & { isRemoval: boolean }) | undefined> {
   const { ring } = branch;
   const [before, after] = [new MovingView(branch), new MovingView(branch)];
   function* changesIn(frame: number): Steps<Pair[]> {
@@ -46,7 +48,7 @@ function* lastChange(branch: Branch, path: Path, to: number): Steps<Change | und
       yield;
     }
     const [pair] = found === undefined ? [] : yield* changesIn(found);
-    if (pair) return changeOf(before, after, pair);
+    if (pair) return { ...changeOf(before, after, pair), isRemoval: !pair[1] };
   }
   yield* moveTo(after, Math.max(to, ring.first));
   if (after.resolve(path).length === 0) throw missingPath(after.reader, path, after.frame);

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createRewind } from 'tickback';
+import { startCounter } from '../timeline/counter.js';
 
 function startSampling(sample, options = {}) {
   const rewind = createRewind(options);
@@ -119,3 +120,15 @@ test.each([true, false])(
     expect([rewind.replay().ok, globals()]).toEqual([false, before]);
   },
 );
+
+test("after a kept replay, the generator goes on past an afterUpdate hook's draws", () => {
+  const [replayed, control] = [true, false].map((replays) => {
+    const { rewind, run } = startCounter('loop', { seed: 1 });
+    rewind.afterUpdate(rewind.random);
+    run(2);
+    if (replays) rewind.replay({ compare: false });
+    rewind.resume();
+    return rewind.random();
+  });
+  expect(replayed).toBe(control);
+});

@@ -78,3 +78,10 @@ test('an update that calls its own looped function is refused', () => {
   const tick = startCounter().rewind.loop(() => tick());
   expectRefusal(tick, 'BUSY');
 });
+
+test('the hint says so when only the replay throws', () => {
+  const { rewind, run } = startCounter();
+  run(1);
+  rewind.loop(() => JSON.parse('{'));
+  expect(rewind.replay().hint).toMatch(/^The update threw only in the replay/);
+});
