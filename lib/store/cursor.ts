@@ -32,8 +32,8 @@ export class Cursor {
   /** Cells moved by splices since the keyframe. */
   private spliced = 0;
   private input = NO_BYTES;
-  private readonly numberLane = new NumberLane(this.dictionary.cells);
-  private readonly wordLane = new WordLane(this.dictionary.cells);
+  private readonly numberLane = new NumberLane(this.dictionary);
+  private readonly wordLane = new WordLane(this.dictionary);
 
   constructor(readonly ring: Ring) {}
 
@@ -41,6 +41,7 @@ export class Cursor {
     const chunk = this.chunkOf(frame);
     if (chunk !== this.chunk || frame < this.frame) this.enter(chunk);
     while (this.frame < frame) this.run(false);
+    this.flush();
   }
 
   /**
@@ -49,7 +50,9 @@ export class Cursor {
    */
   advance(listener?: FrameListener): number {
     if (!this.chunk || this.frame === this.chunk.last) this.enter(this.chunkOf(this.frame + 1));
-    return this.run(true, listener);
+    const op = this.run(true, listener);
+    this.flush();
+    return op;
   }
 
   /** Applies the ops of a frame that is still being written. The cursor then shows no frame until it seeks. */
@@ -57,6 +60,7 @@ export class Cursor {
     const input = new ByteReader(ops);
     this.chunk = undefined;
     while (input.at < ops.length) this.apply(input.byte(), input, listener);
+    this.flush();
   }
 
   /** A ring of the frames up to the current one. It shares their bytes, and never writes to them. */
@@ -115,6 +119,7 @@ export class Cursor {
       this.wordLane.decode(input, listener?.laneCost);
       return;
     }
+    this.flush();
     const { dictionary } = this;
     const start = input.at - 1;
     const handle = input.varint();
@@ -129,6 +134,11 @@ export class Cursor {
     else if (op === Op.Bytes) this.bytes(handle, input);
     else throw damaged(`it has an unknown op, ${op}`);
     listener?.opCost?.(handle, input.at - start, op, position);
+  }
+
+  private flush(): void {
+    this.numberLane.flush();
+    this.wordLane.flush();
   }
 
   private set(handle: number, input: ByteReader): number {

@@ -1,3 +1,4 @@
+import { Arena } from './arena.js';
 import { grown } from './bytes.js';
 import { BOXED, CELL_BYTES, FIRST_NODE, Handle, Kind, slotCount } from './format.js';
 import { type Blocks, Memory } from './memory.js';
@@ -32,7 +33,8 @@ export function spliceWork(size: number, edits: Edits): number {
 /** Gives each node a position and a size in one contiguous buffer of cells, which holds the values of one frame. */
 export class Dictionary {
   readonly rows = new Memory();
-  readonly cells = new Memory();
+  readonly arena = new Arena();
+  readonly cells = this.arena.add(new Memory());
   rowCount: number = FIRST_NODE;
   cellCount = 0;
   nextId = 1;

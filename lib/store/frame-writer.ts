@@ -1,10 +1,12 @@
 import { Allocator, capacityFor } from './allocator.js';
+import type { Move, Tenant } from './arena.js';
 import { ByteWriter, grown } from './bytes.js';
 import { Dictionary, type Edits, type Keyframe, ROW_BYTES, sizeAfter, spliceWork } from './dictionary.js';
 import { CELL_BYTES, Kind, MAX_CELLS, MAX_NODES, Op } from './format.js';
-import { IN_NUMBER_LANE, NumberLane } from './number-lane.js';
+import { IN_NUMBER_LANE, IN_WORD_LANE } from './lane-format.js';
+import { NumberLane } from './number-lane.js';
 import { writeSlots } from './slot-codec.js';
-import { IN_WORD_LANE, WordLane } from './word-lane.js';
+import { WordLane } from './word-lane.js';
 
 /** Beyond this, changed words are stored as plain bytes, which bounds the lane's own memory. */
 const MAX_LANE_WORDS = 2 ** 20;
@@ -30,7 +32,7 @@ export class StateTooLarge extends Error {
  * While the lanes are open, changed numbers are stored together when they close, after every op so far. So during
  * that time a node must not be spliced or placed once one of its numbers has been set.
  */
-export class FrameWriter {
+export class FrameWriter implements Tenant {
   readonly dictionary = new Dictionary();
   readonly out = new ByteWriter();
   /** For each cell, which lanes it is in. */
@@ -43,8 +45,8 @@ export class FrameWriter {
   muted = false;
   private nodes = 0;
   private readonly allocator: Allocator;
-  private readonly numberLane = new NumberLane(this.dictionary.cells);
-  private readonly wordLane = new WordLane(this.dictionary.cells);
+  private readonly numberLane = new NumberLane(this.dictionary);
+  private readonly wordLane = new WordLane(this.dictionary);
 
   constructor(
     private readonly maxBytes: number,
@@ -55,6 +57,7 @@ export class FrameWriter {
     for (let handle = 0; handle < dictionary.rowCount; handle++) if (dictionary.id(handle) !== 0) this.nodes++;
     this.allocator = new Allocator(dictionary);
     this.flags = grown(this.flags, dictionary.cellCount);
+    dictionary.arena.add(this);
   }
 
   /** What the nodes take in a keyframe. */
@@ -175,8 +178,8 @@ export class FrameWriter {
     // A word is half a cell, and so counts half.
     this.work += numberLane.count + (wordLane.count >> 1);
     out.byte(Op.Lanes);
-    numberLane.encode(out, this.flags);
-    wordLane.encode(out, this.flags);
+    numberLane.encode(out, this);
+    wordLane.encode(out, this);
   }
 
   /** Call it once the bytes of `out` are stored. */
@@ -194,6 +197,10 @@ export class FrameWriter {
     }
     this.work = 0;
     return this.dictionary.keyframe((start, end) => this.allocator.isUnused(start / CELL_BYTES, end / CELL_BYTES));
+  }
+
+  moveArrays(move: Move): void {
+    this.flags = move(this.flags);
   }
 
   private takeCells(handle: number, size: number): number {

@@ -1,8 +1,12 @@
-import { type ByteReader, type ByteWriter, damaged, grown, unzigzag, zigzag } from './bytes.js';
+import type { Arena, Move, Tenant } from './arena.js';
+import { type ByteReader, type ByteWriter, copyBytes, damaged, grown, unzigzag, zigzag } from './bytes.js';
+import type { Dictionary } from './dictionary.js';
+import type { Kernels } from './kernels.js';
+import { MAX_VARINT } from './lane-format.js';
 import type { Memory } from './memory.js';
 
-/** Codes 0, 1 and 2 mean that the prediction was off by -1, 0 or +1 in its last bit. This one means: see the payload. */
-export const ESCAPE = 3;
+/** A smaller lane would not earn back the memory that the kernels take, nor the time to start them. */
+const MIN_KERNEL_MEMBERS = 1024;
 const INITIAL_MEMBERS = 16;
 
 /** One value for each member of a lane, as floats and as the same bits in words. */
@@ -18,9 +22,9 @@ export interface Plane<Floats> {
  * A frame holds: how many joined, their positions, a two-bit code for each member, and the escapes' payloads.
  * Both directions take all members in one loop that calls nothing, and then the escapes in another: in a loop with a
  * call in it, V8 checks every typed array again on each turn, which was slower. Each width has its own copy of
- * these loops, so that each sees one kind of typed array.
+ * these loops, so that each sees one kind of typed array. A large lane goes to the kernels, which assembly/ has.
  */
-export abstract class Lane<Floats extends Float32Array | Float64Array> {
+export abstract class Lane<Floats extends Float32Array | Float64Array> implements Tenant {
   /** In units of the lane's width. */
   positions = new Int32Array(INITIAL_MEMBERS);
   count = 0;
@@ -34,50 +38,94 @@ export abstract class Lane<Floats extends Float32Array | Float64Array> {
   protected marked = new Int32Array(INITIAL_MEMBERS);
   /** The members from this index on joined in this frame. */
   private settled = 0;
+  /** The kernels have decoded values that the cells do not hold yet. */
+  private isAhead = false;
+  protected readonly memory: Memory;
+  private readonly arena: Arena;
 
   /** `shift` turns a position into a byte offset. */
   constructor(
-    protected readonly memory: Memory,
-    private readonly Type: new (buffer: ArrayBufferLike) => Floats,
+    { cells, arena }: Dictionary,
+    private readonly Type: new (buffer: ArrayBufferLike, offset: number, length: number) => Floats,
     readonly shift: number,
+    private readonly maxPayload: number,
   ) {
-    this.last = this.plane();
-    this.second = this.plane();
-    this.third = this.plane();
+    this.memory = cells;
+    this.arena = arena;
+    this.last = this.plane(new Int32Array(INITIAL_MEMBERS << (shift - 2)));
+    this.second = this.plane(this.last.words.slice());
+    this.third = this.plane(this.last.words.slice());
+    arena.add(this);
   }
 
   /** Call it while the position still holds its old value. */
   join(position: number): void {
-    if (this.count === this.positions.length) this.grow();
+    if (this.count === this.positions.length) this.reserve(this.count + 1);
     this.memory.touch(position << this.shift);
     this.positions[this.count] = position;
     this.start(this.count++, position);
   }
 
-  /** `flags` has a byte for each cell, in which the lane clears the marks of those that leave. */
-  encode(out: ByteWriter, flags: Uint8Array): void {
-    const { count, positions } = this;
-    out.varint(count - this.settled);
-    for (let index = this.settled, last = 0; index < count; last = positions[index++])
-      out.varint(zigzag(positions[index] - last));
+  /** `marks.flags` has a byte for each cell, in which the lane clears the marks of those that leave. */
+  encode(out: ByteWriter, marks: { readonly flags: Uint8Array }): void {
+    const { count, settled } = this;
+    out.varint(count - settled);
     if (count === 0) return;
+    const kernels = this.kernelsFor(count);
+    if (kernels) {
+      this.select(kernels, marks.flags.byteOffset);
+      out.raw(this.arena.scratch, 0, kernels.encode(settled));
+      return this.turn(kernels.countMembers());
+    }
+    const { positions } = this;
+    for (let index = settled, last = 0; index < count; last = positions[index++])
+      out.varint(zigzag(positions[index] - last));
     const escapes = this.findCodes();
     packCodes(this.codes, count, out);
-    this.advance(this.encodeEscapes(out, escapes, flags));
+    this.advance(this.encodeEscapes(out, escapes, marks.flags));
   }
 
-  /** `charge`, if given, learns what each member cost. */
+  /** Call `flush` before the cells are used. `charge`, if given, learns what each member cost. */
   decode(input: ByteReader, charge?: (byte: number, bytes: number) => void): void {
     const limit = this.memory.bytes.length >>> this.shift;
-    for (let joined = input.varint(), position = 0; joined > 0; joined--) {
+    let joining = input.varint();
+    const count = this.count + joining;
+    if (count > limit || joining > input.bytes.length) throw damaged('a number has no place');
+    if (count === 0) return;
+    this.reserve(count);
+    const kernels = charge ? undefined : this.kernelsFor(count);
+    if (kernels) return this.decodeWith(kernels, input, joining, limit);
+    this.flush();
+    for (let position = 0; joining > 0; joining--) {
       position += unzigzag(input.varint());
-      if (position < 0 || position >= limit || this.count >= limit) throw damaged('a number has no place');
+      if (position < 0 || position >= limit) throw damaged('a number has no place');
       this.join(position);
     }
-    if (this.count === 0) return;
-    const escapes = this.applyCodes(input.bytes, input.skip((this.count + 3) >> 2));
+    const escapes = this.applyCodes(input.bytes, input.skip((count + 3) >> 2));
     if (charge) this.measure(input, escapes, charge);
     this.advance(this.decodeEscapes(input, escapes));
+  }
+
+  /** Brings the cells up to date. Leaving them behind until then halves the time of a seek. */
+  flush(): void {
+    if (!this.isAhead) return;
+    this.isAhead = false;
+    const kernels = this.arena.open(0);
+    if (kernels) {
+      this.select(kernels, 0);
+      return kernels.flush();
+    }
+    const width = this.shift - 2;
+    for (let word = 0; word < this.count << width; word++)
+      this.memory.words[(this.positions[word >> width] << width) + (word & width)] = this.last.words[word];
+  }
+
+  moveArrays(move: Move): void {
+    this.positions = move(this.positions);
+    this.marked = move(this.marked);
+    this.last = this.plane(move(this.last.words), this.last);
+    this.second = this.plane(move(this.second.words), this.second);
+    this.third = this.plane(move(this.third.words), this.third);
   }
 
   /** A member marks its block as written only when it joins, so a copy of the memory must be followed by this. */
@@ -88,31 +136,75 @@ export abstract class Lane<Floats extends Float32Array | Float64Array> {
   /** A chunk starts with empty lanes, so that it decodes alone. */
   clear(): void {
     this.settled = this.count = 0;
+    this.isAhead = false;
+  }
+
+  private kernelsFor(count: number): Kernels | undefined {
+    const { length } = this.positions;
+    return count < MIN_KERNEL_MEMBERS ? undefined : this.arena.open(this.mostBytes(length, length));
+  }
+
+  private mostBytes(joining: number, count: number): number {
+    return joining * MAX_VARINT + ((count + 3) >> 2) + count * this.maxPayload;
+  }
+
+  private select(kernels: Kernels, flags: number): void {
+    const { memory } = this;
+    kernels.select(
+      this.shift,
+      this.count,
+      memory.bytes.byteOffset,
+      memory.written.byteOffset,
+      flags,
+      this.arena.scratch.byteOffset,
+      this.positions.byteOffset,
+      this.last.words.byteOffset,
+      this.second.words.byteOffset,
+      this.third.words.byteOffset,
+      this.marked.byteOffset,
+    );
+  }
+
+  private decodeWith(kernels: Kernels, input: ByteReader, joining: number, limit: number): void {
+    const end = Math.min(input.bytes.length, input.at + this.mostBytes(joining, this.count + joining));
+    copyBytes(input.bytes, input.at, end, this.arena.scratch, 0);
+    this.select(kernels, 0);
+    const length = kernels.decode(joining, limit);
+    if (length < 0) throw damaged('a number is too long, or has no place');
+    input.skip(length);
+    this.turn(kernels.countMembers());
+    this.isAhead = true;
   }
 
   /** Ends a frame. From the highest index down, each member that leaves gives its place to the lane's last. */
   private advance(leaving: number): void {
-    const { third: last, last: second, second: third, positions } = this;
-    this.last = last;
-    this.second = second;
-    this.third = third;
-    // A member that has just joined has two values, so its third is made up to continue their line.
-    for (let index = this.settled; index < this.count; index++)
-      third.floats[index] = 2 * second.floats[index] - last.floats[index];
+    const { last, second, third, positions } = this;
+    let { count } = this;
+    // A member that has just joined has two values, so the one before them is made up to continue their line.
+    for (let index = this.settled; index < count; index++)
+      second.floats[index] = 2 * last.floats[index] - third.floats[index];
     const width = this.shift - 2;
     while (leaving > 0) {
       const index = this.marked[--leaving];
-      const end = --this.count;
-      positions[index] = positions[end];
+      positions[index] = positions[--count];
       for (let word = 0; word <= width; word++) {
         const to = (index << width) + word;
-        const from = (end << width) + word;
+        const from = (count << width) + word;
         last.words[to] = last.words[from];
         second.words[to] = second.words[from];
         third.words[to] = third.words[from];
       }
     }
-    this.settled = this.count;
+    this.turn(count);
+  }
+
+  /** Each value becomes one frame older. */
+  private turn(count: number): void {
+    const { last, second, third } = this;
+    this.last = third;
+    this.second = last;
+    this.third = second;
+    this.settled = this.count = count;
   }
 
   private measure({ bytes, at }: ByteReader, escapes: number, charge: (byte: number, bytes: number) => void): void {
@@ -124,19 +216,22 @@ export abstract class Lane<Floats extends Float32Array | Float64Array> {
     }
   }
 
-  private grow(): void {
-    this.positions = grown(this.positions, this.count + 1);
-    this.codes = new Uint8Array(this.positions.length);
-    this.marked = new Int32Array(this.positions.length);
-    this.last = this.plane(this.last);
-    this.second = this.plane(this.second);
-    this.third = this.plane(this.third);
+  /** The room is a power of two, so members can be taken four at a time. */
+  private reserve(count: number): void {
+    if (count <= this.positions.length) return;
+    const room = 2 ** (32 - Math.clz32(count - 1));
+    const words = room << (this.shift - 2);
+    this.positions = grown(this.positions, room);
+    this.codes = new Uint8Array(room);
+    this.marked = new Int32Array(room);
+    this.last = this.plane(grown(this.last.words, words));
+    this.second = this.plane(grown(this.second.words, words));
+    this.third = this.plane(grown(this.third.words, words));
   }
 
-  private plane(old?: Plane<Floats>): Plane<Floats> {
-    const words = new Int32Array(new ArrayBuffer(this.positions.length << this.shift));
-    if (old) words.set(old.words);
-    return { floats: new this.Type(words.buffer), words };
+  private plane(words: Int32Array, old?: Plane<Floats>): Plane<Floats> {
+    if (words === old?.words) return old;
+    return { floats: new this.Type(words.buffer, words.byteOffset, words.length >> (this.shift - 2)), words };
   }
 
   /** Sets a new member's last three values to what its position holds. */

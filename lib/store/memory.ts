@@ -1,17 +1,20 @@
-const BLOCK_SHIFT = 14;
+import type { Move, Tenant } from './arena.js';
+import { BLOCK_SHIFT } from './lane-format.js';
+
 export const BLOCK_BYTES = 2 ** BLOCK_SHIFT;
 
 /** A copy of a memory, cut into blocks. A block is never written again, so copies share the ones that did not change. */
 export type Blocks = readonly (Uint8Array | undefined)[];
 
 /** One contiguous buffer, seen as bytes, words and numbers, that knows which of its blocks were written. */
-export class Memory {
+export class Memory implements Tenant {
   bytes = new Uint8Array(1024);
   words = new Int32Array(this.bytes.buffer);
   numbers = new Float64Array(this.bytes.buffer);
+  /** For each block, 1 if it differs from `base`. */
+  written = new Uint8Array(1);
   /** The last copy taken or loaded. */
   private base: Blocks = [];
-  private written = new Uint8Array(1);
 
   /** Growing replaces the three views. */
   reserve(byteLength: number): void {
@@ -20,10 +23,13 @@ export class Memory {
     bytes.set(this.bytes);
     const written = new Uint8Array(Math.ceil(bytes.length / BLOCK_BYTES));
     written.set(this.written);
-    this.bytes = bytes;
-    this.words = new Int32Array(bytes.buffer);
-    this.numbers = new Float64Array(bytes.buffer);
     this.written = written;
+    this.use(bytes);
+  }
+
+  moveArrays(move: Move): void {
+    this.written = move(this.written);
+    this.use(move(this.bytes));
   }
 
   touch(byte: number): void {
@@ -54,6 +60,13 @@ export class Memory {
       if (block && (this.written[index] || block !== this.base[index])) this.bytes.set(block, index * BLOCK_BYTES);
     });
     this.rebase(blocks);
+  }
+
+  private use(bytes: Uint8Array<ArrayBuffer>): void {
+    if (bytes === this.bytes) return;
+    this.bytes = bytes;
+    this.words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2);
+    this.numbers = new Float64Array(bytes.buffer, bytes.byteOffset, bytes.length >> 3);
   }
 
   private rebase(blocks: Blocks): void {

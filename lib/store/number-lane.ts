@@ -1,28 +1,15 @@
 import { type ByteReader, type ByteWriter, putVarint, unzigzag, zigzag } from './bytes.js';
-import { ESCAPE, Lane, varintLength } from './lane.js';
-import type { Memory } from './memory.js';
-
-/** This lane's mark in a cell's flags. */
-export const IN_NUMBER_LANE = 1;
-
-// A payload's low three bits are its length less one, and the rest is the prediction's error, as a zigzag integer of
-// up to 53 bits. Where those three bits are all set, the first byte is one of these:
-/** The slot holds a handle now, which an op has written. */
-const RELEASED = 0x07;
-const UNCHANGED = 0x0f;
-/** A double follows. */
-const RAW = 0x17;
-/** A varint follows: the zigzag difference from the last value's integer part. */
-const INTEGER = 0x1f;
-const MAX_PAYLOAD = 9;
+import type { Dictionary } from './dictionary.js';
+import { Lane, varintLength } from './lane.js';
+import { ESCAPE, IN_NUMBER_LANE, INTEGER, MAX_NUMBER_PAYLOAD, RAW, RELEASED, SAME_NUMBER } from './lane-format.js';
 
 /**
  * The lane of the slots that hold doubles. The prediction extends a parabola. One that is NaN matches no slot, and an
  * escape counts its error from 0 instead, because the bits of a NaN differ between machines.
  */
 export class NumberLane extends Lane<Float64Array> {
-  constructor(memory: Memory) {
-    super(memory, Float64Array, 3);
+  constructor(dictionary: Dictionary) {
+    super(dictionary, Float64Array, 3, MAX_NUMBER_PAYLOAD);
   }
 
   protected start(index: number, position: number): void {
@@ -74,7 +61,7 @@ export class NumberLane extends Lane<Float64Array> {
   }
 
   protected encodeEscapes(out: ByteWriter, escapes: number, flags: Uint8Array): number {
-    out.reserve(escapes * MAX_PAYLOAD);
+    out.reserve(escapes * MAX_NUMBER_PAYLOAD);
     const { bytes, view } = out;
     const { positions, marked } = this;
     const { numbers, words } = this.memory;
@@ -88,7 +75,7 @@ export class NumberLane extends Lane<Float64Array> {
       const value = numbers[position];
       const last = lasts[index];
       if (value !== value || (value === last && (value !== 0 || 1 / value === 1 / last))) {
-        bytes[at++] = value !== value ? RELEASED : UNCHANGED;
+        bytes[at++] = value !== value ? RELEASED : SAME_NUMBER;
         flags[position] &= ~IN_NUMBER_LANE;
         marked[leaving++] = index;
         continue;
@@ -113,7 +100,7 @@ export class NumberLane extends Lane<Float64Array> {
       } else {
         bytes[at] = RAW;
         view.setFloat64(at + 1, value, true);
-        at += MAX_PAYLOAD;
+        at += MAX_NUMBER_PAYLOAD;
       }
     }
     out.length = at;
@@ -163,7 +150,7 @@ export class NumberLane extends Lane<Float64Array> {
   protected payloadLength(bytes: Uint8Array, at: number): number {
     const first = bytes[at];
     if ((first & 7) !== 7) return (first & 7) + 1;
-    return first === RAW ? MAX_PAYLOAD : first === INTEGER ? 1 + varintLength(bytes, at + 1) : 1;
+    return first === RAW ? MAX_NUMBER_PAYLOAD : first === INTEGER ? 1 + varintLength(bytes, at + 1) : 1;
   }
 }
 

@@ -29,7 +29,7 @@ export function readText(dictionary: Dictionary, handle: number): string {
   const length = Math.abs(numbers[position]);
   const Units = numbers[position] < 0 ? Uint16Array : Uint8Array;
   if (!(cellsFor(length * Units.BYTES_PER_ELEMENT) < dictionary.size(handle))) throw damaged('a text is cut short');
-  const units = new Units(bytes.buffer, (position + 1) * CELL_BYTES, length);
+  const units = new Units(bytes.buffer, bytes.byteOffset + (position + 1) * CELL_BYTES, length);
   let text = '';
   for (let at = 0; at < length; at += DECODE_STEP) {
     text += Reflect.apply(String.fromCharCode, undefined, units.subarray(at, at + DECODE_STEP)) as string;

@@ -1,23 +1,15 @@
 import { type ByteReader, type ByteWriter, putVarint, unzigzag, zigzag } from './bytes.js';
-import { ESCAPE, Lane, varintLength } from './lane.js';
-import type { Memory } from './memory.js';
-
-/** This lane's mark in a cell's flags, for the first of its two words. The second's is the next bit. */
-export const IN_WORD_LANE = 2;
-
-/** A payload is a varint: the zigzag error of the prediction, or this. An error of 0 has a code of its own. */
-const UNCHANGED = 0;
-const MAX_PAYLOAD = 5;
-/** All of these bits are set in a float that is not finite. */
-const EXPONENT = 0x7f800000;
+import type { Dictionary } from './dictionary.js';
+import { Lane, varintLength } from './lane.js';
+import { ESCAPE, EXPONENT, IN_WORD_LANE, MAX_VARINT, SAME_WORD } from './lane-format.js';
 
 /**
  * The lane of the 32-bit words of typed arrays, predicted as floats on a parabola. That suits small integers too: as
  * floats they are subnormal, and evenly spaced. A prediction that is not finite is replaced by the last word.
  */
 export class WordLane extends Lane<Float32Array> {
-  constructor(memory: Memory) {
-    super(memory, Float32Array, 2);
+  constructor(dictionary: Dictionary) {
+    super(dictionary, Float32Array, 2, MAX_VARINT);
   }
 
   protected start(index: number, position: number): void {
@@ -65,7 +57,7 @@ export class WordLane extends Lane<Float32Array> {
   }
 
   protected encodeEscapes(out: ByteWriter, escapes: number, flags: Uint8Array): number {
-    out.reserve(escapes * MAX_PAYLOAD);
+    out.reserve(escapes * MAX_VARINT);
     const { bytes } = out;
     const { positions, marked } = this;
     const { words } = this.memory;
@@ -78,7 +70,7 @@ export class WordLane extends Lane<Float32Array> {
       const position = positions[index];
       const word = words[position];
       if (word === last[index]) {
-        bytes[at++] = UNCHANGED;
+        bytes[at++] = SAME_WORD;
         flags[position >> 1] &= ~(IN_WORD_LANE << (position & 1));
         marked[leaving++] = index;
       } else at = putVarint(bytes, at, zigzag((word - guess[index]) | 0));
@@ -97,9 +89,9 @@ export class WordLane extends Lane<Float32Array> {
     for (let escape = 0; escape < escapes; escape++) {
       const index = marked[escape];
       const payload = input.varint();
-      if (payload === UNCHANGED) marked[leaving++] = index;
+      if (payload === SAME_WORD) marked[leaving++] = index;
       words[positions[index]] = guess[index] =
-        payload === UNCHANGED ? last[index] : (guess[index] + unzigzag(payload)) | 0;
+        payload === SAME_WORD ? last[index] : (guess[index] + unzigzag(payload)) | 0;
     }
     return leaving;
   }

@@ -11,7 +11,7 @@ export async function pageHtml(file?: PageFile): Promise<string> {
   const script = await (await import('./page-script.js')).pageScript();
   const policy = [
     "default-src 'none'",
-    `script-src 'sha256-${createHash('sha256').update(script).digest('base64')}'`,
+    `script-src 'sha256-${createHash('sha256').update(script).digest('base64')}' 'wasm-unsafe-eval'`,
     "style-src 'unsafe-inline'",
     'img-src data:',
     "base-uri 'none'",
