@@ -9,7 +9,7 @@ import { Scene } from './contents.js';
 import { COPIES } from './copy.js';
 import { scanFor } from './generate-scan.js';
 import { ENTRY_BYTES, type Grave, GRAVE_BYTES, heapBytes, proxyBytes } from './graves.js';
-import { type Group, Groups } from './group.js';
+import { Group, Groups } from './group.js';
 import { type Layout, Layouts } from './layout.js';
 import { Nodes } from './nodes.js';
 import { placeLeaf, placeObject, policyBelow } from './place.js';
@@ -29,15 +29,17 @@ export class Capture {
   readonly writer: FrameWriter;
   readonly dictionary: Dictionary;
   readonly nodes: Nodes;
+  readonly groups = new Groups();
   /** Handle, value, handle, value: what has left the graph in the open frame. */
   readonly departed: unknown[] = [];
   private departedBytes = 0;
   private looksClosely = false;
   private readonly layouts = new Layouts();
-  private readonly groups = new Groups();
   private readonly writes = new WriteLog();
   private readonly rollingCheck: RollingCheck;
   private readonly byteComparers = new Map<number, ByteComparer>();
+  /** One written object, in the form that a generated scan takes. */
+  private written: Group | undefined;
   private readonly fieldValues: unknown[] = [undefined];
 
   /** `start` is a recorded frame to go on from, with the live value of each of its handles. */
@@ -59,7 +61,7 @@ export class Capture {
 
   /** The state as of the last scan. */
   get scene(): Scene {
-    return new Scene(this.dictionary, (handle) => this.nodes.values[handle]);
+    return Scene.of(this.dictionary, this.nodes.values);
   }
 
   /** For the writes of an update, whose numbers go on changing and so are worth predicting. */
@@ -133,12 +135,24 @@ export class Capture {
     // A number needs nothing from the node's row or layout, which are seldom in the cache.
     const value = position < 0 ? undefined : (watch.watched as Cell).current;
     if (typeof value === 'number') nodes.update(handle, position, value, COPIES);
-    else if (reshaped || !this.compare(handle, nodes.layoutOf(handle))) nodes.toReview.push(handle);
+    else if (reshaped || !this.compareOne(handle, nodes.layoutOf(handle))) nodes.toReview.push(handle);
+  }
+
+  private compareOne(handle: number, layout: Layout): boolean {
+    const scan = layout.kind === Kind.Object ? scanFor(layout, 1) : undefined;
+    if (!scan) return this.compare(handle, layout);
+    const rows = (this.written ??= new Group(layout, -1));
+    rows.objects[0] = this.nodes.values[handle] as object;
+    rows.handles.items[0] = handle;
+    rows.positions.items[0] = this.dictionary.position(handle);
+    scan(rows, this.nodes);
+    rows.objects[0] = rows;
+    return true;
   }
 
   private compareGroup(group: Group): void {
     const { layout, handles } = group;
-    const scan = layout.kind === Kind.Object ? scanFor(group) : undefined;
+    const scan = layout.kind === Kind.Object ? scanFor(layout, handles.length) : undefined;
     if (scan) return scan(group, this.nodes);
     const skips = layout.kind === Kind.Array && layout.isOrdinary && layout.keys.length === 0;
     for (let row = 0; row < handles.length; row++) {
@@ -207,12 +221,16 @@ export class Capture {
     } else if (current) return;
 
     if (current) this.detach(handle);
-    let shape = nodes.leaves.get(layout);
-    if (shape === undefined) this.layouts.use(layout);
-    shape ??= nodes.leaf(handle, layout);
     nodes.policies[handle] = layout.policy;
-    placeObject(nodes, handle, shape, values);
+    placeObject(nodes, handle, this.shapeFor(handle, layout), values);
     this.attach(handle, object, layout);
+  }
+
+  private shapeFor(handle: number, layout: Layout): number {
+    const { nodes } = this;
+    if (nodes.values[layout.likelyShape] === layout) return layout.likelyShape;
+    if (!nodes.leaves.has(layout)) this.layouts.use(layout);
+    return (layout.likelyShape = nodes.leaf(handle, layout));
   }
 
   private attach(handle: number, object: object, layout: Layout): void {

@@ -3,6 +3,7 @@ import { align } from './align.js';
 import type { Group } from './group.js';
 import type { Layout } from './layout.js';
 import { memberAt, readMembers, readPairs } from './members.js';
+import { Mirror } from './mirror.js';
 import type { Nodes } from './nodes.js';
 import { FREE_HOLES } from './plan-layout.js';
 import { hasIndexGetter, isIndex } from './properties.js';
@@ -18,7 +19,6 @@ const scratch: unknown[] = [];
 /** After a collection this large, the scratch list gives its memory back. */
 const KEPT_SCRATCH = 2 ** 16;
 const MIN_MIRRORED = 2048;
-const MATCHES_NOTHING = {};
 
 /** Records the members that changed. Returns false, having recorded nothing, if the object no longer fits its layout. */
 export function compareMembers(nodes: Nodes, handle: number, object: object, layout: Layout): boolean {
@@ -87,32 +87,13 @@ function pairsOf(nodes: Nodes, handle: number, object: object, layout: Layout): 
   return readPairs(object, layout, scratch, (index, key) => index < stored && nodes.holds(start + index, key));
 }
 
-/** A long list of objects is checked against a plain copy of itself, which takes under half the time of its slots. */
 function compareMirrored(nodes: Nodes, handle: number, layout: Layout, array: readonly unknown[]): void {
-  const mirror = nodes.mirrors.get(handle) ?? [];
-  const same = skipSameObjects(array, mirror, Math.min(array.length, mirror.length) - 3);
+  const mirror = nodes.mirrors.get(handle) ?? new Mirror();
+  const same = mirror.countSame(array);
   compareList(nodes, handle, layout, array, array.length, same);
-  if (mirror.length > array.length) mirror.length = array.length;
-  for (let index = same; index < array.length; index++) {
-    const member = array[index];
-    // `===` cannot tell 0 from -0, nor undefined from a hole.
-    mirror[index] = member === 0 || member === undefined ? MATCHES_NOTHING : member;
-  }
+  mirror.update(array, same);
   if (array.length >= MIN_MIRRORED) nodes.mirrors.set(handle, mirror);
   else nodes.mirrors.delete(handle);
-}
-
-function skipSameObjects(live: readonly unknown[], mirror: readonly unknown[], end: number): number {
-  let at = 0;
-  while (
-    at < end &&
-    live[at] === mirror[at] &&
-    live[at + 1] === mirror[at + 1] &&
-    live[at + 2] === mirror[at + 2] &&
-    live[at + 3] === mirror[at + 3]
-  )
-    at += 4;
-  return at;
 }
 
 /** The members before `first` are known to be unchanged. */

@@ -28,7 +28,13 @@ export class Scene {
   constructor(
     readonly dictionary: Dictionary,
     readonly valueOf: (handle: number) => unknown,
+    /** The same by handle, where they are all at hand. */
+    readonly values?: readonly unknown[],
   ) {}
+
+  static of(dictionary: Dictionary, values: readonly unknown[]): Scene {
+    return new Scene(dictionary, (handle) => values[handle], values);
+  }
 
   layoutOf(handle: number): Layout {
     return this.valueOf(this.dictionary.shape(handle)) as Layout;
@@ -36,8 +42,7 @@ export class Scene {
 
   slot(position: number): unknown {
     const { words, numbers } = this.dictionary.cells;
-    const number = numbers[position];
-    if (number === number) return number;
+    if (numbers[position] === numbers[position]) return this.dictionary.numberAt(position);
     const handle = words[position * 2];
     const value = this.valueOf(handle);
     return words[position * 2 + 1] === BOXED ? value : proxyFor(value as object, this.layoutOf(handle).policy, true);

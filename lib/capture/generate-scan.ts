@@ -1,67 +1,36 @@
 import { BOXED } from '../store/format.js';
-import { canVanishUnseen, isCompared } from './compare-fields.js';
-import type { Group } from './group.js';
+import { isCompared } from './compare-fields.js';
+import { generate, readingSource } from './generate.js';
+import type { Rows } from './group.js';
 import type { Layout } from './layout.js';
 import type { Nodes } from './nodes.js';
 
-/** Does what `compareFields` does for each object of a group, and queues those that no longer fit for review. */
-export type GroupScan = (group: Group, nodes: Nodes) => void;
+/** Does what `compareFields` does for each object, and queues those that no longer fit for review. */
+export type Scan = (rows: Rows, nodes: Nodes) => void;
 
 /** Compiling takes about as long as this many comparisons save. */
 const VISITS_TO_EARN = 256;
-/** The optimizer refuses very long functions. */
-const MAX_FIELDS = 192;
 
-let isForbidden = false;
-let serial = 0;
-
-/**
- * Code written for one layout reads each field by name, which is 4 to 9 times faster than a loop over keys.
- * Undefined until the layout has earned it, and on a page whose policy forbids `new Function`.
- */
-export function scanFor({ layout, objects }: Group): GroupScan | undefined {
-  if (layout.scan || isForbidden) return layout.scan;
+/** Call it before comparing `count` objects. Undefined until the layout has earned generated code. */
+export function scanFor(layout: Layout, count: number): Scan | undefined {
+  if (layout.scan) return layout.scan;
   // A large group earns it at once, but not before its objects have shown that they stay.
-  layout.visits += Math.min(objects.length, VISITS_TO_EARN / 2);
-  if (layout.visits < VISITS_TO_EARN || layout.keys.length > MAX_FIELDS) return undefined;
-  try {
-    const build = new Function('layout', sourceFor(layout)) as (layout: Layout) => GroupScan;
-    layout.scan = build(layout);
-  } catch (error) {
-    if (error instanceof SyntaxError) throw error;
-    isForbidden = true;
-  }
-  return layout.scan;
+  layout.visits = Math.min(layout.visits + Math.min(count, VISITS_TO_EARN / 2), VISITS_TO_EARN);
+  return layout.visits < VISITS_TO_EARN ? undefined : (layout.scan = generate(layout, scanSource));
 }
 
-function sourceFor(layout: Layout): string {
-  // A key enters the source only as a JSON string, so it is always data.
-  const names = layout.keys.map((key, index) => (typeof key === 'string' ? JSON.stringify(key) : `keys[${index}]`));
-  const vanished = names
-    .filter((_, index) => canVanishUnseen(layout, index))
-    .map((name) => ` || !Object.hasOwn(object, ${name})`);
-  const fields = names.flatMap((name, index) => (isCompared(layout.flags[index]) ? [{ name, index }] : []));
-  const misfit = '{ nodes.toReview.push(handles[row]); continue; }';
-  // The prototype is asked for after the fields are read, when V8 knows the answer: before, it took 9 ns an object.
-  // The serial number makes each source unique. V8 shares inline caches between equal ones, and they ran 4 times slower.
-  return `'use strict';
-    const { keys, listed, policy, type: { prototype } } = layout;
-    return function scan${serial++}(group, nodes) {
-      const { objects } = group, handles = group.handles.items, positions = group.positions.items;
-      const { numbers, words } = nodes.dictionary.cells, { flags, laneFlags } = nodes.writer, { values } = nodes;
-      for (let row = 0; row < objects.length; row++) {
-        const object = objects[row];
-        let count = 0;
-        ${layout.inherits ? 'for (const key of Object.keys(object))' : 'for (const key in object)'} {
-          if (key !== listed[count++]) { count = -1; break; }
-        }
-        if (count !== ${layout.listed.length}${vanished.join('')}) ${misfit}
-        ${fields.map(({ name, index }) => `const value${index} = object[${name}];`).join('')}
-        if (Object.getPrototypeOf(object) !== prototype) ${misfit}
-        const start = positions[row];
-        ${fields.map(({ index }) => fieldSource(index)).join('')}
-      }
-    };`;
+function scanSource(layout: Layout, names: string[]): string {
+  const indices = [...names.keys()].filter((index) => isCompared(layout.flags[index]));
+  return `(rows, nodes) {
+    const { objects } = rows, handles = rows.handles.items, positions = rows.positions.items;
+    const { numbers, words } = nodes.dictionary.cells, { flags, laneFlags } = nodes.writer, { values } = nodes;
+    for (let row = 0; row < objects.length; row++) {
+      const object = objects[row];
+      ${readingSource(layout, names, indices, '{ nodes.toReview.push(handles[row]); continue; }')}
+      const start = positions[row];
+      ${indices.map(fieldSource).join('')}
+    }
+  }`;
 }
 
 function fieldSource(index: number): string {

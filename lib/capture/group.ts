@@ -15,9 +15,12 @@ export class Group {
   ) {}
 }
 
+export type Rows = Pick<Group, 'objects' | 'handles' | 'positions'>;
+
 export class Groups {
   readonly all: Group[] = [];
   private readonly byLayout = new Map<Layout, Group>();
+  private latest: Group | undefined;
   private readonly groupOf: (Group | undefined)[] = [];
   private readonly rowOf: number[] = [];
 
@@ -26,11 +29,12 @@ export class Groups {
   }
 
   add(handle: number, object: object, layout: Layout, position: number): void {
-    let group = this.byLayout.get(layout);
+    let group = this.latest?.layout === layout ? this.latest : this.byLayout.get(layout);
     if (!group) {
       this.byLayout.set(layout, (group = new Group(layout, this.all.length)));
       this.all.push(group);
     }
+    this.latest = group;
     while (this.groupOf.length <= handle) {
       this.groupOf.push(undefined);
       this.rowOf.push(0);
@@ -59,6 +63,7 @@ export class Groups {
 
   private drop(group: Group): void {
     this.byLayout.delete(group.layout);
+    this.latest = undefined;
     const moved = this.all.pop()!;
     if (moved !== group) this.all[(moved.index = group.index)] = moved;
   }

@@ -1,6 +1,7 @@
 import { Flag, Kind } from '../store/format.js';
 import type { ClassInfo } from './class-info.js';
-import type { GroupScan } from './generate-scan.js';
+import type { Restore } from './generate-restore.js';
+import type { Scan } from './generate-scan.js';
 import type { Policy } from './policy.js';
 import { hasIndexGetter, IGNORED, type Property } from './properties.js';
 
@@ -37,7 +38,10 @@ export class Layout {
   gained: Set<PropertyKey> | undefined = undefined;
   /** How many times its objects have been compared without generated code. */
   visits = 0;
-  scan: GroupScan | undefined = undefined;
+  scan: Scan | undefined = undefined;
+  restore: Restore | undefined = undefined;
+  /** The handle that its shape had when it was last looked up. Another capture may know it by another. */
+  likelyShape = 0;
   private readonly all: Pick<Property, 'key' | 'flags'>[];
 
   constructor(
@@ -90,6 +94,12 @@ export class Layout {
       values[index] = descriptor.value;
     }
     return true;
+  }
+
+  /** Whether an object has this very layout, which is an ordinary one, by a look at all its keys. */
+  isOf(object: object, values: unknown[]): boolean {
+    const fits = this.recognizes(object, Object.getOwnPropertyNames(object), values);
+    return fits && Object.getOwnPropertySymbols(object).length === 0;
   }
 
   /** Whether the object still has these enumerable string keys, in this order. */

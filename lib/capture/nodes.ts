@@ -5,6 +5,7 @@ import { IntStack } from '../store/int-stack.js';
 import { classOf, kindOf } from './class-info.js';
 import type { Layout } from './layout.js';
 import { Links } from './links.js';
+import type { Mirror } from './mirror.js';
 import type { Policy } from './policy.js';
 import { proxyOf, rawOf } from './proxy.js';
 import { Root } from './root.js';
@@ -24,7 +25,7 @@ export class Nodes {
   readonly objects = new Map<object, number>();
   readonly leaves = new Map<unknown, number>();
   /** By handle, a copy of each long list of objects as it was last recorded. */
-  readonly mirrors = new Map<number, unknown[]>();
+  readonly mirrors = new Map<number, Mirror>();
   /** What is left of `KEY_BUDGET` in this scan. */
   keyBudget = 0;
   /** The high word for the handle that `resolve` returned last. */

@@ -143,6 +143,10 @@ export function watchedFor(object: object, policy: Policy): Watched | undefined 
   return handlerFor(object, policy, true);
 }
 
+export function hasProxies(): boolean {
+  return proxiesExist;
+}
+
 export function watchedOf(object: object): Watched | undefined {
   return proxiesExist ? handlers.get(rawOf(object)) : undefined;
 }

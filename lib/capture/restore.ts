@@ -1,12 +1,13 @@
 import { detach } from '../store/detach.js';
-import { BOXED_PROXY, FIRST_NODE, hasShape, Kind } from '../store/format.js';
+import { BOXED, BOXED_PROXY, FIRST_NODE, hasShape, Kind } from '../store/format.js';
 import { type Node, NodeReader } from '../store/node-reader.js';
 import type { Capture } from './capture.js';
 import { ClassInfo } from './class-info.js';
 import type { Scene } from './contents.js';
+import { DONE, restoreFor } from './generate-restore.js';
 import type { Layout } from './layout.js';
 import { isA } from './place.js';
-import { reportWrite } from './proxy.js';
+import { hasProxies, reportWrite } from './proxy.js';
 import { Root } from './root.js';
 import type { Cell } from './tracked.js';
 import { writeContents, writeMembers } from './write-contents.js';
@@ -18,44 +19,27 @@ export function isSmall({ rowCount }: { rowCount: number }): boolean {
   return rowCount <= MAX_CLOSE_LOOK;
 }
 
+/** The mark of an object that the generated code must leave alone. */
+const IRREGULAR = 2;
+
 /** Writes recorded frames into the live objects. */
 export class Restorer {
   /** Objects that a restore gave keys which `for...in` does not show. */
   private readonly irregular = new Set<object>();
+  private readonly fieldValues: unknown[] = [undefined];
 
   /**
    * @param capture Knows the layouts that the objects had when the game left live.
    * @returns The handles of the objects that refused a write.
    */
   restore(scene: Scene, capture: Capture | undefined): number[] {
-    const { dictionary } = scene;
     const refused: number[] = [];
-    const trusted = isSmall(dictionary) ? undefined : capture;
-    for (let handle = FIRST_NODE; handle < dictionary.rowCount; handle++) {
-      const kind = dictionary.kind(handle);
-      if (!hasShape(kind)) continue;
-      const layout = scene.layoutOf(handle);
-      const { policy } = layout;
-      const object = scene.valueOf(handle) as object;
-      // An object that was rebuilt for a file has yet to be given its constant fields.
-      const writesConstants = layout.gained !== undefined;
-      if (policy.mode === 'copy' || (policy.takesAsConstant(kind) && !writesConstants)) continue;
-      if (kind === Kind.Cell) {
-        const value = scene.slot(dictionary.position(handle));
-        if (!Object.is((object as Cell).current, value)) (object as Cell).value = value;
-        continue;
-      }
-      const isUsual =
-        layout.isPlain && trusted?.nodes.values[handle] === object && trusted.nodes.layoutOf(handle) === layout;
-      const isQuick = isUsual && (this.irregular.size === 0 || !this.irregular.has(object));
-      if (isQuick && kind === Kind.Object && writeFields(scene, handle, object, layout)) continue;
-      const hasOnlyMembers =
-        kind === Kind.Array && (policy.mode === 'fixed' ? !writesConstants : isQuick && layout.keys.length === 0);
-      const contents = scene.contents(handle);
-      if (!(hasOnlyMembers ? writeMembers(object, contents) : writeContents(object, contents, policy)))
-        refused.push(handle);
-      if (trusted && layout.keys.length > 0 && (!layout.isPlain || kind !== Kind.Object)) this.irregular.add(object);
-    }
+    const trusted = isSmall(scene.dictionary) ? undefined : capture;
+    const marks = new Uint8Array(scene.dictionary.rowCount);
+    if (trusted && scene.values) this.restoreGroups(scene, trusted, marks);
+    for (let handle = FIRST_NODE; handle < marks.length; handle++)
+      if (marks[handle] !== DONE && !this.restoreNode(scene, handle, trusted)) refused.push(handle);
+    this.fieldValues.fill(undefined);
     return refused;
   }
 
@@ -63,6 +47,53 @@ export class Restorer {
   reset(): void {
     this.irregular.clear();
   }
+
+  private restoreGroups(scene: Scene, { groups, nodes }: Capture, marks: Uint8Array): void {
+    for (const object of this.irregular) marks[nodes.objects.get(object) ?? 0] = IRREGULAR;
+    for (const group of groups.all) {
+      const { kind, isPlain, policy } = group.layout;
+      if (kind === Kind.Object && isPlain && policy.mode === 'scan')
+        restoreFor(group)?.(group, scene, marks, hasProxies() ? reportWrite : undefined);
+    }
+  }
+
+  /** Returns false if the object refused. */
+  private restoreNode(scene: Scene, handle: number, trusted: Capture | undefined): boolean {
+    const kind = scene.dictionary.kind(handle);
+    if (!hasShape(kind)) return true;
+    const layout = scene.layoutOf(handle);
+    const { policy } = layout;
+    const object = scene.valueOf(handle) as object;
+    // An object that was rebuilt for a file has yet to be given its constant fields.
+    const writesConstants = layout.gained !== undefined;
+    if (policy.mode === 'copy' || (policy.takesAsConstant(kind) && !writesConstants)) return true;
+    if (kind === Kind.Cell) {
+      const value = scene.slot(scene.dictionary.position(handle));
+      if (!Object.is((object as Cell).current, value)) (object as Cell).value = value;
+      return true;
+    }
+    const isUsual =
+      layout.isPlain && trusted?.nodes.values[handle] === object && trusted.nodes.layoutOf(handle) === layout;
+    const isQuick = isUsual && (this.irregular.size === 0 || !this.irregular.has(object));
+    if (kind === Kind.Object && (isQuick || (layout.isOrdinary && layout.isOf(object, this.fieldValues)))) {
+      if (writeFields(scene, handle, object, layout)) return true;
+    }
+    const hasOnlyMembers =
+      kind === Kind.Array && (policy.mode === 'fixed' ? !writesConstants : isQuick && layout.keys.length === 0);
+    if (hasOnlyMembers && layout.keys.length === 0 && holdsSameObjects(scene, handle, object as unknown[])) return true;
+    if (trusted && layout.keys.length > 0 && (!layout.isPlain || kind !== Kind.Object)) this.irregular.add(object);
+    const contents = scene.contents(handle);
+    return hasOnlyMembers ? writeMembers(object, contents) : writeContents(object, contents, policy);
+  }
+}
+
+/** Numbers are left to other code, since V8 boxes an array's doubles when one loop reads both kinds of array. */
+function holdsSameObjects({ dictionary, values }: Scene, handle: number, array: readonly unknown[]): boolean {
+  if (!values || array.length !== dictionary.size(handle)) return false;
+  const { words } = dictionary.cells;
+  for (let index = 0, at = dictionary.position(handle) * 2; index < array.length; index++, at += 2)
+    if (words[at + 1] !== BOXED || words[at] < FIRST_NODE || values[words[at]] !== array[index]) return false;
+  return true;
 }
 
 /** The quick way, for an object whose keys are as they were. Returns false if it needs the careful one. */

@@ -5,7 +5,7 @@ import { type Blocks, Memory } from './memory.js';
 
 /** A row is four 32-bit words (kind, shape, position, size) and the id as a double. */
 export const ROW_BYTES = 24;
-const ROW_WORDS = 6;
+export const ROW_WORDS = 6;
 
 /** A whole dictionary at one moment. */
 export interface Keyframe {
@@ -61,6 +61,15 @@ export class Dictionary {
     return handle < this.rowCount ? this.rows.numbers[handle * 3 + 2] : 0;
   }
 
+  /** The first handle from this one on that is another node in `other`, or is beyond the rows of either. */
+  skipSameIds(other: Dictionary, handle: number): number {
+    const ours = this.rows.numbers;
+    const theirs = other.rows.numbers;
+    const end = Math.min(this.rowCount, other.rowCount);
+    while (handle < end && ours[handle * 3 + 2] === theirs[handle * 3 + 2]) handle++;
+    return handle;
+  }
+
   slots(handle: number): number {
     return slotCount(this.kind(handle), this.size(handle));
   }
@@ -69,6 +78,15 @@ export class Dictionary {
   handleAt(position: number): number {
     const { words } = this.cells;
     return (words[position * 2 + 1] & ~1) === BOXED ? words[position * 2] : -1;
+  }
+
+  /**
+   * The number in a slot, for the game. V8 makes a double of whatever it reads from a Float64Array, and storing one
+   * in a field that held integers would change that field, and discard compiled code, for all objects of its class.
+   */
+  numberAt(position: number): number {
+    const number = this.cells.numbers[position];
+    return Object.is(number | 0, number) ? number | 0 : number;
   }
 
   /** Stores a handle with no record of it; `tag` is the high word. */
@@ -92,7 +110,7 @@ export class Dictionary {
     words[row + 1] = shape;
     words[row + 2] = position;
     words[row + 3] = size;
-    this.rows.touchRange(handle * ROW_BYTES, (handle + 1) * ROW_BYTES);
+    this.touchRow(handle);
     if (position + size > this.cellCount) {
       this.cells.reserve((position + size) * CELL_BYTES);
       this.cellCount = position + size;
@@ -101,9 +119,9 @@ export class Dictionary {
   }
 
   free(handle: number): void {
-    const { words } = this.rows;
-    for (let word = handle * ROW_WORDS, end = word + ROW_WORDS; word < end; word++) words[word] = 0;
-    this.rows.touchRange(handle * ROW_BYTES, (handle + 1) * ROW_BYTES);
+    const { numbers } = this.rows;
+    numbers[handle * 3] = numbers[handle * 3 + 1] = numbers[handle * 3 + 2] = 0;
+    this.touchRow(handle);
   }
 
   /** Applies edits to a node's cells and leaves them at `position`. Inserted slots hold undefined. */
@@ -141,6 +159,11 @@ export class Dictionary {
     this.rowCount = keyframe.rowCount;
     this.cellCount = keyframe.cellCount;
     this.nextId = keyframe.nextId;
+  }
+
+  private touchRow(handle: number): void {
+    this.rows.touch(handle * ROW_BYTES);
+    this.rows.touch((handle + 1) * ROW_BYTES - 1);
   }
 }
 

@@ -1,9 +1,9 @@
 import { Allocator, capacityFor } from './allocator.js';
 import type { Move, Tenant } from './arena.js';
-import { ByteWriter, grown } from './bytes.js';
+import { ByteWriter, grown, putVarint } from './bytes.js';
 import { Dictionary, type Edits, type Keyframe, ROW_BYTES, sizeAfter, spliceWork } from './dictionary.js';
 import { CELL_BYTES, Kind, MAX_CELLS, MAX_NODES, Op } from './format.js';
-import { IN_NUMBER_LANE, IN_WORD_LANE } from './lane-format.js';
+import { IN_NUMBER_LANE, IN_WORD_LANE, MAX_VARINT } from './lane-format.js';
 import { NumberLane } from './number-lane.js';
 import { writeSlots } from './slot-codec.js';
 import { WordLane } from './word-lane.js';
@@ -82,10 +82,9 @@ export class FrameWriter implements Tenant {
     dictionary.place(handle, kind, shape, position, size);
     if (this.muted) return position;
     this.op(isNew ? Op.Create : Op.Reshape, handle);
-    out.byte(kind);
-    out.varint(shape);
-    out.varint(position);
-    out.varint(size);
+    const { bytes } = out;
+    bytes[out.length] = kind;
+    out.length = putVarint(bytes, putVarint(bytes, putVarint(bytes, out.length + 1, shape), position), size);
     return position;
   }
 
@@ -221,9 +220,12 @@ export class FrameWriter implements Tenant {
     writeSlots(this.out, this.dictionary, position, 1);
   }
 
+  /** It leaves room for a byte and three varints. */
   private op(op: number, handle: number): void {
-    this.out.byte(op);
-    this.out.varint(handle);
+    const { out } = this;
+    out.reserve(2 + 4 * MAX_VARINT);
+    out.bytes[out.length] = op;
+    out.length = putVarint(out.bytes, out.length + 1, handle);
     this.work += OP_WORK;
   }
 }

@@ -61,7 +61,7 @@ export class NodeReader {
   /** The value in a slot. A Tracked stays a node. */
   slot(position: number): Value {
     const handle = this.dictionary.handleAt(position);
-    return handle < 0 ? this.dictionary.cells.numbers[position] : this.value(handle);
+    return handle < 0 ? this.dictionary.numberAt(position) : this.value(handle);
   }
 
   slotOf(node: Node, index: number): Value {

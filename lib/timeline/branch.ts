@@ -83,8 +83,7 @@ export class Branch implements Source {
   /** Moves the playhead. */
   sceneAt(frame: number): Scene {
     const { dictionary } = this.playhead.at(frame).cursor;
-    const values = this.cast.valuesAt(dictionary, frame);
-    return new Scene(dictionary, (handle) => values[handle]);
+    return Scene.of(dictionary, this.cast.valuesAt(dictionary, frame));
   }
 
   /** A branch that shares the frames up to `frame`. This one stays as it is. */

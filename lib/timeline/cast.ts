@@ -1,7 +1,7 @@
 import type { Capture } from '../capture/capture.js';
 import type { Grave } from '../capture/graves.js';
 import type { Dictionary } from '../store/dictionary.js';
-import { CONSTANTS, FIRST_NODE, Kind } from '../store/format.js';
+import { FIRST_NODE, Kind } from '../store/format.js';
 import { readText } from '../store/text.js';
 
 /** Supplies the live values for frames that came from a file, up to `last`. */
@@ -65,12 +65,12 @@ export class Cast {
 
   /** The same for every handle at once. */
   valuesAt(dictionary: Dictionary, frame: number): unknown[] {
-    const values = [...CONSTANTS];
+    const live = this.capture.dictionary;
+    const values = this.capture.nodes.values.slice(0, dictionary.rowCount);
     let missing = 0;
-    for (let handle = FIRST_NODE; handle < dictionary.rowCount; handle++) {
-      const value = dictionary.id(handle) === 0 ? undefined : this.present(dictionary, handle, frame);
-      if (value === DEPARTED) missing++;
-      values.push(value);
+    for (let handle = FIRST_NODE; (handle = dictionary.skipSameIds(live, handle)) < dictionary.rowCount; handle++) {
+      values[handle] = dictionary.id(handle) === 0 ? undefined : this.present(dictionary, handle, frame);
+      if (values[handle] === DEPARTED) missing++;
     }
     // A handle's first grave from this frame on is that of the node which had the handle in this frame.
     for (let index = this.indexOf(frame); missing > 0 && index <= this.graves.length; index++) {
