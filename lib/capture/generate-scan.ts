@@ -23,7 +23,7 @@ function scanSource(layout: Layout, names: string[]): string {
   const indices = [...names.keys()].filter((index) => isCompared(layout.flags[index]));
   return `(rows, nodes) {
     const { objects } = rows, handles = rows.handles.items, positions = rows.positions.items;
-    const { numbers, words } = nodes.dictionary.cells, { flags, laneFlags } = nodes.writer, { values } = nodes;
+    const { values, writer } = nodes, { numbers, words } = nodes.dictionary.cells, { flags, laneFlags } = writer;
     for (let row = 0; row < objects.length; row++) {
       const object = objects[row];
       ${readingSource(layout, names, indices, '{ nodes.toReview.push(handles[row]); continue; }')}
@@ -39,7 +39,7 @@ function fieldSource(index: number): string {
     if (typeof value === 'number') {
       const old = numbers[at];
       if (value !== old || (value === 0 && !Object.is(value, old))) {
-        if (flags[at] === laneFlags && value === value && old === old) numbers[at] = value;
+        if (value === value && old === old && (flags[at] === laneFlags || writer.joinLane(at))) numbers[at] = value;
         else nodes.update(handles[row], at, value, policy);
       }
     } else if (words[(at << 1) | 1] !== ${BOXED} || values[words[at << 1]] !== value) {

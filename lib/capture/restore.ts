@@ -33,12 +33,10 @@ export class Restorer {
    * @returns The handles of the objects that refused a write.
    */
   restore(scene: Scene, capture: Capture | undefined): number[] {
-    const refused: number[] = [];
     const trusted = isSmall(scene.dictionary) ? undefined : capture;
     const marks = new Uint8Array(scene.dictionary.rowCount);
     if (trusted && scene.values) this.restoreGroups(scene, trusted, marks);
-    for (let handle = FIRST_NODE; handle < marks.length; handle++)
-      if (marks[handle] !== DONE && !this.restoreNode(scene, handle, trusted)) refused.push(handle);
+    const refused = this.restoreRest(scene, trusted, marks);
     this.fieldValues.fill(undefined);
     return refused;
   }
@@ -55,6 +53,13 @@ export class Restorer {
       if (kind === Kind.Object && isPlain && policy.mode === 'scan')
         restoreFor(group)?.(group, scene, marks, hasProxies() ? reportWrite : undefined);
     }
+  }
+
+  private restoreRest(scene: Scene, trusted: Capture | undefined, marks: Uint8Array): number[] {
+    const refused: number[] = [];
+    for (let handle = FIRST_NODE; handle < marks.length; handle++)
+      if (marks[handle] !== DONE && !this.restoreNode(scene, handle, trusted)) refused.push(handle);
+    return refused;
   }
 
   /** Returns false if the object refused. */

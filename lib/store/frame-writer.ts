@@ -101,13 +101,17 @@ export class FrameWriter implements Tenant {
 
   /** `value` is not NaN. */
   setNumber(handle: number, position: number, value: number): void {
-    const isLaned = this.laneFlags === IN_NUMBER_LANE;
-    if (isLaned && this.flags[position] === 0) {
-      this.flags[position] = IN_NUMBER_LANE;
-      this.numberLane.join(position);
-    }
+    this.joinLane(position);
     this.dictionary.cells.numbers[position] = value;
-    if (!isLaned) this.slotWritten(handle, position);
+    if (this.laneFlags !== IN_NUMBER_LANE) this.slotWritten(handle, position);
+  }
+
+  /** If this says true, the slot's new number needs only to be stored in its cell. */
+  joinLane(position: number): boolean {
+    if (this.laneFlags !== IN_NUMBER_LANE || this.flags[position] !== 0) return false;
+    this.flags[position] = IN_NUMBER_LANE;
+    this.numberLane.join(position);
+    return true;
   }
 
   setHandle(handle: number, position: number, value: number, tag: number): void {

@@ -14,7 +14,7 @@ const PAGE_BYTES = 2 ** 16;
 /** Each memory reserves gigabytes of address space, and Chrome has room for about 100. The game may need some. */
 const MAX_MEMORIES = 32;
 
-let module: WebAssembly.Module | undefined;
+let compiled: WebAssembly.Module | undefined;
 let collected: FinalizationRegistry<undefined> | undefined;
 let memories = 0;
 let isRefused = false;
@@ -29,10 +29,10 @@ export function canStartKernels(): boolean {
  */
 export function startKernels(byteLength: number): { kernels: Kernels; buffer: ArrayBuffer } | undefined {
   try {
-    module ??= new WebAssembly.Module(Uint8Array.from(atob(KERNEL_BYTES), (character) => character.charCodeAt(0)));
+    compiled ??= new WebAssembly.Module(Uint8Array.from(atob(KERNEL_BYTES), (character) => character.charCodeAt(0)));
     const pages = Math.ceil(byteLength / PAGE_BYTES);
     const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
-    const { exports } = new WebAssembly.Instance(module, { env: { memory } });
+    const { exports } = new WebAssembly.Instance(compiled, { env: { memory } });
     (collected ??= new FinalizationRegistry(() => memories--)).register(memory.buffer, undefined);
     memories++;
     return { kernels: exports as unknown as Kernels, buffer: memory.buffer };
