@@ -1,5 +1,6 @@
 import { realNow } from '../base/real-time.js';
 import type { FrameView, Source } from '../recording/frame-view.js';
+import { nearestFrame } from './playhead.js';
 import type { Job } from './slices.js';
 import type { Views } from './views.js';
 
@@ -25,8 +26,7 @@ export function* readOn(views: Views, source: Source, digests: readonly Digest[]
   const { ring } = source;
   const { last } = ring;
   const end = realNow() + READ_MS;
-  const nextOf = ({ next }: Digest): number =>
-    ring.chunkAt(next) ? next : Math.max(ring.first, ring.chunks.find(({ first }) => first > next)?.first ?? next);
+  const nextOf = ({ next }: Digest): number => (next > ring.last ? next : nearestFrame(source, next));
   const unfinished = (): Digest[] => digests.filter((digest) => (digest.next = nextOf(digest)) <= last);
 
   // Those nearest the end go first, so that a new graph does not hold up the live edge of the others.
