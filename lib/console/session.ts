@@ -33,7 +33,7 @@ export class Session {
   /** By lower-case name. */
   readonly commands = new Map(COMMANDS.map((command): [string, Command] => [command.name, command]));
   readonly functions = new Map<string, Method>();
-  /** By condition: what removes each. */
+  /** By condition: what removes each. An inspector adds those of its viewers. */
   readonly breakpoints = new Map<string, () => void>();
   readonly notices: Notice[] = [];
   options: ConsoleOptions = {};
@@ -83,9 +83,13 @@ export class Session {
   }
 }
 
+export function knownSession(rewind: Rewind): Session | undefined {
+  return (rewind as { [SESSION]?: Session } | undefined)?.[SESSION];
+}
+
 /** Made on first use, so it does not matter whether the game or the panel asks first. */
 export function sessionOf(rewind: Rewind): Session {
-  const known = (rewind as { [SESSION]?: Session } | undefined)?.[SESSION];
+  const known = knownSession(rewind);
   if (known) return known;
   const session = new Session(rewind);
   Object.defineProperty(rewind, SESSION, { value: session });

@@ -43,7 +43,10 @@ export function commandsOf(game: Game, breakpoints: Set<number>): Handlers {
     for (const path of isChange ? [parsePath(args.path)] : parseCondition(args.condition).paths)
       if (view?.resolve([path[0]]).length === 0) throw missingPath(view.reader, path, view.frame);
     const watcher = isChange ? watchChange(args.path) : watchCondition(args.condition);
-    breakpoints.add(game.addBreakpoint(isChange ? `${args.label ?? args.path} changes` : args.condition, watcher));
+    const description = isChange
+      ? { text: `${args.label ?? args.path} changes`, path: args.path }
+      : { text: args.condition };
+    breakpoints.add(game.breakpoints.add(description, watcher));
   }
 
   return {
@@ -73,7 +76,7 @@ export function commandsOf(game: Game, breakpoints: Set<number>): Handlers {
       state.remove(...(index === undefined ? [path] : (columnsAt(path) ?? [path]).map(cellOf)));
     }),
     addBreakpoint,
-    removeBreakpoint: ({ id }) => game.removeBreakpoint(id),
+    removeBreakpoint: ({ id }) => game.breakpoints.remove((each) => each.id === id),
     replay: (span) => replay(game, span),
   };
 }

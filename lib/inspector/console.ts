@@ -58,7 +58,9 @@ export function consoleOf(game: Game, readOnly: boolean): Handlers {
     // So that it tells whether this line is what edits the game.
     timeline.hasEdits = false;
     const steps = runInSteps(sessionOf(rewind), line, onlyReads);
+    game.breakpoints.share();
     let step = withSettings(panel, () => steps.next());
+    game.breakpoints.share();
     if (timeline.hasEdits) game.noteEdit();
     timeline.hasEdits ||= hasEdits;
     if (paused && !rewind.paused) game.dropMarksAfter(rewind.frame);

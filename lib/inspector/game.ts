@@ -1,22 +1,20 @@
 import { take } from 'rxjs';
 import type { Rewind } from '../api.js';
-import { drain } from '../base/drain.js';
 import type { Parts } from '../parts.js';
 import { presentOf } from '../present.js';
-import { type FrameView, MovingView, type Source } from '../recording/frame-view.js';
+import type { FrameView, Source } from '../recording/frame-view.js';
 import type { ReplayResult } from '../types.js';
+import { Breakpoints } from './breakpoints.js';
 import type { Job } from './slices.js';
-import type { Breakpoint, GameStatus, Mark, Span } from './types.js';
-import type { Watcher } from './watchers.js';
+import type { GameStatus, Mark, Span } from './types.js';
 
 const MAX_MARKS = 100;
 const games = new WeakMap<Rewind, Game>();
 
 /** What all the viewers of one game share: its breakpoints, its marks, and its edits that no frame has yet. */
 export class Game {
-  private readonly breakpoints = new Map<number, Breakpoint & { remove(): void }>();
+  readonly breakpoints: Breakpoints;
   private marks: Mark[] = [];
-  private nextId = 1;
   private revisions = 0;
   /** Weak, so that a game that nobody watches does not keep a history that it has left. */
   private branch: WeakRef<Source> | undefined;
@@ -26,7 +24,9 @@ export class Game {
   private constructor(
     readonly rewind: Rewind,
     readonly parts: Parts,
-  ) {}
+  ) {
+    this.breakpoints = new Breakpoints(rewind, parts, (mark) => this.mark(mark));
+  }
 
   static of(rewind: Rewind, parts: Parts): Game {
     if (!games.has(rewind)) games.set(rewind, new Game(rewind, parts));
@@ -58,7 +58,7 @@ export class Game {
       stopped: recorder.isStopped,
       maxBytes: recorder.settings.maxBytes,
       discarded: discarded && { from: discarded.first, to: discarded.last },
-      breakpoints: [...this.breakpoints.values()].map(({ id, text }) => ({ id, text })),
+      breakpoints: this.breakpoints.list(),
       marks: this.marks.filter(({ frame }) => frame >= recorder.history.first && frame <= recorder.history.last),
     };
   }
@@ -104,31 +104,5 @@ export class Game {
 
   dropMarksAfter(frame: number): void {
     this.marks = this.marks.filter((mark) => mark.frame <= frame);
-  }
-
-  addBreakpoint(text: string, watcher: Watcher): number {
-    const { recorder, timeline } = this.parts;
-    const id = this.nextId++;
-    let lastTip: FrameView | undefined;
-    // It pauses the game itself, since the rewind's own rule would miss a value that changes two frames running.
-    const remove = this.rewind.breakWhen(() => {
-      const { branch } = recorder;
-      const { tip } = branch;
-      const previous = tip.frame - 1;
-      if (tip !== lastTip) watcher.start(branch.ring.chunkAt(previous) && new MovingView(branch).at(previous));
-      lastTip = tip;
-      if (drain(watcher.sees(tip))) {
-        this.mark({ frame: tip.frame, kind: 'breakpoint', text });
-        timeline.pause();
-      }
-      return false;
-    });
-    this.breakpoints.set(id, { id, text, remove });
-    return id;
-  }
-
-  removeBreakpoint(id: number): void {
-    this.breakpoints.get(id)?.remove();
-    this.breakpoints.delete(id);
   }
 }

@@ -78,7 +78,7 @@ export function inspectRewind(
       release: () => reader.release(),
       dispose(): void {
         own?.dispose();
-        for (const id of breakpoints) game.removeBreakpoint(id);
+        game.breakpoints.remove(({ id }) => breakpoints.has(id));
       },
     },
     options,

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { openFile, save } from './files.js';
-import { formatBytes, formatTime, percent } from './format.js';
+import { classes, formatBytes, formatTime, percent } from './format.js';
 import type { ViewProps } from './model.js';
 import { DOCKS, SPEEDS, THEMES } from './settings.js';
 import { backToLive, continueHere, pause, play, step, toggleLoop, togglePlay } from './transport.js';
@@ -85,7 +85,7 @@ function GameControls({ panel, status }: ViewProps): JSX.Element {
   const label =
     mode === 'live' && game?.paused ? 'Game paused' : { live: 'Live', paused: 'Paused', playing: 'Playing' }[mode];
   return (
-    <div class="group game-controls">
+    <div class={classes('group game-controls', game && 'of-game')}>
       <span class="mode" role="status">
         {label}
       </span>

@@ -64,7 +64,10 @@ export function Lane({ trace, span, theme }: { trace: Trace; span: Span; theme: 
       }
     }
     for (const { left, right, states } of flickers) {
-      const text = [...states].map((state) => labels[state]).join(' / ');
+      const text = [...states]
+        .map((state) => labels[state])
+        .sort()
+        .join(' / ');
       const room = pen.measureText(text).width + 8;
       // Most of it must stay uncovered.
       if (room * 1.5 > right - left) continue;

@@ -52,7 +52,7 @@ const WORLD_RULES = `
 .labels > span { position: absolute; padding: 0 4px; border-radius: 3px; background: color-mix(in srgb, var(--back) 75%, transparent); font-size: 11px; translate: -50% -100%; white-space: nowrap; }
 .layer { display: inline-flex; align-items: center; gap: 5px; margin-left: 6px; cursor: pointer; white-space: nowrap; }
 @container (width < 720px) {
-  .panel .game-controls { flex: 1 0 100%; flex-wrap: wrap; }
+  .panel .game-controls.of-game { flex: 1 0 100%; flex-wrap: wrap; }
   .world { flex-direction: column; }
   .world .side { width: auto; height: 45%; border-top: 1px solid var(--line); border-left: 0; }
 }

@@ -3,7 +3,7 @@ import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Slot, Table, TableRow } from '../../inspector/index.js';
 import { classes } from '../format.js';
 import type { Panel } from '../model.js';
-import { moveByKey, Rows, type RowWindow } from '../widgets/rows.js';
+import { moveByKey, Rows, type RowWindow, useKeepInSight } from '../widgets/rows.js';
 import { Editor, isEditable, Value } from '../widgets/value.js';
 
 export interface Sort {
@@ -35,6 +35,7 @@ export function Grid({ panel, window, label, table, sort, onSort, onDelete }: Gr
   const [wanted, setWanted] = useState<Cell | undefined>(undefined);
   const cursor = wanted ?? findCell(rows, from, panel.selected?.anchor);
 
+  useKeepInSight(window, cursor?.[0]);
   useLayoutEffect(() => {
     const slot = wanted && slotAt(rows[wanted[0] - from], wanted[1]);
     if (wanted) panel.root.getElementById(idOf(wanted))?.scrollIntoView({ block: 'nearest', inline: 'nearest' });

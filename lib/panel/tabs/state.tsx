@@ -7,7 +7,7 @@ import { momentOf, useKept, useQuery } from '../hooks.js';
 import type { Panel, ViewProps } from '../model.js';
 import { Empty, Field, Problem } from '../widgets/controls.js';
 import { Icon } from '../widgets/icon.js';
-import { moveByKey, Rows, useRowWindow } from '../widgets/rows.js';
+import { moveByKey, Rows, useKeepInSight, useRowWindow } from '../widgets/rows.js';
 import { Editor, isEditable, Value } from '../widgets/value.js';
 import { Details } from './details.js';
 
@@ -42,6 +42,7 @@ export function StateTab({ panel, status }: ViewProps): JSX.Element {
   const selectedAt =
     at >= 0 ? at : rows.findIndex((row) => row.path === selected?.path && row.path === selected.anchor);
 
+  useKeepInSight(window, selectedAt < 0 ? undefined : from + selectedAt);
   useLayoutEffect(() => {
     if (data?.revealed === undefined || revealing === undefined) return;
     window.show(data.revealed, 'middle');

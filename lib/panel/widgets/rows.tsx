@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX, RefObject } from 'preact';
-import { useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { classes } from '../format.js';
 import { useSize } from '../hooks.js';
 
@@ -43,6 +43,11 @@ export function useRowWindow(headerRows = 0): RowWindow {
     onScroll();
   }
   return { ref, from, to: from + inView + PAGE * 3, inView, shift: top - scrollTop, total, onScroll, show };
+}
+
+/** In a narrow panel, selecting a row opens its details over the foot of the list, where the row may have been. */
+export function useKeepInSight(window: RowWindow, index: number | undefined): void {
+  useLayoutEffect(() => void (index !== undefined && window.show(index)), [window.inView]);
 }
 
 interface RowsProps {

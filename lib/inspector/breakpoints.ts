@@ -1,0 +1,81 @@
+import type { Rewind } from '../api.js';
+import { drain } from '../base/drain.js';
+import { knownSession } from '../console/session.js';
+import type { Parts } from '../parts.js';
+import { type FrameView, MovingView } from '../recording/frame-view.js';
+import type { Breakpoint, Mark } from './types.js';
+import { watchCondition, type Watcher } from './watchers.js';
+
+/** A game's breakpoints. Those of its viewers and of its console are one list, which either can read and clear. */
+export class Breakpoints {
+  private readonly all = new Map<Breakpoint, () => void>();
+  /** The removers that it has put in the console's list. */
+  private readonly shared = new WeakSet<() => void>();
+  private nextId = 1;
+
+  constructor(
+    private readonly rewind: Rewind,
+    private readonly parts: Parts,
+    private readonly onHit: (mark: Mark) => void,
+  ) {}
+
+  list(): Breakpoint[] {
+    this.share();
+    return [...this.all.keys()];
+  }
+
+  add(description: Omit<Breakpoint, 'id'>, watcher: Watcher): number {
+    const id = this.arm(description, watcher);
+    this.share();
+    return id;
+  }
+
+  remove(isUnwanted: (breakpoint: Breakpoint) => boolean): void {
+    for (const [breakpoint, disarm] of this.all) {
+      if (!isUnwanted(breakpoint)) continue;
+      disarm();
+      this.all.delete(breakpoint);
+      if (!this.has(breakpoint.text)) knownSession(this.rewind)?.breakpoints.delete(breakpoint.text);
+    }
+  }
+
+  /** Takes over the console's own, so that they leave marks too, and tells it of the rest. It may be older or newer than this. */
+  share(): void {
+    const theirs = knownSession(this.rewind)?.breakpoints;
+    if (!theirs) return;
+    for (const [text, disarm] of theirs) {
+      if (this.shared.has(disarm)) continue;
+      disarm();
+      if (!this.has(text)) this.arm({ text }, watchCondition(text));
+    }
+    for (const { text } of this.all.keys()) {
+      const remove = (): void => this.remove((each) => each.text === text);
+      this.shared.add(remove);
+      theirs.set(text, remove);
+    }
+  }
+
+  private has(text: string): boolean {
+    return [...this.all.keys()].some((each) => each.text === text);
+  }
+
+  private arm(description: Omit<Breakpoint, 'id'>, watcher: Watcher): number {
+    const { recorder, timeline } = this.parts;
+    let lastTip: FrameView | undefined;
+    // It pauses the game itself, since the rewind's own rule would miss a value that changes two frames running.
+    const disarm = this.rewind.breakWhen(() => {
+      const { branch } = recorder;
+      const { tip } = branch;
+      const previous = tip.frame - 1;
+      if (tip !== lastTip) watcher.start(branch.ring.chunkAt(previous) && new MovingView(branch).at(previous));
+      lastTip = tip;
+      if (drain(watcher.sees(tip))) {
+        this.onHit({ frame: tip.frame, kind: 'breakpoint', text: description.text });
+        timeline.pause();
+      }
+      return false;
+    });
+    this.all.set({ id: this.nextId, ...description }, disarm);
+    return this.nextId++;
+  }
+}
