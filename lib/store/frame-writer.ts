@@ -203,7 +203,7 @@ export class FrameWriter implements Tenant {
   }
 
   moveArrays(move: Move): void {
-    this.flags = move(this.flags);
+    this.flags = move(this.flags, this.flags.length);
   }
 
   private takeCells(handle: number, size: number): number {

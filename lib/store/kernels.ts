@@ -28,6 +28,7 @@ export function canStartKernels(): boolean {
  * Undefined where WebAssembly or its SIMD is missing or forbidden, or has no room.
  */
 export function startKernels(byteLength: number): { kernels: Kernels; buffer: ArrayBuffer } | undefined {
+  if (!canStartKernels()) return undefined;
   try {
     compiled ??= new WebAssembly.Module(Uint8Array.from(atob(KERNEL_BYTES), (character) => character.charCodeAt(0)));
     const pages = Math.ceil(byteLength / PAGE_BYTES);

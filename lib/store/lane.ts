@@ -121,11 +121,12 @@ export abstract class Lane<Floats extends Float32Array | Float64Array> implement
   }
 
   moveArrays(move: Move): void {
-    this.positions = move(this.positions);
-    this.marked = move(this.marked);
-    this.last = this.plane(move(this.last.words), this.last);
-    this.second = this.plane(move(this.second.words), this.second);
-    this.third = this.plane(move(this.third.words), this.third);
+    const words = this.count << (this.shift - 2);
+    this.positions = move(this.positions, this.count);
+    this.marked = move(this.marked, 0);
+    this.last = this.plane(move(this.last.words, words), this.last);
+    this.second = this.plane(move(this.second.words, words), this.second);
+    this.third = this.plane(move(this.third.words, words), this.third);
   }
 
   /** A member marks its block as written only when it joins, so a copy of the memory must be followed by this. */

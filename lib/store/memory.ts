@@ -28,8 +28,8 @@ export class Memory implements Tenant {
   }
 
   moveArrays(move: Move): void {
-    this.written = move(this.written);
-    this.use(move(this.bytes));
+    this.written = move(this.written, this.written.length);
+    this.use(move(this.bytes, this.bytes.length));
   }
 
   touch(byte: number): void {
