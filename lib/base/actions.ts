@@ -13,7 +13,7 @@ export interface ActionState<Name extends string> {
 export interface Actions<Name extends string> {
   /** Call it from a key, button or network handler. A key's auto-repeat does no harm. */
   set(name: Name, down: boolean): void;
-  /** Call it once a tick. It returns the same object each time. */
+  /** Call it once a tick. The result is a new object, which the game may keep in its state. */
   sample(): ActionState<Name>;
 }
 
@@ -21,7 +21,6 @@ export interface Actions<Name extends string> {
 export function createActions<const Name extends string>(names: readonly Name[]): Actions<Name> {
   const flags = (): Record<Name, boolean> =>
     Object.fromEntries(names.map((name) => [name, false])) as Record<Name, boolean>;
-  const state = { held: flags(), pressed: flags(), released: flags() };
   const actions = new Map(names.map((name) => [name, { down: false, pressed: false, released: false }]));
   return {
     set(name, down): void {
@@ -32,6 +31,7 @@ export function createActions<const Name extends string>(names: readonly Name[])
       action.down = down;
     },
     sample(): ActionState<Name> {
+      const state = { held: flags(), pressed: flags(), released: flags() };
       for (const [name, action] of actions) {
         state.held[name] = action.down || action.pressed;
         state.pressed[name] = action.pressed;
