@@ -3,7 +3,7 @@ import { drain, type Steps } from '../base/drain.js';
 import { parsePath, type Path } from '../base/path.js';
 import { changeOf, differenceSteps, type Pair } from '../recording/diff.js';
 import { MovingView } from '../recording/frame-view.js';
-import { moveTo } from '../recording/move-to.js';
+import { moveTo, stretchesBack } from '../recording/move-to.js';
 import { missingPath } from '../recording/place.js';
 import { checkRange, pairsAt } from '../recording/recording.js';
 import type { Change } from '../recording/types.js';
@@ -32,7 +32,6 @@ export function* whySteps(driver: Driver, text: string, frame?: number): Steps<W
   return { ...change, ...(yield* traceSteps(driver, branch, { ...change, asked: text, isRemoval })) };
 }
 
-/** Goes back a chunk at a time, since frames decode only forwards. */
 function* lastChange(branch: Branch, path: Path, to: number): Steps<(Change & { isRemoval: boolean }) | undefined> {
   const { ring } = branch;
   const [before, after] = [new MovingView(branch), new MovingView(branch)];
@@ -41,9 +40,9 @@ function* lastChange(branch: Branch, path: Path, to: number): Steps<(Change & { 
     if (ring.chunkAt(frame - 1)) yield* moveTo(after, frame);
     return ring.chunkAt(frame - 1) ? yield* differenceSteps(before, after, pairsAt(before, after, path)) : [];
   }
-  for (const { first, last } of ring.chunks.filter((chunk) => chunk.first <= to).reverse()) {
+  for (const [first, last] of stretchesBack(ring, to)) {
     let found: number | undefined;
-    for (let frame = first; frame <= Math.min(last, to); frame++) {
+    for (let frame = first; frame <= last; frame++) {
       if ((yield* changesIn(frame)).length > 0) found = frame;
       yield;
     }

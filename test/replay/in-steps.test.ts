@@ -149,7 +149,7 @@ test("an inspector tells how far why and replay have come, and a cancelled repla
     if (game.replayProgress === 0.5) cancel.abort();
   }
   const inspector = overJson(inspectRewind(rewind, { sliceMs: 0, nextTurn }));
-  expect((await inspector.why({ path: 'game.n' })).stack).toContain('spawn');
+  expect((await inspector.why({ path: 'game.orcs.0' })).stack).toContain('spawn');
   expect(seen.splice(0)).toEqual(expect.arrayContaining([0.5, 1]));
   await expect(inspector.replay({ from: 2, to: 12 }, cancel.signal)).rejects.toMatchObject({ code: 'CANCELLED' });
   expect([...new Set(seen)]).toEqual([0, 0.1, 0.2, 0.3, 0.4, 0.5]);

@@ -131,6 +131,15 @@ test('why looks back over many chunks', () => {
   expect(rewind.why('game.n').frame).toBe(1);
 });
 
+test('why finds a change at any distance', () => {
+  const { rewind, game, frame, idle } = start('track', { n: 0 }, { maxFrames: 400 });
+  idle(20);
+  frame(() => game.n++);
+  idle(200);
+  const found = Array.from({ length: 201 }, (_, distance) => rewind.why('game.n', 21 + distance).frame);
+  expect(new Set(found)).toEqual(new Set([21]));
+});
+
 test('a re-run that takes another course names no line', () => {
   const { rewind, game, frame } = start('track', { n: 0 });
   frame(() => (game.n = Math.random()));
