@@ -1,6 +1,7 @@
 import { render } from 'preact';
 import { TickbackError } from '../base/errors.js';
 import type { Inspector } from '../inspector/index.js';
+import { nextTurn } from '../inspector/real-timers.js';
 import { focusKeeper, mindManners } from './manners.js';
 import { type MountOptions, Panel } from './model.js';
 import { listen, scheduleEffectsInRealTime } from './real-page.js';
@@ -29,7 +30,8 @@ export function mountInspector(inspector: Inspector, options: MountOptions = {})
   panel.changes.subscribe(() => place(host, panel));
   followTheme();
   (options.container ?? document.body ?? document.documentElement).append(host);
-  render(<Shell panel={panel} />, root);
+  // The first drawing runs much code for the first time, so it has a task to itself.
+  void nextTurn().then(() => cleanUps.length > 0 && render(<Shell panel={panel} />, root));
   const cleanUps = [
     mindManners(panel),
     listen(darkness, 'change', followTheme),

@@ -17,7 +17,7 @@ export const TIMELINE_RULES = `
 .mark { position: absolute; bottom: 5px; translate: -50%; }
 .mark.log { width: 2px; height: 8px; border-radius: 1px; background: var(--accent); }
 .mark.breakpoint { padding: 4.5px; border-radius: 50%; background: var(--boolean); }
-.mark.divergence { bottom: 6px; padding: 4px; background: var(--type); rotate: 45deg; }
+.mark.divergence { bottom: 6px; padding: 4px; background: var(--glow); rotate: 45deg; }
 .mark.crash { width: 12px; height: 11px; background: var(--bad); clip-path: polygon(50% 0, 100% 100%, 0 100%); }
 
 .playhead, .hover-line, .now-line { position: absolute; top: 0; bottom: 0; width: 1px; translate: -50%; pointer-events: none; }
