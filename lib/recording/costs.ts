@@ -1,4 +1,4 @@
-import { drain } from '../base/drain.js';
+import { drain, type Steps } from '../base/drain.js';
 import { appendStep } from '../base/path.js';
 import type { Chunk } from '../store/chunk.js';
 import { Cursor } from '../store/cursor.js';
@@ -15,6 +15,7 @@ const MAX_SAMPLED_FRAMES = 400;
 /** Naming every node of a sampled frame is most of the work, so a larger state gets fewer samples. */
 const NODE_VISITS = 400_000;
 const MAX_DEPTH = 8;
+const NODES_PER_STEP = 2048;
 
 /** The path pattern of each node and each cell of one frame. */
 class Labels {
@@ -22,10 +23,20 @@ class Labels {
   private readonly owners: Int32Array;
   private readonly patterns = new Map<string, Map<unknown, string>>();
 
-  constructor(private readonly reader: NodeReader) {
+  private constructor(private readonly reader: NodeReader) {
     const { dictionary } = reader;
     this.ofNode.length = dictionary.rowCount;
     this.owners = new Int32Array(dictionary.cellCount);
+  }
+
+  static *of(reader: NodeReader): Steps<Labels> {
+    const labels = new Labels(reader);
+    yield* labels.nameAll();
+    return labels;
+  }
+
+  private *nameAll(): Steps<void> {
+    const { dictionary } = this.reader;
     const depths = new Uint8Array(dictionary.rowCount);
     for (const top of [Handle.Roots, Handle.Notes]) {
       const queue: number[] = [top];
@@ -39,7 +50,7 @@ class Labels {
           depths[child] = Math.min(depths[parent] + 1, MAX_DEPTH);
           this.ofNode[child] =
             index < 0 || depths[parent] === MAX_DEPTH ? this.ofNode[parent] : this.ofSlot(parent, index);
-          queue.push(child);
+          if (queue.push(child) % NODES_PER_STEP === 0) yield;
         }
       }
     }
@@ -71,7 +82,7 @@ export function costsOf(source: Source): PathCost[] {
 }
 
 /** Shares out a source's bytes among paths, in the proportions that a sample of its keyframes and frames shows. */
-export function* costSteps({ ring, bytes }: Source): Generator<void, PathCost[]> {
+export function* costSteps({ ring, bytes }: Source): Steps<PathCost[]> {
   const totals = new Map<string, number>();
   const charge = (label: string | undefined, cost: number): void => {
     if (label) totals.set(label, (totals.get(label) ?? 0) + cost);
@@ -88,14 +99,16 @@ export function* costSteps({ ring, bytes }: Source): Generator<void, PathCost[]>
     const first = Math.max(chunk.first, ring.first);
     const weight = shown.length / sampled.length;
     cursor.seek(first);
-    chargeKeyframe(reader, chunk, shown, (label, cost) => charge(label, cost * weight));
+    yield* chargeKeyframe(reader, chunk, shown, (label, cost) => charge(label, cost * weight));
     const affordable = Math.min(MAX_SAMPLED_FRAMES, NODE_VISITS / cursor.dictionary.rowCount) / sampled.length;
     const offsets = spread(chunk.last - first, Math.max(1, Math.floor(affordable)));
     for (const offset of offsets) {
       yield;
       if (first + offset < ring.first) continue;
       cursor.seek(first + offset);
-      chargeFrame(cursor, reader, (label, cost) => charge(label, (cost * weight * chunk.count) / offsets.length));
+      yield* chargeFrame(cursor, reader, (label, cost) =>
+        charge(label, (cost * weight * chunk.count) / offsets.length),
+      );
     }
   }
   const sum = [...totals.values()].reduce((a, b) => a + b, 0);
@@ -113,9 +126,9 @@ function spread(count: number, most: number): number[] {
   );
 }
 
-function chargeKeyframe(reader: NodeReader, { keyframe }: Chunk, all: readonly Chunk[], charge: Charge): void {
+function* chargeKeyframe(reader: NodeReader, { keyframe }: Chunk, all: readonly Chunk[], charge: Charge): Steps<void> {
   const { dictionary } = reader;
-  const labels = new Labels(reader);
+  const labels = yield* Labels.of(reader);
   const shares = keyframe.cells.map(
     (block, index) => 1 / all.filter((other) => other.keyframe.cells[index] === block).length,
   );
@@ -130,7 +143,7 @@ function chargeKeyframe(reader: NodeReader, { keyframe }: Chunk, all: readonly C
   }
 }
 
-function chargeFrame(cursor: Cursor, reader: NodeReader, charge: Charge): void {
+function* chargeFrame(cursor: Cursor, reader: NodeReader, charge: Charge): Steps<void> {
   const byCell: number[] = [];
   const byNode: number[] = [];
   const listener = {
@@ -146,7 +159,7 @@ function chargeFrame(cursor: Cursor, reader: NodeReader, charge: Charge): void {
     },
   };
   while (cursor.advance(listener) !== Op.End);
-  const labels = new Labels(reader);
+  const labels = yield* Labels.of(reader);
   for (let at = 0; at < byCell.length; at += 2) charge(labels.ofCell(byCell[at]), byCell[at + 1]);
   for (let at = 0; at < byNode.length; at += 2) charge(labels.ofNode[byNode[at]], byNode[at + 1]);
 }

@@ -74,10 +74,12 @@ export class Comparison {
 
   /** The quick way, for nodes that are stored alike. */
   private sameSlots(ours: number, theirs: number): boolean {
-    const [a, b] = [this.recorded.dictionary, this.actual.dictionary];
+    const a = this.recorded.dictionary;
+    const b = this.actual.dictionary;
     const size = a.size(ours);
     if (a.kind(ours) >= Kind.View || size !== b.size(theirs) || !this.sameKeys(ours, theirs)) return false;
-    const [start, otherStart] = [a.position(ours), b.position(theirs)];
+    const start = a.position(ours);
+    const otherStart = b.position(theirs);
     for (let index = 0; index < size; index++) {
       const handle = a.handleAt(start + index);
       const same =
