@@ -60,7 +60,9 @@ it('serves nothing but its page, which may load nothing else', async () => {
   const response = await fetch(url);
   expect(response.headers.get('content-security-policy')).toBe("frame-ancestors 'none'");
   const html = await response.text();
-  expect(html.slice(0, 400)).toMatch(/default-src 'none'; script-src 'sha256-[^']+';.*connect-src 'self'"/);
+  expect(html.slice(0, 400)).toMatch(
+    /default-src 'none'; script-src 'sha256-[^']+' 'wasm-unsafe-eval';.*connect-src 'self'"/,
+  );
   for (const name of ['three', 'preact', 'uplot', 'rxjs', 'fflate']) expect(html).toMatch(new RegExp(`\n${name} \\d`));
 });
 
