@@ -2,11 +2,13 @@ import { afterAll, afterEach, beforeAll } from '@jest/globals';
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { chromium, type Browser, type BrowserContextOptions, type Page } from 'playwright-core';
-import { serveFolder } from '../../sandbox/server.js';
+import { serveFolder, type Site } from '../../sandbox/server.js';
 import { findChromium } from '../../scripts/chromium.js';
 import { CHECKOUT, temporaryFolder } from '../support/processes.js';
 import { PATIENCE_MS, until } from '../support/until.js';
 import { HOLD_TIME } from './held-time.js';
+
+const SANDBOX = join(CHECKOUT, 'sandbox');
 
 export interface PageOptions extends BrowserContextOptions {
   /** The page gets animation frames only from `advance`. Wait with `until` or a locator: `waitForFunction` needs frames. */
@@ -37,13 +39,15 @@ export async function panelCatchesUp(page: Page): Promise<void> {
 }
 
 /**
- * Call it at the top of a test file. Pages and servers are closed after each test,
+ * Call it at the top of a test file. Pages are closed after each test,
  * and the test fails if a page threw or logged an error.
  */
 export function useBrowser(): Harness {
   let browser: Browser | undefined;
   const errors: string[] = [];
   const cleanUps: (() => unknown)[] = [];
+  const sites = new Map<string, Site>();
+  const folders: string[] = [];
 
   beforeAll(async () => {
     browser = await launchChromium();
@@ -54,7 +58,11 @@ export function useBrowser(): Harness {
     errors.length = 0;
     if (unexpected.length > 0) throw new Error(`The page reported errors:\n${unexpected.join('\n')}`);
   });
-  afterAll(() => browser?.close());
+  afterAll(async () => {
+    await browser?.close();
+    for (const site of sites.values()) await site.close();
+    for (const folder of folders) rmSync(folder, { recursive: true });
+  });
 
   async function open(url: string, { holdTime, ...options }: PageOptions = {}): Promise<Page> {
     const context = await browser!.newContext({ viewport: { width: 1100, height: 760 }, ...options });
@@ -71,23 +79,26 @@ export function useBrowser(): Harness {
     return page;
   }
 
-  async function openFolder(folder: string, path: string, options?: PageOptions): Promise<Page> {
-    const site = await serveFolder(folder, CHECKOUT, 0);
-    cleanUps.push(site.close);
-    return open(site.url + path, options);
+  /** A file's tests share a server for each page, which saves bundling it from scratch. Their profiles keep them apart. */
+  async function addressOf(key: string, folder: () => string): Promise<string> {
+    if (!sites.has(key)) sites.set(key, await serveFolder(folder(), CHECKOUT, 0));
+    return sites.get(key)!.url;
+  }
+
+  function writePage(source: string, body: string): string {
+    const folder = temporaryFolder();
+    folders.push(folder);
+    const head = '<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,">';
+    writeFileSync(join(folder, 'index.html'), `${head}<body>${body}<script type="module" src="main.js"></script>`);
+    writeFileSync(join(folder, 'main.ts'), source);
+    return folder;
   }
 
   return {
     open,
-    openSandbox: (path, options) => openFolder(join(CHECKOUT, 'sandbox'), path, options),
-    openScript(source, { body = '', ...options } = {}) {
-      const folder = temporaryFolder();
-      cleanUps.push(() => rmSync(folder, { recursive: true }));
-      const head = '<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,">';
-      writeFileSync(join(folder, 'index.html'), `${head}<body>${body}<script type="module" src="main.js"></script>`);
-      writeFileSync(join(folder, 'main.ts'), source);
-      return openFolder(folder, '', options);
-    },
+    openSandbox: async (path, options) => open((await addressOf(SANDBOX, () => SANDBOX)) + path, options),
+    openScript: async (source, { body = '', ...options } = {}) =>
+      open(await addressOf(body + source, () => writePage(source, body)), options),
     takeErrors: () => errors.splice(0),
   };
 }
