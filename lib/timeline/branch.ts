@@ -14,6 +14,9 @@ import type { Settings } from './settings.js';
 // A seek decodes from the last keyframe, so their spacing is a trade of bytes against the time of a seek.
 const MAX_CHUNK_FRAMES = 2048;
 const MIN_CHUNK_FRAMES = 16;
+/** A chunk this long ends as soon as its frames take so many times what a keyframe does. */
+const LONG_CHUNK_FRAMES = 512;
+const CHEAP_KEYFRAME = 4;
 /** A chunk may hold this many changes for each cell of the state, and this many in any case: a few milliseconds. */
 const WORK_PER_CELL = 14;
 const MIN_WORK = 500_000;
@@ -149,6 +152,7 @@ export class Branch implements Source {
     const { count, frameBytes } = this.ring.newest;
     const { work, dictionary } = this.capture.writer;
     if (count >= MAX_CHUNK_FRAMES || count >= Math.max(MIN_CHUNK_FRAMES, this.settings.maxFrames / 4)) return true;
+    if (count >= LONG_CHUNK_FRAMES && frameBytes > this.keyframeSize * CHEAP_KEYFRAME) return true;
     return (
       frameBytes + this.graveBytes > this.chunkBudget || work > Math.max(MIN_WORK, dictionary.cellCount * WORK_PER_CELL)
     );

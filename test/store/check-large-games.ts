@@ -5,5 +5,5 @@ let memories = 0;
 if (globalThis.WebAssembly)
   WebAssembly.Memory = new Proxy(WebAssembly.Memory, { construct: (Memory, [size]) => (memories++, new Memory(size)) });
 
-const games = Array.from({ length: 12 }, (_, index) => checkLargeGame(2100 + index));
-console.log(JSON.stringify({ usesWasm: memories > 0, games: games.length }));
+const games = Array.from({ length: 14 }, (_, index) => checkLargeGame(2100 + index));
+console.log(JSON.stringify({ memories, games: games.length }));

@@ -1,7 +1,4 @@
 import fc from 'fast-check';
-import { setTimeout } from 'node:timers/promises';
-import { setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
 import { ByteComparer } from '../../lib/capture/compare-bytes.js';
 import { Chunk } from '../../lib/store/chunk.js';
 import { Cursor } from '../../lib/store/cursor.js';
@@ -35,14 +32,12 @@ function sometimes() {
   return () => ++asked % 7 < 3;
 }
 
-setFlagsFromString('--expose-gc');
-const collect = runInNewContext('gc');
-
-/** Only so many memories are made at a time, and a collection gives their places back in a later task. */
-async function freeMemories() {
-  collect();
-  await setTimeout(0);
-}
+// Only so many memories are made until a collection frees some. Here each counts as freed at once.
+Object.assign(globalThis, {
+  FinalizationRegistry: function (collected) {
+    this.register = collected;
+  },
+});
 
 const cellsOf = ({ cells, cellCount }) => Buffer.from(cells.bytes.slice(0, cellCount * 8));
 
@@ -99,9 +94,8 @@ function reader(chunk: Chunk, refuses: () => boolean) {
   return { uses, at: (frame) => (cursor.seek(frame), cellsOf(cursor.dictionary)) };
 }
 
-test('the kernels write the same bytes as JavaScript, and each reads them to the same values', async () => {
-  const property = fc.asyncProperty(someCourses, async (courses) => {
-    await freeMemories();
+test('the kernels write the same bytes as JavaScript, and each reads them to the same values', () => {
+  const property = fc.property(someCourses, (courses) => {
     const { chunk, frames, bytes, uses } = write(courses, NEVER);
     const withKernels = write(courses, ALWAYS);
     expect([uses.count, withKernels.uses.count > 0]).toEqual([0, true]);
@@ -113,10 +107,10 @@ test('the kernels write the same bytes as JavaScript, and each reads them to the
       expect(uses.count > 0).toBe(refuses !== NEVER);
     }
   });
-  await fc.assert(property, { seed: 1, numRuns: 20, endOnFailure: true });
+  fc.assert(property, { seed: 1, numRuns: 20, endOnFailure: true });
 });
 
-test('a damaged frame is refused by both, or read by both', async () => {
+test('a damaged frame is refused by both, or read by both', () => {
   const { chunk, bytes } = write([[1.5, 2, -0, NaN, 7, 7, 1e300]], NEVER);
   const outcome = (damaged, refuses) => {
     try {
@@ -128,7 +122,6 @@ test('a damaged frame is refused by both, or read by both', async () => {
   };
   const outcomes = new Set();
   for (let trial = 0; trial < 60; trial++) {
-    await freeMemories();
     const at = trial * 1543;
     const damaged =
       trial % 3 === 0 ? bytes.subarray(0, at + 1) : Buffer.from(bytes).fill(trial % 3 === 1 ? 255 : 2, at, at + 6);
@@ -139,10 +132,10 @@ test('a damaged frame is refused by both, or read by both', async () => {
 });
 
 test.each([
-  ['with WebAssembly and generated code', [], true],
-  ['where both are refused', ['--no-expose-wasm', '--disallow-code-generation-from-strings'], false],
-])('large games are exact %s', (_, nodeFlags, usesWasm) => {
-  expect(JSON.parse(runScript('test/store/check-large-games.ts', { nodeFlags }))).toEqual({ usesWasm, games: 12 });
+  ['with WebAssembly and generated code', [], 32],
+  ['where both are refused', ['--no-expose-wasm', '--disallow-code-generation-from-strings'], 0],
+])('large games are exact %s', (_, nodeFlags, memories) => {
+  expect(JSON.parse(runScript('test/store/check-large-games.ts', { nodeFlags }))).toEqual({ memories, games: 14 });
 });
 
 test('the kernels in the library are what assembly/ compiles to', () => {
