@@ -1,3 +1,4 @@
+import type { Steps } from '../base/drain.js';
 import type { Dictionary, Keyframe } from '../store/dictionary.js';
 import { FIRST_NODE, Handle, hasShape, Kind } from '../store/format.js';
 import { FrameWriter } from '../store/frame-writer.js';
@@ -23,6 +24,7 @@ import type { Cell } from './tracked.js';
 import { type Watch, WriteLog } from './write-log.js';
 
 export const ROOT_TABLE = new Policy('scan');
+const NODES_PER_STEP = 2048;
 
 /** Keeps a dictionary equal to the live objects, and writes what that takes into the open frame. */
 export class Capture {
@@ -42,21 +44,37 @@ export class Capture {
   private written: Group | undefined;
   private readonly fieldValues: unknown[] = [undefined];
 
-  /** `start` is a recorded frame to go on from, with the live value of each of its handles. */
+  /** `start` is a recorded frame to go on from. It must be followed by `adopt`. */
   constructor(
     private readonly subject: Subject,
-    start?: { keyframe: Keyframe; values: readonly unknown[] },
+    start?: Keyframe,
   ) {
-    this.writer = new FrameWriter(subject.maxBytes, start?.keyframe);
+    this.writer = new FrameWriter(subject.maxBytes, start);
     this.dictionary = this.writer.dictionary;
     this.nodes = new Nodes(this.writer);
     this.rollingCheck = new RollingCheck(this.nodes, this.groups);
-    if (start) this.adopt(start.values);
-    else {
-      this.writer.muted = true;
-      this.nodes.enter(0, subject.roots, ROOT_TABLE);
-      this.nodes.enter(0, subject.notes, COPIES);
+    if (start) return;
+    this.writer.muted = true;
+    this.nodes.enter(0, subject.roots, ROOT_TABLE);
+    this.nodes.enter(0, subject.notes, COPIES);
+  }
+
+  /** Takes the live value of each handle of the frame that it starts from. */
+  *adopt(values: readonly unknown[]): Steps<void> {
+    const { nodes, dictionary } = this;
+    for (let handle = FIRST_NODE; handle < dictionary.rowCount; handle++) {
+      if (handle % NODES_PER_STEP === 0) yield;
+      const kind = dictionary.kind(handle);
+      const layout = hasShape(kind) ? (values[dictionary.shape(handle)] as Layout) : undefined;
+      const value = values[handle];
+      nodes.values[handle] = nodes.policies[handle] = undefined;
+      if (kind === Kind.Free) continue;
+      // A copy that is gone needs no object: the next scan finds its successor, and frees it.
+      nodes.register(handle, value ?? {}, layout?.policy);
+      if (kind === Kind.Shape) this.layouts.use(value as Layout);
+      if (layout && value) this.attach(handle, value, layout);
     }
+    nodes.links.recount();
   }
 
   /** The state as of the last scan. */
@@ -266,20 +284,4 @@ export class Capture {
     nodes.forget(handle);
     this.writer.free(handle);
   };
-
-  private adopt(values: readonly unknown[]): void {
-    const { nodes, dictionary } = this;
-    for (let handle = FIRST_NODE; handle < dictionary.rowCount; handle++) {
-      const kind = dictionary.kind(handle);
-      const layout = hasShape(kind) ? (values[dictionary.shape(handle)] as Layout) : undefined;
-      const value = values[handle];
-      nodes.values[handle] = nodes.policies[handle] = undefined;
-      if (kind === Kind.Free) continue;
-      // A copy that is gone needs no object: the next scan finds its successor, and frees it.
-      nodes.register(handle, value ?? {}, layout?.policy);
-      if (kind === Kind.Shape) this.layouts.use(value as Layout);
-      if (layout && value) this.attach(handle, value, layout);
-    }
-    nodes.links.recount();
-  }
 }

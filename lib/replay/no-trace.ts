@@ -18,7 +18,7 @@ export function* leavingNoTrace<T>(driver: Driver, action: (show: (scene: Scene)
   yield* moveTo(timeline.shownBranch.playhead, timeline.frame);
   yield;
   timeline.checkIdle('why');
-  const fork = recorder.isStopped ? undefined : timeline.shownBranch.fork(timeline.frame);
+  const fork = recorder.isStopped ? undefined : yield* timeline.shownBranch.forkSteps(timeline.frame);
   try {
     // The first scan is the dear one, and the second sees what the game has done since.
     for (let scans = 0; fork && scans < 2; scans++) {

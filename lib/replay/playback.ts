@@ -33,6 +33,11 @@ export class Playback {
     this.roles = this.actors.map((_, handle) => dictionary.id(handle));
   }
 
+  /** The frame of `startAt`, in the form that restores quickest. It is right until the next frame is entered. */
+  get opening(): Scene {
+    return Scene.of(this.scene.dictionary, this.actors);
+  }
+
   /** False for a node that the recorded update spawned, until `assign` has said what the re-run spawned in its place. */
   hasActor(handle: number): boolean {
     return this.roles[handle] === this.scene.dictionary.id(handle);

@@ -62,21 +62,34 @@ export function* replaySteps(
     throw new TickbackError('CANCELLED', 'The replay has stopped, because the game was moved or edited. Run it again.');
   }
 
+  function* inTurns<T>(steps: Steps<T>): Steps<T> {
+    try {
+      let step = steps.next();
+      for (; !step.done; step = steps.next()) yield* aside();
+      return step.value;
+    } finally {
+      steps.return(undefined as T);
+    }
+  }
+
   const playback = new Playback(branch);
   let rerun: Rerun | undefined;
   let hasRestored = false;
   let failure: Failure | undefined;
   try {
-    for (const view of [branch.playhead, playback.view])
-      for (const steps = moveTo(view, from); !steps.next().done;) yield* aside();
+    for (const view of [branch.playhead, playback.view]) yield* inTurns(moveTo(view, from));
     playback.startAt(from);
     yield* aside();
     const refusal = timeline.rewindTo(from);
     if (refusal) throw refusal;
     hasRestored = true;
     yield* aside();
-    rerun = new Rerun(driver, playback, compares);
+    rerun = new Rerun(driver, playback, yield* inTurns(branch.forkSteps(from)), compares);
     timeline.showRerun(rerun.branch);
+    if (onProgress) {
+      yield* aside();
+      rerun.rehearse();
+    }
     while (!failure && timeline.frame < to) {
       yield* aside();
       failure = rerun.next(onProgress !== undefined);
@@ -87,10 +100,6 @@ export function* replaySteps(
     return { ok: !failure, frames, ...failure };
   } finally {
     // All that has matched is a recorded frame, which is shown with its original objects.
-    if (hasRestored && compares && !failure && isInPlace()) {
-      const { speed } = timeline;
-      timeline.seek(frame);
-      timeline.speed = speed;
-    }
+    if (hasRestored && compares && !failure && isInPlace()) timeline.endMatchingRerun();
   }
 }

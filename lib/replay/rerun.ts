@@ -43,18 +43,24 @@ export function asRerun<T>(driver: Driver, branch: Branch | undefined, action: (
 
 /** Runs recorded frames again, and records them into a branch of its own, which `resume` can keep. */
 export class Rerun {
-  readonly branch: Branch;
   private readonly comparison: Comparison;
   /** The unrecorded globals that the update has used. */
   private readonly usedGlobals = new Set<string>();
 
+  /** `branch` is a fork at the playback's frame. */
   constructor(
     private readonly driver: Driver,
     private readonly playback: Playback,
+    readonly branch: Branch,
     compares: boolean,
   ) {
-    this.branch = playback.branch.fork(playback.view.frame);
     this.comparison = new Comparison(playback, this.branch, compares);
+  }
+
+  /** The first comparison runs cold code, and takes several times as long. Here it has a step to itself. */
+  rehearse(): void {
+    this.comparison.startFrame();
+    this.comparison.run();
   }
 
   /** `wasAside` is true if other code may have run since the last frame. */

@@ -48,7 +48,7 @@ export function* traceSteps(driver: Driver, source: Source, lead: Lead): Steps<T
   function hunt(quarry: Quarry, ...runs: [Playback, Means?][]): Steps<Sighting | undefined> {
     return leavingNoTrace(driver, (show) => {
       const sightings = (isThere() ? runs : []).map(([playback, means]) => {
-        show(playback.scene);
+        show(playback.opening);
         return runTrapped(driver, playback, quarry, means);
       });
       return sightings[0];

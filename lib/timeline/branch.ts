@@ -1,3 +1,4 @@
+import { drain, type Steps } from '../base/drain.js';
 import { Capture } from '../capture/capture.js';
 import { Scene } from '../capture/contents.js';
 import { isSmall } from '../capture/restore.js';
@@ -52,23 +53,35 @@ export class Branch implements Source {
   private graveBytes = 0;
   private chunkBudget = 0;
 
+  /** One with a past comes from `Branch.from`. */
   constructor(
     readonly settings: Settings,
     past?: Past,
   ) {
     if (past) past.values[Handle.Notes] = this.notes;
     this.ring = past?.ring ?? new Ring();
-    this.capture = new Capture({ ...settings, notes: this.notes }, past);
+    this.capture = new Capture({ ...settings, notes: this.notes }, past?.keyframe);
     this.cast =
       past?.cast instanceof Cast
         ? past.cast.upTo(this.ring.last, this.capture)
         : new Cast(this.capture, [], past?.cast);
     this.tip = new FrameView(this, this.capture.dictionary, this.ring.last);
     this.playhead = new MovingView(this);
-    if (past) {
-      this.prepareChunk(past.keyframe);
-      this.capture.suspectAll(isSmall(past.keyframe));
+    if (past) this.prepareChunk(past.keyframe);
+  }
+
+  /** The game may go on between the steps: the branch's first scan sees all that differs from its past. */
+  static *from(settings: Settings, past: Past): Steps<Branch> {
+    const branch = new Branch(settings, past);
+    let isWhole = false;
+    try {
+      yield* branch.capture.adopt(past.values);
+      isWhole = true;
+    } finally {
+      if (!isWhole) branch.dispose();
     }
+    branch.capture.suspectAll(isSmall(past.keyframe));
+    return branch;
   }
 
   get bytes(): number {
@@ -91,9 +104,13 @@ export class Branch implements Source {
 
   /** A branch that shares the frames up to `frame`. This one stays as it is. */
   fork(frame: number): Branch {
+    return drain(this.forkSteps(frame));
+  }
+
+  forkSteps(frame: number): Steps<Branch> {
     const { cursor } = this.playhead.at(frame);
     const values = this.cast.valuesAt(cursor.dictionary, frame);
-    return new Branch(this.settings, {
+    return Branch.from(this.settings, {
       ring: cursor.ringSoFar(),
       keyframe: cursor.keyframe(),
       values,

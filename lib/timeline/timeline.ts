@@ -167,6 +167,15 @@ export class Timeline {
     this.speed = 0;
   }
 
+  /** Brings back the original objects of a frame that a replay has reached with no difference. */
+  endMatchingRerun(): void {
+    const { frame } = this;
+    this.checkIdle('replay');
+    this.rerun?.dispose();
+    this.rerun = undefined;
+    this.show(frame);
+  }
+
   /** Lets the game and the subscribers react to a replay's result. */
   announceRerun(): void {
     const failure = this.during('a restore', () => runAfterRestore(this.shownBranch.capture.scene));

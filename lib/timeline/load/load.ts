@@ -1,3 +1,4 @@
+import { drain } from '../../base/drain.js';
 import { describeBytes, TickbackError } from '../../base/errors.js';
 import { MovingView, type Source } from '../../recording/frame-view.js';
 import type { History } from '../../recording/recording.js';
@@ -50,5 +51,5 @@ function transplant(recorder: Recorder, source: Source): Branch {
     throw new TickbackError('STATE_TOO_LARGE', message);
   }
   const cast = { last, valueOf: rebuilder.valueOf.bind(rebuilder) };
-  return new Branch(settings, { ring: cursor.ringSoFar(), keyframe, values, cast });
+  return drain(Branch.from(settings, { ring: cursor.ringSoFar(), keyframe, values, cast }));
 }
