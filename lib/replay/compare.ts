@@ -58,14 +58,14 @@ export class Comparison {
   }
 
   /** Returns the difference nearest to the roots. */
-  run(): Divergence | undefined {
+  run(mostNodes = Infinity): Divergence | undefined {
     const { queue } = this;
     this.partners = new Int32Array(this.recorded.dictionary.rowCount);
     this.taken = new Uint8Array(this.actual.dictionary.rowCount);
     this.first = undefined;
     queue.length = 0;
     this.sameHandles(Handle.Roots, Handle.Roots);
-    for (let next = 0; next < queue.length && !this.first; next++) {
+    for (let next = 0; next < queue.length && next < mostNodes && !this.first; next++) {
       const handle = queue[next];
       if (!this.sameSlots(handle, this.partners[handle])) this.compareEntries(handle, this.partners[handle]);
     }

@@ -86,10 +86,7 @@ export function* replaySteps(
     yield* aside();
     rerun = new Rerun(driver, playback, yield* inTurns(branch.forkSteps(from)), compares);
     timeline.showRerun(rerun.branch);
-    if (onProgress) {
-      yield* aside();
-      rerun.rehearse();
-    }
+    if (onProgress) yield* inTurns(rerun.rehearse());
     while (!failure && timeline.frame < to) {
       yield* aside();
       failure = rerun.next(onProgress !== undefined);

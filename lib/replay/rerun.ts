@@ -1,3 +1,4 @@
+import type { Steps } from '../base/drain.js';
 import { TickbackError } from '../base/errors.js';
 import { realNow } from '../base/real-time.js';
 import type { Branch } from '../timeline/branch.js';
@@ -57,10 +58,13 @@ export class Rerun {
     this.comparison = new Comparison(playback, this.branch, compares);
   }
 
-  /** The first comparison runs cold code, and takes several times as long. Here it has a step to itself. */
-  rehearse(): void {
+  /** A first comparison runs cold code, and takes ten times as long. This gets it compiled in short steps. */
+  *rehearse(): Steps<void> {
     this.comparison.startFrame();
-    this.comparison.run();
+    for (let nodes = 1; nodes < this.branch.capture.dictionary.rowCount; nodes *= 2) {
+      this.comparison.run(nodes);
+      yield;
+    }
   }
 
   /** `wasAside` is true if other code may have run since the last frame. */
