@@ -1,4 +1,4 @@
-import { drain } from '../base/drain.js';
+import { drain, type Steps } from '../base/drain.js';
 import { describeExternal } from '../store/detach.js';
 import { Kind } from '../store/format.js';
 import { Node, type NodeReader, type Value } from '../store/node-reader.js';
@@ -31,11 +31,7 @@ export function differences(before: FrameView, after: FrameView, starts: readonl
 }
 
 /** Yields after each pair, so that a long comparison can be run in slices. */
-export function* differenceSteps(
-  before: FrameView,
-  after: FrameView,
-  starts: readonly Pair[],
-): Generator<void, Pair[]> {
+export function* differenceSteps(before: FrameView, after: FrameView, starts: readonly Pair[]): Steps<Pair[]> {
   const sharesIds = before.source === after.source;
   const found: Pair[] = [];
   const queue = [...starts];
@@ -66,7 +62,7 @@ export function* differenceSteps(
     return [...olds.filter((old) => !paired.has(old)).map((old): Pair => [old, undefined]), ...pairs];
   }
 
-  function compareChildren(pair: readonly [Place, Place]): void {
+  function* compareChildren(pair: readonly [Place, Place]): Steps<void> {
     const kind = after.reader.kind(pair[1].value as Node);
     const slot = (view: FrameView, { entry }: Place): unknown =>
       entry!.place === 'field' && typeof entry!.key === 'string' ? entry!.key : identity(view, entry!.key);
@@ -76,10 +72,14 @@ export function* differenceSteps(
       return moves ? identity(view, place.value) : slot(view, place);
     };
     const olds = childrenOf(before.reader, pair[0]);
+    const isLong = olds.length > LONG_LIST;
+    if (isLong) yield;
     const nows = childrenOf(after.reader, pair[1]);
+    if (isLong) yield;
     const isInStep =
       olds.length === nows.length &&
       olds.every((old, index) => Object.is(member(before, old), member(after, nows[index])));
+    if (isLong) yield;
     const pairs = isInStep ? olds.map((old, index): Pair => [old, nows[index]]) : pairBy(olds, nows, member);
     const unpaired = pairs.filter(([old, now]) => !old || !now);
     // A member that took another's index replaced it.
@@ -128,12 +128,14 @@ export function* differenceSteps(
       if (kind === Kind.Date && !Object.is(before.reader.time(old.value), after.reader.time(now.value)))
         found.push(pair);
       if (kind >= Kind.View) compareElements(old, now);
-      else compareChildren([old, now]);
+      else yield* compareChildren([old, now]);
     }
   }
   return found;
 }
 
+/** Each pass over more members than this is a step of its own. */
+const LONG_LIST = 1024;
 const NEGATIVE_ZERO = Symbol('-0');
 
 function isObject(reader: NodeReader, value: Value): boolean {
