@@ -7,6 +7,9 @@ const MOVERS = 100;
 let rewind: Rewind;
 let tick: (keys: { fire: boolean }) => void;
 let longest = 0;
+let longTasks = 0;
+/** The browser reports each task that took over 50 ms. */
+const observer = new PerformanceObserver((list) => (longTasks += list.getEntries().length));
 
 export function record(entities: number, frames: number): number {
   rewind = createRewind({ seed: 1, outsideWrites: false });
@@ -31,6 +34,7 @@ export function start(): void {
     tick({ fire: false });
   };
   play();
+  observer.observe({ type: 'longtask' });
   const { port1, port2 } = new MessageChannel();
   let sent = performance.now();
   port1.onmessage = (): void => {
@@ -46,8 +50,19 @@ export function mount(): void {
   setTimeout(() => mountPanel(rewind));
 }
 
-export function takeLongestTask(): number {
-  const result = longest;
-  longest = 0;
-  return result;
+/** Since the last call. */
+export function takeDelays(): { longestWait: number; longTasks: number } {
+  const delays = { longestWait: longest, longTasks: longTasks + observer.takeRecords().length };
+  longest = longTasks = 0;
+  return delays;
+}
+
+/** To show that the watch works. */
+export function stall(ms: number): Promise<void> {
+  return new Promise((resolve) =>
+    setTimeout(() => {
+      for (const end = performance.now() + ms; performance.now() < end;);
+      setTimeout(resolve, ms);
+    }),
+  );
 }

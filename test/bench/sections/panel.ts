@@ -12,7 +12,6 @@ import { atMost } from '../runner/targets.js';
 declare const bench: typeof InPage;
 
 const [ROW, CONTENDER] = ['panel', 'tickback'];
-const MAX_TASK_MICROSECONDS = 50_000;
 const PATIENCE_MS = 300_000;
 
 const openTab = (page: Page, name: string): Promise<void> => page.getByRole('tab', { name }).click();
@@ -122,12 +121,17 @@ async function measure(_: Cell, quick: boolean): Promise<Figures> {
     // The first locator has Playwright compile its own script in the page, which is no task of the panel's.
     await page.getByRole('tab').count();
     await page.evaluate(() => bench.start());
+    await page.evaluate(() => bench.stall(60));
+    if ((await page.evaluate(() => bench.takeDelays())).longTasks === 0)
+      throw new Error('The browser did not report a task of 60 ms, so its count of long tasks would mean nothing.');
     for (const [name, act] of Object.entries(ACTIONS)) {
-      await page.evaluate(() => bench.takeLongestTask());
+      await page.evaluate(() => bench.takeDelays());
       const start = performance.now();
       await act(page, join(folder, 'saved.tickback'));
       figures[`${name} wait`] = (performance.now() - start) * 1000;
-      figures[name] = (await page.evaluate(() => bench.takeLongestTask())) * 1000;
+      const { longestWait, longTasks } = await page.evaluate(() => bench.takeDelays());
+      figures[name] = longestWait * 1000;
+      figures[`${name} long tasks`] = longTasks;
     }
     return figures;
   }).finally(() => rmSync(folder, { recursive: true }));
@@ -136,11 +140,13 @@ async function measure(_: Cell, quick: boolean): Promise<Figures> {
 function report(lookUp: Lookup<Figures>): Report {
   const figure = (name: string): number => lookUp(ROW, CONTENDER, name);
   const names = Object.keys(ACTIONS);
-  const rows = names.map((name) => [name, time(figure(name)), time(figure(`${name} wait`))]);
-  const caption = `In Chromium, on ${whole(figure('entities'))} entities and ${whole(figure('frames'))} frames, with 100 entities moving in each. The longest task is the longest wait of a message, so it includes the game's tick and the browser's drawing.`;
+  const longTasks = (name: string): number => figure(`${name} long tasks`);
+  const rows = names.map((name) => [name, whole(longTasks(name)), time(figure(name)), time(figure(`${name} wait`))]);
+  const caption = `In Chromium, on ${whole(figure('entities'))} entities and ${whole(figure('frames'))} frames, with 100 entities moving in each. The browser counts the long tasks. A message's wait can span several tasks: a slice of the panel's, the game's tick and the browser's drawing.`;
+  const total = names.reduce((sum, name) => sum + longTasks(name), 0);
   return {
-    text: captioned(caption, table(['', 'Longest task', 'Until the answer'], rows)),
-    targets: [atMost("The panel's longest task", Math.max(...names.map(figure)), MAX_TASK_MICROSECONDS, time)],
+    text: captioned(caption, table(['', 'Tasks over 50 ms', 'Longest wait of a message', 'Until the answer'], rows)),
+    targets: [atMost("The panel's tasks over 50 ms", total, 0, whole)],
   };
 }
 
