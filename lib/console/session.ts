@@ -35,6 +35,8 @@ export class Session {
   readonly functions = new Map<string, Method>();
   /** By condition: what removes each. An inspector adds those of its viewers. */
   readonly breakpoints = new Map<string, () => void>();
+  /** The same for those that `break` set. Each leaves a viewer's breakpoint with that condition alone. */
+  readonly ownBreakpoints = new Map<string, () => void>();
   readonly notices: Notice[] = [];
   options: ConsoleOptions = {};
   shelf: Shelf = openShelf(DEFAULT_FOLDER);
@@ -71,15 +73,27 @@ export class Session {
     return result;
   }
 
+  addBreakpoint(condition: string): void {
+    if (this.breakpoints.has(condition)) return;
+    const disarm = this.rewind.breakWhen(condition);
+    const remove = (): void => {
+      disarm();
+      this.breakpoints.delete(condition);
+    };
+    this.breakpoints.set(condition, remove);
+    this.ownBreakpoints.set(condition, remove);
+  }
+
   clearBreakpoints(): void {
     for (const remove of this.breakpoints.values()) remove();
-    this.breakpoints.clear();
+    this.ownBreakpoints.clear();
   }
 
   clear(): void {
     this.pins.clear();
     this.watches.clear();
-    this.clearBreakpoints();
+    for (const remove of this.ownBreakpoints.values()) remove();
+    this.ownBreakpoints.clear();
   }
 }
 

@@ -50,6 +50,6 @@ export interface GameConsole {
   setPointer(x: number, y: number, down?: boolean): void;
   /** Feeds `keys.*` in the same way. `code` is a KeyboardEvent's, such as `KeyA` or `ArrowLeft`. */
   setKey(code: string, down: boolean): void;
-  /** Removes its pins and watches, and the breakpoints that `break` lists. */
+  /** Removes its pins and watches, and the breakpoints that `break` set. Those set in the panel stay. */
   dispose(): void;
 }

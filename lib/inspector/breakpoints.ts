@@ -41,12 +41,14 @@ export class Breakpoints {
 
   /** Takes over the console's own, so that they leave marks too, and tells it of the rest. It may be older or newer than this. */
   share(): void {
-    const theirs = knownSession(this.rewind)?.breakpoints;
-    if (!theirs) return;
-    for (const [text, disarm] of theirs) {
-      if (this.shared.has(disarm)) continue;
-      disarm();
-      if (!this.has(text)) this.arm({ text }, watchCondition(text));
+    const session = knownSession(this.rewind);
+    if (!session) return;
+    const { breakpoints: theirs, ownBreakpoints } = session;
+    for (const [text, remove] of theirs) {
+      if (this.shared.has(remove)) continue;
+      remove();
+      const id = this.has(text) ? undefined : this.arm({ text }, watchCondition(text));
+      ownBreakpoints.set(text, () => this.remove((each) => each.id === id));
     }
     for (const { text } of this.all.keys()) {
       const remove = (): void => this.remove((each) => each.text === text);

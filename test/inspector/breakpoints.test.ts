@@ -40,3 +40,22 @@ test("the console lists and clears a viewer's breakpoints", async () => {
   run(10);
   expect([rewind.paused, await listed(inspector)]).toEqual([false, []]);
 });
+
+test("disposing of the console removes its own breakpoints, and leaves a viewer's", async () => {
+  const { rewind, run, inspector } = ticking();
+  const console = createConsole(rewind);
+  run(1);
+  console.run('break game.time > 2');
+  console.run('break game.time > 6');
+  await inspector.addBreakpoint({ condition: 'game.time > 8' });
+  await inspector.addBreakpoint({ condition: 'game.time > 6' });
+  console.run('break game.time > 8');
+  // No viewer has seen this one yet.
+  console.run('break game.time > 4');
+  console.dispose();
+
+  expect(console.run('break').text.split('\n').sort()).toEqual(['game.time > 6', 'game.time > 8']);
+  expect((await listed(inspector)).map(({ text }) => text)).toEqual(['game.time > 8', 'game.time > 6']);
+  run(10);
+  expect([rewind.paused, rewind.frame]).toEqual([true, 7]);
+});

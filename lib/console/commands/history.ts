@@ -85,7 +85,7 @@ const breakWhen: Command = {
   takes: ['value'],
   repeats: true,
   run(args, session) {
-    const { breakpoints, rewind, paths, state } = session;
+    const { breakpoints, paths, state } = session;
     const count = breakpoints.size;
     if (args.isOver) return [...breakpoints.keys()].join('\n') || 'There are no breakpoints.';
     if (args.match(/off$/iy)) {
@@ -98,7 +98,7 @@ const breakWhen: Command = {
     // Only the root must be there: the condition may wait for something that has not spawned yet.
     const unmet = read.filter((path) => !isNote(path) && state.resolve(path).length === 0);
     for (const path of unmet) paths.at(path.slice(0, 1));
-    if (!breakpoints.has(condition)) breakpoints.set(condition, rewind.breakWhen(condition));
+    session.addBreakpoint(condition);
     const warnings = unmet.map((path) => `\nWarning: there is no ${formatPath(path)} now.`);
     return `The game will pause when ${condition}.${warnings.join('')}`;
   },
