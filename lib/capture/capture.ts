@@ -13,7 +13,7 @@ import { ENTRY_BYTES, type Grave, GRAVE_BYTES, heapBytes, proxyBytes } from './g
 import { Group, Groups } from './group.js';
 import { type Layout, Layouts } from './layout.js';
 import { Nodes } from './nodes.js';
-import { placeLeaf, placeObject, policyBelow } from './place.js';
+import { isA, placeLeaf, placeObject, policyBelow } from './place.js';
 import { planLayout } from './plan-layout.js';
 import { Policy } from './policy.js';
 import { IGNORED } from './properties.js';
@@ -25,6 +25,9 @@ import { type Watch, WriteLog } from './write-log.js';
 
 export const ROOT_TABLE = new Policy('scan');
 const NODES_PER_STEP = 2048;
+
+/** Stands for a copy that is gone. It is never compared, also by a capture that adopts it from another. */
+class Gone {}
 
 /** Keeps a dictionary equal to the live objects, and writes what that takes into the open frame. */
 export class Capture {
@@ -66,13 +69,13 @@ export class Capture {
       if (handle % NODES_PER_STEP === 0) yield;
       const kind = dictionary.kind(handle);
       const layout = hasShape(kind) ? (values[dictionary.shape(handle)] as Layout) : undefined;
-      const value = values[handle];
       nodes.values[handle] = nodes.policies[handle] = undefined;
       if (kind === Kind.Free) continue;
       // A copy that is gone needs no object: the next scan finds its successor, and frees it.
-      nodes.register(handle, value ?? {}, layout?.policy);
+      const value = values[handle] ?? new Gone();
+      nodes.register(handle, value, layout?.policy);
       if (kind === Kind.Shape) this.layouts.use(value as Layout);
-      if (layout && value) this.attach(handle, value, layout);
+      if (layout && !isA(value, Gone)) this.attach(handle, value as object, layout);
     }
     nodes.links.recount();
   }
@@ -101,6 +104,14 @@ export class Capture {
   suspectAll(closely: boolean): void {
     this.writes.markAll(closely);
     this.looksClosely ||= closely;
+  }
+
+  /** Looks at all keys of every scanned object, as the rolling check would in time. Follow it with a scan. */
+  *lookClosely(): Steps<void> {
+    for (let handle = FIRST_NODE; handle < this.dictionary.rowCount; handle++) {
+      if (this.groups.of(handle)) this.nodes.toReview.push(handle);
+      if (handle % NODES_PER_STEP === 0) yield this.settle();
+    }
   }
 
   /** Whether a root reaches this object, or keeps it by reference. */

@@ -86,7 +86,7 @@ export class Restorer {
     const hasOnlyMembers =
       kind === Kind.Array && (policy.mode === 'fixed' ? !writesConstants : isQuick && layout.keys.length === 0);
     if (hasOnlyMembers && layout.keys.length === 0 && holdsSameObjects(scene, handle, object as unknown[])) return true;
-    if (trusted && layout.keys.length > 0 && (!layout.isPlain || kind !== Kind.Object)) this.irregular.add(object);
+    if (layout.keys.length > 0 && (!layout.isPlain || kind !== Kind.Object)) this.irregular.add(object);
     const contents = scene.contents(handle);
     return hasOnlyMembers ? writeMembers(object, contents) : writeContents(object, contents, policy);
   }

@@ -1,4 +1,5 @@
 import type { Steps } from '../base/drain.js';
+import type { Capture } from '../capture/capture.js';
 import type { Scene } from '../capture/contents.js';
 import { moveTo } from '../recording/move-to.js';
 import type { Branch } from '../timeline/branch.js';
@@ -20,16 +21,18 @@ export function* leavingNoTrace<T>(driver: Driver, action: (show: (scene: Scene)
   timeline.checkIdle('why');
   const fork = recorder.isStopped ? undefined : yield* timeline.shownBranch.forkSteps(timeline.frame);
   try {
-    // The first scan is the dear one, and the second sees what the game has done since.
-    for (let scans = 0; fork && scans < 2; scans++) {
-      yield;
-      catchUp(fork, timeline);
-    }
+    if (fork) yield* catchUp(fork, timeline);
   } finally {
     fork?.dispose();
   }
   const present = fork?.capture ?? recorder.capturePresent();
-  const restore = (scene: Scene): unknown => timeline.during('a restore', () => stage.show(scene, present));
+  let trusted: Capture | undefined = present;
+  const restore = (scene: Scene): unknown => {
+    const capture = trusted;
+    // An update that runs after this may add keys that only a close look finds.
+    trusted = undefined;
+    return timeline.during('a restore', () => stage.show(scene, capture));
+  };
   const clockState = { ...clock };
   try {
     clock.stop();
@@ -44,10 +47,18 @@ export function* leavingNoTrace<T>(driver: Driver, action: (show: (scene: Scene)
   }
 }
 
-function catchUp(fork: Branch, timeline: Timeline): void {
-  timeline.checkIdle('why');
-  try {
+/** Its last step leaves the fork equal to the live objects, with the keys that the rolling check has yet to find. */
+function* catchUp(fork: Branch, timeline: Timeline): Steps<void> {
+  function* scan(): Steps<void> {
+    yield;
+    timeline.checkIdle('why');
     advance(fork, timeline.roots, 'outside');
+  }
+  try {
+    // The first scan is the dear one, and the second sees what the game has done since.
+    yield* scan();
+    yield* fork.capture.lookClosely();
+    yield* scan();
   } catch (fault) {
     throw explain(fault, fork, fork.settings);
   }
