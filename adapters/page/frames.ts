@@ -13,6 +13,9 @@ const HIDDEN_BEAT_MS = 100;
 /** Steps that change nothing wait for the next frame. This many make one anyway. */
 const MAX_STEPS = 1000;
 
+/** Any restore may be the start of a branch, so their count names it. */
+let restores = 0;
+
 /**
  * Game code that runs ahead of the update that stores it, and inside that update in a replay. An event cannot wait,
  * or `preventDefault` would come too late. A one-off callback runs ahead to see whether it deserves a frame.
@@ -61,6 +64,7 @@ export class Frames {
 
   /** Call it after each restore, since a seek and a resume may both come between two beats. */
   restored(): void {
+    restores++;
     this.wasPaused = true;
     this.changes.forget();
     // The pause has taken what they wrote as outside writes, or the restore has undone it.
@@ -184,6 +188,7 @@ export class Frames {
     }
     if (beat) runBeat(state, turns, beat, steps.at(-1)?.turn.time ?? state.time, now);
     state.time = now;
+    if (!this.rewind.replaying) state.branch = restores;
     const { failure } = turns;
     if (this.rewind.replaying) turns.failure = undefined;
     if (failure) throw failure.error;

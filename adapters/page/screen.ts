@@ -1,4 +1,4 @@
-import type { Rewind } from 'tickback';
+import type { Recording, Rewind } from 'tickback';
 import { Album } from './pictures/album.js';
 import { Camera, develop } from './pictures/camera.js';
 import { largestOf, Projector } from './pictures/projector.js';
@@ -12,6 +12,8 @@ export class Screen {
   private readonly camera = new Camera();
   private readonly projector = new Projector();
   private isStale = false;
+  /** When the rewind's is another, the history has been replaced since the album last saw it. */
+  private discarded: Recording | undefined;
 
   constructor(
     private readonly state: PageState,
@@ -26,7 +28,9 @@ export class Screen {
   recorded(frame: number): void {
     this.isStale = false;
     this.projector.hide();
-    this.album?.add({ frame, time: this.state.time, shots: this.camera.shootAll() }, this.rewind.history.first);
+    // A resume needs no regrouping, since the album itself sets aside the frames that this one replaces.
+    this.discarded = this.rewind.discarded;
+    this.album?.add({ frame, branch: this.state.branch, shots: this.camera.shootAll() }, this.rewind.history.first);
   }
 
   /** The drawing waits for `refresh`: a replay starts with a restore, and must not start from what `draw` wrote. */
@@ -43,22 +47,35 @@ export class Screen {
   refresh(): void {
     if (!this.isStale) return this.projector.follow();
     this.isStale = false;
+    this.followHistory();
     if (this.draw) return this.redraw(this.draw);
-    const picture = this.album?.find(this.rewind.frame, this.state.time, this.rewind.history.last);
-    if (picture) this.projector.show(picture, picture.time === this.state.time);
+    const { frame } = this.rewind;
+    const picture = this.album?.find(frame);
+    if (picture) this.projector.show(picture, picture.frame === frame);
   }
 
   preview(frame: number): CanvasImageSource | undefined {
     const { history } = this.rewind;
     if (frame < history.first || frame > history.last) return undefined;
-    const [time] = history.series(`${PAGE_ROOT}.time`, { from: frame, to: frame });
-    const picture = this.album?.find(frame, time as number, history.last);
+    const picture = this.album?.find(frame);
     const shot = picture && largestOf(picture);
     return shot && develop(shot);
   }
 
   dispose(): void {
     this.projector.hide();
+  }
+
+  private followHistory(): void {
+    const { discarded, frame, history } = this.rewind;
+    if (!this.album) return;
+    // A load that has no room to keep what it replaces leaves no `discarded` to tell by.
+    const picture = this.album.find(frame);
+    const isForeign = picture?.frame === frame && picture.branch !== this.state.branch;
+    if (discarded === this.discarded && !isForeign) return;
+    this.discarded = discarded;
+    const branches = history.series(`${PAGE_ROOT}.branch`);
+    this.album.regroup((kept) => branches[kept.frame - history.first] === kept.branch);
   }
 
   private redraw(draw: () => void): void {

@@ -31,8 +31,10 @@ export interface Listener {
 
 /** What the browser holds for the game. It is a root, so it is rewound with the game. */
 export interface PageState {
-  /** When the frame was made. No two frames share it, even across branches, so it also names the frame's picture. */
+  /** When the frame was made. */
   time: number;
+  /** Tells the frame from one with the same number that a resume has discarded. Browsers round the time too much for that. */
+  branch: number;
   /** How many steps have run. */
   steps: number;
   nextId: number;
@@ -49,6 +51,7 @@ const FIRST_ID = 1_000_000;
 export function createState(): PageState {
   return {
     time: 0,
+    branch: 0,
     steps: 0,
     nextId: FIRST_ID,
     timers: new Map(),

@@ -7,8 +7,7 @@ const REFERENCE_BYTES = 8;
 /** What the page's canvases showed at the end of a frame. */
 export interface Picture {
   readonly frame: number;
-  /** The page's time in that frame, which tells it from the same frame of another branch. */
-  readonly time: number;
+  readonly branch: number;
   readonly shots: readonly Shot[];
 }
 
@@ -16,7 +15,7 @@ export interface Picture {
 export class Album {
   bytes = 0;
   /** In the order of their frames. */
-  private readonly pictures: Picture[] = [];
+  private pictures: Picture[] = [];
   /** Those of the frames that the last resume discarded, which `load` can bring back. */
   private discarded: Picture[] = [];
 
@@ -36,14 +35,19 @@ export class Album {
     while (this.bytes > this.maxBytes) this.count(pictures.splice(this.leastMissed(), 1)[0], -1);
   }
 
-  /** The picture of that very frame, or else the nearest that is left. `last` is the history's newest frame. */
-  find(frame: number, time: number, last?: number): Picture | undefined {
+  /** Call it when the history has been replaced. `belongs` tells the pictures of the new one. */
+  regroup(belongs: (picture: Picture) => boolean): void {
+    const all = [...this.pictures, ...this.discarded];
+    this.pictures = all.filter(belongs).sort((a, b) => a.frame - b.frame);
+    this.discarded = all.filter((picture) => !belongs(picture));
+  }
+
+  /** The picture of that very frame, or else the nearest that is left. */
+  find(frame: number): Picture | undefined {
     const distance = (picture: Picture): number => Math.abs(picture.frame - frame);
     let nearest: Picture | undefined;
     for (const picture of this.pictures) if (!nearest || distance(picture) < distance(nearest)) nearest = picture;
-    // Browsers round their clocks, so two branches can reach a frame at the same time. Where they end tells them apart.
-    if (nearest?.time === time && this.pictures.at(-1)!.frame === last) return nearest;
-    return this.discarded.find((picture) => picture.time === time) ?? nearest;
+    return nearest;
   }
 
   /** The index of the picture whose loss leaves the smallest gap for its age. The oldest and the newest go last. */

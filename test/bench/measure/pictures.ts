@@ -70,7 +70,7 @@ export async function measurePictures(scene: string, frames: number): Promise<Pi
   for (let frame = 0; frame < frames; frame++) {
     await new Promise(requestAnimationFrame);
     draw(frame);
-    stores.push(microseconds(() => album.add({ frame, time: frame, shots: camera.shootAll() }, 0)));
+    stores.push(microseconds(() => album.add({ frame, branch: 0, shots: camera.shootAll() }, 0)));
     if (frame === frames - 1) expected = dataOf(canvas);
   }
   const show = (frame: number): HTMLCanvasElement => develop(album.find(frame, frame)!.shots[0]);

@@ -45,6 +45,24 @@ test.each([
   expect(await page.evaluate(`rewind.load(rewind.discarded); rewind.seek(${frame}); ${SHOWN}`)).toBe(picture);
 });
 
+test('two branches with the same frames and times keep their own pictures, also after playing on', async () => {
+  const game = looping('2d', `pen.fillStyle = 'rgb(' + count + ' 0 0)'; pen.fillRect(0, 0, 9, 9)`);
+  const page = await openGame(browser, game, HELD);
+  const redsOfAllFrames = `Array.from({ length: rewind.history.last + 1 }, (_, frame) =>
+    (rewind.seek(frame), pen.getImageData(0, 0, 1, 1).data[0]))`;
+  await advance(page, 6);
+  await page.evaluate('rewind.seek(3); count += 100; rewind.resume()');
+  await advance(page, 3);
+  expect(await page.evaluate(redsOfAllFrames)).toEqual([0, 1, 2, 3, 104, 105, 106]);
+  await page.evaluate('rewind.load(rewind.discarded)');
+  expect(await page.evaluate(redsOfAllFrames)).toEqual([0, 1, 2, 3, 4, 5, 6]);
+  await page.evaluate('rewind.resume()');
+  await advance(page, 1);
+  expect(await page.evaluate(redsOfAllFrames)).toEqual([0, 1, 2, 3, 4, 5, 6, 7]);
+  await page.evaluate('rewind.load(rewind.discarded)');
+  expect(await page.evaluate(redsOfAllFrames)).toEqual([0, 1, 2, 3, 104, 105, 106]);
+});
+
 test('a WebGL canvas is covered with its picture until the game draws again', async () => {
   const step =
     'if (count % 3 === 0) { pen.clearColor((count % 60) / 120, 0.2, 0, 0.5); pen.clear(pen.COLOR_BUFFER_BIT); }';
