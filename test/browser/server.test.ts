@@ -197,6 +197,33 @@ describe('tickback view', () => {
     expect([await frameOf(page), await page.locator('img').count(), requests]).toEqual([30, 0, [page.url()]]);
   });
 
+  it('draws 10,000 entities, and labels them once few are in sight', async () => {
+    const rewind = createRewind();
+    const orcAt = (_, id) => ({ name: `orc ${id}`, x: id % 100, y: Math.floor(id / 100) });
+    rewind.track('game', { orcs: Array.from({ length: 10_000 }, orcAt) });
+    rewind.record();
+    const crowd = join(folder, 'crowd.tickback');
+    writeFileSync(crowd, rewind.save());
+    const page = await browser.open(/http\S+/.exec(await start(CLI, ['view', crowd]).nextLine())[0]);
+    await tab(page, 'World');
+    await page.getByRole('checkbox', { name: 'game.orcs 10000' }).waitFor();
+    await untilDrawn(page);
+    const labels = page.locator('.labels span');
+    expect(await labels.count()).toBe(0);
+
+    await page.getByRole('img', { name: 'The world' }).click();
+    await page.getByRole('heading', { name: /^game\.orcs\.(49|50)(49|50)$/ }).waitFor();
+    await untilDrawn(page);
+    expect(await labels.allTextContents()).toEqual([expect.stringMatching(/^orc (49|50)(49|50)$/)]);
+
+    await until(async () => {
+      await page.mouse.wheel(0, -1500);
+      await untilDrawn(page);
+      return (await labels.count()) > 1;
+    });
+    expect(await labels.allTextContents()).toEqual(expect.arrayContaining(['orc 4949', 'orc 5050']));
+  });
+
   it('serves the page', async () => {
     const page = await browser.open(/http\S+/.exec(await start(CLI, ['view', file]).nextLine())[0]);
     await goTo(page, 12);

@@ -79,3 +79,12 @@ it("draws the game's layers from the frame shown, and names what it cannot draw"
   ]);
   expect((await world.trail({ layer: 'ball', key: 'game', frame: 4 })).points.slice(-6)).toEqual([3, 0, 0, 4, 0, 0]);
 });
+
+it('says so when it has found more than it draws, also across layers', async () => {
+  const store = () => ({ x: new Uint8Array(12_000).fill(1), y: new Uint8Array(12_000) });
+  const { layers } = await worldOf({ ants: store(), bees: store() }).bodies({ frame: 4 });
+  expect(layers.map(({ name, bodies, problem }) => [name, bodies.length, problem])).toEqual([
+    ['game.ants', 12_000, undefined],
+    ['game.bees', 8000, 'Only the first 20000 things with a position are drawn.'],
+  ]);
+});

@@ -47,8 +47,10 @@ export function inspectWorld(
   function* layersIn(view: FrameView): Job<Bodies[]> {
     const all: Bodies[] = [];
     for (const name of moving.keys()) yield void all.push(described(name, view));
-    for (const { name, bodies } of moving.size > 0 ? [] : yield* findBodies(view))
-      yield void all.push(layerOf(name, () => bodies));
+    for (const { name, bodies, problem } of moving.size > 0 ? [] : yield* findBodies(view)) {
+      const layer = layerOf(name, () => bodies);
+      yield void all.push({ ...layer, problem: problem ?? layer.problem });
+    }
     return all;
   }
 

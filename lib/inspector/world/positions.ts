@@ -92,8 +92,8 @@ export function* findBodies({ reader }: FrameView): Job<Bodies[]> {
   const drawn = new Set<Value>();
   let count = 0;
   const add = (layer: string, body: Body): void => {
+    if (++count > MAX_BODIES) return;
     if (!layers.has(layer)) layers.set(layer, []);
-    count++;
     layers.get(layer)!.push(body);
   };
   const isPartOfABody = ({ parent }: Place): boolean =>
@@ -137,7 +137,12 @@ export function* findBodies({ reader }: FrameView): Job<Bodies[]> {
     if (entry!.place === 'field' && place.depth <= 2) body.label ??= key;
     add(owner.layer || body.path, body);
   }
-  return [...layers].map(([name, bodies]) => ({ name, bodies }));
+  const problem = count > MAX_BODIES ? `Only the first ${MAX_BODIES} things with a position are drawn.` : undefined;
+  return [...layers].map(([name, bodies], index) => ({
+    name,
+    bodies,
+    problem: index === layers.size - 1 ? problem : undefined,
+  }));
 }
 
 /** Where the body with this key is in a frame, with no search for the others. */

@@ -7,7 +7,10 @@ import { gridUnder, Lines, ringAround, type Segment, segmentsThrough, type Solid
 import { anchorOf, boundsOf, sizeOf, toScene } from './space.js';
 
 const DOTS_ACROSS = 200;
+/** More labels than this cannot be read, so none is shown until the camera is closer. */
 const MAX_LABELS = 100;
+/** More spheres than this are drawn with few faces. */
+const CROWD = 1000;
 /** How far beside a body a click still takes it, in pixels. */
 const REACH = 8;
 
@@ -32,7 +35,9 @@ export class Stage {
   private readonly grid = new Lines(1);
   private readonly boxes = new Solids(new THREE.BoxGeometry());
   private readonly lines = new Lines(1.5);
+  private readonly discs = new Solids(new THREE.CircleGeometry(0.5, 20).rotateX(-Math.PI / 2));
   private readonly spheres = new Solids(new THREE.SphereGeometry(0.5, 20, 10));
+  private readonly roughSpheres = new Solids(new THREE.IcosahedronGeometry(0.5));
   private readonly trail = new Lines(2);
   private readonly observer = new ResizeObserver(() => this.redraw());
   private rig: Rig | undefined;
@@ -50,8 +55,8 @@ export class Stage {
     this.renderer = new THREE.WebGLRenderer({ canvas, antialias: true, alpha: true });
     this.sun.position.set(1, 3, 2);
     this.scene.add(this.ambient, this.sun);
-    [this.grid, this.boxes, this.lines, this.spheres, this.trail].forEach((part, order) =>
-      this.scene.add(Object.assign(new THREE.Group(), { renderOrder: order }).add(part)),
+    [this.grid, this.boxes, this.lines, this.discs, this.spheres, this.roughSpheres, this.trail].forEach(
+      (part, order) => this.scene.add(Object.assign(new THREE.Group(), { renderOrder: order }).add(part)),
     );
     this.observer.observe(canvas);
   }
@@ -171,12 +176,14 @@ export class Stage {
     this.grid.show(this.bounds ? gridUnder(this.bounds, colorOf(palette.line)) : [], true);
     this.boxes.show(boxes, isFlat);
     this.lines.show(lines.flat(), isFlat);
-    this.spheres.show(spheres, isFlat);
+    const round = isFlat ? this.discs : spheres.length > CROWD ? this.roughSpheres : this.spheres;
+    for (const each of [this.discs, this.spheres, this.roughSpheres]) each.show(each === round ? spheres : [], isFlat);
     this.trail.show([...segmentsThrough(sceneOf(trail.points), fade), ...ring], true);
   }
 
   private label({ bodies, selected }: Picture): void {
-    const labelled = bodies.filter((body) => body.label !== undefined && body !== selected).slice(0, MAX_LABELS);
+    const inSight = bodies.filter((body) => body.label !== undefined && body !== selected && this.spotOf(body));
+    const labelled = inSight.length > MAX_LABELS ? [] : inSight;
     const { labels } = this;
     let count = 0;
     for (const body of selected ? [...labelled, selected] : labelled) {

@@ -56,11 +56,15 @@ function WorldView({ panel, status, world, scope }: ViewProps & { world: WorldIn
   const colorOf = (layer: Bodies): string =>
     still.includes(layer) ? palette.edge : palette.series[seen.get(layer.name)! % palette.series.length];
   // Until both are here, a view fitted to one might miss the other.
-  const bodies = (scenery.data && moving.data ? layers : [])
-    .filter(({ name }) => !hidden.includes(name))
-    .flatMap((layer) =>
-      layer.bodies.map((body): Placed => ({ ...body, layer: layer.name, color: body.color ?? colorOf(layer) })),
-    );
+  const bodies = useMemo(
+    () =>
+      (scenery.data && moving.data ? layers : [])
+        .filter(({ name }) => !hidden.includes(name))
+        .flatMap((layer) =>
+          layer.bodies.map((body): Placed => ({ ...body, layer: layer.name, color: body.color ?? colorOf(layer) })),
+        ),
+    [scenery.data, moving.data, choices.hidden, palette],
+  );
   const hasDepth = useRef(false);
   hasDepth.current ||= layers.some((layer) => layer.bodies.some((body) => anchorOf(body)[2]));
   const axes = choices.axes ?? scenery.data?.axes ?? (hasDepth.current ? 'y-up' : 'y-down');
@@ -85,7 +89,7 @@ function WorldView({ panel, status, world, scope }: ViewProps & { world: WorldIn
     const past = frames.filter((each) => each < (moving.data?.frame ?? frame)).length;
     if (selected) points.splice(past, 0, anchorOf(selected));
     stage.current?.show({ mode, axes, palette, bodies, selected, trail: { points, past } });
-  });
+  }, [mode, axes, bodies, selected, trail]);
 
   function choose(changes: Remembered): void {
     remember(scope, changes);
