@@ -58,6 +58,7 @@ test.each([
   [['export', calm, '--format', 'xls'], /csv, tsv, jsonl/],
   [['find', calm, 'cove.time > 1'], /no cove.time/],
   [['find', calm, 'cave.time >'], /condition/],
+  [['diff', calm, '1'], /two frames or one more file/],
   [['diff', calm, '1', 'two'], /two frames or one more file/],
   [['diff', calm, crashed, '--to', '20'], /0 to 12 and 0 to/],
   [['replay', calm], /--game/],
@@ -177,6 +178,15 @@ describe('find', () => {
     expect(tickback(['find', calm, 'cave.time > 99', '--json'])).toMatchObject({
       status: 1,
       stdout: '{"frame":null,"seconds":null}\n',
+      stderr: '',
+    });
+  });
+
+  test('warns of a path that no frame has', () => {
+    expect(tickback(['find', calm, 'cave.time > 99 or cave.tiem > 1'])).toEqual({
+      status: 1,
+      stdout: 'It holds in no frame.\n',
+      stderr: 'tickback: None of these frames has cave.tiem. Check its spelling.\n',
     });
   });
 

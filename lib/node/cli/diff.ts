@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { TickbackError } from '../../base/errors.js';
 import type { Pair } from '../../recording/diff.js';
@@ -36,8 +37,10 @@ export function addDiff(program: Command): void {
     .option('--json', 'print JSON')
     .addHelpText('after', FORMS)
     .action((file: string, others: string[], flags: Flags) => {
-      const areFrames = others.length === 2 && others.every((text) => /^\d+$/.test(text));
-      if (others.length > 1 && !areFrames)
+      const areNumbers = others.every((text) => /^\d+$/.test(text));
+      const areFrames = others.length === 2 && areNumbers;
+      const isLoneFrame = others.length === 1 && areNumbers && !existsSync(others[0]);
+      if (isLoneFrame || (others.length > 1 && !areFrames))
         throw new TickbackError('BAD_ARGUMENT', `Pass two frames or one more file.${FORMS}`);
       const { history } = openRecording(file, flags);
       const wanted = new WantedPaths(flags.path ?? []);

@@ -1,10 +1,14 @@
 import type { Command } from 'commander';
 import { TickbackError } from '../../base/errors.js';
+import { formatPath } from '../../base/path.js';
+import { parseCondition } from '../../recording/condition.js';
+import { MovingView } from '../../recording/frame-view.js';
 import { checkRange, type History } from '../../recording/recording.js';
+import { framesOf } from '../../recording/text/frames.js';
 import { secondsAt } from '../../recording/text/printable.js';
 import type { FrameRange } from '../../recording/types.js';
 import { openRecording, type RangeFlags, readingCommand, withRange } from './arguments.js';
-import { Exit, print, printJson, progress } from './terminal.js';
+import { complain, Exit, print, printJson, progress } from './terminal.js';
 
 /** Progress is shown between slices. */
 const SLICE_FRAMES = 512;
@@ -18,11 +22,25 @@ export function addFind(program: Command): void {
       const { history } = openRecording(file, flags);
       const { tickRate } = history;
       const frame = findInSlices(history, condition, flags);
-      if (frame === undefined) process.exitCode = Exit.No;
+      if (frame === undefined) {
+        process.exitCode = Exit.No;
+        warnOfUnseenPaths(history, condition, flags);
+      }
       if (flags.json)
         return printJson({ frame: frame ?? null, seconds: frame === undefined ? null : frame / tickRate });
       return print([frame === undefined ? 'It holds in no frame.' : `Frame ${frame} (${secondsAt(frame, tickRate)})`]);
     });
+}
+
+/** Only a warning: such a path may be a misspelling, or something that never spawned in this run. */
+function warnOfUnseenPaths(history: History, condition: string, range: FrameRange): void {
+  const view = new MovingView(history.source);
+  let unseen = parseCondition(condition).paths;
+  for (const frame of framesOf(history, range)) {
+    if (unseen.length === 0) return;
+    unseen = unseen.filter((path) => view.at(frame).resolve(path).length === 0);
+  }
+  for (const path of unseen) complain(`None of these frames has ${formatPath(path)}. Check its spelling.`);
 }
 
 function findInSlices(history: History, condition: string, range: FrameRange): number | undefined {
