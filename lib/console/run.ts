@@ -3,7 +3,7 @@ import { type Command, type Drawn, type Steps, usageOf } from './commands/comman
 import { COMMANDS } from './commands/index.js';
 import { printable } from './format.js';
 import { Args, ASSIGNMENT, MAX_LINE_LENGTH, refuse, tidy } from './line.js';
-import { nearest } from './nearest.js';
+import { matching, nearest } from './nearest.js';
 import { MAX_ALIAS_DEPTH } from './paths.js';
 import type { Session } from './session.js';
 import type { ConsoleResult } from './types.js';
@@ -64,19 +64,22 @@ export function expandAlias(session: Session, line: string): string {
 function interpret(session: Session, text: string): { command: Command; rest: string } {
   const named = commandIn(session, text);
   if (named) return named;
-  const as = (name: string): { command: Command; rest: string } => ({
+  const as = (name: string, rest = text): { command: Command; rest: string } => ({
     command: COMMANDS.find((each) => each.name === name)!,
-    rest: text,
+    rest,
   });
   if (!/^[\p{ID_Start}_$#*[]/u.test(text)) return as('print');
   const args = new Args(text, 'Type help to see the commands.');
   const path = args.path();
   const operator = args.match(ASSIGNMENT);
   if (operator) return as(operator === '=' ? 'set' : 'mod');
+  const twice = args.match(/(?:\+\+|--)$/y);
+  if (twice) return as('mod', `${text.slice(0, -2)} ${twice[0]}= 1`);
   if (args.match(/\(/y) && !/^not\b/.test(text)) return as('call');
   const word = FIRST_WORD.exec(text)?.[0];
   if (word !== undefined && word !== 'not' && !session.paths.knows(path)) {
-    const { commands, memory, state, paths } = session;
+    const { commands, functions, memory, state, paths } = session;
+    if (matching(word, [...functions.keys()])) return as('call');
     const names = [...commands.keys(), ...memory.aliases.keys(), ...state.rootNames()];
     const meant = nearest(word, [...names, ...paths.namesIn(paths.openRoots())]);
     const advice = meant ? `Did you mean ${meant}?` : 'Type list for the commands, or env for the roots.';

@@ -219,3 +219,15 @@ test('bad options are refused', () => {
   expect(() => createConsole({} as never)).toThrow('createConsole() needs a rewind');
   expect(() => createConsole(createRewind(), { commands: { 'two words': () => 1 } })).toThrow('one-word names');
 });
+
+test('++ and -- add and take one', () => {
+  const { ok, refused } = start();
+  expect(ok('player.hp++;')).toBe('game.player.hp = 10 (was 9)');
+  expect(ok('npcs[-1].x --')).toBe('game.npcs.2.x = 29 (was 30)');
+  refused('player.god++');
+});
+
+test("one of the game's functions needs no call before it, unless a field has its name", () => {
+  const { ok } = start({ functions: { double: (value) => value * 2, ticks: () => 'called' } });
+  expect([ok('Double player.hp'), ok('ticks')]).toEqual(['18', '1']);
+});
