@@ -26,7 +26,7 @@ export function attach(roots: Readonly<Record<string, unknown>> = {}, options: A
   checkArguments(roots, options);
   const { globals, draw, maxPictureBytes, panel = true, ignore, opaque, ...rewindOptions } = options;
   const rewind = createRewind(rewindOptions);
-  if (options.enabled === false) return rewind;
+  if (isOff(rewind)) return rewind;
 
   const { state } = page;
   const turns = new Turns(rewind);
@@ -73,6 +73,14 @@ export function attach(roots: Readonly<Record<string, unknown>> = {}, options: A
     },
   });
   return rewind;
+}
+
+/** With `enabled: false`, and under an alias to `tickback/off`, the frames are over before they start. */
+function isOff(rewind: Rewind): boolean {
+  const subscription = rewind.frame$.subscribe();
+  const { closed } = subscription;
+  subscription.unsubscribe();
+  return closed;
 }
 
 /** Gives the page back its time, timers and input, removes the panel and disposes of the rewind. The game plays on. */

@@ -1,5 +1,8 @@
+import { join } from 'node:path';
+import { build } from 'esbuild';
 import { readRecording } from 'tickback';
 import { attach } from 'tickback/adapters/page';
+import { CHECKOUT } from '../../support/processes.js';
 import { useBrowser } from '../harness.js';
 import { expectReplayToMatch, openGame, openPage, playFor, until } from './pages.js';
 
@@ -89,6 +92,22 @@ test.each([
 test('with enabled: false the game runs on the browser alone', async () => {
   const page = await openGame(browser, 'var count = 0; setInterval(() => count++, 5)', { attach: 'enabled: false' });
   await until(page, 'count > 5');
+  expect(await page.evaluate('rewind.frame')).toBe(-1);
+});
+
+test('so it does when a bundler puts tickback/off in the place of tickback', async () => {
+  const setup = (bundler) =>
+    bundler.onResolve({ filter: /^tickback$/ }, () => ({ path: join(CHECKOUT, 'lib/off.ts') }));
+  const { outputFiles } = await build({
+    entryPoints: [join(CHECKOUT, 'adapters/page/index.ts')],
+    bundle: true,
+    globalName: 'Tickback',
+    write: false,
+    plugins: [{ name: 'off', setup }],
+  });
+  const files = { 'http://localhost/tickback.global.js': { body: outputFiles[0].text } };
+  const page = await openGame(browser, 'var times = []; setInterval(() => times.push(Date.now()), 5)', { files });
+  await until(page, 'times.length > 5');
   expect(await page.evaluate('rewind.frame')).toBe(-1);
 });
 
