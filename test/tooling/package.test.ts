@@ -89,6 +89,9 @@ describe('the packed tarball', () => {
 
   test('has types that a strict project accepts in both formats', () => {
     const typed = `import { createRewind, tracked } from 'tickback';
+      import * as full from 'tickback';
+      import * as off from 'tickback/off';
+      export const interchangeable: [typeof full, typeof off] = [off, full];
       export const hp: number = createRewind().track('game', { hp: tracked(3) }).hp.value;`;
     for (const file of ['typed.mts', 'typed.cts']) writeFileSync(join(project, file), typed);
     expect(run(bin('tsc'), ['--strict', '--noEmit', '--module', 'node16', 'typed.mts', 'typed.cts'], project)).toBe('');
