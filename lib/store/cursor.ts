@@ -1,4 +1,4 @@
-import { TickbackError } from '../base/errors.js';
+import { describe, TickbackError } from '../base/errors.js';
 import { ByteReader, damaged } from './bytes.js';
 import type { Chunk } from './chunk.js';
 import { Dictionary, type Keyframe, sizeAfter, spliceWork } from './dictionary.js';
@@ -200,7 +200,7 @@ export function frameOutside({ first, last }: Ring, frame: number): TickbackErro
   let message = `Frame ${frame} was lost with a damaged part of the file. Use a frame before or after it.`;
   if (last < first) message = 'The history has no frames yet. Call record() or the function from loop() first.';
   else if (!Number.isInteger(frame))
-    message = `${String(frame)} is not a frame. Pass a whole number from ${first} to ${last}.`;
+    message = `${describe(frame)} is not a frame. Pass a whole number from ${first} to ${last}.`;
   else if (frame > last || frame < 0) message = `Frame ${frame} is not in the history (${holds}). Pass one of those.`;
   else if (frame < first) {
     message = `Frame ${frame} is no longer in the history (${holds}). Raise maxFrames or maxBytes to keep more.`;

@@ -96,3 +96,9 @@ test('a seek is refused inside afterUpdate and afterRestore', () => {
   rewind.seek(1);
   expect([game.n, hook.mock.calls.length]).toEqual([1, 3]);
 });
+
+test("a slider's string is shown as a string, since it would look like a good frame", () => {
+  const rewind = createRewind();
+  rewind.record();
+  expectRefusal(() => rewind.seek('0' as never), 'FRAME_OUTSIDE_HISTORY', '"0" is not a frame');
+});
