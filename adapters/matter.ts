@@ -1,6 +1,7 @@
 import ImportedMatter from 'matter-js';
 import type { Rewind } from 'tickback';
 import { anotherCopy, has, unsupportedVersion, wrongArgument } from './shared/checks.js';
+import { addCompanion } from './shared/companion.js';
 
 /** What Matter keeps on its modules and not in an engine: the next id, the random seed, and the next collision filters. */
 const COUNTERS = [
@@ -30,17 +31,17 @@ export function trackMatter(
   // Making an engine takes an id.
   if (Reflect.get(Matter.Common, '_nextId') === 0) throw anotherCopy('trackMatter', 'matter-js');
 
-  const countersName = `${name}Counters`;
   rewind.track(name, engine, {
     // How long the last update took by the wall clock, which no replay could repeat.
     ignore: (owner, key) => key === 'lastElapsed' && owner === engine.timing,
     claims: (value) => value === engine.timing,
   });
-  rewind.bind(
-    countersName,
-    () => COUNTERS.map(([module, key]): unknown => Reflect.get(Matter[module], key)),
-    (values) => COUNTERS.forEach(([module, key], index) => Reflect.set(Matter[module], key, values[index])),
-    { copy: true },
+  return addCompanion(rewind, name, 'Counters', (countersName) =>
+    rewind.bind(
+      countersName,
+      () => COUNTERS.map(([module, key]): unknown => Reflect.get(Matter[module], key)),
+      (values) => COUNTERS.forEach(([module, key], index) => Reflect.set(Matter[module], key, values[index])),
+      { copy: true },
+    ),
   );
-  return (): void => [name, countersName].forEach((root) => rewind.untrack(root));
 }

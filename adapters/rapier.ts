@@ -5,6 +5,7 @@ import { PagedSnapshot } from './rapier/paged-snapshot.js';
 import type { RapierWorld } from './rapier/types.js';
 import { isRaw, WasmState } from './rapier/wasm-state.js';
 import { has, wrongArgument } from './shared/checks.js';
+import { addCompanion } from './shared/companion.js';
 
 /**
  * Rewinds a Rapier world, 2D or 3D. The world and its bodies, colliders and joints stay the same objects, so the game
@@ -16,7 +17,6 @@ export function trackRapier(rewind: Rewind, name: string, world: RapierWorld): (
   const wasm = new WasmState(world);
   const paged = new PagedSnapshot();
   const bodies = new Map<number, Record<string, unknown>>();
-  const snapshotName = `${name}Snapshot`;
 
   function sample(): Uint8Array | undefined {
     const snapshot = wasm.save();
@@ -26,8 +26,9 @@ export function trackRapier(rewind: Rewind, name: string, world: RapierWorld): (
   }
 
   rewind.track(name, { bodies, world }, optionsFor(world));
-  rewind.bind(snapshotName, sample, (pages) => wasm.restore(pages && paged.read(pages)), { copy: true });
-  return (): void => [name, snapshotName].forEach((root) => rewind.untrack(root));
+  return addCompanion(rewind, name, 'Snapshot', (snapshotName) =>
+    rewind.bind(snapshotName, sample, (pages) => wasm.restore(pages && paged.read(pages)), { copy: true }),
+  );
 }
 
 /** Keeps WASM pointers out of the history, and the fields that a lookup by handle, a query or a debug drawing writes. */

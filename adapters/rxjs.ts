@@ -34,13 +34,14 @@ export function trackSubject<T>(
  * replay emits them again on the same ticks. It never ends, since a subscriber that was let go could not be rewound.
  */
 export function recordObservable<T>(rewind: Rewind, name: string, source: ObservableInput<T>): Observable<T> {
+  const values = observableOf(source);
   const delivered = new Subject<T>();
   const waiting: T[] = [];
   const take = rewind.input(name, () => waiting.splice(0));
   // The updates before this frame ran without the input, so a replay of them has nothing to ask for.
   let since = rewind.frame;
 
-  from(source).subscribe((value) => {
+  values.subscribe((value) => {
     // What a re-run causes is in the log already.
     if (!rewind.replaying) waiting.push(value);
   });
@@ -49,4 +50,12 @@ export function recordObservable<T>(rewind: Rewind, name: string, source: Observ
     if (rewind.frame >= since) for (const value of take()) delivered.next(value);
   });
   return delivered.asObservable();
+}
+
+function observableOf<T>(source: ObservableInput<T>): Observable<T> {
+  try {
+    return from(source);
+  } catch {
+    throw wrongArgument('recordObservable', 'an observable, a promise or an iterable');
+  }
 }

@@ -1,4 +1,5 @@
-import type { FrameRange, Recording } from 'tickback';
+import { type FrameRange, type Recording, TickbackError } from 'tickback';
+import { has } from '../shared/checks.js';
 
 /** What immer's `applyPatches` takes. */
 export interface Patch {
@@ -14,6 +15,11 @@ type Key = Patch['path'][number];
  * the two. Default: the whole history. It reads a file as well as a live history.
  */
 export function toPatches(history: Recording, path: string, range: FrameRange = {}): Patch[] {
+  if (!has(history, 'function', 'get', 'diff'))
+    throw new TickbackError(
+      'BAD_ARGUMENT',
+      'toPatches was given no history. Pass rewind.history, or the result of readRecording().',
+    );
   const { from = history.first, to = history.last } = range;
   return [...differences(history.get(path, from), history.get(path, to), [], new Set())];
 }

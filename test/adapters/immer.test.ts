@@ -4,6 +4,7 @@ import { applyMiddleware, compose, legacy_createStore } from 'redux';
 import { createRewind, readRecording, type Rewind } from 'tickback';
 import { reduxEnhancer, toPatches, trackImmer, trackZustand } from 'tickback/adapters/immer';
 import { createStore } from 'zustand/vanilla';
+import { expectRefusal } from '../base/refusals.js';
 import { itRewindsExactly } from './rewinds-exactly.js';
 import { start } from './scenario.js';
 
@@ -155,4 +156,8 @@ describe('toPatches', () => {
       { seed: 1, numRuns: 400 },
     );
   });
+});
+
+it('toPatches refuses a rewind in place of its history', () => {
+  expectRefusal(() => toPatches(createRewind() as never, 'game'), 'BAD_ARGUMENT', 'Pass rewind.history');
 });

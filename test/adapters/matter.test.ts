@@ -39,6 +39,13 @@ it('frees both of its names', () => {
   expect(() => trackMatter(rewind, 'physics', game.engine)).not.toThrow();
 });
 
+it('adds nothing if its second name is taken', () => {
+  const rewind = createRewind();
+  rewind.track('physicsCounters', {});
+  expect(() => trackMatter(rewind, 'physics', Matter.Engine.create())).toThrow('already a root');
+  expect(() => rewind.track('physics', {})).not.toThrow();
+});
+
 it('refuses what is no engine, and a library with other insides', () => {
   const engine = Matter.Engine.create();
   expect(() => trackMatter(createRewind(), 'physics', engine.world as never)).toThrow('Pass a Matter engine');

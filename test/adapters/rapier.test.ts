@@ -68,6 +68,13 @@ describe.each([
     expect(() => trackRapier(rewind, 'physics', game.world)).not.toThrow();
   });
 
+  it('adds nothing if its second name is taken', () => {
+    const rewind = createRewind();
+    rewind.track('physicsSnapshot', {});
+    expect(() => trackRapier(rewind, 'physics', new RAPIER.World({ x: 0, y: 0, z: 0 }))).toThrow('already a root');
+    expect(() => rewind.track('physics', {})).not.toThrow();
+  });
+
   it('refuses what is no world, and a world with other insides', () => {
     expect(() => trackRapier(createRewind(), 'physics', RAPIER as never)).toThrow('a Rapier World');
     const world = new RAPIER.World({ x: 0, y: 0, z: 0 });

@@ -1,6 +1,7 @@
 import { BehaviorSubject, Subject } from 'rxjs';
 import { createRewind, type Rewind } from 'tickback';
 import { recordObservable, trackSubject } from 'tickback/adapters/rxjs';
+import { expectRefusal } from '../base/refusals.js';
 import { itRewindsExactly } from './rewinds-exactly.js';
 
 describe('trackSubject', () => {
@@ -117,4 +118,8 @@ describe('recordObservable', () => {
     play([]);
     expect(state.gold).toBe(3);
   });
+});
+
+it('recordObservable refuses what is no stream', () => {
+  expectRefusal(() => recordObservable(createRewind(), 'loot', {} as never), 'BAD_ARGUMENT', 'Pass an observable');
 });
