@@ -33,7 +33,12 @@ export class Stage {
   private warnOf({ dictionary }: Scene, handle: number): void {
     this.hasWarned = true;
     const reader = new NodeReader(dictionary);
-    const path = pathOf(reader, placeOf(reader, reader.value(handle) as Node));
+    // A buffer goes by the path of a view, since it seldom has one of its own.
+    let named = dictionary.rowCount;
+    while (--named > 0) {
+      if (dictionary.kind(named) === Kind.View && dictionary.handleAt(dictionary.position(named)) === handle) break;
+    }
+    const path = pathOf(reader, placeOf(reader, reader.value(named || handle) as Node));
     warn(
       `${path} could not be restored: it has been frozen, sealed or detached since that frame. Do that before it is first recorded, or to a copy.`,
     );

@@ -85,3 +85,13 @@ test('a restored integer stays a small one, so the game keeps its compiled code'
   const report = runScript('test/capture/check-integers.ts', { nodeFlags: ['--allow-natives-syntax'] });
   expect(JSON.parse(report)).toEqual([true, true]);
 });
+
+test('a view of a WebAssembly memory that has grown since is named', () => {
+  const warn = jest.spyOn(console, 'warn').mockImplementation(() => undefined);
+  const memory = new WebAssembly.Memory({ initial: 1 });
+  const { rewind, game, frame } = start('track', { heap: new Uint8Array(memory.buffer) });
+  frame(() => (memory.grow(1), (game.heap = new Uint8Array(memory.buffer))));
+  rewind.seek(0);
+  expect(warn.mock.calls).toEqual([[expect.stringContaining('game.heap could not be restored')]]);
+  warn.mockRestore();
+});
