@@ -1,19 +1,12 @@
-import type { Arena, Move, Tenant } from './arena.js';
-import { type ByteReader, type ByteWriter, copyBytes, damaged, grown, unzigzag, zigzag } from './bytes.js';
+import type { Arena } from './arena.js';
+import { type ByteReader, type ByteWriter, copyBytes, damaged, unzigzag, zigzag } from './bytes.js';
 import type { Dictionary } from './dictionary.js';
 import type { Kernels } from './kernels.js';
 import { MAX_VARINT } from './lane-format.js';
-import type { Memory } from './memory.js';
+import { type FloatsType, LaneMembers } from './lane-members.js';
 
 /** A smaller lane would not earn back the memory that the kernels take, nor the time to start them. */
 const MIN_KERNEL_MEMBERS = 1024;
-const INITIAL_MEMBERS = 16;
-
-/** One value for each member of a lane, as floats and as the same bits in words. */
-export interface Plane<Floats> {
-  readonly floats: Floats;
-  readonly words: Int32Array;
-}
 
 /**
  * The numbers that are changing from frame to frame. Each is predicted from its last three values, so one that moves
@@ -24,46 +17,20 @@ export interface Plane<Floats> {
  * call in it, V8 checks every typed array again on each turn, which was slower. Each width has its own copy of
  * these loops, so that each sees one kind of typed array. A large lane goes to the kernels, which assembly/ has.
  */
-export abstract class Lane<Floats extends Float32Array | Float64Array> implements Tenant {
-  /** In units of the lane's width. */
-  positions = new Int32Array(INITIAL_MEMBERS);
-  count = 0;
-  /** Each member's last three values. During a frame `third` takes the prediction, and then the new value. */
-  protected last: Plane<Floats>;
-  protected second: Plane<Floats>;
-  protected third: Plane<Floats>;
-  /** A byte for each member's code, before they are packed. */
-  protected codes = new Uint8Array(INITIAL_MEMBERS);
-  /** The indices of the members that have a payload, and then of those that leave. */
-  protected marked = new Int32Array(INITIAL_MEMBERS);
-  /** The members from this index on joined in this frame. */
-  private settled = 0;
+export abstract class Lane<Floats extends Float32Array | Float64Array> extends LaneMembers<Floats> {
   /** The kernels have decoded values that the cells do not hold yet. */
   private isAhead = false;
-  protected readonly memory: Memory;
   private readonly arena: Arena;
 
-  /** `shift` turns a position into a byte offset. */
   constructor(
     { cells, arena }: Dictionary,
-    private readonly Type: new (buffer: ArrayBufferLike, offset: number, length: number) => Floats,
-    readonly shift: number,
+    Type: FloatsType<Floats>,
+    shift: number,
     private readonly maxPayload: number,
   ) {
-    this.memory = cells;
+    super(cells, Type, shift);
     this.arena = arena;
-    this.last = this.plane(new Int32Array(INITIAL_MEMBERS << (shift - 2)));
-    this.second = this.plane(this.last.words.slice());
-    this.third = this.plane(this.last.words.slice());
     arena.add(this);
-  }
-
-  /** Call it while the position still holds its old value. */
-  join(position: number): void {
-    if (this.count === this.positions.length) this.reserve(this.count + 1);
-    this.memory.touch(position << this.shift);
-    this.positions[this.count] = position;
-    this.start(this.count++, position);
   }
 
   /** `marks.flags` has a byte for each cell, in which the lane clears the marks of those that leave. */
@@ -120,20 +87,6 @@ export abstract class Lane<Floats extends Float32Array | Float64Array> implement
       this.memory.words[(this.positions[word >> width] << width) + (word & width)] = this.last.words[word];
   }
 
-  moveArrays(move: Move): void {
-    const words = this.count << (this.shift - 2);
-    this.positions = move(this.positions, this.count);
-    this.marked = move(this.marked, 0);
-    this.last = this.plane(move(this.last.words, words), this.last);
-    this.second = this.plane(move(this.second.words, words), this.second);
-    this.third = this.plane(move(this.third.words, words), this.third);
-  }
-
-  /** A member marks its block as written only when it joins, so a copy of the memory must be followed by this. */
-  touchMembers(): void {
-    for (let index = 0; index < this.count; index++) this.memory.touch(this.positions[index] << this.shift);
-  }
-
   /** A chunk starts with empty lanes, so that it decodes alone. */
   clear(): void {
     this.settled = this.count = 0;
@@ -177,37 +130,6 @@ export abstract class Lane<Floats extends Float32Array | Float64Array> implement
     this.isAhead = true;
   }
 
-  /** Ends a frame. From the highest index down, each member that leaves gives its place to the lane's last. */
-  private advance(leaving: number): void {
-    const { last, second, third, positions } = this;
-    let { count } = this;
-    // A member that has just joined has two values, so the one before them is made up to continue their line.
-    for (let index = this.settled; index < count; index++)
-      second.floats[index] = 2 * last.floats[index] - third.floats[index];
-    const width = this.shift - 2;
-    while (leaving > 0) {
-      const index = this.marked[--leaving];
-      positions[index] = positions[--count];
-      for (let word = 0; word <= width; word++) {
-        const to = (index << width) + word;
-        const from = (count << width) + word;
-        last.words[to] = last.words[from];
-        second.words[to] = second.words[from];
-        third.words[to] = third.words[from];
-      }
-    }
-    this.turn(count);
-  }
-
-  /** Each value becomes one frame older. */
-  private turn(count: number): void {
-    const { last, second, third } = this;
-    this.last = third;
-    this.second = last;
-    this.third = second;
-    this.settled = this.count = count;
-  }
-
   private measure({ bytes, at }: ByteReader, escapes: number, charge: (byte: number, bytes: number) => void): void {
     for (let index = 0, escape = 0; index < this.count; index++) {
       const payload = escape < escapes && this.marked[escape] === index ? this.payloadLength(bytes, at) : 0;
@@ -217,26 +139,6 @@ export abstract class Lane<Floats extends Float32Array | Float64Array> implement
     }
   }
 
-  /** The room is a power of two, so members can be taken four at a time. */
-  private reserve(count: number): void {
-    if (count <= this.positions.length) return;
-    const room = 2 ** (32 - Math.clz32(count - 1));
-    const words = room << (this.shift - 2);
-    this.positions = grown(this.positions, room);
-    this.codes = new Uint8Array(room);
-    this.marked = new Int32Array(room);
-    this.last = this.plane(grown(this.last.words, words));
-    this.second = this.plane(grown(this.second.words, words));
-    this.third = this.plane(grown(this.third.words, words));
-  }
-
-  private plane(words: Int32Array, old?: Plane<Floats>): Plane<Floats> {
-    if (words === old?.words) return old;
-    return { floats: new this.Type(words.buffer, words.byteOffset, words.length >> (this.shift - 2)), words };
-  }
-
-  /** Sets a new member's last three values to what its position holds. */
-  protected abstract start(index: number, position: number): void;
   /** These two take the members that their prediction fits, mark the others, and return how many they marked. */
   protected abstract findCodes(): number;
   protected abstract applyCodes(bytes: Uint8Array, start: number): number;
