@@ -78,7 +78,7 @@ function hasSameNamedKeys(array: readonly unknown[], { listed }: Layout): boolea
   const keys = Object.keys(array);
   const first = keys.length - listed.length;
   for (let index = 0; index < listed.length; index++) if (keys[first + index] !== listed[index]) return false;
-  return first === 0 || isIndex(keys[first - 1]);
+  return first === 0 || keys[first - 1] === `${array.length - 1}` || isIndex(keys[first - 1]);
 }
 
 function pairsOf(nodes: Nodes, handle: number, object: object, layout: Layout): number {

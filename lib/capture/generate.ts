@@ -11,16 +11,16 @@ let serial = 0;
  * Code written for one layout reads each field by name, which is 4 to 9 times faster than a loop over keys.
  * Undefined on a page whose policy forbids `new Function`.
  *
- * @param write Gives a function's parameters and body, in which the layout's `keys`, `listed`, `policy` and `prototype`
+ * @param write Gives a function's parameters and body, in which the layout's `keys`, `policy` and `prototype`
  * are in scope. It is given the source for each key.
  */
 export function generate<T>(layout: Layout, write: (layout: Layout, names: string[]) => string): T | undefined {
-  if (isForbidden || layout.keys.length > MAX_FIELDS) return undefined;
+  if (isForbidden || Math.max(layout.keys.length, layout.listed.length) > MAX_FIELDS) return undefined;
   // A key enters the source only as a JSON string, so it is always data.
   const names = layout.keys.map((key, index) => (typeof key === 'string' ? JSON.stringify(key) : `keys[${index}]`));
   // The serial number makes each source unique. V8 shares inline caches between equal ones, and they ran 4 times slower.
   const source = `'use strict';
-    const { keys, listed, policy, type: { prototype } } = layout;
+    const { keys, policy, type: { prototype } } = layout;
     return function generated${serial++}${write(layout, names)};`;
   try {
     return (new Function('layout', source) as (layout: Layout) => T)(layout);
@@ -41,7 +41,9 @@ export function readingSource(layout: Layout, names: string[], indices: number[]
     .map((name) => ` || !Object.hasOwn(object, ${name})`);
   return `let count = 0;
     for (const key ${layout.inherits ? 'of Object.keys(object)' : 'in object'}) {
-      if (key !== listed[count++]) { count = -1; break; }
+      switch (count++) { ${layout.listed.map((key, index) => `case ${index}: if (key === ${JSON.stringify(key)}) continue; break;`).join('')} }
+      count = -1;
+      break;
     }
     if (count !== ${layout.listed.length}${vanished.join('')}) ${misfit}
     ${indices.map((index) => `const value${index} = object[${names[index]}];`).join('')}
