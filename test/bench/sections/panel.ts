@@ -93,6 +93,13 @@ const ACTIONS: Record<string, (page: Page, file: string) => Promise<void>> = {
     await press(page, 'Replay');
     await see(page, 'text=600 frames replayed exactly');
   },
+  async 'Continue from the past, and undo it'(page) {
+    await page.getByRole('slider').press('ArrowLeft');
+    await press(page, 'Continue from here');
+    const undo = page.getByRole('button', { name: /^Undo/ }).first();
+    await undo.click();
+    await see(page, 'text=Back to live');
+  },
   async 'Save the recording'(page, file) {
     const [download] = await Promise.all([page.waitForEvent('download'), press(page, 'Save the recording')]);
     await download.saveAs(file);
