@@ -1,11 +1,19 @@
+import type { Steps } from './base/drain.js';
 import type { Parts } from './parts.js';
 import type { FrameView } from './recording/frame-view.js';
+import { moveTo } from './recording/move-to.js';
 import { advance } from './timeline/recorder.js';
 
-/** The live objects of a paused game, edits included, read as a frame. Objects keep the ids that the history has for them. */
-export function presentOf({ timeline, roots }: Parts): FrameView {
-  const scratch = timeline.shownBranch.fork(timeline.frame);
+/**
+ * The live objects of a paused game, edits included, read as a frame in the last step. Objects keep the ids that the
+ * history has for them.
+ */
+export function* presentOf({ timeline, roots }: Parts): Steps<FrameView> {
+  const { shownBranch, frame } = timeline;
+  yield* moveTo(shownBranch.playhead, frame);
+  const scratch = yield* shownBranch.forkSteps(frame);
   try {
+    yield;
     advance(scratch, roots, 'outside');
   } finally {
     scratch.dispose();

@@ -70,6 +70,17 @@ export class Capture {
     nodes.links.recount();
   }
 
+  /** A first scan, in steps. Each object is taken as it is when its turn comes. */
+  *placeAll(): Steps<void> {
+    const { toReview, rootsToReview } = this.nodes;
+    for (let next = 0, root = 0; next < toReview.length || root < rootsToReview.length; next++) {
+      if (next === toReview.length) toReview.push(rootsToReview.items[root++]);
+      yield this.review(toReview.items[next]);
+    }
+    toReview.length = rootsToReview.length = 0;
+    this.settle();
+  }
+
   /** The state as of the last scan. */
   get scene(): Scene {
     return Scene.of(this.dictionary, this.nodes.values);

@@ -1,13 +1,14 @@
-import { messageOf, TickbackError } from '../base/errors.js';
+import { drain } from '../base/drain.js';
+import { messageOf } from '../base/errors.js';
 import { appendStep, parsePath } from '../base/path.js';
 import { LiveState } from '../live-state.js';
+import { resumeSteps, undoSteps } from '../moves.js';
 import { parseCondition } from '../recording/condition.js';
 import type { FrameView } from '../recording/frame-view.js';
 import { missingPath, pathOf } from '../recording/place.js';
 import { describeCopy } from './describe.js';
 import type { Game } from './game.js';
 import type { ArgsOf } from './inspector.js';
-import { fromBase64 } from './pieces.js';
 import type { Handlers } from './queries.js';
 import type { Job } from './slices.js';
 import { columnsOfStore } from './table-shape.js';
@@ -18,11 +19,16 @@ import { watchChange, watchCondition } from './watchers.js';
 export function commandsOf(game: Game, breakpoints: Set<number>): Handlers {
   const { rewind, parts } = game;
   const state = new LiveState(rewind);
-  const shown = (): FrameView | undefined => game.present(rewind.frame) ?? parts.timeline.view;
+
+  function* shown(): Job<FrameView | undefined> {
+    return (yield* game.present(rewind.frame)) ?? parts.timeline.view;
+  }
 
   /** The paths of the columns, if `path` is a store of them. */
   function columnsAt(path: string): string[] | undefined {
-    const view = shown();
+    if (state.resolve(parsePath(path))[0]?.kind !== 'object') return undefined;
+    // In one piece, so that edits are made in the order asked. The table has nearly always read this frame already.
+    const view = drain(shown());
     const [place] = view?.resolve(parsePath(path)) ?? [];
     const columns = place && columnsOfStore(view!.reader, place);
     return columns && [...columns.values()].map((column) => pathOf(view!.reader, column));
@@ -37,8 +43,8 @@ export function commandsOf(game: Game, breakpoints: Set<number>): Handlers {
     };
   }
 
-  function addBreakpoint(args: ArgsOf<'addBreakpoint'>): void {
-    const view = shown();
+  function* addBreakpoint(args: ArgsOf<'addBreakpoint'>): Job<void> {
+    const view = yield* shown();
     const isChange = 'path' in args;
     for (const path of isChange ? [parsePath(args.path)] : parseCondition(args.condition).paths)
       if (view?.resolve([path[0]]).length === 0) throw missingPath(view.reader, path, view.frame);
@@ -52,19 +58,12 @@ export function commandsOf(game: Game, breakpoints: Set<number>): Handlers {
   return {
     pauseGame: () => rewind.pause(),
     restoreGame: ({ frame }) => rewind.seek(frame),
-    resumeGame(): void {
+    *resumeGame(): Job<void> {
+      yield* resumeSteps(parts);
       game.dropMarksAfter(rewind.frame);
-      rewind.resume();
     },
-    undoResume(): void {
-      if (!rewind.discarded)
-        throw new TickbackError('NOTHING_DISCARDED', 'There is no discarded history to bring back.');
-      rewind.load(rewind.discarded);
-    },
-    load({ base64 }): void {
-      rewind.load(fromBase64(base64));
-      game.dropMarksAfter(-1);
-    },
+    undoResume: () => undoSteps(parts),
+    load: ({ base64 }) => game.load(base64),
     set: editing(({ path, text }) => state.set(path, text)),
     insertRow: editing(({ path, key, text }) => {
       const columns = columnsAt(path);

@@ -54,18 +54,22 @@ export function consoleOf(game: Game, readOnly: boolean): Handlers {
     if (controls) setControls(controls);
     const panel = given && (JSON.parse(JSON.stringify(given)) as object);
     const { timeline } = game.parts;
-    const { paused, hasEdits } = timeline;
-    // So that it tells whether this line is what edits the game.
-    timeline.hasEdits = false;
     const steps = runInSteps(sessionOf(rewind), line, onlyReads);
+    function next(): ReturnType<typeof steps.next> {
+      const { paused, hasEdits } = timeline;
+      // So that it tells whether this step is what edits the game.
+      timeline.hasEdits = false;
+      const step = steps.next();
+      if (timeline.hasEdits) game.noteEdit();
+      timeline.hasEdits ||= hasEdits;
+      if (paused && !timeline.paused) game.dropMarksAfter(timeline.frame);
+      return step;
+    }
     game.breakpoints.share();
-    let step = withSettings(panel, () => steps.next());
+    let step = withSettings(panel, next);
     game.breakpoints.share();
-    if (timeline.hasEdits) game.noteEdit();
-    timeline.hasEdits ||= hasEdits;
-    if (paused && !rewind.paused) game.dropMarksAfter(rewind.frame);
     try {
-      for (; !step.done; step = steps.next()) yield;
+      for (; !step.done; step = next()) yield;
     } finally {
       steps.return({ ok: false, text: '' });
     }

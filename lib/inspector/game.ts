@@ -1,14 +1,20 @@
 import { take } from 'rxjs';
 import type { Rewind } from '../api.js';
+import { warn } from '../base/errors.js';
+import { asLongAs, loadSteps } from '../moves.js';
 import type { Parts } from '../parts.js';
 import { presentOf } from '../present.js';
+import { openSteps } from '../recording/file/open.js';
 import type { FrameView, Source } from '../recording/frame-view.js';
 import type { ReplayResult } from '../types.js';
 import { Breakpoints } from './breakpoints.js';
+import { fromBase64Steps } from './pieces.js';
 import type { Job } from './slices.js';
 import type { GameStatus, Mark, Span } from './types.js';
 
 const MAX_MARKS = 100;
+/** About how much of a load goes to opening the file. */
+const OPENING_SHARE = 0.25;
 const games = new WeakMap<Rewind, Game>();
 
 /** What all the viewers of one game share: its breakpoints, its marks, and its edits that no frame has yet. */
@@ -20,6 +26,7 @@ export class Game {
   private branch: WeakRef<Source> | undefined;
   private edited: { view?: FrameView } | undefined;
   private running: { progress: number } | undefined;
+  private loading: { progress: number } | undefined;
 
   private constructor(
     readonly rewind: Rewind,
@@ -55,6 +62,7 @@ export class Game {
       canReplay: driver.update !== undefined,
       unrecorded: this.showsReplay ? 'replay' : this.edited && timeline.paused ? 'edits' : undefined,
       replayProgress: this.running?.progress,
+      loadProgress: this.loading?.progress,
       stopped: recorder.isStopped,
       maxBytes: recorder.settings.maxBytes,
       discarded: discarded && { from: discarded.first, to: discarded.last },
@@ -76,6 +84,22 @@ export class Game {
     }
   }
 
+  *load(base64: string): Job<void> {
+    const loading = (this.loading = { progress: 0 });
+    try {
+      const bytes = yield* fromBase64Steps(base64);
+      const file = yield* openSteps(bytes, (share) => (loading.progress = share * OPENING_SHARE));
+      const { first, last, lost } = file;
+      if (lost.length > 0) warn(lost.map(({ message }) => message).join(' '));
+      yield* loadSteps(this.parts, file, (frame) => {
+        loading.progress = OPENING_SHARE + ((1 - OPENING_SHARE) * (frame - first)) / (last - first || 1);
+      });
+      this.dropMarksAfter(-1);
+    } finally {
+      if (this.loading === loading) this.loading = undefined;
+    }
+  }
+
   /** Call it after anything that may have written to the live objects. */
   noteEdit(): void {
     const { timeline } = this.parts;
@@ -90,11 +114,18 @@ export class Game {
     this.edited = {};
   }
 
-  present(frame: number): FrameView | undefined {
+  *present(frame: number): Job<FrameView | undefined> {
     const { timeline } = this.parts;
-    if (!timeline.paused || frame !== timeline.frame) return undefined;
-    if (this.edited) return (this.edited.view ??= presentOf(this.parts));
-    return this.showsReplay ? timeline.view : undefined;
+    const isShown = (): boolean => timeline.paused && frame === timeline.frame;
+    while (isShown()) {
+      const { edited } = this;
+      if (!edited) return this.showsReplay ? timeline.view : undefined;
+      if (edited.view) return edited.view;
+      // Several views ask at once, and the first to finish answers for all.
+      const view = yield* asLongAs(() => isShown() && this.edited === edited && !edited.view, presentOf(this.parts));
+      edited.view ??= view;
+    }
+    return undefined;
   }
 
   mark(mark: Mark): void {

@@ -71,11 +71,11 @@ export interface Commands {
   pauseGame(args: Nothing): null;
   /** Pauses the game and writes that frame into it. */
   restoreGame(args: { frame: number }): null;
-  /** Lets the game go on from its own frame. Later frames are discarded. */
+  /** Lets the game go on from its own frame. Later frames are discarded. A move meanwhile cancels it. */
   resumeGame(args: Nothing): null;
   /** Brings back the discarded history, paused. */
   undoResume(args: Nothing): null;
-  /** Replaces the history with that of a file. */
+  /** Replaces the history with that of a file. The game waits in a pause, and a move meanwhile cancels it. */
   load(args: { base64: string }): null;
   /** `text` is coerced to the field's type. Edits reach the game at once, and are recorded as inputs. */
   set(args: { path: string; text: string }): null;

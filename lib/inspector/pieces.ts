@@ -15,6 +15,12 @@ export function toBase64(bytes: Uint8Array): string {
   return text;
 }
 
+export function* toBase64Steps(bytes: Uint8Array): Job<string> {
+  let text = '';
+  for (let at = 0; at < bytes.length; at += PIECE_BYTES, yield) text += pieceOf(bytes, at).base64;
+  return text;
+}
+
 export function fromBase64(base64: string): Uint8Array<ArrayBuffer> {
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);

@@ -24,7 +24,7 @@ import {
 
 /** A method's work: done at once, or as a job. */
 export type Handlers = {
-  [Name in MethodName]?: (args: ArgsOf<Name>) => Job<ResultOf<Name>> | ResultOf<Name> | void;
+  [Name in MethodName]?: (args: ArgsOf<Name>) => Job<ResultOf<Name> | void> | ResultOf<Name> | void;
 };
 
 /** What the queries read. */
@@ -35,7 +35,7 @@ export interface Subject {
   save(onProgress: (share: number) => void): Job<Uint8Array>;
   discarded?(): Source | undefined;
   /** The live objects, if they stand at this frame and differ from what it recorded. */
-  present?(frame: number): FrameView | undefined;
+  present?(frame: number): Job<FrameView | undefined>;
   trace?(...args: Parameters<Parts['steps']['trace']>): Job<Pick<Cause, 'stack' | 'reason'>> | undefined;
 }
 
@@ -98,13 +98,13 @@ export class Reader {
     }
   }
 
-  private at<T>(asked: number | undefined, work: (moment: Moment) => Job<T>): Job<T> {
+  private *at<T>(asked: number | undefined, work: (moment: Moment) => Job<T>): Job<T> {
     const source = this.source();
     const frame = asked ?? this.subject.frame();
-    const now = this.subject.present?.(frame);
-    if (!now) return this.views.moment(source, frame, work);
+    const now = this.subject.present && (yield* this.subject.present(frame));
+    if (!now) return yield* this.views.moment(source, frame, work);
     // Beside what was recorded, so that what has been edited shows as changed.
-    return this.views.using(source, frame, (before) => work({ now, before }));
+    return yield* this.views.using(source, frame, (before) => work({ now, before }));
   }
 
   private source(): Source {

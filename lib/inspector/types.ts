@@ -42,6 +42,8 @@ export interface GameStatus {
   unrecorded?: 'edits' | 'replay';
   /** From 0 to 1, while any viewer's replay runs. */
   replayProgress?: number;
+  /** The same for a file that is being loaded. */
+  loadProgress?: number;
   /** The state outgrew the budget, or the rewind was disposed. */
   stopped: boolean;
   maxBytes: number;

@@ -1,15 +1,13 @@
 import { messageOf } from '../base/errors.js';
 import { downloadRecording } from '../browser/download.js';
 import { previousRun } from '../browser/runs.js';
-import { inspectRecording, savedBytes, toBase64 } from '../inspector/index.js';
-import { nextTask, nextTurn } from '../inspector/real-timers.js';
+import { inspectRecording, savedBytes } from '../inspector/index.js';
+import { toBase64Steps } from '../inspector/pieces.js';
+import { nextTurn } from '../inspector/real-timers.js';
 import { runSliced, SLICE_MS } from '../inspector/slices.js';
 import { openSteps } from '../recording/file/open.js';
 import { isCancellation, type OpenFile, type Panel } from './model.js';
 import { withProgress } from './work.js';
-
-/** Loading holds the page until it is done, so its notice is given time to be drawn first. */
-const PAINT_MS = 40;
 
 async function read(panel: Panel, file: File): Promise<OpenFile | undefined> {
   const { name } = file;
@@ -53,14 +51,29 @@ export async function overlayFile(panel: Panel, file: File): Promise<void> {
   if (opened) setOverlay(panel, opened);
 }
 
-export function loadIntoGame(panel: Panel, { name, bytes }: OpenFile, frame: number): void {
-  panel.say({ tone: 'busy', text: `Loading ${name}` });
-  void panel.attempt(async () => {
-    await nextTask(PAINT_MS);
-    await panel.target.load({ base64: toBase64(bytes) });
-    await panel.target.seek({ frame });
+export async function loadIntoGame(panel: Panel, { name, bytes }: OpenFile, frame: number): Promise<void> {
+  if (panel.isLoading) return;
+  panel.isLoading = true;
+  const { target } = panel;
+  async function load(signal: AbortSignal, onProgress: (share: number) => void): Promise<void> {
+    const listening = target.status$.subscribe(({ game }) => onProgress(game?.loadProgress ?? 0));
+    try {
+      const base64 = await runSliced(toBase64Steps(bytes), SLICE_MS, () => signal.aborted);
+      await target.load({ base64 }, signal);
+    } catch (error) {
+      // The game can cancel it too, and then the user must be told.
+      if (isCancellation(error) && !signal.aborted) panel.say({ tone: 'error', text: messageOf(error) });
+      throw error;
+    } finally {
+      listening.unsubscribe();
+    }
+  }
+  await panel.attempt(async () => {
+    await withProgress(panel, `Loading ${name}`, load);
+    await target.seek({ frame });
     showFile(panel, undefined);
   });
+  panel.isLoading = false;
 }
 
 export async function save(panel: Panel): Promise<void> {

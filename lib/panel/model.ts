@@ -84,9 +84,10 @@ export class Panel {
   notice: Notice | undefined;
   /** The offer of a crashed run, which outlasts other notices. */
   offer: Notice | undefined;
-  /** The files being saved or opened. */
+  /** The files being saved, opened or loaded. */
   readonly working = new Set<Notice>();
   isSaving = false;
+  isLoading = false;
   showsHelp = false;
   prefersDark = false;
   private watching: { inspector: Inspector; subscription?: Subscription } | undefined;

@@ -60,7 +60,7 @@ function fileNotices({ panel, status }: ViewProps): Notice[] {
   const { label, crash, lost = [] } = status.file ?? {};
   const notices: Notice[] = [];
   if (file) {
-    const load = { label: 'Load into the game', run: () => loadIntoGame(panel, file, status.frame) };
+    const load = { label: 'Load into the game', run: () => void loadIntoGame(panel, file, status.frame) };
     const close = { label: 'Close the file', run: () => showFile(panel, undefined) };
     const text = `Viewing ${file.name}${label ? ` (${label})` : ''}`;
     notices.push({ tone: 'info', text, actions: panel.options.standalone ? [close] : [load, close] });

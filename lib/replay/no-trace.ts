@@ -1,4 +1,4 @@
-import type { Steps } from '../base/drain.js';
+import { drain, type Steps } from '../base/drain.js';
 import type { Capture } from '../capture/capture.js';
 import type { Scene } from '../capture/contents.js';
 import { moveTo } from '../recording/move-to.js';
@@ -25,7 +25,7 @@ export function* leavingNoTrace<T>(driver: Driver, action: (show: (scene: Scene)
   } finally {
     fork?.dispose();
   }
-  const present = fork?.capture ?? recorder.capturePresent();
+  const present = fork?.capture ?? drain(recorder.capturePresent());
   let trusted: Capture | undefined = present;
   const restore = (scene: Scene): unknown => {
     const capture = trusted;

@@ -1,3 +1,4 @@
+import type { Steps } from '../base/drain.js';
 import { messageOf, TickbackError, warn } from '../base/errors.js';
 import { Capture } from '../capture/capture.js';
 import { tooLarge } from '../capture/too-large.js';
@@ -80,11 +81,11 @@ export class Recorder {
   }
 
   /** The live state as it is now, apart from any history. */
-  capturePresent(): Capture {
+  *capturePresent(): Steps<Capture> {
     const capture = new Capture({ ...this.settings, maxBytes: Infinity, notes: this.branch.notes });
     try {
       this.roots.sample();
-      capture.scanOutside(false);
+      yield* capture.placeAll();
     } finally {
       capture.dispose();
     }

@@ -108,16 +108,23 @@ export class Timeline {
     this.fraction = 0;
   }
 
-  resume(): void {
+  /** The frame that a resume would start a new branch from, if it would. */
+  get forkPoint(): number | undefined {
+    const { recorder, restored } = this;
+    return !this.rerun && (restored !== recorder.branch.ring.last || recorder.isStopped) ? restored : undefined;
+  }
+
+  /** `fork` is that branch, from a caller that has made it in steps. */
+  resume(fork?: Branch): void {
     this.checkIdle('resume');
     this.pausesAfterFrame = false;
     if (!this.paused) return;
-    const { recorder, restored, rerun } = this;
+    const { recorder, restored, rerun, forkPoint } = this;
     if (rerun || restored !== undefined) this.beforeResume.run();
     let failure: TickbackError | undefined;
     if (rerun) recorder.switchTo(rerun, true);
-    else if (restored !== undefined && (restored < recorder.branch.ring.last || recorder.isStopped)) {
-      recorder.switchTo(recorder.branch.fork(restored), restored < recorder.branch.ring.last);
+    else if (forkPoint !== undefined) {
+      recorder.switchTo(fork ?? recorder.branch.fork(forkPoint), forkPoint < recorder.branch.ring.last);
     } else if (restored !== undefined) failure = this.during('a restore', () => this.redoPendingWrites());
     this.roots.resume();
     this.stage.reset();

@@ -1,4 +1,6 @@
 import type { Rewind } from '../../api.js';
+import { resumeSteps } from '../../moves.js';
+import { partsOf } from '../../parts.js';
 import type { Args } from '../line.js';
 import { runGameCode } from './call.js';
 import type { Command } from './command.js';
@@ -26,13 +28,27 @@ const optional =
   (args: Args): number | undefined =>
     args.isOver ? undefined : args.number(what);
 
+const resume: Command = {
+  name: 'resume',
+  shape: '',
+  help: 'Goes live from the frame shown.',
+  example: 'resume',
+  takes: [],
+  *run(args, { rewind, state }) {
+    args.end();
+    state.checkEnabled();
+    yield* resumeSteps(partsOf(rewind, 'resume')!);
+    return `Live from frame ${rewind.frame}.`;
+  },
+};
+
 const restart: Command = {
   name: 'restart',
   shape: '',
   help: "Clears the pins, then calls the game's own restart, or else resumes from the oldest frame.",
   example: 'restart',
   takes: [],
-  run(args, session) {
+  *run(args, session) {
     const { rewind, pins, options } = session;
     args.end();
     if (options.restart) {
@@ -42,7 +58,7 @@ const restart: Command = {
     }
     rewind.seek(rewind.history.first);
     pins.clear();
-    rewind.resume();
+    yield* resumeSteps(partsOf(rewind, 'restart')!);
     return `Restarted from frame ${rewind.frame}.`;
   },
 };
@@ -51,11 +67,7 @@ export const TIME_COMMANDS = [
   timeCommand({ name: 'pause', shape: '', help: 'Pauses the game.', example: 'pause' }, nothing, (rewind) =>
     rewind.pause(),
   ),
-  timeCommand(
-    { name: 'resume', shape: '', help: 'Goes live from the frame shown.', example: 'resume' },
-    nothing,
-    (rewind) => rewind.resume(),
-  ),
+  resume,
   timeCommand(
     {
       name: 'step',

@@ -16,7 +16,7 @@ const TRAIL_POINTS_A_SECOND = 15;
 export interface WorldSubject {
   source(): Source;
   /** The live objects, if they stand at this frame and differ from what it recorded. */
-  present?(frame: number): FrameView | undefined;
+  present?(frame: number): Job<FrameView | undefined>;
 }
 
 type Moving = Extract<Layer, (get: never) => unknown>;
@@ -59,7 +59,7 @@ export function inspectWorld(
     views.keepOnly(source);
     if (source.ring.last < 0) return { frame: -1, layers: [] };
     const frame = nearestFrame(source, asked);
-    const present = subject.present?.(frame);
+    const present = subject.present && (yield* subject.present(frame));
     return { frame, layers: yield* present ? layersIn(present) : views.using(source, frame, layersIn) };
   }
 

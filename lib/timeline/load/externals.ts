@@ -1,3 +1,4 @@
+import type { Steps } from '../../base/drain.js';
 import { ClassInfo, classWith, ownValue } from '../../capture/class-info.js';
 import { Root } from '../../capture/root.js';
 import { Cell } from '../../capture/tracked.js';
@@ -38,7 +39,7 @@ export class Externals {
   }
 
   /** Takes nodes of the frame that the reader holds, and returns those that it has no value for. */
-  resolve(nodes: readonly Node[]): Node[] {
+  *resolve(nodes: readonly Node[]): Steps<Node[]> {
     const { reader, matcher } = this;
     const { values } = matcher;
     const earlier = nodes.map((node) => {
@@ -58,7 +59,7 @@ export class Externals {
         (isSame ? values.get(earlier[index]!.id) : undefined);
       if (value !== undefined) values.set(node.id, value);
     });
-    if (nodes.some(({ id }) => !values.has(id)) && this.walks++ < MAX_WALKS) matcher.matchHere(false);
+    if (nodes.some(({ id }) => !values.has(id)) && this.walks++ < MAX_WALKS) yield* matcher.matchHere(false);
     return nodes.filter((node) => {
       const info = reader.external(node);
       const isUnique =

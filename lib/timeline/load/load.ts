@@ -1,10 +1,11 @@
-import { drain } from '../../base/drain.js';
+import { drain, type Steps } from '../../base/drain.js';
 import { describeBytes, TickbackError } from '../../base/errors.js';
 import { MovingView, type Source } from '../../recording/frame-view.js';
+import { moveTo } from '../../recording/move-to.js';
 import type { History } from '../../recording/recording.js';
 import type { Recording } from '../../recording/types.js';
 import { keyframeBytes } from '../../store/chunk.js';
-import { CONSTANTS, FIRST_NODE } from '../../store/format.js';
+import { CONSTANTS } from '../../store/format.js';
 import { Branch } from '../branch.js';
 import { Discarded } from '../discarded.js';
 import type { Recorder } from '../recorder.js';
@@ -15,6 +16,11 @@ import { Survey } from './survey.js';
 
 export function load(timeline: Timeline, recording: Recording): void {
   timeline.checkIdle('load');
+  timeline.adopt(drain(branchOf(timeline.recorder, recording)));
+}
+
+/** A branch for the timeline to adopt. Making it changes nothing in the game. */
+export function* branchOf(recorder: Recorder, recording: Recording, onFrame?: (frame: number) => void): Steps<Branch> {
   const source = (recording as Partial<History> | undefined)?.source;
   if (!source || source.ring.last < source.ring.first) {
     throw new TickbackError(
@@ -23,33 +29,34 @@ export function load(timeline: Timeline, recording: Recording): void {
     );
   }
   const own = source instanceof Discarded ? source.branch : source;
-  const isOwn = own instanceof Branch && own.settings === timeline.recorder.settings;
-  timeline.adopt(isOwn ? own.fork(own.ring.last) : transplant(timeline.recorder, source));
+  if (!(own instanceof Branch && own.settings === recorder.settings))
+    return yield* transplant(recorder, source, onFrame);
+  yield* moveTo(own.playhead, own.ring.last);
+  return yield* own.forkSteps(own.ring.last);
 }
 
-/** Finds a live value for every node of a history from another process. It changes nothing in the game. */
-function transplant(recorder: Recorder, source: Source): Branch {
+/** Finds a live value for every node of a history from another process. */
+function* transplant(recorder: Recorder, source: Source, onFrame?: (frame: number) => void): Steps<Branch> {
   const { settings } = recorder;
   const { first, last } = source.ring;
   const view = new MovingView(source);
-  const matcher = new Matcher(view, recorder.capturePresent(), settings.names);
+  const matcher = new Matcher(view, yield* recorder.capturePresent(), settings.names);
   // A game that has just started is most like the first frame, but the last is the one that it will show.
-  matcher.matchFrame(first, false);
-  matcher.matchFrame(last, true);
-  matcher.matchFrame(first, true);
-  new Survey(view, matcher, settings.roots).run();
+  yield* matcher.matchFrame(first, false);
+  yield* matcher.matchFrame(last, true);
+  yield* matcher.matchFrame(first, true);
+  yield* new Survey(view, matcher, settings.roots).run(onFrame);
 
   const rebuilder = new Rebuilder(matcher.values);
-  const { cursor } = view.at(last);
+  const { cursor } = yield* moveTo(view, last);
   const { dictionary } = cursor;
-  const values = Array.from({ length: dictionary.rowCount }, (_, handle) =>
-    handle < FIRST_NODE ? CONSTANTS[handle] : rebuilder.valueOf(dictionary, handle),
-  );
+  const values: unknown[] = [...CONSTANTS];
+  while (values.length < dictionary.rowCount) yield void values.push(rebuilder.valueOf(dictionary, values.length));
   const keyframe = cursor.keyframe();
   if (keyframeBytes(keyframe) > settings.maxBytes) {
     const message = `One frame of this recording takes ${describeBytes(keyframeBytes(keyframe))}, which is more than maxBytes. Raise maxBytes.`;
     throw new TickbackError('STATE_TOO_LARGE', message);
   }
   const cast = { last, valueOf: rebuilder.valueOf.bind(rebuilder) };
-  return drain(Branch.from(settings, { ring: cursor.ringSoFar(), keyframe, values, cast }));
+  return yield* Branch.from(settings, { ring: cursor.ringSoFar(), keyframe, values, cast });
 }

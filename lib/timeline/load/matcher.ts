@@ -1,11 +1,14 @@
+import type { Steps } from '../../base/drain.js';
 import type { Capture } from '../../capture/capture.js';
 import { ClassInfo, classWith, ownValue } from '../../capture/class-info.js';
 import type { MovingView } from '../../recording/frame-view.js';
+import { moveTo } from '../../recording/move-to.js';
 import { External, Handle, hasShape, Kind } from '../../store/format.js';
-import { type Entry, type ExternalInfo, Node, NodeReader } from '../../store/node-reader.js';
+import { type Entry, type ExternalInfo, Node, NodeReader, type Value } from '../../store/node-reader.js';
 
 /** A name this short is taken for a minifier's, which says nothing about what it names. */
 export const MAX_MINIFIED = 2;
+const ENTRIES_PER_STEP = 1024;
 
 /** Pairs the nodes of a file's frames with the live game's, by their given names and then by where they stand. */
 export class Matcher {
@@ -31,13 +34,13 @@ export class Matcher {
     this.byGivenName = new Map([...names].map(([value, name]) => [name, value]));
   }
 
-  matchFrame(frame: number, takesObjects: boolean): void {
-    this.view.at(frame);
-    this.matchHere(takesObjects);
+  *matchFrame(frame: number, takesObjects: boolean): Steps<void> {
+    yield* moveTo(this.view, frame);
+    yield* this.matchHere(takesObjects);
   }
 
   /** Walks the frame that the view holds. Without `takesObjects` it only learns classes, functions and host objects. */
-  matchHere(takesObjects: boolean): void {
+  *matchHere(takesObjects: boolean): Steps<void> {
     const { file, live } = this;
     const queue = [[file.value(Handle.Roots), live.value(Handle.Roots)] as [Node, Node]];
     const seen = new Set<Node>();
@@ -48,7 +51,7 @@ export class Matcher {
       if (!this.fits(node, partner, takesObjects)) continue;
       seen.add(node);
       if (takesObjects && !this.take(node, partner)) continue;
-      for (const pair of this.childrenOf(node, partner)) queue.push(pair);
+      yield* this.pairChildren(node, partner, queue);
     }
   }
 
@@ -145,23 +148,30 @@ export class Matcher {
     );
   }
 
-  private childrenOf(node: Node, partner: Node): [Node, Node][] {
+  private *pairChildren(node: Node, partner: Node, queue: [Node, Node][]): Steps<void> {
     const { file, live } = this;
     const kind = file.kind(node);
-    if (kind === Kind.Buffer) return [];
+    const pair = (ours: Value, theirs: Value): unknown =>
+      ours instanceof Node && theirs instanceof Node && queue.push([ours, theirs]);
     // Node's small Buffers lie anywhere in a pool that others use too, so the pool itself is never matched.
     const sharesBuffer =
       kind === Kind.View && file.slotOf(node, 1) === live.slotOf(partner, 1) && file.className(node) !== 'Buffer';
-    const pairs: unknown[][] =
-      kind === Kind.Cell || sharesBuffer ? [[file.slotOf(node, 0), live.slotOf(partner, 0)]] : [];
-    if (kind < Kind.Cell) {
-      const others = new Map(entriesOf(live, partner).map((entry, index) => [labelOf(live, entry, index), entry]));
-      entriesOf(file, node).forEach((entry, index) => {
-        const other = others.get(labelOf(file, entry, index));
-        if (other) pairs.push([entry.key, other.key], [entry.value, other.value]);
-      });
+    if (kind === Kind.Cell || sharesBuffer) pair(file.slotOf(node, 0), live.slotOf(partner, 0));
+    if (kind >= Kind.Cell) return;
+    let others: Map<string, Entry> | undefined;
+    for (let index = 0; index < file.entryCount(node); index++) {
+      if (index % ENTRIES_PER_STEP === 0) yield;
+      const entry = file.entry(node, index);
+      if (!(entry.key instanceof Node || entry.value instanceof Node)) continue;
+      // Keys nearly always stand in the same order, and then need no look-up.
+      let other = index < live.entryCount(partner) ? live.entry(partner, index) : undefined;
+      if (other?.place !== entry.place || other.key !== entry.key) {
+        others ??= new Map(entriesOf(live, partner).map((each, at) => [labelOf(live, each, at), each]));
+        other = others.get(labelOf(file, entry, index));
+      }
+      pair(entry.key, other?.key);
+      pair(entry.value, other?.value);
     }
-    return pairs.filter((pair): pair is [Node, Node] => pair[0] instanceof Node && pair[1] instanceof Node);
   }
 
   private matchExternal(node: Node, partner: Node): void {

@@ -1,3 +1,4 @@
+import type { Steps } from '../../base/drain.js';
 import { TickbackError } from '../../base/errors.js';
 import { ROOT_TABLE } from '../../capture/capture.js';
 import { ClassInfo, classWith } from '../../capture/class-info.js';
@@ -8,6 +9,7 @@ import { Policy } from '../../capture/policy.js';
 import { Root } from '../../capture/root.js';
 import { decoratedKey } from '../../capture/tracked.js';
 import type { MovingView } from '../../recording/frame-view.js';
+import { moveTo } from '../../recording/move-to.js';
 import { childrenOf, pathOf, topOf } from '../../recording/place.js';
 import { walk } from '../../recording/walk.js';
 import { damaged } from '../../store/bytes.js';
@@ -20,6 +22,7 @@ import type { Matcher } from './matcher.js';
 
 /** Each one costs a walk of its frame to find its path. */
 const MAX_PROBLEMS = 12;
+const NODES_PER_STEP = 256;
 
 /** Goes through every frame of a file, so that a load either has all that any seek will need, or fails before it starts. */
 export class Survey {
@@ -42,12 +45,14 @@ export class Survey {
     this.externals = new Externals(view.reader, matcher);
   }
 
-  run(): void {
+  *run(onFrame?: (frame: number) => void): Steps<void> {
     const { view, reader } = this;
     const { ring } = view.source;
     const { cursor } = view;
-    const lasting = new Set(this.rootsHere(ring.last).map(([name]) => name));
-    for (const [name, cell] of this.rootsHere(ring.first)) if (lasting.has(name)) this.checkRoot(name, cell);
+    yield* moveTo(view, ring.last);
+    const lasting = new Set(this.rootsHere().map(([name]) => name));
+    yield* moveTo(view, ring.first);
+    for (const [name, cell] of this.rootsHere()) if (lasting.has(name)) this.checkRoot(name, cell);
 
     const placed: number[] = [];
     const opCost = (handle: number, _: number, op: number): void => {
@@ -61,8 +66,10 @@ export class Survey {
       for (let isStart = true; isStart || cursor.frame < chunk.last; isStart = false) {
         if (follows || !isStart) cursor.advance({ opCost });
         view.frame = cursor.frame;
-        this.examine(isStart ? Array.from({ length: reader.dictionary.rowCount }, (_, handle) => handle) : placed);
+        const handles = isStart ? Array.from({ length: reader.dictionary.rowCount }, (_, handle) => handle) : placed;
+        if (handles.length > 0) yield* this.examine(handles);
         placed.length = 0;
+        yield onFrame?.(view.frame);
         if (this.problems.size >= MAX_PROBLEMS) this.fail();
       }
     }
@@ -70,9 +77,8 @@ export class Survey {
     noteGainedKeys(this.matcher, this.layouts, this.reshaped);
   }
 
-  private rootsHere(frame?: number): [string, Node][] {
+  private rootsHere(): [string, Node][] {
     const { reader } = this;
-    if (frame !== undefined) this.view.at(frame);
     if (reader.dictionary.kind(Handle.Roots) !== Kind.Map || reader.dictionary.kind(Handle.Notes) !== Kind.Object)
       throw damaged('it has no roots');
     return childrenOf(reader, topOf(reader)).map(({ entry }) => {
@@ -101,8 +107,7 @@ export class Survey {
     }
   }
 
-  private examine(handles: readonly number[]): void {
-    if (handles.length === 0) return;
+  private *examine(handles: readonly number[]): Steps<void> {
     const { reader, matcher } = this;
     const { dictionary } = reader;
     const nodesOf = (test: (kind: Kind) => boolean): Node[] =>
@@ -111,8 +116,9 @@ export class Survey {
         .map((handle) => reader.value(handle) as Node);
     const objects = nodesOf(hasShape);
     if (objects.some((node) => node.handle === Handle.Roots || reader.kind(node) === Kind.Cell)) this.matchRoots();
-    for (const node of this.externals.resolve(nodesOf((kind) => kind === Kind.External))) this.lack(node);
+    for (const node of yield* this.externals.resolve(nodesOf((kind) => kind === Kind.External))) yield* this.lack(node);
     for (const node of objects) {
+      if (node.handle % NODES_PER_STEP === 0) yield;
       const layout = this.layoutOf(node);
       const members = dictionary.size(node.handle) - (layout.kind < Kind.View ? layout.keys.length : 0);
       const expected =
@@ -126,7 +132,7 @@ export class Survey {
       if (typeof named === 'object' && named && Object.getPrototypeOf(named) === layout.type.prototype)
         matcher.values.set(node.id, named);
       else if (layout.type.hasPrivate)
-        this.report(
+        yield* this.report(
           (value) => value === node,
           `an instance of ${layout.type.name} has #private fields, so it cannot be rebuilt; create it before loading`,
         );
@@ -187,7 +193,7 @@ export class Survey {
   }
 
   /** Something kept by reference has no match. That is no loss if only a log or an argument refers to it. */
-  private lack(external: Node): void {
+  private *lack(external: Node): Steps<void> {
     const { reader } = this;
     const { type } = reader.external(external);
     const name = describeExternal(reader, external);
@@ -195,15 +201,16 @@ export class Survey {
       const shape = hasShape(reader.kind(node)) ? reader.shape(node) : undefined;
       return node === external || shape?.prototype === external || shape?.keys.includes(external) === true;
     };
-    this.report(isHolder, `${type === External.Class ? `the class ${name}` : name} has no match in the game`);
+    yield* this.report(isHolder, `${type === External.Class ? `the class ${name}` : name} has no match in the game`);
     this.matcher.values.set(external.id, type === External.Symbol ? Symbol(name) : new Reference(name));
   }
 
-  private report(isSought: (node: Node) => boolean, problem: string): void {
+  private *report(isSought: (node: Node) => boolean, problem: string): Steps<void> {
     if (this.problems.size >= MAX_PROBLEMS) return;
     for (const place of walk(this.reader)) {
       if (isSought(place.value))
         return void this.problems.set(pathOf(this.reader, place), `${problem} (frame ${Math.max(this.view.frame, 0)})`);
+      yield;
     }
   }
 

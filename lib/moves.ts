@@ -1,0 +1,90 @@
+// Resuming and loading for a tool that must not hold up the page. The long part comes first, in steps that write
+// nothing to the game, and the last step makes the whole move.
+import type { Steps } from './base/drain.js';
+import { TickbackError } from './base/errors.js';
+import type { Parts } from './parts.js';
+import { moveTo } from './recording/move-to.js';
+import type { Recording } from './recording/types.js';
+import { branchOf } from './timeline/load/load.js';
+import type { Timeline } from './timeline/timeline.js';
+
+/** Gives undefined if the condition fails between two steps. */
+export function* asLongAs<T>(holds: () => boolean, steps: Steps<T>): Steps<T | undefined> {
+  try {
+    for (let step = steps.next(); ; step = steps.next()) {
+      if (step.done) return step.value;
+      yield;
+      if (!holds()) return undefined;
+    }
+  } finally {
+    steps.return(undefined as T);
+  }
+}
+
+/** Edits between the steps are kept, as those before them are. */
+export function* resumeSteps({ timeline, recorder }: Parts): Steps<void> {
+  timeline.checkIdle('resume');
+  const { forkPoint } = timeline;
+  if (forkPoint === undefined) return timeline.resume();
+  // Playback would move on from the frame that was asked for.
+  timeline.pause();
+  const fork = yield* asLongAs(staysPut(timeline), recorder.branch.forkSteps(forkPoint));
+  if (!fork) throw overtaken('The game has not continued, because it was moved meanwhile.');
+  try {
+    timeline.resume(fork);
+  } finally {
+    if (recorder.branch !== fork) fork.dispose();
+  }
+}
+
+/** Brings back the discarded run. Its objects are known already, so the game may play on until the last step. */
+export function* undoSteps({ timeline, recorder }: Parts): Steps<void> {
+  timeline.checkIdle('load');
+  const { branch, discarded } = recorder;
+  if (!discarded) throw new TickbackError('NOTHING_DISCARDED', 'There is no discarded history to bring back.');
+  const isDone = yield* asLongAs(() => recorder.branch === branch, adopt(timeline, discarded.history));
+  if (!isDone) throw overtaken('The run was not brought back, because the history was replaced meanwhile.');
+}
+
+/** The game waits in a pause, since its objects are being matched. Unless the load succeeds, it then goes on as it was. */
+export function* loadSteps({ timeline, roots }: Parts, file: Recording, onFrame: (frame: number) => void): Steps<void> {
+  timeline.checkIdle('load');
+  const wasLive = !timeline.paused;
+  timeline.pause();
+  // This makes a running replay give way.
+  timeline.hasEdits = true;
+  const isInPlace = staysPut(timeline);
+  const tracked = [...roots.table.values()];
+  const hasSameRoots = (): boolean =>
+    roots.table.size === tracked.length && tracked.every((root) => roots.table.get(root.name) === root);
+  try {
+    const isDone = yield* asLongAs(() => isInPlace() && hasSameRoots(), adopt(timeline, file, onFrame));
+    if (!isDone) throw overtaken('The file was not loaded, because the game was moved or its roots changed meanwhile.');
+  } finally {
+    if (wasLive && isInPlace()) timeline.resume();
+  }
+}
+
+function* adopt(timeline: Timeline, recording: Recording, onFrame?: (frame: number) => void): Steps<true> {
+  const branch = yield* branchOf(timeline.recorder, recording, onFrame);
+  try {
+    yield* moveTo(branch.playhead, branch.ring.last);
+    yield;
+    timeline.checkIdle('load');
+    timeline.adopt(branch);
+    return true;
+  } finally {
+    if (timeline.recorder.branch !== branch) branch.dispose();
+  }
+}
+
+/** Tells whether the game is still paused where it is now. */
+function staysPut(timeline: Timeline): () => boolean {
+  const { shownBranch, frame } = timeline;
+  return () =>
+    timeline.paused && timeline.speed === 0 && timeline.shownBranch === shownBranch && timeline.frame === frame;
+}
+
+function overtaken(message: string): TickbackError {
+  return new TickbackError('CANCELLED', `${message} Try again.`);
+}
