@@ -63,7 +63,7 @@ function isAlike(before: NodeReader, old: Node, now: NodeReader, node: Node): bo
   return kind === Kind.Cell || from.id(from.shape(old.handle)) === to.id(to.shape(node.handle));
 }
 
-function* bytesDiffer(old: Uint8Array, bytes: Uint8Array): Job<boolean> {
+export function* bytesDiffer(old: Uint8Array, bytes: Uint8Array): Job<boolean> {
   if (old.length !== bytes.length) return true;
   for (let start = 0; start < bytes.length; start += BYTES_A_STEP, yield)
     if (differIn(old, bytes, start, Math.min(bytes.length, start + BYTES_A_STEP))) return true;

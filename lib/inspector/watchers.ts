@@ -8,6 +8,7 @@ import { moveTo } from '../recording/move-to.js';
 import { missingPath, pathOf, topOf } from '../recording/place.js';
 import { pairsAt } from '../recording/recording.js';
 import { describeValue } from './describe.js';
+import { differs } from './differs.js';
 import type { Job } from './slices.js';
 import type { Difference } from './types.js';
 import type { Moment } from './views.js';
@@ -85,7 +86,7 @@ export function watchChange(text: string): Watcher {
       if (!view.source.ring.chunkAt(view.frame - 1)) return false;
       if (before?.source !== view.source) before = new MovingView(view.source);
       yield* moveTo(before, view.frame - 1);
-      return (yield* differenceSteps(before, view, pairsAt(before, view, path))).length > 0;
+      return yield* differs(before, view, pairsAt(before, view, path));
     },
     checkPaths: (view) => check.checkPaths(view),
     *culprit(moment): Job<string | undefined> {
