@@ -128,21 +128,24 @@ export class Builder {
     const object = Object.create(prototype) as object;
     if (classOf(object).hasPrivate)
       refuseEdit(path, `is a ${classNameOf(object)}, whose #private fields cannot be made. Call the game's own code.`);
-    const fields = new Map(like ? this.reader.fields(like).map((field) => [field.key, field]) : []);
+    const fields = new Map<unknown, LivePlace>();
+    for (const field of like ? this.reader.fields(like) : []) fields.set(field.key, field);
+    const tracked = trackedIn(json);
     for (const [key, data] of entriesOf(json)) {
       const field = fields.get(key);
       const isWord = typeof data === 'string' && ['number', 'bigint', 'boolean'].includes(typeof field?.value);
       const value = isWord
         ? coerce(data, field!.value, () => below(path, key))
-        : this.build(data, field, below(path, key));
-      const isTracked = trackedIn(json).includes(key) || field?.cell !== undefined;
+        : this.build(data, field, isObject(data) ? below(path, key) : path);
+      const isTracked = tracked.includes(key) || field?.cell !== undefined;
       if (isTracked && key in object) Object.defineProperty(object, decoratedKey(key), { value: new Cell(value) });
       else defineField(object, key, isTracked ? new Cell(value) : value);
     }
     for (const field of fields.values()) {
       const key = field.key as PropertyKey;
-      const descriptor = isData(field) ? undefined : Object.getOwnPropertyDescriptor(like!.value, key);
-      if (descriptor && !Object.hasOwn(object, key)) Object.defineProperty(object, key, descriptor);
+      if (Object.hasOwn(object, key) || isData(field)) continue;
+      const descriptor = Object.getOwnPropertyDescriptor(like!.value, key);
+      if (descriptor) Object.defineProperty(object, key, descriptor);
     }
     return object;
   }

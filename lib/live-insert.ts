@@ -1,14 +1,14 @@
 import { describeType } from './live-coerce.js';
 import type { Edit } from './live-edits.js';
 import { Data, isData, isJsonObject, type Json, toJson } from './live-json.js';
-import type { LivePlace } from './live-places.js';
+import type { LivePlace, LiveReader } from './live-places.js';
 import type { LiveState } from './live-state.js';
 import { parseFormula } from './live-text.js';
 
 /** A new member takes after the last one, so `text` may give only some of its fields, or be empty. */
 export function planInsert(state: LiveState, place: LivePlace, text: string, key?: string | number): Edit {
   const { reader, planner } = state;
-  const like = (place.kind === 'object' ? reader.fields(place) : reader.members(place)).at(-1);
+  const like = lastOf(reader, place);
   const given = text ? parseFormula(text, state)(like?.value)[0] : undefined;
   const member =
     given instanceof Data || !text ? newMember(state, place, like, (given as Data | undefined)?.json) : given;
@@ -19,6 +19,13 @@ export function planInsert(state: LiveState, place: LivePlace, text: string, key
   if (reader.follow(place, { type: 'key', key: stored }).length > 0)
     planner.refuse(place, `already has the key ${JSON.stringify(stored)}. Choose another.`);
   return planner.put(place, stored, member);
+}
+
+function lastOf(reader: LiveReader, place: LivePlace): LivePlace | undefined {
+  const [last] = place.kind === 'array' ? reader.follow(place, { type: 'key', key: -1 }) : [];
+  return last?.slot === 'index'
+    ? last
+    : (place.kind === 'object' ? reader.fields(place) : reader.members(place)).at(-1);
 }
 
 function newMember(state: LiveState, owner: LivePlace, like: LivePlace | undefined, json: Json | undefined): unknown {

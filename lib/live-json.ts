@@ -42,7 +42,9 @@ export function parseJson(text: string, subject: string): Data {
   for (let level = [json], depth = 0; level.length > 0; depth++) {
     if (depth > MAX_JSON_DEPTH)
       throw new TickbackError('BAD_JSON', `${subject} is nested more than ${MAX_JSON_DEPTH} deep. Flatten it.`);
-    level = level.flatMap((each) => (isObject(each) ? Object.values(each) : []));
+    const below: Json[] = [];
+    for (const each of level) if (isObject(each)) for (const part of Object.values(each)) below.push(part);
+    level = below;
   }
   return new Data(json);
 }
@@ -63,13 +65,19 @@ export function toJson(
   const open = new Set<unknown>();
   let count = 0;
 
+  function refuse(place: LivePlace, reason: string): never {
+    return refuseEdit(reader.pathOf(place), `${reason} Choose a part without it.`);
+  }
+
   function convert(place: LivePlace): Json {
-    const refuse = (reason: string): never => refuseEdit(reader.pathOf(place), `${reason} Choose a part without it.`);
-    if (++count > MAX_JSON_VALUES) refuse(`takes the value past ${MAX_JSON_VALUES} parts.`);
-    if (!isData(place)) refuse('is kept by reference, which JSON cannot do.');
+    return isData(place) ? convertData(place) : refuse(place, 'is kept by reference, which JSON cannot do.');
+  }
+
+  function convertData(place: LivePlace): Json {
+    if (++count > MAX_JSON_VALUES) refuse(place, `takes the value past ${MAX_JSON_VALUES} parts.`);
     if (!place.kind) return primitive(place.value);
-    if (open.has(place.value)) refuse('leads back to an object that holds it, and JSON has no cycles.');
-    if (open.size >= MAX_JSON_DEPTH / 2) refuse(`is nested more than ${MAX_JSON_DEPTH / 2} deep.`);
+    if (open.has(place.value)) refuse(place, 'leads back to an object that holds it, and JSON has no cycles.');
+    if (open.size >= MAX_JSON_DEPTH / 2) refuse(place, `is nested more than ${MAX_JSON_DEPTH / 2} deep.`);
     open.add(place.value);
     const json = place.kind === 'object' ? record(place) : collection(place);
     open.delete(place.value);
@@ -80,13 +88,12 @@ export function toJson(
     const { name, isBuiltIn, prototype } = classOf(place.value as object);
     const fields = reader.fields(place).filter(isData);
     const clash = fields.find(({ key }) => key === CLASS_TAG || key === TRACKED_TAG);
-    if (clash)
-      refuseEdit(reader.pathOf(clash), 'has a name that saved JSON keeps for itself. Choose a part without it.');
+    if (clash) refuse(clash, 'has a name that saved JSON keeps for itself.');
     const json: JsonObject = isBuiltIn || !prototype || name === 'Object' ? {} : { [CLASS_TAG]: name };
     if (CLASS_TAG in json) onInstance?.(name, place);
     const tracked = fields.filter(({ cell }) => cell).map(({ key }) => key as string);
     if (tracked.length > 0) json[TRACKED_TAG] = tracked;
-    for (const field of fields) defineField(json, field.key as string, convert(field));
+    for (const field of fields) defineField(json, field.key as string, convertData(field));
     return json;
   }
 

@@ -58,14 +58,15 @@ export class LiveReader {
   placeOf(held: unknown, position: Position): LivePlace {
     let value = rawOf(held);
     let cell: Cell | undefined;
-    for (let depth = 0; depth < MAX_WRAPPING && storedKind(value) === Kind.Cell; depth++)
-      value = rawOf((cell = value as Cell).current);
+    let stored = storedKind(value);
+    for (let depth = 0; depth < MAX_WRAPPING && stored === Kind.Cell; depth++)
+      stored = storedKind((value = rawOf((cell = value as Cell).current)));
     const { parent, slot, key, policy, root } = position;
     // Spelt out, since a spread here made an edit of a long list several times slower.
     if (!isObject(value)) return { value, kind: undefined, parent, slot, key, cell, policy, root };
     const inherited = cell && policy.mode === 'watch' ? policy.scanned : policy;
     const known = this.registry.policyOf(value);
-    const kind = liveKindOf(value);
+    const kind = liveKindOf(value, stored);
     // Only a root that the game gave as an object is entered whatever it is.
     if (slot === 'root' && !root?.binding)
       return { value, kind: kind ?? 'object', parent, slot, key, cell, policy: known ?? inherited, root };
@@ -92,17 +93,25 @@ export class LiveReader {
       parent.kind === 'array' ? Kind.Array : Kind.Object,
       parent.policy,
     );
-    return properties.flatMap((property) => this.field(parent, property) ?? []);
+    return properties.map((property) => this.field(parent, property)).filter((field) => field !== undefined);
   }
 
   members(parent: LivePlace, limit = Infinity): LivePlace[] {
     const members: LivePlace[] = [];
-    for (const [key, held] of entriesOf(parent)) {
-      if (members.length >= limit) break;
-      const member = this.child(parent, parent.kind === 'map' ? 'entry' : 'index', key, held);
-      if (member) members.push(member);
-    }
+    if (limit > 0) this.someMember(parent, (member) => members.push(member) >= limit);
     return members;
+  }
+
+  /** Adds the places that the steps of a path from `at` on lead to. Returns true once there are `limit` in all. */
+  gather(place: LivePlace, path: Path, at: number, found: LivePlace[], limit: number): boolean {
+    if (at === path.length) return found.push(place) >= limit;
+    const step = path[at];
+    if (step.type !== 'all') {
+      const child = place.kind && this.find(place, step);
+      return child !== undefined && this.gather(child, path, at + 1, found, limit);
+    }
+    const enter = (child: LivePlace): boolean => this.gather(child, path, at + 1, found, limit);
+    return this.fields(place).some(enter) || this.someMember(place, enter);
   }
 
   follow(parent: LivePlace, step: Step): LivePlace[] {
@@ -132,6 +141,14 @@ export class LiveReader {
 
   pathOf(place: LivePlace): string {
     return this.stepsTo(place).reduce(appendStep, '');
+  }
+
+  private someMember(parent: LivePlace, test: (member: LivePlace) => boolean): boolean {
+    const slot = parent.kind === 'map' ? 'entry' : 'index';
+    return someEntry(parent, (key, held) => {
+      const member = this.child(parent, slot, key, held);
+      return member !== undefined && test(member);
+    });
   }
 
   private find(parent: LivePlace, step: Exclude<Step, { type: 'all' }>): LivePlace | undefined {
@@ -181,7 +198,8 @@ export class LiveReader {
   }
 
   private child(parent: LivePlace, slot: LivePlace['slot'], key: unknown, held: unknown): LivePlace | undefined {
-    return this.reachable(held, { parent, slot, key, policy: parent.policy, root: parent.root })[0];
+    const place = this.placeOf(held, { parent, slot, key, policy: parent.policy, root: parent.root });
+    return isOffLimits(place.value) ? undefined : place;
   }
 }
 
@@ -195,8 +213,7 @@ export function classNameOf(object: object): string {
   return classOf(object).name;
 }
 
-export function liveKindOf(value: unknown): LiveKind | undefined {
-  const kind = storedKind(value);
+export function liveKindOf(value: unknown, kind = storedKind(value)): LiveKind | undefined {
   if (kind === Kind.View) return isA(value, DataView) || classNameOf(value!) === 'DataView' ? 'bytes' : 'typed array';
   return KINDS.get(kind);
 }
@@ -210,13 +227,21 @@ function storedKind(value: unknown): Kind | undefined {
   }
 }
 
-function* entriesOf({ kind, value }: LivePlace): Iterable<[unknown, unknown]> {
+function someEntry({ kind, value }: LivePlace, test: (key: unknown, held: unknown) => boolean): boolean {
   let index = 0;
-  if (kind === 'map') yield* Map.prototype.entries.call(value);
-  else if (kind === 'set') for (const member of Set.prototype.values.call(value)) yield [index++, member];
-  else if (kind === 'typed array') for (const element of value as number[]) yield [index++, element];
-  else if (kind === 'array')
-    for (const key of Object.keys(value as object)) if (isIndex(key)) yield [Number(key), ownValue(value!, key)];
+  if (kind === 'map') {
+    for (const [key, held] of Map.prototype.entries.call(value)) if (test(key, held)) return true;
+  } else if (kind === 'set' || kind === 'typed array') {
+    for (const held of kind === 'set' ? Set.prototype.values.call(value) : (value as number[]))
+      if (test(index++, held)) return true;
+  } else if (kind === 'array') {
+    // Counting is much quicker than listing the keys, but after a hole the next member may be a billion away.
+    for (let slot; (slot = Object.getOwnPropertyDescriptor(value, index))?.enumerable; index++)
+      if (test(index, slot.value)) return true;
+    const rest = index < (value as unknown[]).length ? Object.keys(value as object).slice(index) : [];
+    return rest.some((key) => isIndex(key) && test(Number(key), ownValue(value!, key)));
+  }
+  return false;
 }
 
 /** A game may keep a prototype, or a way to compile code, in a field. No path leads there. */

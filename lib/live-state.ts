@@ -75,10 +75,10 @@ export class LiveState implements Scope {
     return this.extras.has(name) && !this.parts?.roots.table.has(name);
   }
 
-  /** The places that a path leads to: none if it leads nowhere, and several only through a `*`. */
-  resolve(path: Path): LivePlace[] {
-    let places = this.start(path[0]);
-    for (let at = 1; at < path.length; at++) places = places.flatMap((place) => this.reader.follow(place, path[at]));
+  /** The places that a path leads to: none if it leads nowhere, and several only through a `*`. It stops at `limit`. */
+  resolve(path: Path, limit = Infinity): LivePlace[] {
+    const places: LivePlace[] = [];
+    this.start(path[0]).some((place) => this.reader.gather(place, path, 1, places, limit));
     return places;
   }
 

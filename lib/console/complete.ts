@@ -81,7 +81,7 @@ function wordsFor(session: Session, kind: ReturnType<typeof argumentAt>, typed: 
 /** Fields and members first, then methods. */
 function stepsAfter({ paths, state }: Session, base: string, typed: string): string[] {
   const { reader } = state;
-  const owners = paths.find(parsePath(base)).slice(0, MAX_SAMPLED);
+  const owners = paths.find(parsePath(base), MAX_SAMPLED);
   const isBracket = typed.startsWith('[');
   const parts = owners.flatMap((owner) => [
     ...reader.fields(owner),

@@ -25,7 +25,7 @@ export function plural(count: number, noun: string): string {
 }
 
 /** One line each, and a count of those left out. */
-export function rows<T>(items: readonly T[], show: (item: T) => string, total = items.length): string {
+export function rows<T>(items: readonly T[], show: (item: T, index: number) => string, total = items.length): string {
   const lines = items.slice(0, MAX_ROWS).map(show);
   return [...lines, ...(total > lines.length ? [`… and ${total - lines.length} more`] : [])].join('\n');
 }

@@ -55,27 +55,25 @@ export class Paths implements Scope {
     // A browser calls them ArrowLeft and KeyA.
     const key = nameIn(path[0]) === 'keys' && state.isExtra('keys') ? nameIn(path[1]) : undefined;
     if (key !== undefined) path[1] = { type: 'name', name: keyName(key) };
-    let places = state.resolve(path.slice(0, 1));
-    for (let at = 1; at < path.length && places.length > 0; at++) {
-      const follow = (): LivePlace[] => places.flatMap((place) => state.reader.follow(place, path[at]));
+    // The first place that a step reaches settles its spelling, so a long list is not walked.
+    let found: LivePlace | undefined;
+    for (let at = 1; at < path.length; at++) {
       const name = nameIn(path[at]);
-      let found = follow();
-      if (name !== undefined && !/^-?\d+$/.test(name)) {
-        const meant = this.choose(name, this.namesIn(found.length > 0 ? [found[0].parent!] : places));
-        if (meant !== name && meant !== undefined) {
-          path[at] = path[at].type === 'key' ? { type: 'key', key: meant } : { type: 'name', name: meant };
-          found = follow();
-        }
-      }
-      places = found;
+      found = name === undefined ? undefined : found && state.reader.follow(found, path[at])[0];
+      if (name === undefined || /^-?\d+$/.test(name)) continue;
+      found ??= state.resolve(path.slice(0, at + 1), 1)[0];
+      const meant = this.choose(name, this.namesIn(found ? [found.parent!] : state.resolve(path.slice(0, at))));
+      if (meant === name || meant === undefined) continue;
+      path[at] = path[at].type === 'key' ? { type: 'key', key: meant } : { type: 'name', name: meant };
+      found = undefined;
     }
     return path;
   }
 
   /** The places of a path that is already spelt. A `*` over an empty collection has none, and that is no error. */
-  at(path: Path): LivePlace[] {
+  at(path: Path, limit?: number): LivePlace[] {
     this.beforeReading(nameIn(path[0]));
-    const places = this.state.resolve(path);
+    const places = this.state.resolve(path, limit);
     if (places.length > 0) return places;
     let reached = path.length - 1;
     while (reached > 0 && this.state.resolve(path.slice(0, reached)).length === 0) reached--;
@@ -86,8 +84,8 @@ export class Paths implements Scope {
     throw new TickbackError('PATH_NOT_FOUND', this.explain(path, reached, owners), { path: text });
   }
 
-  find(typed: Path): LivePlace[] {
-    return this.at(this.spell(typed));
+  find(typed: Path, limit?: number): LivePlace[] {
+    return this.at(this.spell(typed), limit);
   }
 
   one(typed: Path): LivePlace {

@@ -28,7 +28,7 @@ export class Watches {
     const { reader } = this.paths.state;
     const name = formatPath(path);
     try {
-      const places = this.paths.at(path).slice(0, MAX_ROWS_A_WATCH + 1);
+      const places = this.paths.at(path, MAX_ROWS_A_WATCH + 1);
       const shown = places.flatMap((place) =>
         isFlat && hasParts(place) ? partsOf(reader, place, MAX_ROWS_A_WATCH + 1).parts : place,
       );

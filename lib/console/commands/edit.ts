@@ -90,7 +90,7 @@ const mod: Command = {
     const operands = valuesFor(places, parseFormula(args.rest('a value'), paths));
     const edits = places.map((place, index) => {
       const wraps = place.parent?.kind === 'typed array';
-      const result = modified(state.valueAt(place), operator, operands[index], state.reader.pathOf(place), wraps);
+      const result = modified(state.valueAt(place), operator, operands[index], () => state.reader.pathOf(place), wraps);
       return state.planner.set(place, result);
     });
     return commit(session, places, edits);
@@ -139,14 +139,14 @@ const destroy: Command = {
       const owner = place.parent?.kind === 'object' ? classNameOf(place.parent.value as object) : '';
       if (owner && owner !== 'Object') planner.refuse(place, `is a field that its ${owner} counts on. Set it instead.`);
     }
-    const lines = [
-      ...removed.map((place) => `Removed ${state.reader.pathOf(place)}.`),
-      ...emptied.map((place) => `Emptied ${state.reader.pathOf(place)}.`),
-    ];
+    const report = rows(
+      removed.concat(emptied),
+      (place, index) => `${index < removed.length ? 'Removed' : 'Emptied'} ${state.reader.pathOf(place)}.`,
+    );
     const clear = (place: LivePlace): Edit | Edit[] =>
       place.kind === 'object' ? planner.remove(state.reader.fields(place)) : planner.clear(place);
     state.apply([...planner.remove(removed), ...emptied.flatMap(clear)]);
-    return rows(lines, (line) => line) || 'There are no members to remove.';
+    return report || 'There are no members to remove.';
   },
 };
 

@@ -96,7 +96,7 @@ const breakWhen: Command = {
     state.checkEnabled();
     const { paths: read } = parseCondition(condition);
     // Only the root must be there: the condition may wait for something that has not spawned yet.
-    const unmet = read.filter((path) => !isNote(path) && state.resolve(path).length === 0);
+    const unmet = read.filter((path) => !isNote(path) && state.resolve(path, 1).length === 0);
     for (const path of unmet) paths.at(path.slice(0, 1));
     session.addBreakpoint(condition);
     const warnings = unmet.map((path) => `\nWarning: there is no ${formatPath(path)} now.`);

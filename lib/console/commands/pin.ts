@@ -13,7 +13,11 @@ import { chooseAmong, plainly } from './show.js';
 
 const MAX_FROZEN = 10_000;
 
-type Hold = Pick<Pin, 'text' | 'plan'> & { readonly waits?: boolean };
+interface Hold extends Pick<Pin, 'plan'> {
+  /** A function is asked after the first plan. */
+  readonly text: string | (() => string);
+  readonly waits?: boolean;
+}
 
 function pinCommand(
   about: Pick<Command, 'name' | 'shape' | 'help' | 'example'>,
@@ -25,7 +29,7 @@ function pinCommand(
     repeats: true,
     run(args, session): string {
       const path = session.paths.spell(args.path());
-      session.paths.at(path);
+      session.paths.at(path, 1);
       args.match(/=(?!=)/y);
       return startPin(session, path, args.isOver ? frozen(session, path) : holdAt(args, session, path));
     },
@@ -33,11 +37,13 @@ function pinCommand(
 }
 
 /** A pin that cannot hold is refused here, before it replaces one that can. */
-export function startPin({ state, pins }: Session, path: Path, { text, plan, waits }: Hold): string {
+export function startPin({ state, pins }: Session, path: Path, hold: Hold): string {
+  const { plan, waits } = hold;
   if (state.isExtra(nameIn(path[0]))) refuse(`${formatPath(path)} is not the game's, so it cannot be pinned. Use set.`);
   const edits = plan();
   if (!waits) state.apply(edits);
   const name = plainly(formatPath(path));
+  const text = typeof hold.text === 'string' ? hold.text : hold.text();
   pins.add({ path: name, text, plan });
   return `Pinned ${name} at ${text}.`;
 }
@@ -67,7 +73,7 @@ function frozen({ paths, state }: Session, path: Path): Hold {
   }
   const isLone = places.length === 1 && !places[0].kind;
   const plan = (): Edit[] => {
-    paths.at(path);
+    paths.at(path, 1);
     return held.flatMap(({ steps, value }) =>
       state
         .resolve(steps)
@@ -93,8 +99,7 @@ const cpin = pinCommand(
       read: (each) => readings.get(each) ?? readings.set(each, session.paths.read(each)).get(each)!,
     };
     const plan = planWith(session, path, parseFormula(text, once));
-    plan();
-    return { text: readings.size > 0 ? `the present value of ${text}` : text, plan };
+    return { text: () => (readings.size > 0 ? `the present value of ${text}` : text), plan };
   },
 );
 

@@ -1,13 +1,15 @@
 import { describe, describeBytes, messageOf } from '../../base/errors.js';
+import type { Path } from '../../base/path.js';
 import type { Edit } from '../../live-edits.js';
 import { type Json, parseJson } from '../../live-json.js';
 import { countOf, type LivePlace } from '../../live-places.js';
 import { plural } from '../format.js';
 import { type Args, refuse, unquote } from '../line.js';
 import { matching, suggestion } from '../nearest.js';
+import { nameIn } from '../paths.js';
 import type { Session } from '../session.js';
 import { MAX_FILE_BYTES } from '../shelf.js';
-import type { Command } from './command.js';
+import type { Command, Steps } from './command.js';
 
 const EXTENSION = /\.json$/i;
 const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_ .-]{0,63}$/u;
@@ -27,14 +29,15 @@ export function savedNames(session: Session): string[] {
 }
 
 /** The place and the file that a line names. A file that differs only by case is the same file on most systems. */
-function readArguments(args: Args, session: Session): { place: LivePlace; name: string; file: string } {
-  const place = session.paths.one(args.path());
+function readArguments(args: Args, session: Session): { path: Path; place: LivePlace; name: string; file: string } {
+  const path = session.paths.spell(args.path());
+  const place = session.paths.one(path);
   const name = unquote(args.rest('a name')).replace(EXTENSION, '');
   if (!isName(name))
     refuse(
       `${describe(name)} cannot name a save. Use up to 64 letters, digits, spaces, dots, - and _, as in boss-fight.`,
     );
-  return { place, name, file: matching(`${name}.json`, savedFiles(session)) ?? `${name}.json` };
+  return { path, place, name, file: matching(`${name}.json`, savedFiles(session)) ?? `${name}.json` };
 }
 
 const save: Command = {
@@ -43,10 +46,14 @@ const save: Command = {
   help: 'Saves a value as JSON: to a file in Node, to browser storage in a page.',
   example: 'save game.npcs wave1',
   takes: ['path', 'save'],
-  run(args, session) {
+  *run(args, session) {
     const { shelf, state } = session;
     const { place, file } = readArguments(args, session);
-    const text = `${JSON.stringify(state.toJson(place), undefined, 2)}\n`;
+    // In one step, so that all its parts are of one moment.
+    const json = state.toJson(place);
+    yield;
+    const text = `${JSON.stringify(json, undefined, 2)}\n`;
+    yield;
     if (new TextEncoder().encode(text).length > MAX_FILE_BYTES)
       refuse(`That is over ${describeBytes(MAX_FILE_BYTES)} as JSON. Save a part of it.`);
     try {
@@ -69,16 +76,20 @@ function loadCommand(
     help,
     example: `${name} game.npcs wave1`,
     takes: ['path', 'save'],
-    run(args, session): string {
+    *run(args, session): Steps<string> {
       const { shelf, state } = session;
-      const { place, name: saved, file } = readArguments(args, session);
+      const { path, name: saved, file } = readArguments(args, session);
       const text = shelf.read(file);
       if (text === undefined) {
         const names = savedNames(session);
         const known = names.length > 0 ? `There are: ${names.slice(0, 12).join(', ')}.` : 'Make one with save.';
         refuse(`There is no save named ${describe(saved)}. ${suggestion(saved, names, known)}`);
       }
-      state.apply(plan(session, place, parseJson(text, shelf.locate(file)).json));
+      const { json } = parseJson(text, shelf.locate(file));
+      // A viewer's settings can be reached only in the first step.
+      if (!state.isExtra(nameIn(path[0]))) yield;
+      const place = session.paths.one(path);
+      state.apply(plan(session, place, json));
       const size = place.kind && place.kind !== 'object' ? `, which has ${plural(countOf(place), 'member')} now` : '';
       return `Loaded ${saved} into ${state.reader.pathOf(place)}${size}.`;
     },

@@ -7,7 +7,7 @@ import { Args, refuse } from '../line.js';
 import { suggestion } from '../nearest.js';
 import { isNote, literalIn } from '../paths.js';
 import type { Session } from '../session.js';
-import type { Command } from './command.js';
+import type { Command, Steps } from './command.js';
 
 const MAX_WATCHES = 50;
 
@@ -34,10 +34,11 @@ const print: Command = {
   },
 };
 
-function showPath({ paths, state, rewind }: Session, typed: Path, frame: number | undefined): string {
+function* showPath({ paths, state, rewind }: Session, typed: Path, frame: number | undefined): Steps<string> {
   const path = paths.spell(typed);
   if (frame !== undefined || (isNote(path) && !state.knows(path))) {
     const copy = rewind.history.get(formatPath(path), frame ?? Math.min(rewind.frame, rewind.history.last));
+    yield;
     return display(state.reader, state.placeFor(copy));
   }
   const places = paths.at(path);
@@ -57,7 +58,7 @@ function watchCommand(name: string, help: string, example: string, isFlat: boole
     onlyReads: true,
     run(args, { paths, watches }): string {
       const spelt = args.paths().map((path) => paths.spell(path));
-      for (const path of spelt) paths.at(path);
+      for (const path of spelt) paths.at(path, 1);
       if (watches.all.size + spelt.length > MAX_WATCHES)
         refuse(`At most ${MAX_WATCHES} paths can be watched. Unwatch some.`);
       const shown = spelt.flatMap((path) => watches.add(path, isFlat));
