@@ -1,4 +1,5 @@
 import { isObject } from './base/check.js';
+import { drain, type Steps } from './base/drain.js';
 import { describe } from './base/errors.js';
 import { appendStep } from './base/path.js';
 import { classOf } from './capture/class-info.js';
@@ -70,12 +71,20 @@ export class Builder {
     if (tag && LONE_TAGS.includes(tag)) return buildLone(tag, contents, path);
     if (type === 'Map') return this.buildMap(contents, like, path);
     if (Array.isArray(contents) && (!type || type === 'Set' || TYPED_ARRAY.test(type))) {
-      const models = like && like.kind !== 'typed array' ? this.reader.members(like, contents.length || 1) : [];
-      const members = contents.map((each, at) => this.build(each, models[at] ?? models.at(-1), `${path}.${at}`));
+      const members = drain(this.buildMembers(contents, like, path));
       if (!type) return members;
       return type === 'Set' ? new Set(members) : buildTypedArray(likeType ?? type, members, path);
     }
     return this.buildObject(json as JsonObject, like?.kind === 'object' ? like : undefined, path);
+  }
+
+  /** One a step. They are no part of the game yet, so it may go on meanwhile. */
+  *buildMembers(list: readonly Json[], like: LivePlace | undefined, path: string): Steps<unknown[]> {
+    const models = like && like.kind !== 'typed array' ? this.reader.members(like, list.length || 1) : [];
+    const members: unknown[] = [];
+    for (let at = 0; at < list.length; at++, yield)
+      members.push(this.build(list[at], models[at] ?? models.at(-1), `${path}.${at}`));
+    return members;
   }
 
   private extend(place: LivePlace, built: unknown): Edit[] {

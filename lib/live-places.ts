@@ -78,7 +78,7 @@ export class LiveReader {
   /** Its place, or none if no path may lead to it. */
   reachable(held: unknown, position: Position): LivePlace[] {
     const place = this.placeOf(held, position);
-    return isOffLimits(place.value) ? [] : [place];
+    return isOffLimits(place) ? [] : [place];
   }
 
   /** Fields first, then members. Holes are left out. */
@@ -199,7 +199,7 @@ export class LiveReader {
 
   private child(parent: LivePlace, slot: LivePlace['slot'], key: unknown, held: unknown): LivePlace | undefined {
     const place = this.placeOf(held, { parent, slot, key, policy: parent.policy, root: parent.root });
-    return isOffLimits(place.value) ? undefined : place;
+    return isOffLimits(place) ? undefined : place;
   }
 }
 
@@ -245,9 +245,9 @@ function someEntry({ kind, value }: LivePlace, test: (key: unknown, held: unknow
 }
 
 /** A game may keep a prototype, or a way to compile code, in a field. No path leads there. */
-function isOffLimits(value: unknown): boolean {
+function isOffLimits({ value, kind }: LivePlace): boolean {
   if (typeof value === 'function') return value === globalThis.eval || value === Function || inherits(value, Function);
-  const type = liveKindOf(value) && ownValue(value!, 'constructor');
+  const type = (kind ?? liveKindOf(value)) && ownValue(value!, 'constructor');
   return typeof type === 'function' && ownValue(type, 'prototype') === value;
 }
 

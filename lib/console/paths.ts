@@ -56,10 +56,10 @@ export class Paths implements Scope {
     const key = nameIn(path[0]) === 'keys' && state.isExtra('keys') ? nameIn(path[1]) : undefined;
     if (key !== undefined) path[1] = { type: 'name', name: keyName(key) };
     // The first place that a step reaches settles its spelling, so a long list is not walked.
-    let found: LivePlace | undefined;
+    let found: LivePlace | undefined = state.resolve(path.slice(0, 1), 1).at(0);
     for (let at = 1; at < path.length; at++) {
       const name = nameIn(path[at]);
-      found = name === undefined ? undefined : found && state.reader.follow(found, path[at])[0];
+      found &&= (path[at].type === 'all' ? state.reader.members(found, 1) : state.reader.follow(found, path[at]))[0];
       if (name === undefined || /^-?\d+$/.test(name)) continue;
       found ??= state.resolve(path.slice(0, at + 1), 1)[0];
       const meant = this.choose(name, this.namesIn(found ? [found.parent!] : state.resolve(path.slice(0, at))));

@@ -65,11 +65,21 @@ const save: Command = {
   },
 };
 
-function loadCommand(
-  name: string,
-  help: string,
-  plan: (session: Session, place: LivePlace, json: Json) => Edit[],
-): Command {
+/** A list is built in steps, and then goes into whatever the path leads to by that time. */
+function* planLoad({ paths, state }: Session, path: Path, json: Json, appends: boolean): Steps<Edit[]> {
+  const { builder, planner, reader } = state;
+  // A viewer's settings can be reached only in the first step.
+  const mayWait = !state.isExtra(nameIn(path[0]));
+  if (mayWait) yield;
+  const place = paths.one(path);
+  if (!mayWait || place.kind !== 'array' || !Array.isArray(json) || Object.isFrozen(place.value))
+    return appends ? builder.concat(place, json) : builder.fill(place, json);
+  const members = yield* builder.buildMembers(json, place, reader.pathOf(place));
+  const list = paths.one(path);
+  return [...(appends ? [] : [planner.clear(list)]), planner.append(list, members)];
+}
+
+function loadCommand(name: string, help: string, appends: boolean): Command {
   return {
     name,
     shape: 'PATH NAME',
@@ -78,7 +88,8 @@ function loadCommand(
     takes: ['path', 'save'],
     *run(args, session): Steps<string> {
       const { shelf, state } = session;
-      const { path, name: saved, file } = readArguments(args, session);
+      const { path, place: target, name: saved, file } = readArguments(args, session);
+      const shownPath = state.reader.pathOf(target);
       const text = shelf.read(file);
       if (text === undefined) {
         const names = savedNames(session);
@@ -86,22 +97,16 @@ function loadCommand(
         refuse(`There is no save named ${describe(saved)}. ${suggestion(saved, names, known)}`);
       }
       const { json } = parseJson(text, shelf.locate(file));
-      // A viewer's settings can be reached only in the first step.
-      if (!state.isExtra(nameIn(path[0]))) yield;
-      const place = session.paths.one(path);
-      state.apply(plan(session, place, json));
-      const size = place.kind && place.kind !== 'object' ? `, which has ${plural(countOf(place), 'member')} now` : '';
-      return `Loaded ${saved} into ${state.reader.pathOf(place)}${size}.`;
+      state.apply(yield* planLoad(session, path, json, appends));
+      const [place] = state.resolve(path);
+      const size = place?.kind && place.kind !== 'object' ? `, which has ${plural(countOf(place), 'member')} now` : '';
+      return `Loaded ${saved} into ${shownPath}${size}.`;
     },
   };
 }
 
 export const SAVE_COMMANDS = [
   save,
-  loadCommand('load', 'Replaces a value with a saved one.', ({ state }, place, json) =>
-    state.builder.fill(place, json),
-  ),
-  loadCommand('concatload', 'Appends a saved value to a collection.', ({ state }, place, json) =>
-    state.builder.concat(place, json),
-  ),
+  loadCommand('load', 'Replaces a value with a saved one.', false),
+  loadCommand('concatload', 'Appends a saved value to a collection.', true),
 ];

@@ -2,6 +2,8 @@ import { evaluate } from '../../base/evaluate.js';
 import { parseExpression } from '../../base/expression.js';
 import { formatPath, hasWildcard, type Path } from '../../base/path.js';
 import type { LivePlace } from '../../live-places.js';
+import { MovingView } from '../../recording/frame-view.js';
+import { type History, valueAt } from '../../recording/recording.js';
 import { display, inline, plural, rows } from '../format.js';
 import { Args, refuse } from '../line.js';
 import { suggestion } from '../nearest.js';
@@ -37,7 +39,8 @@ const print: Command = {
 function* showPath({ paths, state, rewind }: Session, typed: Path, frame: number | undefined): Steps<string> {
   const path = paths.spell(typed);
   if (frame !== undefined || (isNote(path) && !state.knows(path))) {
-    const copy = rewind.history.get(formatPath(path), frame ?? Math.min(rewind.frame, rewind.history.last));
+    state.checkEnabled();
+    const copy = yield* copyAt(rewind.history as History, path, frame ?? Math.min(rewind.frame, rewind.history.last));
     yield;
     return display(state.reader, state.placeFor(copy));
   }
@@ -45,6 +48,15 @@ function* showPath({ paths, state, rewind }: Session, typed: Path, frame: number
   if (!hasWildcard(path)) return display(state.reader, places[0]);
   const show = (place: LivePlace): string => `${state.reader.pathOf(place)} = ${inline(state.reader, place)}`;
   return rows(places, show) || `${formatPath(path)} has no members.`;
+}
+
+/** A view of its own keeps the frame, should the game evict it between the steps. */
+function* copyAt(history: History, path: Path, frame: number): Steps<unknown> {
+  const view = new MovingView(history.source).at(frame);
+  // The history knows how to word what is missing.
+  if (view.resolve(path).length === 0) return history.get(formatPath(path), frame);
+  yield;
+  return valueAt(view, path);
 }
 
 function watchCommand(name: string, help: string, example: string, isFlat: boolean): Command {

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Cause } from '../../inspector/index.js';
+import { nextTurn } from '../../inspector/real-timers.js';
 import { addGraph } from '../graphs/graph-list.js';
 import { Sparkline } from '../graphs/sparkline.js';
 import { momentOf, useQuery, useTask } from '../hooks.js';
@@ -39,6 +40,8 @@ function Selected({ panel, status, selected }: ViewProps & { selected: Selection
   const askWhy = (): void =>
     task.run(async (signal) => {
       const cause = await inspector.why({ path: anchor }, signal);
+      // Its last step, which runs a frame again, is work enough for a task.
+      await nextTurn();
       return cause ?? `Nothing has changed it since frame ${status.first}, where the history starts.`;
     });
   const breakpoint = status.game?.breakpoints.find((each) => each.path === anchor);
