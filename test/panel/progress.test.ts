@@ -100,3 +100,37 @@ test('a replay shows its progress, and when cancelled leaves the game paused wit
     100,
   ]);
 });
+
+test('a load shows its progress, leaves the game as it was when cancelled, and says so if the game cancels it', async () => {
+  const { page, press, run, hold, release, bar, sees } = await openSlowly();
+  const buffer = Buffer.from(await page.evaluate(() => [...rewind.save()]));
+  const standing = () => page.evaluate(() => [rewind.paused, rewind.history.last, game.time]);
+  async function startLoading() {
+    await hold();
+    await press('Load into the game');
+    await page.waitForFunction(() => {
+      if (!rewind.paused) for (const turn of held.splice(0)) turn();
+      return rewind.paused;
+    });
+    await bar('Loading old.tickback').and(page.locator('[aria-valuenow]')).waitFor();
+  }
+  await run(5);
+  await page.locator('.tools input[type=file]').setInputFiles({ name: 'old.tickback', mimeType: '', buffer });
+  await sees('Viewing old.tickback');
+
+  await startLoading();
+  await press('Cancel');
+  await release();
+  await bar('Loading old.tickback').waitFor({ state: 'detached' });
+  expect(await standing()).toEqual([false, 105, 105]);
+
+  await startLoading();
+  await page.evaluate(() => rewind.resume());
+  await release();
+  await sees('The file was not loaded');
+  expect(await standing()).toEqual([false, 105, 105]);
+
+  await press('Load into the game');
+  await sees('Back to live');
+  expect(await standing()).toEqual([true, 100, 100]);
+});

@@ -19,6 +19,7 @@ test('a drag restores the game, and going back to live, continuing and undoing a
   await run(2);
   expect(await state()).toEqual([52, false, 52]);
   await press('Undo');
+  await page.waitForFunction(() => rewind.paused);
   expect(await state()).toEqual([100, true, 100]);
 });
 
