@@ -1,118 +1,18 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Page } from 'playwright-core';
 import type * as InPage from '../measure/panel.js';
 import { bundle } from '../runner/bundle.js';
 import { captioned, table, time, whole } from '../runner/format.js';
 import { inChromium } from '../runner/in-chromium.js';
 import { grid, type Cell, type Lookup, type Report, type Section } from '../runner/section.js';
 import { atMost } from '../runner/targets.js';
+import { ACTIONS } from './panel-actions.js';
 
 declare const bench: typeof InPage;
 
 const [ROW, CONTENDER] = ['panel', 'tickback'];
 const PATIENCE_MS = 300_000;
-
-const openTab = (page: Page, name: string): Promise<void> => page.getByRole('tab', { name }).click();
-const press = (page: Page, name: string): Promise<void> => page.getByRole('button', { name, exact: true }).click();
-const see = (page: Page, selector: string): Promise<void> => page.locator(selector).first().waitFor();
-
-async function enter(page: Page, label: string, text: string): Promise<void> {
-  await page.getByLabel(label, { exact: true }).fill(text);
-  await page.keyboard.press('Enter');
-}
-
-async function readToEnd(page: Page, selector: string): Promise<void> {
-  await see(page, selector);
-  await page.locator('.reading').first().waitFor({ state: 'detached' });
-}
-
-/** In order: each starts where the one before left the panel, and ends when its answer is on the screen. */
-const ACTIONS: Record<string, (page: Page, file: string) => Promise<void>> = {
-  async 'Open the list in the tree, live'(page) {
-    await page.evaluate(() => bench.mount());
-    for (const path of ['game', 'game.units']) await page.locator(`[data-path="${path}"]`).click();
-    await see(page, '[data-path="game.units.5"]');
-  },
-  async 'List the events of the whole history'(page) {
-    await openTab(page, 'Events');
-    await readToEnd(page, '.event');
-  },
-  async 'Graph a path over the whole history'(page) {
-    await openTab(page, 'Graphs');
-    await enter(page, 'Add a graph', 'game.units.150.pos');
-    await readToEnd(page, '[aria-label="game.units.150.pos"] .chart');
-  },
-  async 'Sort the table, live'(page) {
-    await openTab(page, 'Table');
-    await press(page, 'hp');
-    await see(page, '[aria-rowindex="3"] [data-path="game.units.1000.hp"]');
-  },
-  async 'Count the memory by path'(page) {
-    await openTab(page, 'Memory');
-    await see(page, '.costs li');
-  },
-  async 'Search the state'(page) {
-    await openTab(page, 'State');
-    await enter(page, 'Search the state', 'units.1999.hp');
-    await see(page, '[data-path="game.units.1999.hp"]');
-  },
-  async 'Find a condition that no frame has'(page) {
-    await enter(page, 'Find a frame', 'game.time < 0');
-    await see(page, 'text=No frame from');
-  },
-  async 'Drag across the timeline'(page) {
-    const { x, y, width } = (await page.getByRole('slider').boundingBox())!;
-    await page.mouse.move(x + width - 2, y + 8);
-    await page.mouse.down();
-    await page.mouse.move(x + width / 2, y + 8, { steps: 20 });
-    await page.mouse.up();
-  },
-  async 'Diff two distant frames'(page) {
-    await openTab(page, 'Diff');
-    await enter(page, 'From frame', String(Number(await page.getByRole('slider').getAttribute('aria-valuemin')) + 1));
-    await see(page, 'text=/[\\d,]{4,} differences/');
-  },
-  async 'Ask why'(page) {
-    await openTab(page, 'State');
-    await enter(page, 'Search the state', 'game.time');
-    await page.locator('[data-path="game.time"]').click();
-    await press(page, 'Why?');
-    await see(page, '.why');
-  },
-  async 'Edit a value in a pause'(page) {
-    await press(page, 'Edit');
-    await enter(page, 'New value of game.time', '-7');
-    await see(page, '.current >> text=-7');
-  },
-  async 'Replay 600 frames'(page) {
-    await openTab(page, 'Replay');
-    const last = Number(await page.getByRole('slider').getAttribute('aria-valuemax'));
-    await enter(page, 'Replay from frame', String(last - 600));
-    await press(page, 'Replay');
-    await see(page, 'text=600 frames replayed exactly');
-  },
-  async 'Continue from the past, and undo it'(page) {
-    await page.getByRole('slider').press('ArrowLeft');
-    await press(page, 'Continue from here');
-    const undo = page.getByRole('button', { name: /^Undo/ }).first();
-    await undo.click();
-    await see(page, 'text=Back to live');
-  },
-  async 'Save the recording'(page, file) {
-    const [download] = await Promise.all([page.waitForEvent('download'), press(page, 'Save the recording')]);
-    await download.saveAs(file);
-  },
-  async 'Open the saved file'(page, file) {
-    await openTab(page, 'State');
-    await page.locator('.tools input[type=file]').setInputFiles(file);
-    await see(page, 'text=Viewing');
-    await see(page, '[data-path="game.time"]');
-    await openTab(page, 'Events');
-    await readToEnd(page, '.event');
-  },
-};
 
 /** Times are in microseconds. */
 type Figures = Record<string, number>;
