@@ -5,7 +5,7 @@ import { FrameWriter } from '../store/frame-writer.js';
 import { Comparer } from './comparer.js';
 import { Scene } from './contents.js';
 import { COPIES } from './copy.js';
-import { ENTRY_BYTES, type Grave, GRAVE_BYTES, heapBytes, proxyBytes } from './graves.js';
+import { Graveyard } from './graves.js';
 import { Groups } from './group.js';
 import { type Layout, Layouts } from './layout.js';
 import { Nodes } from './nodes.js';
@@ -15,6 +15,7 @@ import { Policy } from './policy.js';
 import { IGNORED } from './properties.js';
 import { RollingCheck } from './rolling-check.js';
 import type { Subject } from './root.js';
+import { Successors } from './successors.js';
 
 export const ROOT_TABLE = new Policy('scan');
 const NODES_PER_STEP = 2048;
@@ -28,10 +29,9 @@ export class Capture {
   readonly dictionary: Dictionary;
   readonly nodes: Nodes;
   readonly groups = new Groups();
-  /** Handle, value, handle, value: what has left the graph in the open frame. */
-  readonly departed: unknown[] = [];
-  private departedBytes = 0;
+  readonly graveyard = new Graveyard();
   private readonly layouts = new Layouts();
+  private readonly successors: Successors;
   private readonly comparer: Comparer;
   private readonly rollingCheck: RollingCheck;
   private readonly fieldValues: unknown[] = [undefined];
@@ -44,7 +44,8 @@ export class Capture {
     this.writer = new FrameWriter(subject.maxBytes, start);
     this.dictionary = this.writer.dictionary;
     this.nodes = new Nodes(this.writer);
-    this.comparer = new Comparer(this.nodes, this.groups);
+    this.successors = new Successors(this.nodes, this.groups, this.graveyard, subject.names);
+    this.comparer = new Comparer(this.nodes, this.groups, this.successors);
     this.rollingCheck = new RollingCheck(this.nodes, this.groups);
     if (start) return;
     this.writer.muted = true;
@@ -121,22 +122,22 @@ export class Capture {
     return handle !== undefined && policies[policies[handle] ? handle : links.ownerOf(handle)]?.mode !== 'copy';
   }
 
-  /** What left the graph in the open frame, which is now being stored. */
-  takeGrave(frame: number): Grave | undefined {
-    const { departed, departedBytes } = this;
-    this.departedBytes = 0;
-    if (departed.length === 0) return undefined;
-    return { frame, entries: departed.splice(0), bytes: departedBytes + GRAVE_BYTES };
-  }
-
   dispose(): void {
     this.comparer.dispose();
   }
 
   /** Places what is new or has changed its keys, and frees what is out of reach. */
   private settle(): void {
-    const { toReview, rootsToReview, links } = this.nodes;
-    const reviewed = toReview.length > 0;
+    this.reviewQueued();
+    // A successor that has to take the long way is queued too.
+    this.successors.settle();
+    this.reviewQueued();
+    this.nodes.links.sweep(this.free);
+  }
+
+  private reviewQueued(): void {
+    const { toReview, rootsToReview } = this.nodes;
+    if (toReview.length + rootsToReview.length === 0) return;
     for (let root = 0; ; root++) {
       for (let next = 0; next < toReview.length; next++) this.review(toReview.items[next]);
       toReview.length = 0;
@@ -144,8 +145,7 @@ export class Capture {
       toReview.push(rootsToReview.items[root]);
     }
     rootsToReview.length = 0;
-    if (reviewed) this.fieldValues.fill(undefined);
-    links.sweep(this.free);
+    this.fieldValues.fill(undefined);
   }
 
   private review(handle: number): void {
@@ -179,20 +179,11 @@ export class Capture {
   }
 
   private readonly free = (handle: number): void => {
-    const { nodes, dictionary } = this;
-    const kind = dictionary.kind(handle);
-    const mode = nodes.policies[handle]?.mode;
-    const isCopy = mode === 'copy' && kind !== Kind.Cell;
+    const kind = this.dictionary.kind(handle);
     if (hasShape(kind)) this.comparer.detach(handle);
-    else if (kind === Kind.Shape) this.layouts.release(nodes.values[handle] as Layout);
-    // A text can be read back from its cells. It counts all the same, since a departed object may be what holds it.
-    if (kind !== Kind.Text && kind !== Kind.BigInt)
-      this.departed.push(handle, isCopy ? undefined : nodes.values[handle]);
-    this.departedBytes +=
-      ENTRY_BYTES +
-      (isCopy ? 0 : heapBytes(dictionary, handle)) +
-      (mode === 'watch' ? proxyBytes(nodes.values[handle]) : 0);
-    nodes.forget(handle);
+    else if (kind === Kind.Shape) this.layouts.release(this.nodes.values[handle] as Layout);
+    this.graveyard.add(this.nodes, handle);
+    this.nodes.forget(handle);
     this.writer.free(handle);
   };
 }

@@ -11,6 +11,7 @@ import type { Layout } from './layout.js';
 import type { Nodes } from './nodes.js';
 import { policyBelow } from './place.js';
 import { watchedFor } from './proxy.js';
+import type { Successors } from './successors.js';
 import type { Cell } from './tracked.js';
 import { type Watch, WriteLog } from './write-log.js';
 
@@ -26,6 +27,7 @@ export class Comparer {
   constructor(
     private readonly nodes: Nodes,
     private readonly groups: Groups,
+    private readonly successors: Successors,
   ) {
     this.dictionary = nodes.dictionary;
   }
@@ -97,7 +99,7 @@ export class Comparer {
     rows.objects[0] = this.nodes.values[handle] as object;
     rows.handles.items[0] = handle;
     rows.positions.items[0] = this.dictionary.position(handle);
-    scan(rows, this.nodes);
+    scan(rows, this.nodes, this.successors);
     rows.objects[0] = rows;
     return true;
   }
@@ -105,7 +107,7 @@ export class Comparer {
   private compareGroup(group: Group): void {
     const { layout, handles } = group;
     const scan = layout.kind === Kind.Object ? scanFor(layout, handles.length) : undefined;
-    if (scan) return scan(group, this.nodes);
+    if (scan) return scan(group, this.nodes, this.successors);
     const skips = layout.kind === Kind.Array && layout.isOrdinary && layout.keys.length === 0;
     for (let row = 0; row < handles.length; row++) {
       if (skips && row >= KEY_BUDGET && (row = skipSameLists(this.nodes, group, row)) === handles.length) break;

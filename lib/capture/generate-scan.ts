@@ -4,9 +4,10 @@ import { generate, readingSource } from './generate.js';
 import type { Rows } from './group.js';
 import type { Layout } from './layout.js';
 import type { Nodes } from './nodes.js';
+import type { Successors } from './successors.js';
 
 /** Does what `compareFields` does for each object, and queues those that no longer fit for review. */
-export type Scan = (rows: Rows, nodes: Nodes) => void;
+export type Scan = (rows: Rows, nodes: Nodes, successors: Successors) => void;
 
 /** Compiling takes about as long as this many comparisons save. */
 const VISITS_TO_EARN = 256;
@@ -21,7 +22,7 @@ export function scanFor(layout: Layout, count: number): Scan | undefined {
 
 function scanSource(layout: Layout, names: string[]): string {
   const indices = [...names.keys()].filter((index) => isCompared(layout.flags[index]));
-  return `(rows, nodes) {
+  return `(rows, nodes, successors) {
     const { objects } = rows, handles = rows.handles.items, positions = rows.positions.items;
     const { values, writer } = nodes, { numbers, words } = nodes.dictionary.cells, { flags, laneFlags } = writer;
     for (let row = 0; row < objects.length; row++) {
@@ -43,7 +44,7 @@ function fieldSource(index: number): string {
         else nodes.update(handles[row], at, value, policy);
       }
     } else if (words[(at << 1) | 1] !== ${BOXED} || values[words[at << 1]] !== value) {
-      nodes.update(handles[row], at, value, policy);
+      successors.update(handles[row], start, at, value, policy);
     }
   }`;
 }

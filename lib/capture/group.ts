@@ -35,14 +35,19 @@ export class Groups {
       this.all.push(group);
     }
     this.latest = group;
-    while (this.groupOf.length <= handle) {
-      this.groupOf.push(undefined);
-      this.rowOf.push(0);
-    }
-    this.groupOf[handle] = group;
-    this.rowOf[handle] = group.objects.push(object) - 1;
+    this.seat(handle, group, group.objects.push(object) - 1);
     group.handles.push(handle);
     group.positions.push(position);
+  }
+
+  /** Gives a node's row to another, which has taken over its cells. */
+  replace(old: number, handle: number, object: object): void {
+    const group = this.groupOf[old]!;
+    const row = this.rowOf[old];
+    this.groupOf[old] = undefined;
+    this.seat(handle, group, row);
+    group.objects[row] = object;
+    group.handles.items[row] = handle;
   }
 
   remove(handle: number): void {
@@ -59,6 +64,15 @@ export class Groups {
       group.positions.items[row] = position;
       this.rowOf[moved] = row;
     } else if (row === 0) this.drop(group);
+  }
+
+  private seat(handle: number, group: Group, row: number): void {
+    while (this.groupOf.length <= handle) {
+      this.groupOf.push(undefined);
+      this.rowOf.push(0);
+    }
+    this.groupOf[handle] = group;
+    this.rowOf[handle] = row;
   }
 
   private drop(group: Group): void {

@@ -32,6 +32,11 @@ export class Links {
     return this.words[handle * WORDS + OWNER];
   }
 
+  /** Whether just one slot refers to it. */
+  isSole(handle: number): boolean {
+    return this.words[handle * WORDS] === 1;
+  }
+
   /** Starts a new node with no references. */
   adopt(handle: number, owner: number): void {
     const at = handle * WORDS;
@@ -39,6 +44,16 @@ export class Links {
     const { words } = this;
     words[at] = words[at + OWNER_SLOTS] = words[at + HEIR_SLOTS] = 0;
     words[at + OWNER] = owner;
+  }
+
+  /** Starts a new node with one reference, from its owner. */
+  succeed(handle: number, owner: number): void {
+    const at = handle * WORDS;
+    if (at >= this.words.length) this.words = grown(this.words, at + WORDS);
+    const { words } = this;
+    words[at] = words[at + OWNER_SLOTS] = 1;
+    words[at + OWNER] = owner;
+    words[at + HEIR_SLOTS] = 0;
   }
 
   link(parent: number, child: number): void {

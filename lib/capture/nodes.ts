@@ -100,6 +100,16 @@ export class Nodes {
     this.values[handle] = this.policies[handle] = undefined;
   }
 
+  /** Does what `forget` and `register` do, for two objects with one policy. */
+  succeed(old: number, handle: number, object: object): void {
+    const { values, policies, objects } = this;
+    objects.delete(values[old] as object);
+    objects.set(object, handle);
+    values[handle] = object;
+    policies[handle] = policies[old];
+    values[old] = policies[old] = undefined;
+  }
+
   private resolve(parent: number, value: unknown, policy: Policy): number {
     this.tag = BOXED;
     if (typeof value !== 'object' && typeof value !== 'function') {

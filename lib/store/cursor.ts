@@ -126,6 +126,7 @@ export class Cursor {
     const isKnown = handle >= FIRST_NODE && handle < MAX_NODES;
     if (!isKnown || (dictionary.kind(handle) === Kind.Free) !== (op === Op.Create)) throw damaged('an op has no node');
     listener?.willChange?.(handle);
+    if (op === Op.Succeed) return this.succeed(handle, input, start, listener);
     let position = -1;
     if (op === Op.Set) position = this.set(handle, input);
     else if (op === Op.Create || op === Op.Reshape) this.place(handle, input);
@@ -143,12 +144,30 @@ export class Cursor {
 
   private set(handle: number, input: ByteReader): number {
     const { dictionary } = this;
-    const index = input.varint();
-    if (index >= dictionary.slots(handle)) throw damaged('a slot is outside its node');
-    const position = dictionary.position(handle) + index;
+    const position = this.readSlot(handle, input);
     dictionary.cells.touch(position * CELL_BYTES);
     readSlots(input, dictionary, position, 1);
     return position;
+  }
+
+  private readSlot(handle: number, input: ByteReader): number {
+    const index = input.varint();
+    if (index >= this.dictionary.slots(handle)) throw damaged('a slot is outside its node');
+    return this.dictionary.position(handle) + index;
+  }
+
+  /** To a listener it is a Set, a Free and a Create. */
+  private succeed(parent: number, input: ByteReader, start: number, listener?: FrameListener): void {
+    const { dictionary } = this;
+    const slot = this.readSlot(parent, input);
+    const old = dictionary.handleAt(slot);
+    const handle = input.varint();
+    const isNew = handle >= FIRST_NODE && handle < MAX_NODES && dictionary.kind(handle) === Kind.Free;
+    if (!isNew || old < FIRST_NODE || dictionary.kind(old) !== Kind.Object) throw damaged('an op has no node');
+    listener?.willChange?.(old);
+    listener?.willChange?.(handle);
+    readSlots(input, dictionary, dictionary.succeed(slot, handle), dictionary.size(handle));
+    listener?.opCost?.(handle, input.at - start, Op.Create, -1);
   }
 
   private place(handle: number, input: ByteReader): void {

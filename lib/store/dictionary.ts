@@ -98,11 +98,7 @@ export class Dictionary {
 
   /** Gives a node new cells, which the caller fills. A free row becomes a new node, with the next id. */
   place(handle: number, kind: Kind, shape: number, position: number, size: number): void {
-    if (handle >= this.rowCount) {
-      this.rows.reserve((handle + 1) * ROW_BYTES);
-      for (let row = this.rowCount; row <= handle; row++) this.free(row);
-      this.rowCount = handle + 1;
-    }
+    if (handle >= this.rowCount) this.addRows(handle);
     const { words, numbers } = this.rows;
     const row = handle * ROW_WORDS;
     if (words[row] === Kind.Free) numbers[handle * 3 + 2] = this.nextId++;
@@ -122,6 +118,24 @@ export class Dictionary {
     const { numbers } = this.rows;
     numbers[handle * 3] = numbers[handle * 3 + 1] = numbers[handle * 3 + 2] = 0;
     this.touchRow(handle);
+  }
+
+  /** Frees the node in a slot, and gives its row's contents and that slot to a new one. Returns where its cells start. */
+  succeed(slot: number, handle: number): number {
+    if (handle >= this.rowCount) this.addRows(handle);
+    const { rows, cells } = this;
+    const { words, numbers } = rows;
+    const old = cells.words[slot * 2];
+    for (let word = 0; word < 4; word++) words[handle * ROW_WORDS + word] = words[old * ROW_WORDS + word];
+    numbers[handle * 3 + 2] = this.nextId++;
+    numbers[old * 3] = numbers[old * 3 + 1] = numbers[old * 3 + 2] = 0;
+    this.touchRow(old);
+    this.touchRow(handle);
+    const start = words[handle * ROW_WORDS + 2];
+    this.box(slot, handle, BOXED);
+    cells.touch(slot * CELL_BYTES);
+    cells.touchRange(start * CELL_BYTES, (start + words[handle * ROW_WORDS + 3]) * CELL_BYTES);
+    return start;
   }
 
   /** Applies edits to a node's cells and leaves them at `position`. Inserted slots hold undefined. */
@@ -159,6 +173,12 @@ export class Dictionary {
     this.rowCount = keyframe.rowCount;
     this.cellCount = keyframe.cellCount;
     this.nextId = keyframe.nextId;
+  }
+
+  private addRows(last: number): void {
+    this.rows.reserve((last + 1) * ROW_BYTES);
+    for (let row = this.rowCount; row <= last; row++) this.free(row);
+    this.rowCount = last + 1;
   }
 
   private touchRow(handle: number): void {

@@ -170,6 +170,22 @@ export class FrameWriter implements Tenant {
     this.op(Op.Free, handle);
   }
 
+  /** Frees the plain object in a slot, and puts a new one in its cells, with the numbers from `first` on. Returns its handle. */
+  succeed(parent: number, slot: number, source: Float64Array, first: number): number {
+    const { dictionary, out } = this;
+    const handle = this.reserve(parent);
+    this.allocator.freeRow(dictionary.cells.words[slot * 2]);
+    const start = dictionary.succeed(slot, handle);
+    const size = dictionary.size(handle);
+    const { numbers } = dictionary.cells;
+    for (let index = 0; index < size; index++) numbers[start + index] = source[first + index];
+    this.op(Op.Succeed, parent);
+    out.length = putVarint(out.bytes, putVarint(out.bytes, out.length, slot - dictionary.position(parent)), handle);
+    writeSlots(out, dictionary, start, size);
+    this.work += OP_WORK + size;
+    return handle;
+  }
+
   openLanes(): void {
     this.laneFlags = IN_NUMBER_LANE;
   }

@@ -141,7 +141,7 @@ export class Branch implements Source {
     writer.nextFrame();
     this.tip.frame = frame;
 
-    const grave = capture.takeGrave(frame);
+    const grave = capture.graveyard.take(frame);
     if (grave) this.cast.bury(grave);
     if (grave) this.graveBytes += grave.bytes;
     if (this.isChunkFull()) this.prepareChunk(writer.keyframe());

@@ -96,7 +96,7 @@ export class Cast {
 
   /** One past the last grave stands for the open frame. */
   private entriesAt(index: number): readonly unknown[] {
-    return index < this.graves.length ? this.graves[index].entries : this.capture.departed;
+    return index < this.graves.length ? this.graves[index].entries : this.capture.graveyard.entries;
   }
 
   /** The first grave of this frame or a later one. */

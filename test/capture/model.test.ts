@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { createRewind } from 'tickback';
-import { Handle } from '../../lib/recording/nodes.js';
 import { differenceBetween, snapshot } from '../support/snapshot.js';
 import { anEdit, applyEdit, createGraph, drift } from './tangled-graph.js';
+import { unreachedNodes } from './unreached.js';
 
 const WAYS_IN = {
   track: (rewind, graph) => rewind.track('game', graph),
@@ -30,21 +30,6 @@ const aCommand = fc.oneof(
   { weight: 1, arbitrary: fc.record({ type: fc.constant('replay'), to: fc.nat(), compare: fc.boolean() }) },
 );
 const someLimits = fc.constantFrom({}, { maxFrames: 5 }, { maxFrames: 40 }, { maxBytes: 400_000 });
-
-/** The nodes of the last frame that no root leads to. Each would be scanned, restored and kept for nothing. */
-function unreachedNodes(rewind) {
-  const { dictionary } = rewind.history.view().reader;
-  const reached = new Set<number>([Handle.Roots, Handle.Notes]);
-  for (const handle of reached) {
-    const slots = Array.from({ length: dictionary.slots(handle) }, (_, index) =>
-      dictionary.handleAt(dictionary.position(handle) + index),
-    );
-    for (const child of [dictionary.shape(handle), ...slots]) if (child > Handle.Notes) reached.add(child);
-  }
-  return Array.from({ length: dictionary.rowCount }, (_, handle) => handle).filter(
-    (handle) => (dictionary.id(handle) !== 0) !== reached.has(handle),
-  );
-}
 
 /** The model is a snapshot of the live graph for each frame. */
 function play(way, usesLoop, limits, commands) {

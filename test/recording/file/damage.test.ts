@@ -194,6 +194,13 @@ describe('a crafted file, whose checksums are valid,', () => {
     expect(codeOf(withOps(varints(Op.Create, 500, 3, 0, 2 ** 27 - 1, 1, 0)))).toBe('DAMAGED');
   });
 
+  test('cannot make a successor of what is no plain object', () => {
+    const [notes, roots] = [7, 6];
+    expect(codeOf(withOps(varints(Op.Succeed, notes, 0, 500)))).toBe('DAMAGED');
+    expect(codeOf(withOps(varints(Op.Succeed, roots, 1, 500)))).toBe('DAMAGED');
+    expect(codeOf(withOps(varints(Op.Succeed, roots, 99, 500)))).toBe('DAMAGED');
+  });
+
   test('cannot span more frames than a series could hold', () => {
     const moved = (record) => ({ ...record, payload: concat([doubles(2 ** 40), record.payload.subarray(8)]) });
     expect(codeOf(fileOf([...records, moved(nth(RecordType.Keyframe, 3)), moved(lastRun)]))).toBe('FILE_TOO_LARGE');

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { createRewind, readRecording } from 'tickback';
 import { createPoker } from '../../../sandbox/pile/bot.js';
 import { createPile } from '../../../sandbox/pile/simulation.js';
-import { createGoldenGame, plain } from './golden/game.js';
+import { createDots, createGoldenGame, plain } from './golden/game.js';
 import { readFile } from './other-reader.js';
 
 const golden = (name) => readFileSync(join(__dirname, 'golden/v1', name));
@@ -40,6 +40,16 @@ describe.each(['saved.tickback', 'flight.tickback'])('%s of version 1', (name) =
     expect(statesBy((number) => frame(number).roots.get('game'))).toEqual(expected);
     expect(frame(30).notes).toMatchObject({ seed: 9, args: [{ jump: true }], logs: [{ message: 'tenth' }] });
   });
+});
+
+test('dots.tickback of version 1 has the frames of its game, for both readers', () => {
+  const { dots, tick } = createDots();
+  const bytes = golden('dots.tickback');
+  for (let frame = 1; frame <= 6; frame++) {
+    tick();
+    expect(plain(readRecording(bytes).get('dots', frame))).toEqual(plain(dots));
+    expect(plain(readFile(bytes).frame(frame).roots.get('dots'))).toEqual(plain(dots));
+  }
 });
 
 test('docs/format.md describes what is written today, also for a physics engine', () => {

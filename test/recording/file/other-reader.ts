@@ -73,7 +73,7 @@ function decodeFrames(input, count, rows, cells) {
     const op = byte();
     if (op === 1) count--;
     if (op === 8) for (const lane of lanes) decodeLane(input, lane);
-    if (op === 1 || op >= 8) continue;
+    if (op === 1 || (op >= 8 && op <= 11)) continue;
     const handle = varint();
     if (op === 4 || op === 5) rows[handle] = [byte(), varint(), varint(), varint()];
     const [kind, , position, size] = rows[handle];
@@ -96,6 +96,12 @@ function decodeFrames(input, count, rows, cells) {
       }
       end += old.take().copy(cells, end * 8) / 8;
       rows[handle].splice(2, 2, start, end - start);
+    } else if (op === 12) {
+      const slot = position + varint();
+      const [old, successor] = [cells.readUInt32LE(slot * 8), varint()];
+      [rows[successor], rows[old]] = [rows[old], [0, 0, 0, 0]];
+      box(slot, successor);
+      times(rows[successor][3], (index) => readSlot(rows[successor][2] + index));
     } else rows[handle] = [0, 0, 0, 0];
   }
 }

@@ -53,6 +53,17 @@ export function createGoldenGame() {
   return { rewind, game, tick };
 }
 
+/** Enough objects made afresh each tick for the Succeed op, which the other game is too small for. */
+export function createDots() {
+  const rewind = createRewind({ seed: 9 });
+  const dots = rewind.track(
+    'dots',
+    Array.from({ length: 130 }, (_, id) => ({ pos: { x: id / 7, y: id } })),
+  );
+  const tick = rewind.loop(() => dots.forEach((dot) => (dot.pos = { x: dot.pos.x * 1.1, y: dot.pos.y - 3 })));
+  return { rewind, dots, tick };
+}
+
 /** A value as JSON that loses nothing, the same for a live object and for its copy. */
 export function plain(value, seen = new Map()) {
   if (typeof value === 'function') return `[function ${value.name}]`;

@@ -3,7 +3,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { startFlightRecorder } from 'tickback/node';
-import { createGoldenGame, plain } from './game.js';
+import { createDots, createGoldenGame, plain } from './game.js';
 
 const [folder] = process.argv.slice(2);
 mkdirSync(folder);
@@ -23,3 +23,7 @@ recorder.stop();
 writeFileSync(join(folder, 'saved.tickback'), rewind.save());
 const lines = Object.entries(expected).map(([frame, state]) => `"${frame}": ${JSON.stringify(state)}`);
 writeFileSync(join(folder, 'expected.json'), `{\n${lines.join(',\n')}\n}\n`);
+
+const dots = createDots();
+for (let frame = 1; frame <= 6; frame++) dots.tick();
+writeFileSync(join(folder, 'dots.tickback'), dots.rewind.save());

@@ -1,0 +1,124 @@
+import { grown } from '../store/bytes.js';
+import { ROW_WORDS } from '../store/dictionary.js';
+import { Kind } from '../store/format.js';
+import type { Graveyard } from './graves.js';
+import type { Groups } from './group.js';
+import type { Layout } from './layout.js';
+import type { Nodes } from './nodes.js';
+import type { Policy } from './policy.js';
+import { rawOf } from './proxy.js';
+
+/** An offer is the parent, where its slots start, the slot, the old node, its shape, and where the new numbers start. */
+const OFFER_WORDS = 6;
+
+/**
+ * A short cut for `pos = { x, y }`: a new object of numbers takes the place of one just like it, to which nothing else
+ * refers. It is a new node, but it gets the old one's cells and its row in the group, which halves the work.
+ */
+export class Successors {
+  private offers = new Int32Array(0);
+  private numbers = new Float64Array(0);
+  private readonly objects: (object | undefined)[] = [];
+  private count = 0;
+  private numberCount = 0;
+
+  constructor(
+    private readonly nodes: Nodes,
+    private readonly groups: Groups,
+    private readonly graveyard: Graveyard,
+    private readonly names: ReadonlyMap<unknown, string>,
+  ) {}
+
+  /** Does what `Nodes.update` does for a plain object's field that holds no number, now or in `settle`. */
+  update(parent: number, start: number, position: number, value: unknown, policy: Policy): void {
+    const { nodes } = this;
+    const old = nodes.dictionary.handleAt(position);
+    const layout = old > 0 && typeof value === 'object' && value ? this.groups.of(old)?.layout : undefined;
+    if (layout?.policy !== policy || !this.readIfLike(value as object, layout))
+      return nodes.update(parent, position, value, policy);
+    const at = this.count * OFFER_WORDS;
+    if (at + OFFER_WORDS > this.offers.length) this.offers = grown(this.offers, at + OFFER_WORDS);
+    const { offers } = this;
+    offers[at] = parent;
+    offers[at + 1] = start;
+    offers[at + 2] = position;
+    offers[at + 3] = old;
+    offers[at + 4] = nodes.dictionary.shape(old);
+    offers[at + 5] = this.numberCount;
+    this.numberCount += layout.keys.length;
+    this.objects[this.count++] = value as object;
+  }
+
+  /** Call it when all else is placed: only then is it known that nothing has taken hold of an old object. */
+  settle(): void {
+    const { nodes, groups, graveyard, offers, numbers, objects, count } = this;
+    const { dictionary, links, writer } = nodes;
+    this.count = this.numberCount = 0;
+    for (let index = 0, at = 0; index < count; index++, at += OFFER_WORDS) {
+      const parent = offers[at];
+      const position = offers[at + 2];
+      const old = offers[at + 3];
+      const shape = offers[at + 4];
+      const object = objects[index]!;
+      objects[index] = undefined;
+      const rows = dictionary.rows.words;
+      // A close look has placed the parent anew since, with this slot.
+      if (rows[parent * ROW_WORDS + 2] !== offers[at + 1] || rows[parent * ROW_WORDS + 3] === 0) continue;
+      const isSame = dictionary.handleAt(position) === old && rows[old * ROW_WORDS + 1] === shape;
+      const fractions = isSame && links.isSole(old) && !nodes.objects.has(object) ? this.countFractions(old) : -1;
+      if (fractions < 0) {
+        nodes.update(parent, position, object, (nodes.values[shape] as Layout).policy);
+        continue;
+      }
+      graveyard.addPlain(old, nodes.values[old], rows[old * ROW_WORDS + 3], fractions);
+      const handle = writer.succeed(parent, position, numbers, offers[at + 5]);
+      nodes.succeed(old, handle, object);
+      links.succeed(handle, parent);
+      groups.replace(old, handle, object);
+    }
+  }
+
+  /** Whether the long way would give a new object this layout, and numbers only. They are then in `numbers`. */
+  private readIfLike(object: object, layout: Layout): boolean {
+    const { policy, keys } = layout;
+    if (layout.kind !== Kind.Object || !layout.isOrdinary || this.nodes.objects.has(object)) return false;
+    try {
+      if (rawOf(object) !== object || Object.getPrototypeOf(object) !== layout.type.prototype) return false;
+    } catch {
+      // A revoked proxy, or a window of another origin.
+      return false;
+    }
+    if (policy.for(object) !== policy || policy.opaque?.(object)) return false;
+    const names = Object.getOwnPropertyNames(object);
+    if (names.length !== keys.length || (this.names.size > 0 && this.names.has(object))) return false;
+    const at = this.numberCount;
+    if (at + keys.length > this.numbers.length) this.numbers = grown(this.numbers, at + keys.length);
+    for (let index = 0; index < keys.length; index++) {
+      if (names[index] !== keys[index] || policy.ignores?.(object, keys[index])) return false;
+      const { value, writable, enumerable, configurable } = Object.getOwnPropertyDescriptor(object, names[index])!;
+      if (
+        typeof value !== 'number' ||
+        value !== value ||
+        writable !== true ||
+        enumerable !== true ||
+        configurable !== true
+      )
+        return false;
+      this.numbers[at + index] = value;
+    }
+    return Object.getOwnPropertySymbols(object).length === 0;
+  }
+
+  /** -1 if a slot holds no number. */
+  private countFractions(handle: number): number {
+    const { rows, cells } = this.nodes.dictionary;
+    const { numbers } = cells;
+    let fractions = 0;
+    for (let at = rows.words[handle * ROW_WORDS + 2], end = at + rows.words[handle * ROW_WORDS + 3]; at < end; at++) {
+      const number = numbers[at];
+      if (number !== number) return -1;
+      if ((number | 0) !== number) fractions++;
+    }
+    return fractions;
+  }
+}
