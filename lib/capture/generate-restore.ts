@@ -1,4 +1,5 @@
 import { ROW_WORDS } from '../store/dictionary.js';
+import { BOXED } from '../store/format.js';
 import type { Scene } from './contents.js';
 import { generate, readingSource } from './generate.js';
 import type { Group, Rows } from './group.js';
@@ -27,12 +28,12 @@ export function restoreFor({ layout, objects }: Group): Restore | undefined {
 function restoreSource(layout: Layout, names: string[]): string {
   return `(rows, scene, marks, report) {
     const { objects } = rows, handles = rows.handles.items, { values, dictionary } = scene;
-    const { numbers } = dictionary.cells, { words } = dictionary.rows;
+    const { numbers, words } = dictionary.cells, table = dictionary.rows.words;
     for (let row = 0; row < objects.length; row++) {
       const object = objects[row], handle = handles[row];
-      if (marks[handle] !== 0 || values[handle] !== object || values[words[handle * ${ROW_WORDS} + 1]] !== layout) continue;
+      if (marks[handle] !== 0 || values[handle] !== object || values[table[handle * ${ROW_WORDS} + 1]] !== layout) continue;
       ${readingSource(layout, names, [...names.keys()], 'continue;')}
-      const start = words[handle * ${ROW_WORDS} + 2];
+      const start = table[handle * ${ROW_WORDS} + 2];
       let changed = false;
       try {
         ${names.map(fieldSource).join('')}
@@ -43,11 +44,14 @@ function restoreSource(layout: Layout, names: string[]): string {
   }`;
 }
 
-/** Only a fraction is written straight from its cell, since `scene.slot` knows how to keep an integer small. */
+/**
+ * Only a fraction is written straight from its cell, since `scene.slot` knows how to keep an integer small.
+ * A field that needs no write makes no call: the first restores run before V8 has optimized this.
+ */
 function fieldSource(name: string, index: number): string {
-  return `{
+  return `if (words[(start + ${index}) * 2 + 1] !== ${BOXED} || values[words[(start + ${index}) * 2]] !== value${index}) {
     const number = numbers[start + ${index}];
-    if (number !== value${index} || number === 0) {
+    if (number === 0 || number !== value${index}) {
       if (number === number && (number | 0) !== number) { object[${name}] = number; changed = true; }
       else {
         const value = scene.slot(start + ${index});

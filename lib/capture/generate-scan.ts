@@ -39,7 +39,7 @@ function fieldSource(index: number): string {
     const value = value${index}, at = (start + ${index}) | 0;
     if (typeof value === 'number') {
       const old = numbers[at];
-      if (value !== old || (value === 0 && !Object.is(value, old))) {
+      if (value === 0 ? !Object.is(value, old) : value !== old) {
         if (value === value && old === old && (flags[at] === laneFlags || writer.joinLane(at))) numbers[at] = value;
         else nodes.update(handles[row], at, value, policy);
       }
