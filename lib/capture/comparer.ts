@@ -88,8 +88,9 @@ export class Comparer {
     watch.isQueued = watch.reshaped = false;
     // A number needs nothing from the node's row or layout, which are seldom in the cache.
     const value = position < 0 ? undefined : (watch.watched as Cell).current;
-    if (typeof value === 'number') nodes.update(handle, position, value, COPIES);
-    else if (reshaped || !this.compareOne(handle, nodes.layoutOf(handle))) nodes.toReview.push(handle);
+    if (typeof value === 'number') {
+      if (!nodes.writer.followNumber(position, value)) nodes.update(handle, position, value, COPIES);
+    } else if (reshaped || !this.compareOne(handle, nodes.layoutOf(handle))) nodes.toReview.push(handle);
   }
 
   private compareOne(handle: number, layout: Layout): boolean {
@@ -127,7 +128,7 @@ export class Comparer {
     if (kind >= Kind.View) return this.compareBytes(handle, object, kind);
     // Members first: a splice must not follow a changed number.
     if (kind !== Kind.Object && !compareMembers(nodes, handle, object, layout)) return false;
-    return layout.policy.mode === 'fixed' || compareFields(nodes, handle, object, layout);
+    return handle === Handle.Roots || layout.policy.mode === 'fixed' || compareFields(nodes, handle, object, layout);
   }
 
   private compareBytes(handle: number, object: object, kind: Kind): boolean {

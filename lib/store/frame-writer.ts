@@ -106,6 +106,15 @@ export class FrameWriter implements Tenant {
     if (this.laneFlags !== IN_NUMBER_LANE) this.slotWritten(handle, position);
   }
 
+  /** A quicker `setNumber` for one that is in its lane already. It says false for any other. */
+  followNumber(position: number, value: number): boolean {
+    const { numbers } = this.dictionary.cells;
+    if (this.flags[position] !== this.laneFlags || value !== value || numbers[position] !== numbers[position])
+      return false;
+    numbers[position] = value;
+    return true;
+  }
+
   /** If this says true, the slot's new number needs only to be stored in its cell. */
   joinLane(position: number): boolean {
     if (this.laneFlags !== IN_NUMBER_LANE || this.flags[position] !== 0) return false;

@@ -21,8 +21,6 @@ export abstract class LaneMembers<Floats extends Float32Array | Float64Array> im
   protected last: Plane<Floats>;
   protected second: Plane<Floats>;
   protected third: Plane<Floats>;
-  /** A byte for each member's code, before they are packed. */
-  protected codes = new Uint8Array(INITIAL_MEMBERS);
   /** The indices of the members that have a payload, and then of those that leave. */
   protected marked = new Int32Array(INITIAL_MEMBERS);
   /** The members from this index on joined in this frame. */
@@ -98,7 +96,6 @@ export abstract class LaneMembers<Floats extends Float32Array | Float64Array> im
     const room = 2 ** (32 - Math.clz32(count - 1));
     const words = room << (this.shift - 2);
     this.positions = grown(this.positions, room);
-    this.codes = new Uint8Array(room);
     this.marked = new Int32Array(room);
     this.last = this.plane(grown(this.last.words, words));
     this.second = this.plane(grown(this.second.words, words));

@@ -47,8 +47,10 @@ export abstract class Lane<Floats extends Float32Array | Float64Array> extends L
     const { positions } = this;
     for (let index = settled, last = 0; index < count; last = positions[index++])
       out.varint(zigzag(positions[index] - last));
-    const escapes = this.findCodes();
-    packCodes(this.codes, count, out);
+    const codeBytes = (count + 3) >> 2;
+    out.reserve(codeBytes);
+    const escapes = this.findCodes(out.bytes, out.length);
+    out.length += codeBytes;
     this.advance(this.encodeEscapes(out, escapes, marks.flags));
   }
 
@@ -140,7 +142,7 @@ export abstract class Lane<Floats extends Float32Array | Float64Array> extends L
   }
 
   /** These two take the members that their prediction fits, mark the others, and return how many they marked. */
-  protected abstract findCodes(): number;
+  protected abstract findCodes(bytes: Uint8Array, start: number): number;
   protected abstract applyCodes(bytes: Uint8Array, start: number): number;
   /** These two take the marked members, mark those that leave, and return how many do. */
   protected abstract encodeEscapes(out: ByteWriter, escapes: number, flags: Uint8Array): number;
@@ -148,16 +150,9 @@ export abstract class Lane<Floats extends Float32Array | Float64Array> extends L
   protected abstract payloadLength(bytes: Uint8Array, at: number): number;
 }
 
-/** Four to a byte, the first in the low bits. */
-function packCodes(codes: Uint8Array, count: number, out: ByteWriter): void {
-  const length = (count + 3) >> 2;
-  for (let index = count; index < length * 4; index++) codes[index] = 0;
-  out.reserve(length);
-  const { bytes } = out;
-  for (let index = 0, at = out.length; index < count; index += 4) {
-    bytes[at++] = codes[index] | (codes[index + 1] << 2) | (codes[index + 2] << 4) | (codes[index + 3] << 6);
-  }
-  out.length += length;
+/** Adds a member's code to the byte so far. They go four to a byte, the first in the low bits. */
+export function pack(packed: number, index: number, code: number): number {
+  return (index & 3) === 0 ? code : packed | (code << ((index & 3) << 1));
 }
 
 export function varintLength(bytes: Uint8Array, at: number): number {

@@ -1,6 +1,6 @@
 import { type ByteReader, type ByteWriter, putVarint, unzigzag, zigzag } from './bytes.js';
 import type { Dictionary } from './dictionary.js';
-import { Lane, varintLength } from './lane.js';
+import { Lane, pack, varintLength } from './lane.js';
 import { ESCAPE, IN_NUMBER_LANE, INTEGER, MAX_NUMBER_PAYLOAD, RAW, RELEASED, SAME_NUMBER } from './lane-format.js';
 
 /**
@@ -17,25 +17,25 @@ export class NumberLane extends Lane<Float64Array> {
     this.last.floats[index] = this.second.floats[index] = this.third.floats[index] = old === old ? old : 0;
   }
 
-  protected findCodes(): number {
-    const { positions, count, codes, marked } = this;
+  protected findCodes(bytes: Uint8Array, start: number): number {
+    const { positions, count, marked } = this;
     const { words } = this.memory;
     const { floats: last } = this.last;
     const { floats: second } = this.second;
     const { floats: third, words: guess } = this.third;
     let escapes = 0;
-    for (let index = 0; index < count; index++) {
+    for (let index = 0, packed = 0; index < count; index++) {
       const at = positions[index] << 1;
       const low = words[at];
       third[index] = 3 * (last[index] - second[index]) + third[index];
-      const code = (low - guess[index << 1] + 1) | 0;
+      let code = (low - guess[index << 1] + 1) | 0;
       if (code >>> 0 < ESCAPE && words[at | 1] === guess[(index << 1) | 1]) {
         guess[index << 1] = low;
-        codes[index] = code;
       } else {
         marked[escapes++] = index;
-        codes[index] = ESCAPE;
+        code = ESCAPE;
       }
+      bytes[start + (index >> 2)] = packed = pack(packed, index, code);
     }
     return escapes;
   }

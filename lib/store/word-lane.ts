@@ -1,6 +1,6 @@
 import { type ByteReader, type ByteWriter, putVarint, unzigzag, zigzag } from './bytes.js';
 import type { Dictionary } from './dictionary.js';
-import { Lane, varintLength } from './lane.js';
+import { Lane, pack, varintLength } from './lane.js';
 import { ESCAPE, EXPONENT, IN_WORD_LANE, MAX_VARINT, SAME_WORD } from './lane-format.js';
 
 /**
@@ -16,25 +16,25 @@ export class WordLane extends Lane<Float32Array> {
     this.last.words[index] = this.second.words[index] = this.third.words[index] = this.memory.words[position];
   }
 
-  protected findCodes(): number {
-    const { positions, count, codes, marked } = this;
+  protected findCodes(bytes: Uint8Array, start: number): number {
+    const { positions, count, marked } = this;
     const { words } = this.memory;
     const { floats: last, words: lastWords } = this.last;
     const { floats: second } = this.second;
     const { floats: third, words: guess } = this.third;
     let escapes = 0;
-    for (let index = 0; index < count; index++) {
+    for (let index = 0, packed = 0; index < count; index++) {
       const word = words[positions[index]];
       third[index] = 3 * (last[index] - second[index]) + third[index];
       if ((guess[index] & EXPONENT) === EXPONENT) guess[index] = lastWords[index];
-      const code = (word - guess[index] + 1) | 0;
+      let code = (word - guess[index] + 1) | 0;
       if (code >>> 0 < ESCAPE && word !== lastWords[index]) {
         guess[index] = word;
-        codes[index] = code;
       } else {
         marked[escapes++] = index;
-        codes[index] = ESCAPE;
+        code = ESCAPE;
       }
+      bytes[start + (index >> 2)] = packed = pack(packed, index, code);
     }
     return escapes;
   }
