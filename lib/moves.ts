@@ -1,6 +1,6 @@
 // Resuming and loading for a tool that must not hold up the page. The long part comes first, in steps that write
 // nothing to the game, and the last step makes the whole move.
-import type { Steps } from './base/drain.js';
+import { NEW_TURN, type Steps } from './base/drain.js';
 import { TickbackError } from './base/errors.js';
 import type { Parts } from './parts.js';
 import { moveTo } from './recording/move-to.js';
@@ -13,7 +13,7 @@ export function* asLongAs<T>(holds: () => boolean, steps: Steps<T>): Steps<T | u
   try {
     for (let step = steps.next(); ; step = steps.next()) {
       if (step.done) return step.value;
-      yield;
+      yield step.value;
       if (!holds()) return undefined;
     }
   } finally {
@@ -69,7 +69,7 @@ function* adopt(timeline: Timeline, recording: Recording, onFrame?: (frame: numb
   const branch = yield* branchOf(timeline.recorder, recording, onFrame);
   try {
     yield* moveTo(branch.playhead, branch.ring.last);
-    yield;
+    yield NEW_TURN;
     timeline.checkIdle('load');
     timeline.adopt(branch);
     return true;

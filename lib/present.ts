@@ -1,4 +1,4 @@
-import type { Steps } from './base/drain.js';
+import { NEW_TURN, type Steps } from './base/drain.js';
 import type { Parts } from './parts.js';
 import type { FrameView } from './recording/frame-view.js';
 import { moveTo } from './recording/move-to.js';
@@ -13,7 +13,7 @@ export function* presentOf({ timeline, roots }: Parts): Steps<FrameView> {
   yield* moveTo(shownBranch.playhead, frame);
   const scratch = yield* shownBranch.forkSteps(frame);
   try {
-    yield;
+    yield NEW_TURN;
     advance(scratch, roots, 'outside');
   } finally {
     scratch.dispose();

@@ -1,5 +1,6 @@
+import type { Steps } from '../base/drain.js';
 import { describe, messageOf } from '../base/errors.js';
-import { type Command, type Drawn, type Steps, usageOf } from './commands/command.js';
+import { type Command, type Drawn, usageOf } from './commands/command.js';
 import { COMMANDS } from './commands/index.js';
 import { printable } from './format.js';
 import { Args, ASSIGNMENT, MAX_LINE_LENGTH, refuse, tidy } from './line.js';

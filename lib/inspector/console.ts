@@ -69,7 +69,7 @@ export function consoleOf(game: Game, readOnly: boolean): Handlers {
     let step = withSettings(panel, next);
     game.breakpoints.share();
     try {
-      for (; !step.done; step = next()) yield;
+      for (; !step.done; step = next()) yield step.value;
     } finally {
       steps.return({ ok: false, text: '' });
     }

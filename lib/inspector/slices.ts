@@ -1,9 +1,10 @@
+import { NEW_TURN, type Steps } from '../base/drain.js';
 import { TickbackError } from '../base/errors.js';
 import { realNow } from '../base/real-time.js';
 import { nextTurn } from './real-timers.js';
 
 /** Work that yields wherever it may be put aside. */
-export type Job<T> = Generator<void, T, void>;
+export type Job<T> = Steps<T>;
 
 export const SLICE_MS = 6;
 const MAX_ROWS = 500;
@@ -23,6 +24,7 @@ export async function runSliced<T>(
     do {
       const step = job.next();
       if (step.done) return step.value;
+      if (step.value === NEW_TURN) break;
     } while (realNow() < end);
   }
   job.return(undefined as T);

@@ -1,4 +1,4 @@
-import { drain, type Steps } from '../base/drain.js';
+import { drain, NEW_TURN, type Steps } from '../base/drain.js';
 import type { Capture } from '../capture/capture.js';
 import type { Scene } from '../capture/contents.js';
 import { moveTo } from '../recording/move-to.js';
@@ -50,7 +50,7 @@ export function* leavingNoTrace<T>(driver: Driver, action: (show: (scene: Scene)
 /** Its last step leaves the fork equal to the live objects, with the keys that the rolling check has yet to find. */
 function* catchUp(fork: Branch, timeline: Timeline): Steps<void> {
   function* scan(): Steps<void> {
-    yield;
+    yield NEW_TURN;
     timeline.checkIdle('why');
     advance(fork, timeline.roots, 'outside');
   }

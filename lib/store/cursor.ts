@@ -37,6 +37,13 @@ export class Cursor {
 
   constructor(readonly ring: Ring) {}
 
+  /** How many bytes of its chunk's frames it has read. */
+  get bytesRead(): number {
+    let bytes = this.input.at;
+    for (let index = 0; index < this.segment; index++) bytes += this.chunk!.segments[index].length;
+    return bytes;
+  }
+
   seek(frame: number): void {
     const chunk = this.chunkOf(frame);
     if (chunk !== this.chunk || frame < this.frame) this.enter(chunk);

@@ -1,7 +1,10 @@
+import { drain, type Steps } from '../base/drain.js';
 import { damaged } from './bytes.js';
 import { External, Flag, HOLE, Kind } from './format.js';
 import { Node, type NodeReader, type Value } from './node-reader.js';
 import { createView } from './views.js';
+
+const NODES_PER_STEP = 512;
 
 export interface DetachOptions {
   /** The live value to use for a node, in place of a copy. Where it gives undefined, the node is copied. */
@@ -39,6 +42,10 @@ export function defineField(object: object, key: PropertyKey, value: unknown, en
 /** A copy that shares nothing with the game or the dictionary. Shared references and cycles are kept, at any depth. */
 export function detach(reader: NodeReader, value: Value, options: DetachOptions = {}): unknown {
   if (!(value instanceof Node)) return value === HOLE ? undefined : value;
+  return drain(detachSteps(reader, value, options));
+}
+
+export function* detachSteps(reader: NodeReader, value: Value, options: DetachOptions): Steps<unknown> {
   const copies = new Map<Node, unknown>();
   const unfilled: Node[] = [];
 
@@ -102,7 +109,10 @@ export function detach(reader: NodeReader, value: Value, options: DetachOptions 
   }
 
   const result = copyOf(value);
-  for (let node; (node = unfilled.pop());) fill(node, copies.get(node) as object);
+  for (let node, count = 1; (node = unfilled.pop()); count++) {
+    fill(node, copies.get(node) as object);
+    if (count % NODES_PER_STEP === 0) yield;
+  }
   return result;
 }
 

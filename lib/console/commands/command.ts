@@ -1,12 +1,10 @@
+import type { Steps } from '../../base/drain.js';
 import type { Args } from '../line.js';
 import type { Session } from '../session.js';
 
 /** What completion offers in a position. */
 export type Argument =
   'path' | 'value' | 'callable' | 'operator' | 'command' | 'alias' | 'save' | 'pin' | 'watch' | 'other';
-
-/** Long work, which yields wherever the game may be given a turn. */
-export type Steps<Result> = Generator<void, Result>;
 
 /** An answer that a screen can also draw as a graph. */
 export interface Drawn {

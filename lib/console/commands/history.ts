@@ -1,10 +1,11 @@
+import type { Steps } from '../../base/drain.js';
 import { formatPath, hasWildcard } from '../../base/path.js';
 import { partsOf } from '../../parts.js';
 import { parseCondition } from '../../recording/condition.js';
 import { type FrameView, MovingView } from '../../recording/frame-view.js';
 import { BUILT_IN_PLOTS, plotIn, plotNamesIn } from '../../recording/read-notes.js';
 import type { History } from '../../recording/recording.js';
-import { dump as dumpLines } from '../../recording/text/dump.js';
+import { dumpSteps } from '../../recording/text/dump.js';
 import { spellCondition } from '../condition.js';
 import { inline, plural, rounded } from '../format.js';
 import { Args, refuse, unquote } from '../line.js';
@@ -12,7 +13,7 @@ import { matching, suggestion } from '../nearest.js';
 import { isNote } from '../paths.js';
 import { sparkline } from '../sparkline.js';
 import type { Session } from '../session.js';
-import type { Command, Steps } from './command.js';
+import type { Command } from './command.js';
 
 const MAX_DUMP_LINES = 400;
 const MAX_STACK_LINES = 3;
@@ -154,7 +155,7 @@ const dump: Command = {
   takes: ['path'],
   repeats: true,
   onlyReads: true,
-  run(args, { paths, rewind, state }) {
+  *run(args, { paths, rewind, state }) {
     const wanted: string[] = [];
     while (!args.isOver && args.match(/(?=[-\d])/y) === undefined) wanted.push(formatPath(paths.spell(args.path())));
     const from = args.isOver ? Math.min(rewind.frame, rewind.history.last) : args.number('a frame number');
@@ -162,8 +163,9 @@ const dump: Command = {
     args.end();
     state.checkEnabled();
     const lines: string[] = [];
-    for (const line of dumpLines(rewind.history, { paths: wanted, from, to, changes: true })) {
-      if (lines.push(line) < MAX_DUMP_LINES) continue;
+    for (const line of dumpSteps(rewind.history as History, { paths: wanted, from, to, changes: true })) {
+      if (typeof line !== 'string') yield line;
+      if (typeof line !== 'string' || lines.push(line) < MAX_DUMP_LINES) continue;
       lines.push('… (cut short: name a path or fewer frames, or use the tickback dump command on a saved file)');
       break;
     }

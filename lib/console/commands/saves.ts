@@ -1,3 +1,4 @@
+import type { Steps } from '../../base/drain.js';
 import { describe, describeBytes, messageOf } from '../../base/errors.js';
 import type { Path } from '../../base/path.js';
 import type { Edit } from '../../live-edits.js';
@@ -9,7 +10,7 @@ import { matching, suggestion } from '../nearest.js';
 import { nameIn } from '../paths.js';
 import type { Session } from '../session.js';
 import { MAX_FILE_BYTES } from '../shelf.js';
-import type { Command, Steps } from './command.js';
+import type { Command } from './command.js';
 
 const EXTENSION = /\.json$/i;
 const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_ .-]{0,63}$/u;

@@ -1,15 +1,17 @@
+import type { Steps } from '../../base/drain.js';
 import { evaluate } from '../../base/evaluate.js';
 import { parseExpression } from '../../base/expression.js';
 import { formatPath, hasWildcard, type Path } from '../../base/path.js';
 import type { LivePlace } from '../../live-places.js';
 import { MovingView } from '../../recording/frame-view.js';
-import { type History, valueAt } from '../../recording/recording.js';
+import { detachSteps } from '../../recording/nodes.js';
+import type { History } from '../../recording/recording.js';
 import { display, inline, plural, rows } from '../format.js';
 import { Args, refuse } from '../line.js';
 import { suggestion } from '../nearest.js';
 import { isNote, literalIn } from '../paths.js';
 import type { Session } from '../session.js';
-import type { Command, Steps } from './command.js';
+import type { Command } from './command.js';
 
 const MAX_WATCHES = 50;
 
@@ -53,10 +55,15 @@ function* showPath({ paths, state, rewind }: Session, typed: Path, frame: number
 /** A view of its own keeps the frame, should the game evict it between the steps. */
 function* copyAt(history: History, path: Path, frame: number): Steps<unknown> {
   const view = new MovingView(history.source).at(frame);
+  const places = view.resolve(path);
   // The history knows how to word what is missing.
-  if (view.resolve(path).length === 0) return history.get(formatPath(path), frame);
-  yield;
-  return valueAt(view, path);
+  if (places.length === 0) return history.get(formatPath(path), frame);
+  const copies: unknown[] = [];
+  for (const { value } of places) {
+    yield;
+    copies.push(yield* detachSteps(view.reader, value, { live: view.reference }));
+  }
+  return hasWildcard(path) ? copies : copies[0];
 }
 
 function watchCommand(name: string, help: string, example: string, isFlat: boolean): Command {

@@ -9,7 +9,7 @@ import { crcSteps, FILE_HEADER } from './records.js';
 
 const LEVEL = 6;
 /** A whole chunk can take a third of a second to compress. */
-const STEP_BYTES = 2 ** 16;
+const STEP_BYTES = 2 ** 15;
 
 /** Any history as a file. The same history gives the same bytes. */
 export function saveRecording(history: History, crash?: Crash): Uint8Array<ArrayBuffer> {
@@ -57,14 +57,19 @@ export function* saveSteps(
 
 /** The records of a chunk's frames, of about `stepBytes` each. Only decoding finds where a frame ends, and that yields nothing. */
 function* framesOf(encoder: Encoder, chunk: Chunk, stepBytes: number): Generator<Uint8Array | void> {
-  const stride = Math.ceil((chunk.count * stepBytes) / chunk.frameBytes);
-  const cursor = stride < chunk.count ? new Cursor(new Ring([chunk])) : undefined;
-  for (let [frames, start] = [0, 0]; frames < chunk.count; frames += stride) {
-    const isLast = frames + stride >= chunk.count;
-    for (let at = 0; at < stride && !isLast; at++) yield cursor!.seek(chunk.first + frames + at);
-    const part = isLast ? chunk : cursor!.ringSoFar().newest;
+  const total = chunk.segments.reduce((sum, { length }) => sum + length, 0);
+  let cursor: Cursor | undefined;
+  for (let [frames, start] = [0, 0]; frames < chunk.count;) {
+    let part = chunk;
+    if (total - start > stepBytes) {
+      cursor ??= new Cursor(new Ring([chunk]));
+      let frame = chunk.first + frames;
+      do yield cursor.seek(frame++);
+      while (frame <= chunk.last && cursor.bytesRead - start < stepBytes);
+      part = cursor.ringSoFar().newest;
+    }
     const bytes = frameBytesOf(part, start);
     yield encoder.frames(part, frames, bytes);
-    start += bytes.length;
+    [frames, start] = [part.count, start + bytes.length];
   }
 }

@@ -1,4 +1,5 @@
 import { A_BOOLEAN, checkArgument, checkOptions, type Rule } from '../../base/check.js';
+import type { Pause, Steps } from '../../base/drain.js';
 import { MovingView } from '../frame-view.js';
 import { childrenOf, topOf } from '../place.js';
 import { checkRange, type History, RANGE_RULES } from '../recording.js';
@@ -39,6 +40,15 @@ export function* dumpLines(
   options: DumpOptions,
   onFrame?: (frame: number) => void,
 ): Generator<string> {
+  for (const line of dumpSteps(history, options, onFrame)) if (typeof line === 'string') yield line;
+}
+
+/** The lines, and between them the pauses of long work. */
+export function* dumpSteps(
+  history: History,
+  options: DumpOptions,
+  onFrame?: (frame: number) => void,
+): Generator<string | Pause> {
   if (history.last < history.first) return yield 'No ticks were recorded.';
   const { source, tickRate } = history;
   const range = checkRange(source.ring, options);
@@ -62,11 +72,12 @@ export function* dumpLines(
     last = { frame, inputs: String(inputs), plots: new Map(plots) };
     const newPlots = plots.filter(([path, text]) => shown?.plots.get(path) !== text);
     const changes = shown && changesUnder(previous, view, wanted.paths);
+    yield;
     if (changes?.length === 0 && events.length + newPlots.length === 0 && shown?.inputs === last.inputs) continue;
 
     yield '';
     yield `tick ${frame} (${secondsAt(frame, tickRate)})`;
-    const state = changes?.map((pair) => changeLine(previous, view, pair)) ?? stateLines(view, wanted);
+    const state = changes?.map((pair) => changeLine(previous, view, pair)) ?? (yield* outlineOf(view, wanted)).lines();
     for (const lines of [inputs, events, newPlots, state]) for (const line of lines) yield indented(line);
   }
 }
@@ -75,10 +86,10 @@ export function indented([path, text]: Line): string {
   return printable(`  ${path}: ${text}`);
 }
 
-function stateLines(view: MovingView, { paths }: WantedPaths): Iterable<Line> {
+function outlineOf(view: MovingView, { paths }: WantedPaths): Steps<Outline> {
   const { reader } = view;
   const starts = paths.length > 0 ? paths.flatMap((path) => view.resolve(path)) : childrenOf(reader, topOf(reader));
-  return new Outline(reader, starts, paths.length > 0).lines();
+  return Outline.of(reader, starts, paths.length > 0);
 }
 
 function headerOf({ label, crash, lost, tickRate }: Recording, { from, to }: Required<FrameRange>): string[] {

@@ -1,3 +1,4 @@
+import { drain, type Steps } from '../../base/drain.js';
 import { appendStep, formatLiteral } from '../../base/path.js';
 import type { Literal } from '../../base/scanner.js';
 import { describeExternal, HOLE, Kind, Node, type NodeReader, type Value } from '../nodes.js';
@@ -7,6 +8,7 @@ import { childrenOf, pathOf, type Place, stepTo } from '../place.js';
 const MAX_INLINE = 400;
 /** How many elements of a typed array are shown, unless it was asked for by its own path. */
 const MAX_ELEMENTS = 32;
+const OBJECTS_PER_STEP = 512;
 
 export type Line = readonly [path: string, text: string];
 
@@ -22,7 +24,9 @@ export function leafText(reader: NodeReader, value: Value): string {
 
 /** A value on one line. Of one that is too large for that, only its first level. */
 export function valueText(reader: NodeReader, place: Place): string {
-  return isObject(reader, place.value) ? new Outline(reader, [place]).summary(place) : leafText(reader, place.value);
+  return isObject(reader, place.value)
+    ? drain(Outline.of(reader, [place])).summary(place)
+    : leafText(reader, place.value);
 }
 
 /** The objects under some places as lines, an entity on each. An object is written once; elsewhere `→` gives its path. */
@@ -33,13 +37,17 @@ export class Outline {
   /** The characters that the text being tried may still take. */
   private room = 0;
 
-  constructor(
+  private constructor(
     private readonly reader: NodeReader,
     private readonly starts: readonly Place[],
-    private readonly areAskedFor = false,
-  ) {
-    const members = this.settle(new Set());
-    if (members.size > 0) this.settle(members);
+    private readonly areAskedFor: boolean,
+  ) {}
+
+  static *of(reader: NodeReader, starts: readonly Place[], areAskedFor = false): Steps<Outline> {
+    const outline = new Outline(reader, starts, areAskedFor);
+    const members = yield* outline.settle(new Set());
+    if (members.size > 0) yield* outline.settle(members);
+    return outline;
   }
 
   *lines(): Generator<Line> {
@@ -61,7 +69,7 @@ export class Outline {
    * Gives each object its nearest place, but a member of a collection its place there: an enemy belongs in the list of
    * enemies, not under `player.target`. Returns the members that got another.
    */
-  private settle(members: ReadonlySet<Node>): Set<Node> {
+  private *settle(members: ReadonlySet<Node>): Steps<Set<Node>> {
     const { reader, homes } = this;
     const misplaced = new Set<Node>();
     homes.clear();
@@ -73,7 +81,7 @@ export class Outline {
         const home = homes.get(value);
         if (home && this.isMember(place) && !this.isMember(home)) misplaced.add(value);
         if (home) continue;
-        homes.set(value, place);
+        if (homes.set(value, place).size % OBJECTS_PER_STEP === 0) yield;
         this.children.set(value, reader.kind(value) < Kind.View ? childrenOf(reader, place) : []);
         for (const child of this.children.get(value)!) {
           if (child.value instanceof Node)

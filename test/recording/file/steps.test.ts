@@ -3,6 +3,7 @@ import { drain } from '../../../lib/base/drain.js';
 import { fromBase64Steps, toBase64 } from '../../../lib/inspector/pieces.js';
 import { openSteps } from '../../../lib/recording/file/open.js';
 import { saveSteps } from '../../../lib/recording/file/save.js';
+import { recordsOf } from './craft.js';
 
 /** Its frames hardly compress, so that a chunk's record is far more than one step's worth. */
 function noisyGame() {
@@ -56,4 +57,20 @@ test('a save in steps holds the history of its first step, though the game plays
 test.each([0, 1, 2, 3 * 2 ** 16, 500_000])('%d bytes come back from base64 in steps', (length) => {
   const bytes = Uint8Array.from({ length }, (_, at) => at % 251);
   expect(Buffer.compare(drain(fromBase64Steps(toBase64(bytes))), bytes)).toBe(0);
+});
+
+test('a save cuts its steps by bytes, also where a few frames hold nearly all of them', () => {
+  const rewind = createRewind({ seed: 1 });
+  const game = rewind.track('game', { time: 0, noise: new Float64Array(3000) });
+  for (; game.time < 400; game.time++) {
+    if (game.time >= 200 && game.time < 206) game.noise.forEach((_, at) => (game.noise[at] = Math.sin(game.time * at)));
+    rewind.record();
+  }
+  const bytes = drain(saveSteps(rewind.history));
+  const lengths = recordsOf(bytes).map(({ payload }) => payload.length);
+  // A step ends with the frame that takes it past 32 KiB, and these frames have under 30 kB each.
+  expect(lengths.reduce((sum, length) => sum + length)).toBeGreaterThan(130_000);
+  expect(Math.max(...lengths)).toBeLessThan(63_000);
+  for (const frame of [0, 202, 399])
+    expect(readRecording(bytes).get('game', frame)).toEqual(rewind.history.get('game', frame));
 });
