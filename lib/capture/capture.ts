@@ -68,7 +68,7 @@ export class Capture {
       if (kind === Kind.Shape) this.layouts.use(value as Layout);
       if (layout && !isA(value, Gone)) this.comparer.attach(handle, value as object, layout);
     }
-    nodes.links.recount();
+    yield* nodes.links.recount();
   }
 
   /** A first scan, in steps. Each object is taken as it is when its turn comes. */

@@ -1,3 +1,4 @@
+import { drain, type Steps } from '../base/drain.js';
 import { grown } from '../store/bytes.js';
 import type { Dictionary } from '../store/dictionary.js';
 import { FIRST_NODE, Handle, hasShape, Kind } from '../store/format.js';
@@ -11,6 +12,7 @@ const HEIR = 3;
 const HEIR_SLOTS = 4;
 /** How far up the owners to look for the roots before walking the whole graph instead. */
 const MAX_CLIMB = 32;
+const NODES_PER_STEP = 2048;
 
 /**
  * Knows, at the end of each scan, exactly which nodes the roots no longer reach.
@@ -106,21 +108,28 @@ export class Links {
   }
 
   /** Counts every reference anew, breadth first from the roots and then from the notes. */
-  recount(): void {
+  *recount(): Steps<void> {
     const { dictionary, reached } = this;
     this.words = grown(this.words, dictionary.rowCount * WORDS).fill(0, 0, dictionary.rowCount * WORDS);
     for (const top of [Handle.Roots, Handle.Notes]) {
       reached.length = 0;
       reached.push(top);
-      for (let next = 0; next < reached.length; next++) {
-        const parent = reached.items[next];
-        const start = dictionary.position(parent);
-        for (let position = start, end = start + dictionary.slots(parent); position < end; position++) {
-          this.reach(parent, dictionary.handleAt(position));
-        }
-        this.reach(parent, dictionary.shape(parent));
-      }
+      for (let next = 0; (next = this.countFrom(next)) < reached.length;) yield;
     }
+  }
+
+  /** Counts the references of one step's worth of the nodes reached, and returns the index of the next. */
+  private countFrom(next: number): number {
+    const { dictionary, reached } = this;
+    for (const last = next + NODES_PER_STEP; next < reached.length && next < last; next++) {
+      const parent = reached.items[next];
+      const start = dictionary.position(parent);
+      for (let position = start, end = start + dictionary.slots(parent); position < end; position++) {
+        this.reach(parent, dictionary.handleAt(position));
+      }
+      this.reach(parent, dictionary.shape(parent));
+    }
+    return next;
   }
 
   private reach(parent: number, child: number): void {
@@ -176,7 +185,7 @@ export class Links {
 
   private freeUnreached(free: (handle: number) => void): void {
     const { dictionary } = this;
-    this.recount();
+    drain(this.recount());
     for (let handle = Handle.Notes + 1; handle < dictionary.rowCount; handle++) {
       if (this.words[handle * WORDS] === 0 && dictionary.kind(handle) !== Kind.Free) free(handle);
     }

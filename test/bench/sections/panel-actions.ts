@@ -219,3 +219,14 @@ export const ACTIONS: Record<string, (page: Page, file: string) => Promise<void>
     await movesOn(page, 5);
   },
 };
+
+/** Each of these reads or writes the whole list at one moment of a running game, so it cannot be cut into slices. */
+export const ON_ALL_LIVE_MEMBERS = [
+  'Console: print a list, and a field of each member',
+  'Console: set a field of each member',
+  'Console: add to a field of each member',
+  'Console: watch and pin a field of each member',
+  'Console: save the list',
+  'Console: destroy each member',
+  'Console: replace every member from a save, live',
+];
