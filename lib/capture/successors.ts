@@ -19,6 +19,7 @@ export class Successors {
   private offers = new Int32Array(0);
   private numbers = new Float64Array(0);
   private readonly objects: (object | undefined)[] = [];
+  private readonly reclaimed = new Set<number>();
   private count = 0;
   private numberCount = 0;
 
@@ -34,7 +35,7 @@ export class Successors {
     const { nodes } = this;
     const old = nodes.dictionary.handleAt(position);
     const layout = old > 0 && typeof value === 'object' && value ? this.groups.of(old)?.layout : undefined;
-    if (layout?.policy !== policy || !this.readIfLike(value as object, layout))
+    if (layout?.policy !== policy || !nodes.links.isSole(old) || !this.readIfLike(value as object, layout))
       return nodes.update(parent, position, value, policy);
     const at = this.count * OFFER_WORDS;
     if (at + OFFER_WORDS > this.offers.length) this.offers = grown(this.offers, at + OFFER_WORDS);
@@ -53,6 +54,7 @@ export class Successors {
   settle(): void {
     const { nodes, groups, graveyard, offers, numbers, objects, count } = this;
     const { dictionary, links, writer } = nodes;
+    const firstId = dictionary.nextId;
     this.count = this.numberCount = 0;
     for (let index = 0, at = 0; index < count; index++, at += OFFER_WORDS) {
       const parent = offers[at];
@@ -62,10 +64,13 @@ export class Successors {
       const object = objects[index]!;
       objects[index] = undefined;
       const rows = dictionary.rows.words;
+      const known = nodes.objects.get(object);
+      // What was placed before this loop was reached after the offer.
+      if (known !== undefined && dictionary.id(known) > 0 && dictionary.id(known) < firstId) this.reclaim(known, shape);
       // A close look has placed the parent anew since, with this slot.
       if (rows[parent * ROW_WORDS + 2] !== offers[at + 1] || rows[parent * ROW_WORDS + 3] === 0) continue;
       const isSame = dictionary.handleAt(position) === old && rows[old * ROW_WORDS + 1] === shape;
-      const fractions = isSame && links.isSole(old) && !nodes.objects.has(object) ? this.countFractions(old) : -1;
+      const fractions = isSame && links.isSole(old) && known === undefined ? this.countFractions(old) : -1;
       if (fractions < 0) {
         nodes.update(parent, position, object, (nodes.values[shape] as Layout).policy);
         continue;
@@ -76,6 +81,16 @@ export class Successors {
       links.succeed(handle, parent);
       groups.replace(old, handle, object);
     }
+    if (this.reclaimed.size > 0) this.reclaimed.clear();
+  }
+
+  /** An object has the options of the first root to reach it, also if another has placed it while the offer waited. */
+  private reclaim(handle: number, shape: number): void {
+    const { nodes, reclaimed } = this;
+    const { policy } = nodes.values[shape] as Layout;
+    if (reclaimed.size === reclaimed.add(handle).size || nodes.policies[handle] === policy) return;
+    nodes.policies[handle] = policy;
+    nodes.toReview.push(handle);
   }
 
   /** Whether the long way would give a new object this layout, and numbers only. They are then in `numbers`. */

@@ -166,6 +166,33 @@ describe('among objects made afresh each tick', () => {
     expect(nodes.layoutOf(nodes.objects.get(named)).givenName).toBe('named');
   });
 
+  test.each([
+    ['a field', (camera, pos) => (camera.target = pos)],
+    ['a new object', (camera, pos) => (camera.target = { pos })],
+    ['fields just like it', (camera, pos) => (camera.marks[7].at = pos)],
+    ['both', (camera, pos) => (camera.target = camera.marks[7].at = pos)],
+  ])('one that a later root holds in %s keeps the options of the first', (_, hold) => {
+    const { rewind, game } = createGame({});
+    const marks = Array.from({ length: 300 }, () => ({ at: { x: 0, y: 0 } }));
+    const camera = rewind.track('camera', { marks, target: null }, { ignore: ['z'], compare: false });
+    const tick = rewind.loop((index) => (move(game, 1), index && hold(camera, game.bodies[index].pos)));
+    const { nodes } = partsOf(rewind, 'test').recorder.branch.capture;
+    for (const index of [0, 0, 0, 3, 3, 5]) {
+      tick(index);
+      expect(nodes.layoutOf(nodes.objects.get(game.bodies[index].pos)).policy.root).toBe('game');
+      expect(unreachedNodes(rewind)).toEqual([]);
+    }
+  });
+
+  test('a key that only a later root ignores is recorded, and replays', () => {
+    const { rewind, game } = createGame({});
+    const camera = rewind.track('camera', { target: null }, { ignore: ['y'] });
+    const tick = rewind.loop(() => (move(game, 1), (camera.target = game.bodies[rewind.now() > 50 ? 3 : 0].pos)));
+    for (let count = 0; count < 6; count++) tick();
+    expect(rewind.history.series('game.bodies.3.pos.y')).toEqual([3, 4, 5, 6, 7, 8, 9]);
+    expect(rewind.replay()).toEqual({ ok: true, frames: 6 });
+  });
+
   test('changes and why see each new object and its numbers', () => {
     const { rewind, tick } = createGame({});
     for (let count = 0; count < 6; count++) tick(1, []);
