@@ -180,7 +180,7 @@ export class LiveState implements Scope {
     const timeline = this.parts?.timeline;
     if (!timeline || timeline.activity) return action();
     // Playback's next frame would drop the edit.
-    if (timeline.paused) timeline.pause();
+    timeline.speed = 0;
     timeline.hasEdits = true;
     const result = action();
     const redraws =

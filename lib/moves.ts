@@ -24,12 +24,13 @@ export function* asLongAs<T>(holds: () => boolean, steps: Steps<T>): Steps<T | u
 /** Edits between the steps are kept, as those before them are. */
 export function* resumeSteps({ timeline, recorder }: Parts): Steps<void> {
   timeline.checkIdle('resume');
-  const { forkPoint } = timeline;
+  const { forkPoint, halts } = timeline;
   if (forkPoint === undefined) return timeline.resume();
   // Playback would move on from the frame that was asked for.
-  timeline.pause();
-  const fork = yield* asLongAs(staysPut(timeline), recorder.branch.forkSteps(forkPoint));
-  if (!fork) throw overtaken('The game has not continued, because it was moved meanwhile.');
+  timeline.speed = 0;
+  const isInPlace = staysPut(timeline);
+  const fork = yield* asLongAs(() => isInPlace() && timeline.halts === halts, recorder.branch.forkSteps(forkPoint));
+  if (!fork) throw overtaken('The game has not continued, because it was moved or paused meanwhile.');
   try {
     timeline.resume(fork);
   } finally {
@@ -50,7 +51,9 @@ export function* undoSteps({ timeline, recorder }: Parts): Steps<void> {
 export function* loadSteps({ timeline, roots }: Parts, file: Recording, onFrame: (frame: number) => void): Steps<void> {
   timeline.checkIdle('load');
   const wasLive = !timeline.paused;
-  timeline.pause();
+  if (wasLive) timeline.pause();
+  timeline.speed = 0;
+  const { halts } = timeline;
   // This makes a running replay give way.
   timeline.hasEdits = true;
   const isInPlace = staysPut(timeline);
@@ -61,7 +64,7 @@ export function* loadSteps({ timeline, roots }: Parts, file: Recording, onFrame:
     const isDone = yield* asLongAs(() => isInPlace() && hasSameRoots(), adopt(timeline, file, onFrame));
     if (!isDone) throw overtaken('The file was not loaded, because the game was moved or its roots changed meanwhile.');
   } finally {
-    if (wasLive && isInPlace()) timeline.resume();
+    if (wasLive && isInPlace() && timeline.halts === halts) timeline.resume();
   }
 }
 

@@ -2,6 +2,7 @@ import { createRewind, readRecording } from 'tickback';
 import { drain } from '../lib/base/drain.js';
 import { runInSteps } from '../lib/console/run.js';
 import { sessionOf } from '../lib/console/session.js';
+import { commandsOf } from '../lib/inspector/commands.js';
 import { Game } from '../lib/inspector/game.js';
 import { loadSteps, resumeSteps, undoSteps } from '../lib/moves.js';
 import { partsOf } from '../lib/parts.js';
@@ -76,6 +77,8 @@ describe.each(['track', 'proxy'])('under %s', (way) => {
 describe('a resume in steps', () => {
   test.each([
     ['a seek', (rewind) => rewind.seek(3), [true, 3, 12, undefined]],
+    ['a seek to the same frame', (rewind) => rewind.seek(5), [true, 5, 12, undefined]],
+    ['a pause', (rewind) => rewind.pause(), [true, 5, 12, undefined]],
     ['playback', (rewind) => rewind.play(), [true, 5, 12, undefined]],
     ['another resume', (rewind) => rewind.resume(), [false, 5, 5, 12]],
     ['dispose', (rewind) => rewind.dispose(), [false, -1, -1, undefined]],
@@ -86,6 +89,16 @@ describe('a resume in steps', () => {
     act(rewind);
     givesWay(steps);
     expect(standing(rewind)).toEqual(expected);
+  });
+
+  test("does not give way to a tool's edit, nor to a second resume in steps", () => {
+    const { rewind, game, parts } = begin();
+    rewind.seek(5);
+    const [first, second] = [started(resumeSteps(parts)), started(resumeSteps(parts))];
+    commandsOf(Game.of(rewind, parts), new Set()).set({ path: 'game.camera', text: '4' });
+    drain(first);
+    givesWay(second);
+    expect([standing(rewind), game.camera]).toEqual([[false, 5, 5, 12], 4]);
   });
 
   test('stops playback, and so goes on from the frame that it was asked at', () => {
@@ -120,6 +133,14 @@ describe('a load in steps', () => {
     expect(differenceBetween(expected, snapshot(it.state))).toBeUndefined();
     it.run(2);
     expect(it.rewind.replay()).toEqual({ ok: true, frames: 14 });
+  });
+
+  test('that is cancelled keeps a pause that was asked for meanwhile', () => {
+    const it = begin();
+    const steps = started(loadOf(it), 100);
+    it.rewind.pause();
+    started(steps, 100).return(undefined);
+    expect(standing(it.rewind)).toEqual([true, 12, 12, undefined]);
   });
 
   test('that fails leaves a live game live, and a paused one paused with its edits', () => {
@@ -191,4 +212,31 @@ test("the console's load fills the list that is there when it ends", () => {
   const lists = [];
   interleave(steps, () => lists.push((game.orcs = [{ born: 0 }])));
   expect(lists).toEqual([[{ born: 0 }], [{ born: 0 }], [{ born: 7 }, { born: 8 }]]);
+});
+
+describe("the console's restart", () => {
+  test('does not leave the game paused when its viewer goes away', () => {
+    const { rewind } = begin();
+    started(runInSteps(sessionOf(rewind), 'restart', false)).return(undefined);
+    expect(standing(rewind)).toEqual([false, 0, 0, 12]);
+  });
+
+  test.each([drain, (steps) => steps.return(undefined)])('gives way to a seek', (end) => {
+    const { rewind } = begin();
+    const steps = started(runInSteps(sessionOf(rewind), 'restart', false));
+    rewind.seek(3);
+    end(steps);
+    expect(standing(rewind)).toEqual([true, 3, 12, undefined]);
+  });
+});
+
+test("the console's print takes no later object for a function whose frame is evicted meanwhile", () => {
+  const rewind = createRewind({ maxFrames: 4 });
+  const game = rewind.track('game', { held: Array.from({ length: 12 }, () => () => 1) });
+  const tick = rewind.loop(() => (game.held = game.held.map(() => ({ later: true }))));
+  tick();
+  const steps = started(runInSteps(sessionOf(rewind), 'print game.held@0', false));
+  for (let count = 0; count < 30; count++) tick();
+  const { ok, text } = drain(steps);
+  expect([ok, text.match(/function/g)?.length, text.includes('later')]).toEqual([true, 12, false]);
 });

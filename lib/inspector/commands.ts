@@ -37,7 +37,7 @@ export function commandsOf(game: Game, breakpoints: Set<number>): Handlers {
   function editing<Args>(edit: (args: Args) => void): (args: Args) => void {
     return (args) => {
       // Playback's next frame would drop the edit.
-      if (rewind.paused) rewind.pause();
+      if (rewind.paused) parts.timeline.speed = 0;
       edit(args);
       game.noteEdit();
     };

@@ -71,7 +71,7 @@ export interface Commands {
   pauseGame(args: Nothing): null;
   /** Pauses the game and writes that frame into it. */
   restoreGame(args: { frame: number }): null;
-  /** Lets the game go on from its own frame. Later frames are discarded. A move meanwhile cancels it. */
+  /** Lets the game go on from its own frame. Later frames are discarded. A move or a pause meanwhile cancels it. */
   resumeGame(args: Nothing): null;
   /** Brings back the discarded history, paused. */
   undoResume(args: Nothing): null;

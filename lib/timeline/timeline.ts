@@ -41,6 +41,8 @@ export class Timeline {
   /** The next update must look for outside writes, even where that is switched off. */
   hasEdits = false;
   isDisposed = false;
+  /** How often a pause or a seek has been asked for. One that changes nothing still outranks an earlier resume in steps. */
+  halts = 0;
   /** A replay's result, which the live objects show until a seek drops it or a resume keeps it. */
   private rerun: Branch | undefined;
   /** The frame that was restored, if any has been since the game left live. */
@@ -78,6 +80,7 @@ export class Timeline {
   pause(): void {
     if (this.activity === 'a replay') return;
     this.speed = 0;
+    this.halts++;
     if (this.paused || this.isDisposed) return;
     if (this.activity || this.recorder.isScanning) this.pausesAfterFrame = true;
     else this.leaveLive();
@@ -88,6 +91,7 @@ export class Timeline {
     const { ring } = this.recorder.branch;
     if (!Number.isInteger(frame) || !ring.chunkAt(frame)) throw frameOutside(ring, frame);
     this.speed = 0;
+    this.halts++;
     this.show(frame);
   }
 

@@ -4,7 +4,7 @@ import { parseExpression } from '../../base/expression.js';
 import { formatPath, hasWildcard, type Path } from '../../base/path.js';
 import type { LivePlace } from '../../live-places.js';
 import { MovingView } from '../../recording/frame-view.js';
-import { detachSteps } from '../../recording/nodes.js';
+import { detachSteps, type Node } from '../../recording/nodes.js';
 import type { History } from '../../recording/recording.js';
 import { display, inline, plural, rows } from '../format.js';
 import { Args, refuse } from '../line.js';
@@ -58,10 +58,12 @@ function* copyAt(history: History, path: Path, frame: number): Steps<unknown> {
   const places = view.resolve(path);
   // The history knows how to word what is missing.
   if (places.length === 0) return history.get(formatPath(path), frame);
+  // Once the frame is evicted, its handles lead to the live values of later ones.
+  const live = (node: Node): unknown => (view.source.ring.chunkAt(frame) ? view.reference(node) : undefined);
   const copies: unknown[] = [];
   for (const { value } of places) {
     yield;
-    copies.push(yield* detachSteps(view.reader, value, { live: view.reference }));
+    copies.push(yield* detachSteps(view.reader, value, { live }));
   }
   return hasWildcard(path) ? copies : copies[0];
 }

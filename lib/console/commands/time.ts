@@ -58,7 +58,15 @@ const restart: Command = {
     }
     rewind.seek(rewind.history.first);
     pins.clear();
-    yield* resumeSteps(partsOf(rewind, 'restart')!);
+    const parts = partsOf(rewind, 'restart')!;
+    const { timeline } = parts;
+    const { halts, shownBranch } = timeline;
+    try {
+      yield* resumeSteps(parts);
+    } finally {
+      // A viewer that leaves between the steps must not leave the game standing at its oldest frame.
+      if (timeline.paused && timeline.halts === halts && timeline.shownBranch === shownBranch) timeline.resume();
+    }
     return `Restarted from frame ${rewind.frame}.`;
   },
 };
