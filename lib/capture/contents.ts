@@ -1,6 +1,7 @@
 import { isObject } from '../base/check.js';
+import { damaged } from '../store/bytes.js';
 import type { Dictionary } from '../store/dictionary.js';
-import { BOXED, CELL_BYTES, hasShape, Kind } from '../store/format.js';
+import { BOXED, CELL_BYTES, FIRST_NODE, hasShape, Kind } from '../store/format.js';
 import { bytesOf } from './byte-range.js';
 import { classOf, kindOf } from './class-info.js';
 import type { Layout } from './layout.js';
@@ -45,7 +46,9 @@ export class Scene {
     if (numbers[position] === numbers[position]) return this.dictionary.numberAt(position);
     const handle = words[position * 2];
     const value = this.valueOf(handle);
-    return words[position * 2 + 1] === BOXED ? value : proxyFor(value as object, this.layoutOf(handle).policy, true);
+    if (words[position * 2 + 1] === BOXED) return value;
+    if (handle < FIRST_NODE || !hasShape(this.dictionary.kind(handle))) throw damaged('a proxy has no object');
+    return proxyFor(value as object, this.layoutOf(handle).policy, true);
   }
 
   /** The positions of a slot and of all slots in the rewind's own copies below it, each with the node that has it. */

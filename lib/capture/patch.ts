@@ -32,12 +32,12 @@ export class Patch implements FrameListener {
     return this.before.size === 0;
   }
 
-  willChange(handle: number): void {
+  willChange(handle: number, isFreed: boolean): void {
     const { scene, before } = this;
     const kind = scene.dictionary.kind(handle);
     if (before.has(handle)) return;
-    if (kind === Kind.Free) before.set(handle, undefined);
-    // A node's shape can be freed before the node itself; by then the node is out of reach.
+    // A node that is being freed cannot be read: its shape and what it refers to may have gone first.
+    if (kind === Kind.Free || (isFreed && hasShape(kind))) before.set(handle, undefined);
     else if (hasShape(kind) && scene.dictionary.kind(scene.dictionary.shape(handle)) === Kind.Shape) {
       const isCopy = scene.layoutOf(handle).policy.mode === 'copy';
       const contents = isCopy ? undefined : scene.contents(handle);

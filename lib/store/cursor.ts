@@ -11,7 +11,7 @@ import { WordLane } from './word-lane.js';
 /** Follows a frame as it is decoded. */
 export interface FrameListener {
   /** An op is about to create, change or free this node. Numbers that the update changed come with no such call. */
-  willChange?(handle: number): void;
+  willChange?(handle: number, isFreed: boolean): void;
   /** The op just applied to this node took so many bytes. */
   opCost?(handle: number, bytes: number, op: number, position: number): void;
   /** The number at this byte of the buffer of cells took so many bytes. */
@@ -132,7 +132,7 @@ export class Cursor {
     const handle = input.varint();
     const isKnown = handle >= FIRST_NODE && handle < MAX_NODES;
     if (!isKnown || (dictionary.kind(handle) === Kind.Free) !== (op === Op.Create)) throw damaged('an op has no node');
-    listener?.willChange?.(handle);
+    listener?.willChange?.(handle, op === Op.Free);
     if (op === Op.Succeed) return this.succeed(handle, input, start, listener);
     let position = -1;
     if (op === Op.Set) position = this.set(handle, input);
@@ -171,8 +171,8 @@ export class Cursor {
     const handle = input.varint();
     const isNew = handle >= FIRST_NODE && handle < MAX_NODES && dictionary.kind(handle) === Kind.Free;
     if (!isNew || old < FIRST_NODE || dictionary.kind(old) !== Kind.Object) throw damaged('an op has no node');
-    listener?.willChange?.(old);
-    listener?.willChange?.(handle);
+    listener?.willChange?.(old, true);
+    listener?.willChange?.(handle, false);
     readSlots(input, dictionary, dictionary.succeed(slot, handle), dictionary.size(handle));
     listener?.opCost?.(handle, input.at - start, Op.Create, -1);
   }

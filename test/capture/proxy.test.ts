@@ -112,3 +112,26 @@ test('a proxy and its target are one node, and each holder gets back the form th
   const copy = rewind.history.get('holder', 0) as typeof holder;
   expect(copy.first).toBe(copy.second);
 });
+
+describe('objects that hold each other by their proxies, and leave between two updates', () => {
+  function leave() {
+    const { rewind, game, frame } = start('proxy', { orc: { hp: 1 } });
+    frame(() => (game.orc.pet = { owner: game.orc }));
+    game.orc = null;
+    return { rewind, game, frame };
+  }
+
+  test('leave again in a replay', () => {
+    const { rewind, game, frame } = leave();
+    frame();
+    expect([rewind.replay(), game.orc]).toEqual([{ ok: true, frames: 2 }, null]);
+  });
+
+  test('leave again when the game goes back to live', () => {
+    const { rewind, game } = leave();
+    rewind.seek(1);
+    expect(game.orc.pet.owner).toBe(game.orc);
+    rewind.resume();
+    expect(game.orc).toBeNull();
+  });
+});

@@ -201,6 +201,13 @@ describe('a crafted file, whose checksums are valid,', () => {
     expect(codeOf(withOps(varints(Op.Succeed, roots, 99, 500)))).toBe('DAMAGED');
   });
 
+  test('cannot hand the game a proxy of what is no object', () => {
+    const [{ value: game }] = rewind.history.view().resolve([{ type: 'name', name: 'game' }]);
+    const [born, proxyOfNull] = [6, (1 << 2) | 1];
+    const bytes = withOps(varints(Op.Set, game.handle, born, proxyOfNull));
+    expect(errorOf(() => startGame().rewind.load(bytes))).toMatchObject({ code: 'DAMAGED' });
+  });
+
   test('cannot span more frames than a series could hold', () => {
     const moved = (record) => ({ ...record, payload: concat([doubles(2 ** 40), record.payload.subarray(8)]) });
     expect(codeOf(fileOf([...records, moved(nth(RecordType.Keyframe, 3)), moved(lastRun)]))).toBe('FILE_TOO_LARGE');
