@@ -79,8 +79,8 @@ export class ByteComparer {
     const { words } = this;
     const stored = writer.dictionary.cells.words;
     while ((index = skipEqualWords(words, stored, base, index, end)) < end) {
-      if (writer.takesWords) {
-        writer.setWord(base + index, words[index++]);
+      if (writer.setWord(base + index, words[index])) {
+        index++;
         continue;
       }
       const first = index;

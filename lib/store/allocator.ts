@@ -29,8 +29,8 @@ export class Allocator {
   private readonly small: (IntStack | undefined)[] = [];
   /** Larger free runs, in order, joined where they touch. */
   private readonly gaps: Gap[] = [];
-  // What a frame frees waits until the end of the next. By then the lanes have let go of those cells, and within one
-  // frame a handle never means two nodes.
+  // What a frame frees waits until the end of the next. By then the lanes have let go of nearly all those cells, and
+  // within one frame a handle never means two nodes.
   private freed = new IntStack();
   private cooling = new IntStack();
 

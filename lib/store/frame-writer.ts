@@ -128,18 +128,24 @@ export class FrameWriter implements Tenant {
     this.slotWritten(handle, position);
   }
 
-  /** Whether `setWord` may be used. If not, write the bytes and call `bytesWritten`. */
+  /** Whether the word lane is open, and has room. */
   get takesWords(): boolean {
     return this.laneFlags === IN_NUMBER_LANE && this.wordLane.count < MAX_LANE_WORDS;
   }
 
-  setWord(position: number, word: number): void {
+  /**
+   * If this says false, write the bytes and call `bytesWritten`. A reused cell may still be in the number lane, which is
+   * decoded first: a word that joined there would start from its new value.
+   */
+  setWord(position: number, word: number): boolean {
+    if (!this.takesWords || this.flags[position >> 1] & IN_NUMBER_LANE) return false;
     const flag = IN_WORD_LANE << (position & 1);
     if ((this.flags[position >> 1] & flag) === 0) {
       this.flags[position >> 1] |= flag;
       this.wordLane.join(position);
     }
     this.dictionary.cells.words[position] = word;
+    return true;
   }
 
   /** `start` and `end` are byte offsets in the buffer of cells. */

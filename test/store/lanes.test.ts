@@ -49,3 +49,25 @@ test('numbers stay exact across chunks, in a layout with a generated scan', () =
   }
   expect(rewind.history.series('game')).toEqual(Array.from({ length: 3000 }, (_, at) => valuesAt(3000 + at)));
 });
+
+describe.each([
+  ['an array', 'Float32Array'],
+  ['Float32Array', 'an array'],
+])('the cells of %s, written by a hook as it leaves, and reused by %s', (first, second) => {
+  // Both take two cells. The hook's write keeps them in their lane for a frame longer.
+  test.each([0, 1, 2])('hold the right numbers after %d ticks', (wait) => {
+    const rewind = createRewind();
+    const game = rewind.track('game', { list: HOLDERS[first][0](2) });
+    const tick = rewind.loop(() => game.list?.forEach((number, at) => (game.list[at] = number + 0.1)));
+    tick();
+    const removeHook = rewind.afterUpdate(() => (game.list.fill(7.25), (game.list = undefined)));
+    tick();
+    removeHook();
+    for (let count = 0; count < wait; count++) tick();
+    game.list = HOLDERS[second][0](2);
+    tick();
+    const expected = [...game.list];
+    rewind.seek(rewind.frame);
+    expect([...game.list]).toEqual(expected);
+  });
+});
