@@ -8,7 +8,7 @@ import type { Layout } from './layout.js';
 import { memberAt, readMembers } from './members.js';
 import type { Policy } from './policy.js';
 import { IGNORED, type Property, readProperties } from './properties.js';
-import { proxyFor } from './proxy.js';
+import { proxyFor, proxyOf } from './proxy.js';
 
 /** All that an object holds, in live values: the form in which the live and the recorded can be compared and merged. */
 export interface Contents {
@@ -48,7 +48,9 @@ export class Scene {
     const value = this.valueOf(handle);
     if (words[position * 2 + 1] === BOXED) return value;
     if (handle < FIRST_NODE || !hasShape(this.dictionary.kind(handle))) throw damaged('a proxy has no object');
-    return proxyFor(value as object, this.layoutOf(handle).policy, true);
+    // In the middle of a frame, a node may have a shape that a later op creates.
+    const layout = this.layoutOf(handle) as Layout | undefined;
+    return layout ? proxyFor(value as object, layout.policy, true) : (proxyOf(value) ?? value);
   }
 
   /** The positions of a slot and of all slots in the rewind's own copies below it, each with the node that has it. */

@@ -135,3 +135,13 @@ describe('objects that hold each other by their proxies, and leave between two u
     expect(game.orc).toBeNull();
   });
 });
+
+test('a replay repeats new keys, given between two updates, on an object and on one that holds its proxy', () => {
+  const { rewind, game, frame } = start('proxy', { orc: { hp: 1 } });
+  frame(() => (game.pet = { owner: game.orc }));
+  game.orc.mana = 2;
+  game.pet.name = 'Rex';
+  frame();
+  expect(rewind.replay()).toEqual({ ok: true, frames: 2 });
+  expect([game.pet.name, game.pet.owner.mana]).toEqual(['Rex', 2]);
+});
