@@ -35,6 +35,9 @@ export class Capture {
   private readonly comparer: Comparer;
   private readonly rollingCheck: RollingCheck;
   private readonly fieldValues: unknown[] = [undefined];
+  /** How far into the two queues the reviews have got. */
+  private reviewed = 0;
+  private reviewedRoots = 0;
 
   /** `start` is a recorded frame to go on from. It must be followed by `adopt`. */
   constructor(
@@ -73,12 +76,7 @@ export class Capture {
 
   /** A first scan, in steps. Each object is taken as it is when its turn comes. */
   *placeAll(): Steps<void> {
-    const { toReview, rootsToReview } = this.nodes;
-    for (let next = 0, root = 0; next < toReview.length || root < rootsToReview.length; next++) {
-      if (next === toReview.length) toReview.push(rootsToReview.items[root++]);
-      yield this.review(toReview.items[next]);
-    }
-    toReview.length = rootsToReview.length = 0;
+    while (this.reviewNext()) yield;
     this.settle();
   }
 
@@ -136,16 +134,24 @@ export class Capture {
   }
 
   private reviewQueued(): void {
-    const { toReview, rootsToReview } = this.nodes;
-    if (toReview.length + rootsToReview.length === 0) return;
-    for (let root = 0; ; root++) {
-      for (let next = 0; next < toReview.length; next++) this.review(toReview.items[next]);
-      toReview.length = 0;
-      if (root === rootsToReview.length) break;
-      toReview.push(rootsToReview.items[root]);
-    }
-    rootsToReview.length = 0;
+    if (!this.reviewNext()) return;
+    while (this.reviewNext());
     this.fieldValues.fill(undefined);
+  }
+
+  /** A new root waits until all that the earlier ones reach is placed. Returns false once the queues are empty. */
+  private reviewNext(): boolean {
+    const { toReview, rootsToReview } = this.nodes;
+    if (this.reviewed === toReview.length) {
+      toReview.length = this.reviewed = 0;
+      if (this.reviewedRoots === rootsToReview.length) {
+        rootsToReview.length = this.reviewedRoots = 0;
+        return false;
+      }
+      toReview.push(rootsToReview.items[this.reviewedRoots++]);
+    }
+    this.review(toReview.items[this.reviewed++]);
+    return true;
   }
 
   private review(handle: number): void {
