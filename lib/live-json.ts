@@ -1,4 +1,5 @@
 import { isObject } from './base/check.js';
+import { drain, type Steps } from './base/drain.js';
 import { messageOf, TickbackError } from './base/errors.js';
 import { classOf } from './capture/class-info.js';
 import { refuseEdit } from './live-coerce.js';
@@ -57,11 +58,15 @@ export function isData({ value, kind, slot, key, parent, cell }: LivePlace): boo
   return kind !== undefined || !isObject(value);
 }
 
-export function toJson(
+export function toJson(reader: LiveReader, start: LivePlace): Json {
+  return drain(jsonSteps(reader, start));
+}
+
+export function jsonSteps(
   reader: LiveReader,
   start: LivePlace,
   onInstance?: (className: string, place: LivePlace) => void,
-): Json {
+): Steps<Json> {
   const open = new Set<unknown>();
   let count = 0;
 
@@ -69,22 +74,20 @@ export function toJson(
     return refuseEdit(reader.pathOf(place), `${reason} Choose a part without it.`);
   }
 
-  function convert(place: LivePlace): Json {
-    return isData(place) ? convertData(place) : refuse(place, 'is kept by reference, which JSON cannot do.');
-  }
-
-  function convertData(place: LivePlace): Json {
+  function* convert(place: LivePlace): Steps<Json> {
+    if (!isData(place)) refuse(place, 'is kept by reference, which JSON cannot do.');
     if (++count > MAX_JSON_VALUES) refuse(place, `takes the value past ${MAX_JSON_VALUES} parts.`);
+    yield;
     if (!place.kind) return primitive(place.value);
     if (open.has(place.value)) refuse(place, 'leads back to an object that holds it, and JSON has no cycles.');
     if (open.size >= MAX_JSON_DEPTH / 2) refuse(place, `is nested more than ${MAX_JSON_DEPTH / 2} deep.`);
     open.add(place.value);
-    const json = place.kind === 'object' ? record(place) : collection(place);
+    const json = yield* place.kind === 'object' ? record(place) : collection(place);
     open.delete(place.value);
     return json;
   }
 
-  function record(place: LivePlace): Json {
+  function* record(place: LivePlace): Steps<Json> {
     const { name, isBuiltIn, prototype } = classOf(place.value as object);
     const fields = reader.fields(place).filter(isData);
     const clash = fields.find(({ key }) => key === CLASS_TAG || key === TRACKED_TAG);
@@ -93,28 +96,22 @@ export function toJson(
     if (CLASS_TAG in json) onInstance?.(name, place);
     const tracked = fields.filter(({ cell }) => cell).map(({ key }) => key as string);
     if (tracked.length > 0) json[TRACKED_TAG] = tracked;
-    for (const field of fields) defineField(json, field.key as string, convertData(field));
+    for (const field of fields) defineField(json, field.key as string, yield* convert(field));
     return json;
   }
 
-  function collection(place: LivePlace): Json {
+  function* collection(place: LivePlace): Steps<Json> {
     const { kind, value } = place;
     if (kind === 'date') return tagged('Date', Date.prototype.toJSON.call(value));
-    const members = reader.members(place);
-    if (kind === 'map') {
-      const keyOf = (member: LivePlace): Json => convert(reader.placeOf(member.key, member));
-      return tagged(
-        'Map',
-        members.map((member) => [keyOf(member), convert(member)]),
-      );
-    }
-    if (kind !== 'array')
-      return tagged(kind === 'set' ? 'Set' : (value as Uint8Array)[Symbol.toStringTag], members.map(convert));
-    const { length } = value as unknown[];
+    const length = kind === 'array' ? (value as unknown[]).length : 0;
     if (length > MAX_JSON_VALUES) refuseEdit(reader.pathOf(place), 'is too long for JSON. Choose a part of it.');
     const list = new Array<Json>(length).fill(primitive(undefined));
-    for (const member of members) list[member.key as number] = convert(member);
-    return list;
+    for (const member of reader.members(place)) {
+      if (kind === 'map') list.push([yield* convert(reader.placeOf(member.key, member)), yield* convert(member)]);
+      else list[kind === 'array' ? (member.key as number) : list.length] = yield* convert(member);
+    }
+    if (kind === 'array') return list;
+    return tagged(kind === 'map' ? 'Map' : kind === 'set' ? 'Set' : (value as Uint8Array)[Symbol.toStringTag], list);
   }
 
   return convert(start);

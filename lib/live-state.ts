@@ -1,5 +1,6 @@
 import type { Rewind } from './api.js';
 import { isObject } from './base/check.js';
+import type { Steps } from './base/drain.js';
 import { TickbackError } from './base/errors.js';
 import { formatPath, parsePath, type Path, type Step } from './base/path.js';
 import { Policy } from './capture/policy.js';
@@ -10,7 +11,7 @@ import { Builder, type ClassFinder } from './live-build.js';
 import { Drafts, isImmutable } from './live-drafts.js';
 import { type Edit, EditPlanner, freshCopy } from './live-edits.js';
 import { planInsert } from './live-insert.js';
-import { Data, type Json, toJson } from './live-json.js';
+import { Data, type Json, jsonSteps } from './live-json.js';
 import { type LivePlace, LiveReader } from './live-places.js';
 import { NodeRegistry } from './live-registry.js';
 import { parseFormula, type Scope } from './live-text.js';
@@ -79,6 +80,17 @@ export class LiveState implements Scope {
   resolve(path: Path, limit = Infinity): LivePlace[] {
     const places: LivePlace[] = [];
     this.start(path[0]).some((place) => this.reader.gather(place, path, 1, places, limit));
+    return places;
+  }
+
+  /** The same, with a step for each member that the last `*` reaches. */
+  *resolveSteps(path: Path): Steps<LivePlace[]> {
+    const split = path.map(({ type }) => type).lastIndexOf('all') + 1 || path.length;
+    const places: LivePlace[] = [];
+    for (const member of this.resolve(path.slice(0, split))) {
+      this.reader.gather(member, path, split, places, Infinity);
+      yield;
+    }
     return places;
   }
 
@@ -154,8 +166,8 @@ export class LiveState implements Scope {
   }
 
   /** It keeps an instance of each class in it, so that the JSON can be loaded when the game has none left. */
-  toJson(place: LivePlace): Json {
-    return toJson(this.reader, place, (name, instance) => this.models.set(name, instance));
+  jsonSteps(place: LivePlace): Steps<Json> {
+    return jsonSteps(this.reader, place, (name, instance) => this.models.set(name, instance));
   }
 
   apply(edits: readonly Edit[]): void {
@@ -182,6 +194,7 @@ export class LiveState implements Scope {
     // Playback's next frame would drop the edit.
     timeline.speed = 0;
     timeline.hasEdits = true;
+    timeline.holder = undefined;
     const result = action();
     const redraws =
       timeline.paused && timeline.view && [...timeline.roots.table.values()].some((root) => root.afterRestore);

@@ -52,7 +52,7 @@ export function createRewind(options: RewindOptions = {}): Rewind {
       return timeline.frame;
     },
     get paused(): boolean {
-      return timeline.paused && !driver.replaying;
+      return timeline.isStill && !driver.replaying;
     },
     get replaying(): boolean {
       return driver.replaying;

@@ -19,6 +19,7 @@ import { Successors } from './successors.js';
 
 export const ROOT_TABLE = new Policy('scan');
 const NODES_PER_STEP = 2048;
+const ALL_NODES = 2 ** 30 - 1;
 
 /** Stands for a copy that is gone. It is never compared, also by a capture that adopts it from another. */
 class Gone {}
@@ -30,6 +31,8 @@ export class Capture {
   readonly nodes: Nodes;
   readonly groups = new Groups();
   readonly graveyard = new Graveyard();
+  /** False while a scan has been left part done, when the dictionary refers to nodes that it lacks. */
+  isSettled = true;
   private readonly layouts = new Layouts();
   private readonly successors: Successors;
   private readonly comparer: Comparer;
@@ -87,6 +90,7 @@ export class Capture {
 
   /** For the writes of an update, whose numbers go on changing and so are worth predicting. */
   scanUpdate(): void {
+    if (!this.isSettled) this.settle();
     this.writer.openLanes();
     this.comparer.compareAll(true);
     this.writer.closeLanes();
@@ -95,9 +99,19 @@ export class Capture {
   }
 
   /** For writes made outside an update. Each becomes an op, so that a replay can make it again. */
-  scanOutside(withNotes: boolean): void {
+  scanOutside(withNotes: boolean, most = ALL_NODES): void {
+    if (!this.isSettled) this.settle();
     this.comparer.compareAll(withNotes);
-    this.settle();
+    this.settle(most);
+  }
+
+  /** Places what is new or has changed its keys, and frees what is out of reach: so many nodes of each at most. */
+  settle(most = ALL_NODES): void {
+    this.isSettled = false;
+    if (!this.reviewQueued(most)) return;
+    // A successor that has to take the long way is queued too.
+    this.successors.settle();
+    this.isSettled = this.reviewQueued(most) && this.nodes.links.sweep(this.free, most);
   }
 
   /** Makes the next scan compare what is otherwise compared only when written, and perhaps look at all keys too. */
@@ -124,19 +138,12 @@ export class Capture {
     this.comparer.dispose();
   }
 
-  /** Places what is new or has changed its keys, and frees what is out of reach. */
-  private settle(): void {
-    this.reviewQueued();
-    // A successor that has to take the long way is queued too.
-    this.successors.settle();
-    this.reviewQueued();
-    this.nodes.links.sweep(this.free);
-  }
-
-  private reviewQueued(): void {
-    if (!this.reviewNext()) return;
-    while (this.reviewNext());
-    this.fieldValues.fill(undefined);
+  /** Returns false if there may be more. */
+  private reviewQueued(most: number): boolean {
+    let count = 0;
+    while (count < most && this.reviewNext()) count++;
+    if (count > 0) this.fieldValues.fill(undefined);
+    return count < most;
   }
 
   /** A new root waits until all that the earlier ones reach is placed. Returns false once the queues are empty. */

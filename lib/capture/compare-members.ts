@@ -1,3 +1,4 @@
+import { isObject } from '../base/check.js';
 import { BOXED, FIRST_NODE, hasPairs, Kind } from '../store/format.js';
 import { align } from './align.js';
 import type { Group } from './group.js';
@@ -7,6 +8,7 @@ import { Mirror } from './mirror.js';
 import type { Nodes } from './nodes.js';
 import { FREE_HOLES } from './plan-layout.js';
 import { hasIndexGetter, isIndex } from './properties.js';
+import { rawOf } from './proxy.js';
 
 /**
  * Finding a named key on an array means listing its indices too, at about 20 ns each. A scan lists this many, which
@@ -143,7 +145,18 @@ function alignMembers(
     stride === 1 && nodes.dictionary.handleAt(start) >= 0
       ? skipSameHandles(nodes, start + old - live, members, live, live + most) - live
       : 0;
-  return align(first, liveEnd, oldEnd, matches, run).map((units) => units * stride);
+  const common = Math.min(liveEnd, oldEnd);
+  const isInVain = stride === 1 && common - first >= MIN_MIRRORED && areAllNew(nodes, members, first, liveEnd);
+  return align(isInVain ? common : first, liveEnd, oldEnd, matches, run).map((units) => units * stride);
+}
+
+/** A new level's members match no slot, and searching for each took over half of the comparison. */
+function areAllNew({ objects, leaves }: Nodes, members: readonly unknown[], first: number, end: number): boolean {
+  for (let index = first; index < end; index++) {
+    const member = members[index];
+    if (!isObject(member) || objects.has(rawOf(member)) || leaves.has(member)) return false;
+  }
+  return true;
 }
 
 function splice(nodes: Nodes, handle: number, edits: readonly number[]): void {

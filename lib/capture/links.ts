@@ -91,11 +91,15 @@ export class Links {
     this.unlink(parent, dictionary.shape(parent));
   }
 
-  /** Calls `free` for each node that is out of reach. It must free the node's row, and leave its links to this. */
-  sweep(free: (handle: number) => void): void {
+  /**
+   * Calls `free` for each node that is out of reach. It must free the node's row, and leave its links to this.
+   * Returns false if it has looked at `most` nodes, and has more.
+   */
+  sweep(free: (handle: number) => void, most: number): boolean {
     const { dictionary, loosened, doubtful } = this;
     while (loosened.length > 0) {
       while (loosened.length > 0) {
+        if (most-- === 0) return false;
         const handle = loosened.pop();
         const kind = dictionary.kind(handle);
         if (kind !== Kind.Free && this.words[handle * WORDS] === 0) {
@@ -105,6 +109,7 @@ export class Links {
       }
       if (doubtful.length > 0 && !this.freeOrphans(free)) this.freeUnreached(free);
     }
+    return true;
   }
 
   /** Counts every reference anew, breadth first from the roots and then from the notes. */

@@ -1,3 +1,4 @@
+import type { Steps } from '../base/drain.js';
 import { TickbackError } from '../base/errors.js';
 import { formatPath, hasWildcard, parsePath, type Path, type Step } from '../base/path.js';
 import type { Literal } from '../base/scanner.js';
@@ -82,6 +83,12 @@ export class Paths implements Scope {
     if (reached === 0) this.state.checkEnabled();
     const text = formatPath(path);
     throw new TickbackError('PATH_NOT_FOUND', this.explain(path, reached, owners), { path: text });
+  }
+
+  *atSteps(path: Path): Steps<LivePlace[]> {
+    this.beforeReading(nameIn(path[0]));
+    const places = yield* this.state.resolveSteps(path);
+    return places.length > 0 ? places : this.at(path);
   }
 
   find(typed: Path, limit?: number): LivePlace[] {

@@ -1,5 +1,7 @@
 import type { Steps } from '../base/drain.js';
 import { describe, messageOf } from '../base/errors.js';
+import { atOneMoment } from '../holds.js';
+import type { Timeline } from '../timeline/timeline.js';
 import { type Command, type Drawn, usageOf } from './commands/command.js';
 import { COMMANDS } from './commands/index.js';
 import { printable } from './format.js';
@@ -19,8 +21,16 @@ export function run(session: Session, line: string): ConsoleResult {
   return { ok: step.value.ok, text: step.value.text };
 }
 
-/** `readOnly` refuses whatever would change the game, its time or its files. */
-export function* runInSteps(session: Session, line: string, readOnly: boolean): Steps<ConsoleResult & Partial<Drawn>> {
+/**
+ * `readOnly` refuses whatever would change the game, its time or its files. Given `toHold`, a long line makes that game
+ * wait and runs in steps, where it would otherwise run in one piece.
+ */
+export function* runInSteps(
+  session: Session,
+  line: string,
+  readOnly: boolean,
+  toHold?: Timeline,
+): Steps<ConsoleResult & Partial<Drawn>> {
   const { warnings } = session.paths;
   const finish = (ok: boolean, text: string): ConsoleResult => {
     const cut = text.length > MAX_OUTPUT_LENGTH ? `${text.slice(0, MAX_OUTPUT_LENGTH)}\n… (cut short)` : text;
@@ -35,7 +45,7 @@ export function* runInSteps(session: Session, line: string, readOnly: boolean): 
     if (!readOnly) session.memory.remember(line.trim());
     const { command, rest } = interpret(session, expandAlias(session, text));
     if (readOnly && !command.onlyReads) refuse(`${command.name} would change the game, and this view is read-only.`);
-    const started = command.run(new Args(rest, usageOf(command)), session);
+    const started = command.run(new Args(rest, usageOf(command)), session, (work) => atOneMoment(toHold, work));
     const answer = typeof started === 'string' ? started : yield* started;
     return typeof answer === 'string' ? finish(true, answer) : { ...answer, ...finish(true, answer.text) };
   } catch (error) {

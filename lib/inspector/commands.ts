@@ -1,6 +1,7 @@
 import { drain } from '../base/drain.js';
 import { messageOf } from '../base/errors.js';
 import { appendStep, parsePath } from '../base/path.js';
+import { recordEdits } from '../holds.js';
 import { LiveState } from '../live-state.js';
 import { resumeSteps, undoSteps } from '../moves.js';
 import { parseCondition } from '../recording/condition.js';
@@ -16,7 +17,7 @@ import type { Replayed, Span } from './types.js';
 import { watchChange, watchCondition } from './watchers.js';
 
 /** `breakpoints` collects the ids of those that this viewer adds. */
-export function commandsOf(game: Game, breakpoints: Set<number>): Handlers {
+export function commandsOf(game: Game, breakpoints: Set<number>, mayHold: boolean): Handlers {
   const { rewind, parts } = game;
   const state = new LiveState(rewind);
 
@@ -59,8 +60,10 @@ export function commandsOf(game: Game, breakpoints: Set<number>): Handlers {
     pauseGame: () => rewind.pause(),
     restoreGame: ({ frame }) => rewind.seek(frame),
     *resumeGame(): Job<void> {
+      const { hasUnrecordedEdits } = game;
       yield* resumeSteps(parts);
       game.dropMarksAfter(rewind.frame);
+      if (mayHold && hasUnrecordedEdits) yield* recordEdits(parts.timeline);
     },
     undoResume: () => undoSteps(parts),
     load: ({ base64 }) => game.load(base64),

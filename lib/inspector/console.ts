@@ -2,6 +2,7 @@ import { complete } from '../console/complete.js';
 import { runInSteps } from '../console/run.js';
 import { type Notice, type Session, sessionOf } from '../console/session.js';
 import type { ConsoleResult, Watched } from '../console/types.js';
+import { recordEdits } from '../holds.js';
 import type { Game } from './game.js';
 import type { ArgsOf } from './inspector.js';
 import type { Handlers } from './queries.js';
@@ -30,7 +31,7 @@ export interface ConsoleStatus {
 }
 
 /** The game's one console, for one viewer. It is made when a viewer first asks for it. */
-export function consoleOf(game: Game, readOnly: boolean): Handlers {
+export function consoleOf(game: Game, readOnly: boolean, mayHold: boolean): Handlers {
   const { rewind } = game;
 
   /** Settings belong to a viewer, so they are a root only during that viewer's call. */
@@ -54,25 +55,28 @@ export function consoleOf(game: Game, readOnly: boolean): Handlers {
     if (controls) setControls(controls);
     const panel = given && (JSON.parse(JSON.stringify(given)) as object);
     const { timeline } = game.parts;
-    const steps = runInSteps(sessionOf(rewind), line, onlyReads);
+    const steps = runInSteps(sessionOf(rewind), line, onlyReads, mayHold ? timeline : undefined);
+    let hasEdited = false;
     function next(): ReturnType<typeof steps.next> {
       const { paused, hasEdits } = timeline;
       // So that it tells whether this step is what edits the game.
       timeline.hasEdits = false;
-      const step = steps.next();
+      const step = withSettings(panel, () => steps.next());
       if (timeline.hasEdits) game.noteEdit();
+      hasEdited ||= timeline.hasEdits;
       timeline.hasEdits ||= hasEdits;
       if (paused && !timeline.paused) game.dropMarksAfter(timeline.frame);
       return step;
     }
     game.breakpoints.share();
-    let step = withSettings(panel, next);
+    let step = next();
     game.breakpoints.share();
     try {
       for (; !step.done; step = next()) yield step.value;
     } finally {
       steps.return({ ok: false, text: '' });
     }
+    if (mayHold && hasEdited) yield* recordEdits(timeline);
     return { ...step.value, panel };
   }
 

@@ -47,6 +47,10 @@ export class Game {
     return this.revisions;
   }
 
+  get hasUnrecordedEdits(): boolean {
+    return this.edited !== undefined && this.parts.timeline.paused;
+  }
+
   /** While a replay runs, it has matched so far, so the game holds nothing that its recorded frame does not. */
   private get showsReplay(): boolean {
     return !this.running && this.parts.timeline.shownBranch !== this.parts.recorder.branch;
@@ -60,7 +64,7 @@ export class Game {
       paused: timeline.paused,
       readOnly,
       canReplay: driver.update !== undefined,
-      unrecorded: this.showsReplay ? 'replay' : this.edited && timeline.paused ? 'edits' : undefined,
+      unrecorded: this.showsReplay ? 'replay' : this.hasUnrecordedEdits ? 'edits' : undefined,
       replayProgress: this.running?.progress,
       loadProgress: this.loading?.progress,
       stopped: recorder.isStopped,

@@ -70,8 +70,8 @@ export function inspectRewind(
       handlers: {
         ...reader.handlers(),
         ...playhead.moves,
-        ...consoleOf(game, readOnly),
-        ...(readOnly ? {} : commandsOf(game, breakpoints)),
+        ...consoleOf(game, readOnly, own !== undefined),
+        ...(readOnly ? {} : commandsOf(game, breakpoints, own !== undefined)),
       },
       status,
       refusal: 'This inspector is read-only, so it cannot change the game.',

@@ -66,7 +66,7 @@ export class Driver {
     const { timeline, clock, inputs } = this.parts;
     if (timeline.isDisposed) return;
     timeline.checkIdle('record');
-    if (timeline.paused) return timeline.idle();
+    if (timeline.isStill) return timeline.idle();
     const failure = this.runHooks();
     const { notes } = this.open(clock.timeAt(realNow()));
     notes.args = notes.error = undefined;
@@ -90,7 +90,7 @@ export class Driver {
   /** Takes in the outside writes now, so that what follows counts as the next update's own. */
   beginUpdate(): void {
     const { timeline, outsideWrites } = this.parts;
-    if (this.hasBegun || timeline.paused || timeline.activity || timeline.recorder.isEmpty) return;
+    if (this.hasBegun || timeline.isStill || timeline.activity || timeline.recorder.isEmpty) return;
     if (outsideWrites || timeline.hasEdits) timeline.recorder.advance('outside');
     timeline.hasEdits = false;
     this.hasBegun = true;
@@ -135,7 +135,7 @@ export class Driver {
     const { recorder } = timeline;
     if (timeline.isDisposed) return this[UPDATE_CALLER](self, args);
     timeline.checkIdle('The looped function');
-    if (timeline.paused) return timeline.idle();
+    if (timeline.isStill) return timeline.idle();
     this.self = self;
     if (recorder.isEmpty) {
       this.open(clock.timeAt(realNow()));

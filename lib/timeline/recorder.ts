@@ -10,21 +10,38 @@ import { Discarded } from './discarded.js';
 import type { Roots } from './roots.js';
 import type { Settings } from './settings.js';
 
+/** How many nodes a part of a scan places, and how many it frees. */
+const NODES_IN_PART = 1024;
+
 /** A step in the making of a frame. */
 export type Phase =
   /** Takes in writes made outside an update. More can follow, until the update starts. */
-  'outside' | 'start update' | 'update' | 'start hooks' | 'hooks' | 'commit';
+  | 'outside'
+  /** The same, for `scanInParts`. */
+  | 'first part'
+  | 'next part'
+  | 'start update'
+  | 'update'
+  | 'start hooks'
+  | 'hooks'
+  | 'commit';
 
 export function advance(branch: Branch, roots: Roots, phase: Phase): void {
   const { capture } = branch;
   if (phase === 'commit') branch.commit();
   else if (phase === 'start update') capture.writer.out.byte(Op.UpdateStart);
   else if (phase === 'start hooks') capture.writer.out.byte(Op.UpdateEnd);
+  else if (phase === 'next part') capture.settle(NODES_IN_PART);
   else {
     roots.sample();
     if (phase === 'update') capture.scanUpdate();
-    else capture.scanOutside(phase === 'hooks');
+    else capture.scanOutside(phase === 'hooks', phase === 'first part' ? NODES_IN_PART : undefined);
   }
+}
+
+/** Takes in outside writes, in as many steps as they need. Any other scan finishes it. `advance` gives the branch. */
+export function* scanInParts(advance: (phase: Phase) => Branch): Steps<void> {
+  for (let phase: Phase = 'first part'; !advance(phase).capture.isSettled; phase = 'next part') yield;
 }
 
 /** Owns the live branch and the discarded one, keeps them within the budget, and keeps them whole when a scan fails. */

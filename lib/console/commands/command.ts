@@ -12,6 +12,9 @@ export interface Drawn {
   readonly graph: { path: string } | { plot: string };
 }
 
+/** Runs work that writes nothing, and must see the game at one moment. It may start the work more than once. */
+export type AtOneMoment = <T>(work: () => Steps<T>) => Steps<T>;
+
 export interface Command {
   readonly name: string;
   /** Its arguments, as help shows them. */
@@ -24,7 +27,7 @@ export interface Command {
   /** A read-only viewer may run it. */
   readonly onlyReads?: true;
   /** Returns what to show. It refuses by throwing, before it has changed anything. */
-  run(args: Args, session: Session): string | Steps<string | Drawn>;
+  run(args: Args, session: Session, atOneMoment: AtOneMoment): string | Steps<string | Drawn>;
 }
 
 export function usageOf({ name, shape, example }: Command): string {

@@ -1,3 +1,4 @@
+import type { Steps } from '../../base/drain.js';
 import { formatPath, parsePath, type Path } from '../../base/path.js';
 import { describeType } from '../../live-coerce.js';
 import type { Edit } from '../../live-edits.js';
@@ -41,6 +42,19 @@ export function commit({ state }: Session, places: readonly LivePlace[], edits: 
   return rows(shown, line, places.length) || 'There are no members to change.';
 }
 
+/** The places that a command changes, and the edits that do it. */
+interface Plan {
+  readonly places: readonly LivePlace[];
+  readonly edits: readonly Edit[];
+}
+
+function* planEach(places: readonly LivePlace[], plan: (place: LivePlace, index: number) => Edit[]): Steps<Plan> {
+  const edits: Edit[] = [];
+  for (let index = 0; index < places.length; index++, yield)
+    for (const edit of plan(places[index], index)) edits.push(edit);
+  return { places, edits };
+}
+
 const set: Command = {
   name: 'set',
   shape: 'PATH VALUE',
@@ -48,16 +62,18 @@ const set: Command = {
   example: 'set game.npcs.*.hp game.player.hp * 2',
   takes: ['path', 'value'],
   repeats: true,
-  run(args, session) {
+  *run(args, session, atOneMoment) {
     const { paths, state } = session;
     const path = paths.spell(args.path());
     args.match(/=(?!=)/y);
     const formula = parseFormula(args.rest('a value'), paths);
     const added = addKey(session, path, formula);
     if (added) return added;
-    const places = paths.at(path);
-    const values = valuesFor(places, formula);
-    const edits = places.flatMap((place, index) => state.planSet(place, values[index]));
+    const { places, edits } = yield* atOneMoment(function* () {
+      const places = yield* paths.atSteps(path);
+      const values = valuesFor(places, formula);
+      return yield* planEach(places, (place, index) => state.planSet(place, values[index]));
+    });
     return commit(session, places, edits);
   },
 };
@@ -83,15 +99,26 @@ const mod: Command = {
   example: 'mod game.player.hp += 10',
   takes: ['path', 'operator', 'value'],
   repeats: true,
-  run(args, session) {
+  *run(args, session, atOneMoment) {
     const { paths, state } = session;
-    const places = paths.find(args.path());
+    const path = paths.spell(args.path());
+    paths.at(path, 1);
     const operator = (args.match(OPERATOR) ?? args.lacks(`one of ${OPERATORS.join(' ')}`)).replace(/ ?=?$/, '=');
-    const operands = valuesFor(places, parseFormula(args.rest('a value'), paths));
-    const edits = places.map((place, index) => {
-      const wraps = place.parent?.kind === 'typed array';
-      const result = modified(state.valueAt(place), operator, operands[index], () => state.reader.pathOf(place), wraps);
-      return state.planner.set(place, result);
+    const formula = parseFormula(args.rest('a value'), paths);
+    const { places, edits } = yield* atOneMoment(function* () {
+      const places = yield* paths.atSteps(path);
+      const operands = valuesFor(places, formula);
+      return yield* planEach(places, (place, index) => {
+        const wraps = place.parent?.kind === 'typed array';
+        const result = modified(
+          state.valueAt(place),
+          operator,
+          operands[index],
+          () => state.reader.pathOf(place),
+          wraps,
+        );
+        return [state.planner.set(place, result)];
+      });
     });
     return commit(session, places, edits);
   },
@@ -103,17 +130,20 @@ const toggle: Command = {
   help: 'Flips a boolean, or the enabled or visible field of an object.',
   example: 'toggle game.player.invincible',
   takes: ['path'],
-  run(args, session) {
+  *run(args, session, atOneMoment) {
     const { reader, planner } = session.state;
-    const path = args.path();
+    const path = session.paths.spell(args.path());
     args.end();
     const switchOf = (place: LivePlace): LivePlace =>
       [place, ...SWITCHES.flatMap((name) => reader.follow(place, { type: 'name', name }))].find(
         ({ value }) => typeof value === 'boolean',
       ) ??
       planner.refuse(place, `is ${describeType(place.value)}. Toggle a boolean, or an object with enabled or visible.`);
-    const places = session.paths.find(path).map(switchOf);
-    const edits = places.map((place) => planner.set(place, !place.value));
+    const { places, edits } = yield* atOneMoment(function* () {
+      const switches: LivePlace[] = [];
+      for (const place of yield* session.paths.atSteps(path)) yield void switches.push(switchOf(place));
+      return yield* planEach(switches, (place) => [planner.set(place, !place.value)]);
+    });
     return commit(session, places, edits);
   },
 };

@@ -1,6 +1,7 @@
 import { pathsIn } from '../../base/expression.js';
 import { formatPath, type Path } from '../../base/path.js';
 import type { Edit } from '../../live-edits.js';
+import type { LivePlace } from '../../live-places.js';
 import { type Formula, parseFormula, type Scope } from '../../live-text.js';
 import { inline, plural } from '../format.js';
 import { type Args, refuse } from '../line.js';
@@ -52,7 +53,9 @@ function planWith({ paths, state }: Session, path: Path, formula: Formula): () =
   return () => {
     const places = paths.at(path);
     const values = valuesFor(places, formula);
-    return places.flatMap((place, index) => state.planSet(place, values[index]));
+    const isHeld = (place: LivePlace, index: number): boolean =>
+      places.length > 1 && Object.is(place.value, values[index]);
+    return places.flatMap((place, index) => (isHeld(place, index) ? [] : state.planSet(place, values[index])));
   };
 }
 

@@ -7,11 +7,12 @@ import { countOf, type LivePlace } from '../../live-places.js';
 import { plural } from '../format.js';
 import { type Args, refuse, unquote } from '../line.js';
 import { matching, suggestion } from '../nearest.js';
-import { nameIn } from '../paths.js';
 import type { Session } from '../session.js';
 import { MAX_FILE_BYTES } from '../shelf.js';
 import type { Command } from './command.js';
 
+/** In UTF-8, for one of a string's code units. */
+const MAX_BYTES_A_UNIT = 3;
 const EXTENSION = /\.json$/i;
 const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_ .-]{0,63}$/u;
 /** On Windows these are devices, in any folder and with any extension. */
@@ -47,15 +48,14 @@ const save: Command = {
   help: 'Saves a value as JSON: to a file in Node, to browser storage in a page.',
   example: 'save game.npcs wave1',
   takes: ['path', 'save'],
-  *run(args, session) {
-    const { shelf, state } = session;
-    const { place, file } = readArguments(args, session);
-    // In one step, so that all its parts are of one moment.
-    const json = state.toJson(place);
+  *run(args, session, atOneMoment) {
+    const { shelf, paths, state } = session;
+    const { path, place, file } = readArguments(args, session);
+    const json = yield* atOneMoment(() => state.jsonSteps(paths.one(path)));
     yield;
     const text = `${JSON.stringify(json, undefined, 2)}\n`;
     yield;
-    if (new TextEncoder().encode(text).length > MAX_FILE_BYTES)
+    if (text.length * MAX_BYTES_A_UNIT > MAX_FILE_BYTES && new TextEncoder().encode(text).length > MAX_FILE_BYTES)
       refuse(`That is over ${describeBytes(MAX_FILE_BYTES)} as JSON. Save a part of it.`);
     try {
       shelf.write(file, text);
@@ -69,11 +69,9 @@ const save: Command = {
 /** A list is built in steps, and then goes into whatever the path leads to by that time. */
 function* planLoad({ paths, state }: Session, path: Path, json: Json, appends: boolean): Steps<Edit[]> {
   const { builder, planner, reader } = state;
-  // A viewer's settings can be reached only in the first step.
-  const mayWait = !state.isExtra(nameIn(path[0]));
-  if (mayWait) yield;
+  yield;
   const place = paths.one(path);
-  if (!mayWait || place.kind !== 'array' || !Array.isArray(json) || Object.isFrozen(place.value))
+  if (place.kind !== 'array' || !Array.isArray(json) || Object.isFrozen(place.value))
     return appends ? builder.concat(place, json) : builder.fill(place, json);
   const members = yield* builder.buildMembers(json, place, reader.pathOf(place));
   const list = paths.one(path);

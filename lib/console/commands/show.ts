@@ -23,7 +23,7 @@ const print: Command = {
   takes: ['value'],
   repeats: true,
   onlyReads: true,
-  run(args, session) {
+  run(args, session, atOneMoment) {
     const { paths, state } = session;
     const text = args.rest('a path');
     const [, source, at] = /^(.*?) ?(@[^@"'\]]*)?$/s.exec(text)!;
@@ -31,22 +31,26 @@ const print: Command = {
     const tail = new Args(at ?? '', `For example: ${print.example}`);
     const frame = tail.frame();
     tail.end();
-    if (expression.type === 'path' && !literalIn(expression.path)) return showPath(session, expression.path, frame);
+    if (expression.type === 'path' && !literalIn(expression.path)) {
+      const path = paths.spell(expression.path);
+      const isPast = frame !== undefined || (isNote(path) && !state.knows(path));
+      return isPast ? showPast(session, path, frame) : atOneMoment(() => showLive(session, path));
+    }
     if (frame !== undefined) refuse(`Only a path can have a frame. For example: ${print.example}`);
     const values = evaluate(expression, (path) => paths.read(path));
     return rows(values, (value) => display(state.reader, state.placeFor(value)));
   },
 };
 
-function* showPath({ paths, state, rewind }: Session, typed: Path, frame: number | undefined): Steps<string> {
-  const path = paths.spell(typed);
-  if (frame !== undefined || (isNote(path) && !state.knows(path))) {
-    state.checkEnabled();
-    const copy = yield* copyAt(rewind.history as History, path, frame ?? Math.min(rewind.frame, rewind.history.last));
-    yield;
-    return display(state.reader, state.placeFor(copy));
-  }
-  const places = paths.at(path);
+function* showPast({ state, rewind }: Session, path: Path, frame: number | undefined): Steps<string> {
+  state.checkEnabled();
+  const copy = yield* copyAt(rewind.history as History, path, frame ?? Math.min(rewind.frame, rewind.history.last));
+  yield;
+  return display(state.reader, state.placeFor(copy));
+}
+
+function* showLive({ paths, state }: Session, path: Path): Steps<string> {
+  const places = yield* paths.atSteps(path);
   if (!hasWildcard(path)) return display(state.reader, places[0]);
   const show = (place: LivePlace): string => `${state.reader.pathOf(place)} = ${inline(state.reader, place)}`;
   return rows(places, show) || `${formatPath(path)} has no members.`;

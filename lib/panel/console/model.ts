@@ -32,6 +32,7 @@ export class ConsoleModel {
   private nextId = 0;
   private lastNotice: number | undefined;
   private timer: unknown;
+  private lastLine: Promise<unknown> = Promise.resolve();
   private isStarted = false;
   private isSending = false;
   private hasUnsent = false;
@@ -58,23 +59,17 @@ export class ConsoleModel {
     };
   }
 
+  /** A line waits for the one before it, which may be running in slices. */
   async run(line: string): Promise<void> {
-    const { panel } = this;
     const entry = this.add({ line });
     if (this.history.at(-1) !== line) this.history.push(line);
-    const sent = structuredClone(panel.settings);
-    try {
-      const answer = panel.status?.game?.readOnly
-        ? await panel.target.queryLine({ line, panel: sent })
-        : await panel.target.runLine({ line, panel: sent, controls: this.controls.read() });
-      const refusal = answer.ok ? takeSettings(panel, sent, answer.panel) : undefined;
-      // Only a game in this page has its scripts here.
-      if (answer.ok && panel.status?.moves === 'game' && /^\s*why\s/i.test(line))
-        answer.text = await traceText(answer.text, AbortSignal.timeout(TRACE_MS));
-      entry.answer = refusal ? { ok: false, text: refusal } : answer;
-    } catch (error) {
-      entry.answer = { ok: false, text: messageOf(error) };
-    }
+    const sending = this.lastLine.then(() => this.send(line));
+    this.lastLine = sending;
+    const answer = await sending;
+    // Only a game in this page has its scripts here.
+    if (answer.ok && this.panel.status?.moves === 'game' && /^\s*why\s/i.test(line))
+      answer.text = await traceText(answer.text, AbortSignal.timeout(TRACE_MS));
+    entry.answer = answer;
     this.changes.next();
     await this.refresh();
   }
@@ -93,6 +88,20 @@ export class ConsoleModel {
   clear(): void {
     this.entries = [];
     this.changes.next();
+  }
+
+  private async send(line: string): Promise<ConsoleAnswer> {
+    const { panel } = this;
+    const sent = structuredClone(panel.settings);
+    try {
+      const answer = panel.status?.game?.readOnly
+        ? await panel.target.queryLine({ line, panel: sent })
+        : await panel.target.runLine({ line, panel: sent, controls: this.controls.read() });
+      const refusal = answer.ok ? takeSettings(panel, sent, answer.panel) : undefined;
+      return refusal ? { ok: false, text: refusal } : answer;
+    } catch (error) {
+      return { ok: false, text: messageOf(error) };
+    }
   }
 
   private add(entry: Omit<Entry, 'id'>): Entry {

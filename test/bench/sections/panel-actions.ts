@@ -218,15 +218,14 @@ export const ACTIONS: Record<string, (page: Page, file: string) => Promise<void>
     await runLines(page, 'resume', 'load game.units all');
     await movesOn(page, 5);
   },
+  async 'Console: replace every member in a pause, and continue'(page) {
+    await openTab(page, 'State');
+    await enter(page, 'Search the state', 'game.units.9999.hp');
+    await runLines(page, 'step -10', 'load game.units all', 'game.units.9999.hp = 4321');
+    await openTab(page, 'State');
+    await see(page, '[data-path="game.units.9999.hp"] >> text=4321');
+    await press(page, 'Continue from here');
+    await seeMode(page, 'Live');
+    await movesOn(page, 5);
+  },
 };
-
-/** Each of these reads or writes the whole list at one moment of a running game, so it cannot be cut into slices. */
-export const ON_ALL_LIVE_MEMBERS = [
-  'Console: print a list, and a field of each member',
-  'Console: set a field of each member',
-  'Console: add to a field of each member',
-  'Console: watch and pin a field of each member',
-  'Console: save the list',
-  'Console: destroy each member',
-  'Console: replace every member from a save, live',
-];

@@ -6,8 +6,8 @@ import { bundle } from '../runner/bundle.js';
 import { captioned, table, time, whole } from '../runner/format.js';
 import { inChromium } from '../runner/in-chromium.js';
 import { grid, type Cell, type Lookup, type Report, type Section } from '../runner/section.js';
-import { atMost, type Target } from '../runner/targets.js';
-import { ACTIONS, ON_ALL_LIVE_MEMBERS } from './panel-actions.js';
+import { atMost } from '../runner/targets.js';
+import { ACTIONS } from './panel-actions.js';
 
 declare const bench: typeof InPage;
 
@@ -50,22 +50,10 @@ function report(lookUp: Lookup<Figures>): Report {
   const longTasks = (name: string): number => figure(`${name} long tasks`);
   const rows = names.map((name) => [name, whole(longTasks(name)), time(figure(name)), time(figure(`${name} wait`))]);
   const caption = `In Chromium, on ${whole(figure('entities'))} entities and ${whole(figure('frames'))} frames, with 100 entities moving in each. The browser counts the long tasks. A message's wait can span several tasks: a slice of the panel's, the game's tick and the browser's drawing.`;
-  const total = (subject: string, some: string[]): Target =>
-    atMost(
-      `${subject}: tasks over 50 ms`,
-      some.reduce((sum, name) => sum + longTasks(name), 0),
-      0,
-      whole,
-    );
+  const total = names.reduce((sum, name) => sum + longTasks(name), 0);
   return {
     text: captioned(caption, table(['', 'Tasks over 50 ms', 'Longest wait of a message', 'Until the answer'], rows)),
-    targets: [
-      total(
-        'The panel',
-        names.filter((name) => !ON_ALL_LIVE_MEMBERS.includes(name)),
-      ),
-      total("The console's lines on all live members at once", ON_ALL_LIVE_MEMBERS),
-    ],
+    targets: [atMost('The panel: tasks over 50 ms', total, 0, whole)],
   };
 }
 
