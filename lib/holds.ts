@@ -5,7 +5,8 @@ import { type Recorder, scanInParts } from './timeline/recorder.js';
 import type { Timeline } from './timeline/timeline.js';
 
 /** Work of no more steps than this never makes the game wait. */
-const STEPS_IN_BATCH = 1024;
+const FIRST_BATCH = 1024;
+const LATER_BATCH = 128;
 
 /**
  * Runs work that writes nothing, and must see the game at one moment. If anything writes to the game between its steps
@@ -17,19 +18,27 @@ export function* atOneMoment<T>(timeline: Timeline | undefined, work: () => Step
   const first = batches.next();
   if (first.done) return first.value.result;
   // In a pause, a scan would keep the edits that a seek is to drop.
-  const isUnwritten = timeline.paused ? undefined : watchWrites(timeline.recorder);
-  const outcome = yield* holding(timeline, batches);
-  return outcome && isUnwritten?.() !== false ? outcome.result : drain(work());
+  const isUnwritten = timeline.paused ? (): boolean => true : watchWrites(timeline.recorder);
+  let outcome: { result: T } | undefined;
+  try {
+    outcome = yield* holding(timeline, batches);
+  } catch (error) {
+    // A refusal may come from a state that changed under the work.
+    if (isUnwritten()) throw error;
+  }
+  return outcome && isUnwritten() ? outcome.result : drain(work());
 }
 
 /** Records the edits of a running game now, since its next tick would take thousands of new objects in one piece. */
 export function* recordEdits(timeline: Timeline): Steps<void> {
   if (timeline.paused || !mayHold(timeline)) return;
   const { recorder } = timeline;
-  yield* holding(
-    timeline,
-    scanInParts((phase) => (recorder.advance(phase), recorder.branch)),
-  );
+  function* scan(): Steps<void> {
+    // The edits may have used up this turn.
+    yield;
+    yield* scanInParts((phase) => (recorder.advance(phase), recorder.branch));
+  }
+  yield* holding(timeline, scan());
 }
 
 function mayHold({ activity, recorder }: Timeline): boolean {
@@ -52,7 +61,7 @@ function* inBatches<T>(steps: Steps<T>): Steps<{ result: T }> {
   for (let count = 1; ; count++) {
     const step = steps.next();
     if (step.done) return { result: step.value };
-    if (count % STEPS_IN_BATCH === 0) yield;
+    if (count >= FIRST_BATCH && count % LATER_BATCH === 0) yield;
   }
 }
 

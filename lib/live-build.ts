@@ -27,7 +27,7 @@ export class Builder {
   ) {}
 
   /** Writes data into the objects that are there, since the game holds references to them. Members are made anew. */
-  fill(place: LivePlace, json: Json): Edit[] {
+  *fill(place: LivePlace, json: Json): Steps<Edit[]> {
     const { planner, reader } = this;
     const { kind, value } = place;
     const path = reader.pathOf(place);
@@ -35,8 +35,8 @@ export class Builder {
     // A frozen object can only be replaced as a whole.
     const staysPut = kind && (kind === 'typed array' || isImmutable(place) || !Object.isFrozen(value));
     if (staysPut && kind === 'object' && isJsonObject(json) && (!tag || tag === classNameOf(value as object)))
-      return this.fillFields(place, json);
-    const built = this.build(json, place, path);
+      return yield* this.fillFields(place, json);
+    const built = yield* this.buildSteps(json, place, path);
     if (!kind && Object.is(built, value)) return [];
     if (!staysPut || kind === 'object' || liveKindOf(built) !== kind) return [planner.set(place, built)];
     if (kind === 'date')
@@ -49,41 +49,49 @@ export class Builder {
   }
 
   /** Adds the data's members to a collection, or its fields to an object. */
-  concat(place: LivePlace, json: Json): Edit[] {
+  *concat(place: LivePlace, json: Json): Steps<Edit[]> {
     const { kind } = place;
-    if (kind === 'object' && isJsonObject(json)) return this.fillFields(place, json, true);
+    if (kind === 'object' && isJsonObject(json)) return yield* this.fillFields(place, json, true);
     if (kind !== 'array' && kind !== 'set' && kind !== 'map')
       this.planner.refuse(place, `is ${describeType(place.value)}. Append to an array, a Map, a Set or an object.`);
     const isList = Array.isArray(json) || (tagOf(json) === COLLECTION_TAGS[kind] && kind !== 'array');
     const path = this.reader.pathOf(place);
-    const built = this.build(isList || kind === 'map' ? json : [json], place, path);
+    const built = yield* this.buildSteps(isList || kind === 'map' ? json : [json], place, path);
     if (liveKindOf(built) !== kind) refuseEdit(path, `is a Map, and this is ${describeType(built)}. Give it pairs.`);
     return this.extend(place, built);
   }
 
   /** A new value. `like` is a value of the game's that shows what the data leaves unsaid. */
   build(json: Json, like: LivePlace | undefined, path: string): unknown {
+    return drain(this.buildSteps(json, like, path));
+  }
+
+  private *buildSteps(json: Json, like: LivePlace | undefined, path: string): Steps<unknown> {
+    yield;
     if (!isObject(json)) return typeof json === 'string' ? coerceIfClear(json, like?.value) : json;
     const likeType = like?.kind === 'typed array' ? (like.value as Uint8Array)[Symbol.toStringTag] : undefined;
     const tag = tagOf(json);
     const type = tag ?? likeType ?? COLLECTION_TAGS[like?.kind ?? ''];
     const contents = tag ? (json as JsonObject).value : json;
     if (tag && LONE_TAGS.includes(tag)) return buildLone(tag, contents, path);
-    if (type === 'Map') return this.buildMap(contents, like, path);
+    if (type === 'Map') return yield* this.buildMap(contents, like, path);
     if (Array.isArray(contents) && (!type || type === 'Set' || TYPED_ARRAY.test(type))) {
-      const members = drain(this.buildMembers(contents, like, path));
+      const members = yield* this.buildMembers(contents, like, path);
       if (!type) return members;
       return type === 'Set' ? new Set(members) : buildTypedArray(likeType ?? type, members, path);
     }
-    return this.buildObject(json as JsonObject, like?.kind === 'object' ? like : undefined, path);
+    return yield* this.buildObject(json as JsonObject, like?.kind === 'object' ? like : undefined, path);
   }
 
-  /** One a step. They are no part of the game yet, so it may go on meanwhile. */
+  /** They are no part of the game yet, so it may go on meanwhile. */
   *buildMembers(list: readonly Json[], like: LivePlace | undefined, path: string): Steps<unknown[]> {
-    const models = like && like.kind !== 'typed array' ? this.reader.members(like, list.length || 1) : [];
+    const models = like && like.kind !== 'typed array' ? this.reader.eachMember(like) : undefined;
     const members: unknown[] = [];
-    for (let at = 0; at < list.length; at++, yield)
-      members.push(this.build(list[at], models[at] ?? models.at(-1), `${path}.${at}`));
+    let model: LivePlace | undefined;
+    for (let at = 0; at < list.length; at++) {
+      model = models?.next().value ?? model;
+      members.push(yield* this.buildSteps(list[at], model, `${path}.${at}`));
+    }
     return members;
   }
 
@@ -92,41 +100,44 @@ export class Builder {
     return [...(built as Map<unknown, unknown>)].map(([key, value]) => this.planner.put(place, key, value));
   }
 
-  private fillFields(place: LivePlace, json: JsonObject, keepsRest = false): Edit[] {
+  private *fillFields(place: LivePlace, json: JsonObject, keepsRest = false): Steps<Edit[]> {
     const { reader, planner } = this;
     const fields = new Map(reader.fields(place).map((field) => [field.key, field]));
     const path = reader.pathOf(place);
-    const emptied = (field: LivePlace, value: unknown): Edit[] =>
-      field.value === value ? [] : [planner.replace(field, value)];
-    const edits = entriesOf(json).flatMap(([key, data]) => {
+    const parts: Edit[][] = [];
+    for (const [key, data] of entriesOf(json)) {
       const field = fields.get(key);
-      // A field that holds something now may have held nothing when it was saved.
-      if (field && (data === null || tagOf(data) === 'undefined'))
-        return emptied(field, data === null ? null : undefined);
-      if (field) return this.fill(field, data);
-      const built = this.build(data, undefined, below(path, key));
-      return planner.put(place, key, trackedIn(json).includes(key) ? new Cell(built) : built);
-    });
+      if (!field) {
+        const built = yield* this.buildSteps(data, undefined, below(path, key));
+        parts.push([planner.put(place, key, trackedIn(json).includes(key) ? new Cell(built) : built)]);
+      } else if (data === null || tagOf(data) === 'undefined') {
+        // A field that holds something now may have held nothing when it was saved.
+        const nothing = data === null ? null : undefined;
+        if (field.value !== nothing) parts.push([planner.replace(field, nothing)]);
+      } else parts.push(yield* this.fill(field, data));
+    }
+    const edits = parts.flat();
     // A class's methods count on its fields.
     if (keepsRest || !classOf(place.value as object).isBuiltIn) return edits;
     const absent = [...fields.values()].filter((field) => isData(field) && !Object.hasOwn(json, field.key as string));
     return edits.concat(planner.remove(absent));
   }
 
-  private buildMap(contents: Json, like: LivePlace | undefined, path: string): Map<unknown, unknown> {
+  private *buildMap(contents: Json, like: LivePlace | undefined, path: string): Steps<Map<unknown, unknown>> {
     const pairs = isJsonObject(contents) ? entriesOf(contents) : contents;
     if (!Array.isArray(pairs) || !pairs.every((pair) => Array.isArray(pair) && pair.length === 2))
       refuseEdit(path, 'is a Map. Give it an object, or a list of [key, value] pairs.');
     const [model] = like ? this.reader.members(like, 1) : [];
-    const entries = (pairs as [Json, Json][]).map(([data, value]): [unknown, unknown] => {
-      const isNumber = isJsonObject(contents) && typeof model?.key === 'number';
-      const key = isNumber ? coerce(data, 0, () => `A key of ${path}`) : this.build(data, undefined, path);
-      return [key, this.build(value, model, `${path}[${describe(key)}]`)];
-    });
-    return new Map(entries);
+    const isNumber = isJsonObject(contents) && typeof model?.key === 'number';
+    const map = new Map<unknown, unknown>();
+    for (const [data, value] of pairs as [Json, Json][]) {
+      const key = isNumber ? coerce(data, 0, () => `A key of ${path}`) : yield* this.buildSteps(data, undefined, path);
+      map.set(key, yield* this.buildSteps(value, model, `${path}[${describe(key)}]`));
+    }
+    return map;
   }
 
-  private buildObject(json: JsonObject, model: LivePlace | undefined, path: string): object {
+  private *buildObject(json: JsonObject, model: LivePlace | undefined, path: string): Steps<object> {
     const tag = tagOf(json);
     const fits = model && (!tag || tag === classNameOf(model.value as object));
     const { like, prototype } = fits
@@ -145,7 +156,7 @@ export class Builder {
       const isWord = typeof data === 'string' && ['number', 'bigint', 'boolean'].includes(typeof field?.value);
       const value = isWord
         ? coerce(data, field!.value, () => below(path, key))
-        : this.build(data, field, isObject(data) ? below(path, key) : path);
+        : yield* this.buildSteps(data, field, isObject(data) ? below(path, key) : path);
       const isTracked = tracked.includes(key) || field?.cell !== undefined;
       if (isTracked && key in object) Object.defineProperty(object, decoratedKey(key), { value: new Cell(value) });
       else defineField(object, key, isTracked ? new Cell(value) : value);

@@ -40,14 +40,15 @@ export function parseJson(text: string, subject: string): Data {
       `${subject} is not JSON: ${reason.replace(/\s+/g, ' ').replace(/ is not valid JSON$/, '')}. ${remedy}`,
     );
   }
-  for (let level = [json], depth = 0; level.length > 0; depth++) {
-    if (depth > MAX_JSON_DEPTH)
-      throw new TickbackError('BAD_JSON', `${subject} is nested more than ${MAX_JSON_DEPTH} deep. Flatten it.`);
-    const below: Json[] = [];
-    for (const each of level) if (isObject(each)) for (const part of Object.values(each)) below.push(part);
-    level = below;
-  }
+  if (isDeeper(json, MAX_JSON_DEPTH))
+    throw new TickbackError('BAD_JSON', `${subject} is nested more than ${MAX_JSON_DEPTH} deep. Flatten it.`);
   return new Data(json);
+}
+
+function isDeeper(json: Json, depth: number): boolean {
+  if (depth < 0) return true;
+  if (isObject(json)) for (const part of Object.values(json)) if (isDeeper(part, depth - 1)) return true;
+  return false;
 }
 
 /** Whether JSON can stand for it. Functions, symbols, getters, hidden fields and host objects are left out. */
@@ -106,7 +107,7 @@ export function jsonSteps(
     const length = kind === 'array' ? (value as unknown[]).length : 0;
     if (length > MAX_JSON_VALUES) refuseEdit(reader.pathOf(place), 'is too long for JSON. Choose a part of it.');
     const list = new Array<Json>(length).fill(primitive(undefined));
-    for (const member of reader.members(place)) {
+    for (const member of reader.eachMember(place)) {
       if (kind === 'map') list.push([yield* convert(reader.placeOf(member.key, member)), yield* convert(member)]);
       else list[kind === 'array' ? (member.key as number) : list.length] = yield* convert(member);
     }

@@ -83,7 +83,7 @@ export class LiveReader {
 
   /** Fields first, then members. Holes are left out. */
   children(parent: LivePlace): LivePlace[] {
-    return [...this.fields(parent), ...this.members(parent)];
+    return [...this.eachChild(parent)];
   }
 
   fields(parent: LivePlace): LivePlace[] {
@@ -98,8 +98,22 @@ export class LiveReader {
 
   members(parent: LivePlace, limit = Infinity): LivePlace[] {
     const members: LivePlace[] = [];
-    if (limit > 0) this.someMember(parent, (member) => members.push(member) >= limit);
+    if (limit > 0) for (const member of this.eachMember(parent)) if (members.push(member) >= limit) break;
     return members;
+  }
+
+  /** Reads each one only when it is asked for. */
+  *eachMember(parent: LivePlace): Generator<LivePlace, void> {
+    const slot = parent.kind === 'map' ? 'entry' : 'index';
+    for (const { key, held } of entriesOf(parent)) {
+      const member = this.child(parent, slot, key, held);
+      if (member) yield member;
+    }
+  }
+
+  *eachChild(parent: LivePlace): Generator<LivePlace, void> {
+    yield* this.fields(parent);
+    yield* this.eachMember(parent);
   }
 
   /** Adds the places that the steps of a path from `at` on lead to. Returns true once there are `limit` in all. */
@@ -110,8 +124,8 @@ export class LiveReader {
       const child = place.kind && this.find(place, step);
       return child !== undefined && this.gather(child, path, at + 1, found, limit);
     }
-    const enter = (child: LivePlace): boolean => this.gather(child, path, at + 1, found, limit);
-    return this.fields(place).some(enter) || this.someMember(place, enter);
+    for (const child of this.eachChild(place)) if (this.gather(child, path, at + 1, found, limit)) return true;
+    return false;
   }
 
   follow(parent: LivePlace, step: Step): LivePlace[] {
@@ -141,14 +155,6 @@ export class LiveReader {
 
   pathOf(place: LivePlace): string {
     return this.stepsTo(place).reduce(appendStep, '');
-  }
-
-  private someMember(parent: LivePlace, test: (member: LivePlace) => boolean): boolean {
-    const slot = parent.kind === 'map' ? 'entry' : 'index';
-    return someEntry(parent, (key, held) => {
-      const member = this.child(parent, slot, key, held);
-      return member !== undefined && test(member);
-    });
   }
 
   private find(parent: LivePlace, step: Exclude<Step, { type: 'all' }>): LivePlace | undefined {
@@ -227,21 +233,20 @@ function storedKind(value: unknown): Kind | undefined {
   }
 }
 
-function someEntry({ kind, value }: LivePlace, test: (key: unknown, held: unknown) => boolean): boolean {
+function* entriesOf({ kind, value }: LivePlace): Generator<{ key: unknown; held: unknown }, void> {
   let index = 0;
   if (kind === 'map') {
-    for (const [key, held] of Map.prototype.entries.call(value)) if (test(key, held)) return true;
+    for (const [key, held] of Map.prototype.entries.call(value)) yield { key, held };
   } else if (kind === 'set' || kind === 'typed array') {
     for (const held of kind === 'set' ? Set.prototype.values.call(value) : (value as number[]))
-      if (test(index++, held)) return true;
+      yield { key: index++, held };
   } else if (kind === 'array') {
     // Counting is much quicker than listing the keys, but after a hole the next member may be a billion away.
     for (let slot; (slot = Object.getOwnPropertyDescriptor(value, index))?.enumerable; index++)
-      if (test(index, slot.value)) return true;
+      yield { key: index, held: slot.value };
     const rest = index < (value as unknown[]).length ? Object.keys(value as object).slice(index) : [];
-    return rest.some((key) => isIndex(key) && test(Number(key), ownValue(value!, key)));
+    for (const key of rest) if (isIndex(key)) yield { key: Number(key), held: ownValue(value!, key) };
   }
-  return false;
 }
 
 /** A game may keep a prototype, or a way to compile code, in a field. No path leads there. */

@@ -1,6 +1,6 @@
 import type { Rewind } from './api.js';
 import { isObject } from './base/check.js';
-import type { Steps } from './base/drain.js';
+import { drain, type Steps } from './base/drain.js';
 import { TickbackError } from './base/errors.js';
 import { formatPath, parsePath, type Path, type Step } from './base/path.js';
 import { Policy } from './capture/policy.js';
@@ -85,11 +85,14 @@ export class LiveState implements Scope {
 
   /** The same, with a step for each member that the last `*` reaches. */
   *resolveSteps(path: Path): Steps<LivePlace[]> {
-    const split = path.map(({ type }) => type).lastIndexOf('all') + 1 || path.length;
+    const last = path.map(({ type }) => type).lastIndexOf('all');
+    if (last < 1) return this.resolve(path);
     const places: LivePlace[] = [];
-    for (const member of this.resolve(path.slice(0, split))) {
-      this.reader.gather(member, path, split, places, Infinity);
-      yield;
+    for (const owner of this.resolve(path.slice(0, last))) {
+      for (const member of this.reader.eachChild(owner)) {
+        this.reader.gather(member, path, last + 1, places, Infinity);
+        yield;
+      }
     }
     return places;
   }
@@ -132,7 +135,7 @@ export class LiveState implements Scope {
 
   /** `value` is a live value to refer to, or Data to write into what is there. */
   planSet(place: LivePlace, value: unknown): Edit[] {
-    if (value instanceof Data) return this.builder.fill(place, value.json);
+    if (value instanceof Data) return drain(this.builder.fill(place, value.json));
     // Two things that shared one position would move as one for good.
     const parts = isObject(value) && this.isVector(place) ? this.placeFor(value) : undefined;
     if (!parts || !this.isVector(parts)) return [this.planner.set(place, value)];

@@ -211,7 +211,7 @@ test("the console's load fills the list that is there when it ends", () => {
   const steps = runInSteps(session, 'load game.orcs few', false);
   const lists = [];
   interleave(steps, () => lists.push((game.orcs = [{ born: 0 }])));
-  expect(lists).toEqual([[{ born: 0 }], [{ born: 0 }], [{ born: 7 }, { born: 8 }]]);
+  expect(lists).toEqual([...Array(4).fill([{ born: 0 }]), [{ born: 7 }, { born: 8 }]]);
 });
 
 describe("the console's restart", () => {

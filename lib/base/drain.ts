@@ -11,3 +11,11 @@ export function drain<T>(steps: Steps<T>): T {
   while (!step.done) step = steps.next();
   return step.value;
 }
+
+/** `flatMap`, with a step for each item. */
+export function* flatMapSteps<T, U>(items: readonly T[], map: (item: T, index: number) => readonly U[]): Steps<U[]> {
+  const results: U[] = [];
+  for (let index = 0; index < items.length; index++, yield)
+    for (const result of map(items[index], index)) results.push(result);
+  return results;
+}

@@ -1,5 +1,6 @@
 import type { Steps } from '../base/drain.js';
 import { TickbackError } from '../base/errors.js';
+import { type Expression, pathsIn } from '../base/expression.js';
 import { formatPath, hasWildcard, parsePath, type Path, type Step } from '../base/path.js';
 import type { Literal } from '../base/scanner.js';
 import { countOf, type LivePlace } from '../live-places.js';
@@ -13,6 +14,8 @@ import { matching, nearest } from './nearest.js';
 
 export const MAX_ALIAS_DEPTH = 8;
 const MAX_LISTED = 12;
+/** Of a long list's members, so many are asked for the name that a mistyped one may mean. */
+const MAX_SAMPLED = 500;
 const WORDS = new Map<string, Literal>(
   [true, false, null, undefined, NaN, Infinity].map((value) => [String(value).toLowerCase(), value]),
 );
@@ -43,6 +46,7 @@ export class Paths implements Scope {
   beforeReading: (root: string | undefined) => void = () => undefined;
   /** A pin reads the same parsed paths on every tick. */
   private readonly spellings = new WeakMap<Path, Path>();
+  private ahead: Map<Path, LivePlace[]> | undefined;
 
   constructor(
     readonly state: LiveState,
@@ -62,9 +66,9 @@ export class Paths implements Scope {
       const name = nameIn(path[at]);
       found &&= (path[at].type === 'all' ? state.reader.members(found, 1) : state.reader.follow(found, path[at]))[0];
       if (name === undefined || /^-?\d+$/.test(name)) continue;
-      found ??= state.resolve(path.slice(0, at + 1), 1)[0];
-      const meant = this.choose(name, this.namesIn(found ? [found.parent!] : state.resolve(path.slice(0, at))));
-      if (meant === name || meant === undefined) continue;
+      const owners = found ? [found.parent!] : state.resolve(path.slice(0, at), MAX_SAMPLED);
+      const meant = this.choose(name, this.namesIn(owners));
+      if (meant === name || meant === undefined || state.resolve(path.slice(0, at + 1), 1).length > 0) continue;
       path[at] = path[at].type === 'key' ? { type: 'key', key: meant } : { type: 'name', name: meant };
       found = undefined;
     }
@@ -75,20 +79,13 @@ export class Paths implements Scope {
   at(path: Path, limit?: number): LivePlace[] {
     this.beforeReading(nameIn(path[0]));
     const places = this.state.resolve(path, limit);
-    if (places.length > 0) return places;
-    let reached = path.length - 1;
-    while (reached > 0 && this.state.resolve(path.slice(0, reached)).length === 0) reached--;
-    const owners = reached > 0 ? this.state.resolve(path.slice(0, reached)) : [];
-    if (path[reached].type === 'all' && owners[0]?.kind) return [];
-    if (reached === 0) this.state.checkEnabled();
-    const text = formatPath(path);
-    throw new TickbackError('PATH_NOT_FOUND', this.explain(path, reached, owners), { path: text });
+    return places.length > 0 ? places : this.none(path);
   }
 
   *atSteps(path: Path): Steps<LivePlace[]> {
     this.beforeReading(nameIn(path[0]));
     const places = yield* this.state.resolveSteps(path);
-    return places.length > 0 ? places : this.at(path);
+    return places.length > 0 ? places : this.none(path);
   }
 
   find(typed: Path, limit?: number): LivePlace[] {
@@ -108,9 +105,23 @@ export class Paths implements Scope {
   read(typed: Path): unknown[] {
     const literal = literalIn(typed);
     if (literal) return [literal.value];
-    const path = this.spellings.get(typed) ?? this.spell(typed);
-    this.spellings.set(typed, path);
-    return this.at(path).map((place) => this.state.valueAt(place));
+    const ahead = this.ahead?.get(typed);
+    return (ahead?.length ? ahead : this.at(this.spelt(typed))).map((place) => this.state.valueAt(place));
+  }
+
+  /** Follows the wildcards of an expression in steps, and then runs `action`, which reads them at no cost. */
+  *readingAhead<T>(expression: Expression | undefined, action: () => T): Steps<T> {
+    const ahead = new Map<Path, LivePlace[]>();
+    for (const typed of expression ? pathsIn(expression) : []) {
+      const path = hasWildcard(typed) && this.spelt(typed);
+      if (path && !this.state.isExtra(nameIn(path[0]))) ahead.set(typed, yield* this.state.resolveSteps(path));
+    }
+    this.ahead = ahead;
+    try {
+      return action();
+    } finally {
+      this.ahead = undefined;
+    }
   }
 
   /** The names that can follow these places. */
@@ -129,6 +140,21 @@ export class Paths implements Scope {
   /** The game's roots that are objects with fields. Those fields may start a path. */
   openRoots(): LivePlace[] {
     return this.state.resolve([{ type: 'all' }]).filter(({ kind }) => kind === 'object');
+  }
+
+  private spelt(typed: Path): Path {
+    if (!this.spellings.has(typed)) this.spellings.set(typed, this.spell(typed));
+    return this.spellings.get(typed)!;
+  }
+
+  private none(path: Path): [] {
+    let reached = path.length - 1;
+    while (reached > 0 && this.state.resolve(path.slice(0, reached), 1).length === 0) reached--;
+    const owners = reached > 0 ? this.state.resolve(path.slice(0, reached), MAX_SAMPLED) : [];
+    if (path[reached].type === 'all' && owners[0]?.kind) return [];
+    if (reached === 0) this.state.checkEnabled();
+    const text = formatPath(path);
+    throw new TickbackError('PATH_NOT_FOUND', this.explain(path, reached, owners), { path: text });
   }
 
   private rooted(typed: Path, depth = 0): Path {

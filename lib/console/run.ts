@@ -1,7 +1,7 @@
 import type { Steps } from '../base/drain.js';
 import { describe, messageOf } from '../base/errors.js';
 import { atOneMoment } from '../holds.js';
-import type { Timeline } from '../timeline/timeline.js';
+import type { Parts } from '../parts.js';
 import { type Command, type Drawn, usageOf } from './commands/command.js';
 import { COMMANDS } from './commands/index.js';
 import { printable } from './format.js';
@@ -29,7 +29,7 @@ export function* runInSteps(
   session: Session,
   line: string,
   readOnly: boolean,
-  toHold?: Timeline,
+  toHold?: Parts,
 ): Steps<ConsoleResult & Partial<Drawn>> {
   const { warnings } = session.paths;
   const finish = (ok: boolean, text: string): ConsoleResult => {
@@ -45,7 +45,9 @@ export function* runInSteps(
     if (!readOnly) session.memory.remember(line.trim());
     const { command, rest } = interpret(session, expandAlias(session, text));
     if (readOnly && !command.onlyReads) refuse(`${command.name} would change the game, and this view is read-only.`);
-    const started = command.run(new Args(rest, usageOf(command)), session, (work) => atOneMoment(toHold, work));
+    const started = command.run(new Args(rest, usageOf(command)), session, (work) =>
+      atOneMoment(toHold?.timeline, work),
+    );
     const answer = typeof started === 'string' ? started : yield* started;
     return typeof answer === 'string' ? finish(true, answer) : { ...answer, ...finish(true, answer.text) };
   } catch (error) {

@@ -55,7 +55,7 @@ export function consoleOf(game: Game, readOnly: boolean, mayHold: boolean): Hand
     if (controls) setControls(controls);
     const panel = given && (JSON.parse(JSON.stringify(given)) as object);
     const { timeline } = game.parts;
-    const steps = runInSteps(sessionOf(rewind), line, onlyReads, mayHold ? timeline : undefined);
+    const steps = runInSteps(sessionOf(rewind), line, onlyReads, mayHold ? game.parts : undefined);
     let hasEdited = false;
     function next(): ReturnType<typeof steps.next> {
       const { paused, hasEdits } = timeline;

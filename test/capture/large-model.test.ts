@@ -11,6 +11,8 @@ const aBody = fc.nat(11);
 const edits = fc.array(fc.record({ name: fc.constantFrom(...Object.keys(EDITS)), a: aBody, b: aBody }), {
   maxLength: 6,
 });
+/** What the game does between the parts of a scan that takes three nodes at a time. It may be left part done. */
+const parts = fc.array(edits, { maxLength: 3 });
 const aCommand = fc.oneof(
   {
     weight: 10,
@@ -20,9 +22,13 @@ const aCommand = fc.oneof(
       edits,
       outside: edits,
       hooked: edits,
+      parts,
     }),
   },
-  { weight: 4, arbitrary: fc.record({ type: fc.constantFrom('seek', 'resume', 'pending'), to: fc.nat(), edits }) },
+  {
+    weight: 4,
+    arbitrary: fc.record({ type: fc.constantFrom('seek', 'resume', 'pending'), to: fc.nat(), edits, parts }),
+  },
   { weight: 2, arbitrary: fc.record({ type: fc.constantFrom('replay', 'undo', 'load'), to: fc.nat() }) },
 );
 const someLimits = fc.constantFrom({}, { maxFrames: 12 }, { maxBytes: 1_500_000 });
@@ -62,10 +68,20 @@ function play(limits, commands) {
     rewind.resume();
   };
 
+  const scanInParts = (between) => {
+    const { capture } = partsOf(rewind, 'test').recorder.branch;
+    for (const [index, list] of between.entries()) {
+      if (index === 0) capture.scanOutside(false, 3);
+      else capture.settle(3);
+      applyEdits(game, list);
+    }
+  };
+
   for (const command of commands) {
     if (command.type === 'tick') {
       resume();
       applyEdits(game, command.outside);
+      scanInParts(command.parts);
       hooked = command.hooked;
       tick(command.every, command.edits);
       model[rewind.frame] = snapshot(game);
@@ -73,6 +89,7 @@ function play(limits, commands) {
     } else if (command.type === 'pending') {
       resume();
       applyEdits(game, command.edits);
+      scanInParts(command.parts);
       const pending = snapshot(game);
       seek(command.to);
       rewind.seek(rewind.history.last);

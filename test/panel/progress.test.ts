@@ -134,3 +134,15 @@ test('a load shows its progress, leaves the game as it was when cancelled, and s
   await sees('Back to live');
   expect(await standing()).toEqual([true, 100, 100]);
 });
+
+test('a console line waits for the one before it, which runs in slices', async () => {
+  const { page, tab, hold } = await openSlowly();
+  await page.evaluate(() => void (game.rocks = Array.from({ length: 3000 }, () => ({ size: 1 }))));
+  await tab('Console');
+  await page.getByRole('combobox', { name: 'Console' }).focus();
+  await hold();
+  await page.keyboard.type('rocks.*.size = 2\nrocks.0.size *= 10\n');
+  await page.evaluate(() => (release(), (window.crawls = true)));
+  await page.locator('.console-answer').nth(1).waitFor();
+  expect(await page.evaluate(() => [game.rocks[0].size, game.rocks[2999].size, rewind.paused])).toEqual([20, 2, false]);
+});

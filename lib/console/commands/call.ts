@@ -1,3 +1,4 @@
+import { flatMapSteps, type Steps } from '../../base/drain.js';
 import { describe, messageOf, TickbackError } from '../../base/errors.js';
 import { formatPath, type Path } from '../../base/path.js';
 import { Data } from '../../live-json.js';
@@ -22,10 +23,10 @@ const call: Command = {
   example: 'call game.player.heal 10',
   takes: ['callable', 'value'],
   repeats: true,
-  run(args, session) {
+  *run(args, session, atOneMoment) {
     const { state, paths } = session;
     const path = args.path();
-    const targets = targetsOf(session, path);
+    const targets = yield* atOneMoment(() => targetsOf(session, path));
     const text = args.rest();
     const [first, ...others] = splitWords(text);
     const inBrackets = others.length === 0 ? /^\((.*)\)$/s.exec(first ?? '')?.[1] : undefined;
@@ -43,7 +44,7 @@ const call: Command = {
   },
 };
 
-function targetsOf({ paths, state, functions }: Session, typed: Path): Target[] {
+function* targetsOf({ paths, state, functions }: Session, typed: Path): Steps<Target[]> {
   const word = typed.length === 1 ? nameIn(typed[0]) : undefined;
   const registered = word === undefined ? undefined : matching(word, functions.keys());
   if (registered !== undefined) return [{ method: functions.get(registered)! }];
@@ -57,12 +58,12 @@ function targetsOf({ paths, state, functions }: Session, typed: Path): Target[] 
   }
   const path = paths.spell(typed);
   const name = nameIn(path.at(-1)) ?? '';
-  const owners = path.length > 1 ? paths.at(path.slice(0, -1)) : [];
-  const targets = owners.flatMap((owner): Target | Target[] => {
+  const owners = path.length > 1 ? yield* paths.atSteps(path.slice(0, -1)) : [];
+  const targets = yield* flatMapSteps(owners, (owner): Target[] => {
     const [field] = state.reader.follow(owner, path.at(-1)!);
-    if (field) return typeof field.value === 'function' ? { owner, method: field.value as Method } : [];
+    if (field) return typeof field.value === 'function' ? [{ owner, method: field.value as Method }] : [];
     const meant = matching(name, methodsOf(owner));
-    return meant === undefined ? [] : { owner, method: meant };
+    return meant === undefined ? [] : [{ owner, method: meant }];
   });
   if (targets.length > 0 || (owners.length === 0 && path.length > 1)) return targets;
   const names = owners.slice(0, 1).flatMap((owner) => methodsOf(owner));

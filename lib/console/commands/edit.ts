@@ -1,4 +1,4 @@
-import type { Steps } from '../../base/drain.js';
+import { flatMapSteps, type Steps } from '../../base/drain.js';
 import { formatPath, parsePath, type Path } from '../../base/path.js';
 import { describeType } from '../../live-coerce.js';
 import type { Edit } from '../../live-edits.js';
@@ -31,7 +31,7 @@ export function valuesFor(places: readonly LivePlace[], formula: Formula): unkno
 }
 
 /** Makes the edits, and says what each place holds now. */
-export function commit({ state }: Session, places: readonly LivePlace[], edits: readonly Edit[]): string {
+export function commit({ state }: Session, { places, edits }: Plan): string {
   const { reader } = state;
   const shown = places.slice(0, 10).map((place) => ({ path: reader.stepsTo(place), was: inline(reader, place, 1) }));
   state.apply(edits);
@@ -43,16 +43,13 @@ export function commit({ state }: Session, places: readonly LivePlace[], edits: 
 }
 
 /** The places that a command changes, and the edits that do it. */
-interface Plan {
+export interface Plan {
   readonly places: readonly LivePlace[];
   readonly edits: readonly Edit[];
 }
 
 function* planEach(places: readonly LivePlace[], plan: (place: LivePlace, index: number) => Edit[]): Steps<Plan> {
-  const edits: Edit[] = [];
-  for (let index = 0; index < places.length; index++, yield)
-    for (const edit of plan(places[index], index)) edits.push(edit);
-  return { places, edits };
+  return { places, edits: yield* flatMapSteps(places, plan) };
 }
 
 const set: Command = {
@@ -69,12 +66,12 @@ const set: Command = {
     const formula = parseFormula(args.rest('a value'), paths);
     const added = addKey(session, path, formula);
     if (added) return added;
-    const { places, edits } = yield* atOneMoment(function* () {
+    const plan = yield* atOneMoment(function* () {
       const places = yield* paths.atSteps(path);
-      const values = valuesFor(places, formula);
+      const values = yield* paths.readingAhead(formula.expression, () => valuesFor(places, formula));
       return yield* planEach(places, (place, index) => state.planSet(place, values[index]));
     });
-    return commit(session, places, edits);
+    return commit(session, plan);
   },
 };
 
@@ -105,9 +102,9 @@ const mod: Command = {
     paths.at(path, 1);
     const operator = (args.match(OPERATOR) ?? args.lacks(`one of ${OPERATORS.join(' ')}`)).replace(/ ?=?$/, '=');
     const formula = parseFormula(args.rest('a value'), paths);
-    const { places, edits } = yield* atOneMoment(function* () {
+    const plan = yield* atOneMoment(function* () {
       const places = yield* paths.atSteps(path);
-      const operands = valuesFor(places, formula);
+      const operands = yield* paths.readingAhead(formula.expression, () => valuesFor(places, formula));
       return yield* planEach(places, (place, index) => {
         const wraps = place.parent?.kind === 'typed array';
         const result = modified(
@@ -120,7 +117,7 @@ const mod: Command = {
         return [state.planner.set(place, result)];
       });
     });
-    return commit(session, places, edits);
+    return commit(session, plan);
   },
 };
 
@@ -139,12 +136,11 @@ const toggle: Command = {
         ({ value }) => typeof value === 'boolean',
       ) ??
       planner.refuse(place, `is ${describeType(place.value)}. Toggle a boolean, or an object with enabled or visible.`);
-    const { places, edits } = yield* atOneMoment(function* () {
-      const switches: LivePlace[] = [];
-      for (const place of yield* session.paths.atSteps(path)) yield void switches.push(switchOf(place));
+    const plan = yield* atOneMoment(function* () {
+      const switches = yield* flatMapSteps(yield* session.paths.atSteps(path), (place) => [switchOf(place)]);
       return yield* planEach(switches, (place) => [planner.set(place, !place.value)]);
     });
-    return commit(session, places, edits);
+    return commit(session, plan);
   },
 };
 

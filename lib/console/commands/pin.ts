@@ -1,18 +1,20 @@
+import { flatMapSteps, type Steps } from '../../base/drain.js';
 import { pathsIn } from '../../base/expression.js';
 import { formatPath, type Path } from '../../base/path.js';
 import type { Edit } from '../../live-edits.js';
-import type { LivePlace } from '../../live-places.js';
 import { type Formula, parseFormula, type Scope } from '../../live-text.js';
 import { inline, plural } from '../format.js';
 import { type Args, refuse } from '../line.js';
 import { nameIn } from '../paths.js';
 import type { Pin } from '../pins.js';
 import type { Session } from '../session.js';
-import type { Command } from './command.js';
+import type { AtOneMoment, Command } from './command.js';
 import { valuesFor } from './edit.js';
 import { chooseAmong, plainly } from './show.js';
 
 const MAX_FROZEN = 10_000;
+/** Asks for a hold at the values that the path has now. */
+const FREEZE = Symbol();
 
 interface Hold extends Pick<Pin, 'plan'> {
   /** A function is asked after the first plan. */
@@ -22,26 +24,28 @@ interface Hold extends Pick<Pin, 'plan'> {
 
 function pinCommand(
   about: Pick<Command, 'name' | 'shape' | 'help' | 'example'>,
-  holdAt: (args: Args, session: Session, path: Path) => Hold,
+  holdAt: (args: Args, session: Session, path: Path) => Hold | typeof FREEZE,
 ): Command {
   return {
     ...about,
     takes: ['path', 'value'],
     repeats: true,
-    run(args, session): string {
+    *run(args, session, atOneMoment): Steps<string> {
       const path = session.paths.spell(args.path());
       session.paths.at(path, 1);
       args.match(/=(?!=)/y);
-      return startPin(session, path, args.isOver ? frozen(session, path) : holdAt(args, session, path));
+      const given = args.isOver ? FREEZE : holdAt(args, session, path);
+      const hold = given === FREEZE ? yield* atOneMoment(() => frozen(session, path)) : given;
+      return yield* startPin(session, path, hold, atOneMoment);
     },
   };
 }
 
 /** A pin that cannot hold is refused here, before it replaces one that can. */
-export function startPin({ state, pins }: Session, path: Path, hold: Hold): string {
+export function* startPin({ state, pins }: Session, path: Path, hold: Hold, atOneMoment: AtOneMoment): Steps<string> {
   const { plan, waits } = hold;
   if (state.isExtra(nameIn(path[0]))) refuse(`${formatPath(path)} is not the game's, so it cannot be pinned. Use set.`);
-  const edits = plan();
+  const edits = yield* atOneMoment(plan);
   if (!waits) state.apply(edits);
   const name = plainly(formatPath(path));
   const text = typeof hold.text === 'string' ? hold.text : hold.text();
@@ -49,20 +53,20 @@ export function startPin({ state, pins }: Session, path: Path, hold: Hold): stri
   return `Pinned ${name} at ${text}.`;
 }
 
-function planWith({ paths, state }: Session, path: Path, formula: Formula): () => Edit[] {
-  return () => {
-    const places = paths.at(path);
+function planWith({ paths, state }: Session, path: Path, formula: Formula): Pin['plan'] {
+  return function* () {
+    const places = yield* paths.atSteps(path);
     const values = valuesFor(places, formula);
-    const isHeld = (place: LivePlace, index: number): boolean =>
-      places.length > 1 && Object.is(place.value, values[index]);
-    return places.flatMap((place, index) => (isHeld(place, index) ? [] : state.planSet(place, values[index])));
+    return yield* flatMapSteps(places, (place, index) =>
+      places.length > 1 && Object.is(place.value, values[index]) ? [] : state.planSet(place, values[index]),
+    );
   };
 }
 
 /** Holds each primitive under the path, so that objects keep their identity. */
-function frozen({ paths, state }: Session, path: Path): Hold {
+function* frozen({ paths, state }: Session, path: Path): Steps<Hold> {
   const { reader } = state;
-  const places = paths.at(path);
+  const places = yield* paths.atSteps(path);
   const queue = [...places];
   const seen = new Set<unknown>();
   const held: { steps: Path; value: unknown }[] = [];
@@ -73,11 +77,12 @@ function frozen({ paths, state }: Session, path: Path): Hold {
     const isConstant = isInner && place.slot !== 'index' && place.slot !== 'entry' && !places.includes(place);
     if (place.kind) seen.add(place.value);
     else if (!isConstant) held.push({ steps: reader.stepsTo(place), value: place.value });
+    yield;
   }
   const isLone = places.length === 1 && !places[0].kind;
-  const plan = (): Edit[] => {
+  const plan = (): Steps<Edit[]> => {
     paths.at(path, 1);
-    return held.flatMap(({ steps, value }) =>
+    return flatMapSteps(held, ({ steps, value }) =>
       state
         .resolve(steps)
         .filter((place) => isLone || !Object.is(place.value, value))
@@ -117,7 +122,7 @@ const rpin = pinCommand(
     const other = session.paths.spell(args.path());
     args.end();
     const text = formatPath(other);
-    if (plainly(text) === plainly(formatPath(path))) return frozen(session, path);
+    if (plainly(text) === plainly(formatPath(path))) return FREEZE;
     return { text, plan: planWith(session, path, () => session.paths.read(other)) };
   },
 );
@@ -136,7 +141,7 @@ const pin = pinCommand(
     const formula = parseFormula(text, paths);
     const isOwn = (each: Path): boolean => plainly(formatPath(paths.spell(each))) === own;
     const { expression } = formula;
-    if (expression?.type === 'path' && isOwn(expression.path)) return frozen(session, path);
+    if (expression?.type === 'path' && isOwn(expression.path)) return FREEZE;
     const readsItself = expression !== undefined && pathsIn(expression).some(isOwn);
     // `pin x x + 1` means one more for each update, so it does not start with one extra.
     return { text, plan: planWith(session, path, formula), waits: readsItself };

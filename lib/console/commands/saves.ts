@@ -9,7 +9,7 @@ import { type Args, refuse, unquote } from '../line.js';
 import { matching, suggestion } from '../nearest.js';
 import type { Session } from '../session.js';
 import { MAX_FILE_BYTES } from '../shelf.js';
-import type { Command } from './command.js';
+import type { AtOneMoment, Command } from './command.js';
 
 /** In UTF-8, for one of a string's code units. */
 const MAX_BYTES_A_UNIT = 3;
@@ -67,12 +67,18 @@ const save: Command = {
 };
 
 /** A list is built in steps, and then goes into whatever the path leads to by that time. */
-function* planLoad({ paths, state }: Session, path: Path, json: Json, appends: boolean): Steps<Edit[]> {
+function* planLoad(
+  { paths, state }: Session,
+  path: Path,
+  json: Json,
+  appends: boolean,
+  atOneMoment: AtOneMoment,
+): Steps<Edit[]> {
   const { builder, planner, reader } = state;
   yield;
   const place = paths.one(path);
   if (place.kind !== 'array' || !Array.isArray(json) || Object.isFrozen(place.value))
-    return appends ? builder.concat(place, json) : builder.fill(place, json);
+    return yield* atOneMoment(() => builder[appends ? 'concat' : 'fill'](paths.one(path), json));
   const members = yield* builder.buildMembers(json, place, reader.pathOf(place));
   const list = paths.one(path);
   return [...(appends ? [] : [planner.clear(list)]), planner.append(list, members)];
@@ -85,7 +91,7 @@ function loadCommand(name: string, help: string, appends: boolean): Command {
     help,
     example: `${name} game.npcs wave1`,
     takes: ['path', 'save'],
-    *run(args, session): Steps<string> {
+    *run(args, session, atOneMoment): Steps<string> {
       const { shelf, state } = session;
       const { path, place: target, name: saved, file } = readArguments(args, session);
       const shownPath = state.reader.pathOf(target);
@@ -96,7 +102,7 @@ function loadCommand(name: string, help: string, appends: boolean): Command {
         refuse(`There is no save named ${describe(saved)}. ${suggestion(saved, names, known)}`);
       }
       const { json } = parseJson(text, shelf.locate(file));
-      state.apply(yield* planLoad(session, path, json, appends));
+      state.apply(yield* planLoad(session, path, json, appends, atOneMoment));
       const [place] = state.resolve(path);
       const size = place?.kind && place.kind !== 'object' ? `, which has ${plural(countOf(place), 'member')} now` : '';
       return `Loaded ${saved} into ${shownPath}${size}.`;

@@ -37,8 +37,15 @@ const print: Command = {
       return isPast ? showPast(session, path, frame) : atOneMoment(() => showLive(session, path));
     }
     if (frame !== undefined) refuse(`Only a path can have a frame. For example: ${print.example}`);
-    const values = evaluate(expression, (path) => paths.read(path));
-    return rows(values, (value) => display(state.reader, state.placeFor(value)));
+    const show = (value: unknown): string => display(state.reader, state.placeFor(value));
+    return atOneMoment(() =>
+      paths.readingAhead(expression, () =>
+        rows(
+          evaluate(expression, (path) => paths.read(path)),
+          show,
+        ),
+      ),
+    );
   },
 };
 

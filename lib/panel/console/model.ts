@@ -2,7 +2,7 @@ import { useLayoutEffect, useState } from 'preact/hooks';
 import { Subject } from 'rxjs';
 import { messageOf } from '../../base/errors.js';
 import type { ConsoleAnswer, ConsoleStatus } from '../../inspector/index.js';
-import { realClearTimeout, realSetTimeout } from '../../inspector/real-timers.js';
+import { nextTask, realClearTimeout, realSetTimeout } from '../../inspector/real-timers.js';
 import type { Panel } from '../model.js';
 import { traceText } from '../source.js';
 import { PageControls } from './controls.js';
@@ -92,6 +92,8 @@ export class ConsoleModel {
 
   private async send(line: string): Promise<ConsoleAnswer> {
     const { panel } = this;
+    // The key's own task is long enough on a busy page.
+    await nextTask();
     const sent = structuredClone(panel.settings);
     try {
       const answer = panel.status?.game?.readOnly

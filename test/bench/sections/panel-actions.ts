@@ -173,12 +173,20 @@ export const ACTIONS: Record<string, (page: Page, file: string) => Promise<void>
     await press(page, 'Remove the breakpoint game.units.*.hp < 0');
   },
   'Console: print a list, and a field of each member': (page) => runLines(page, 'game.units', 'game.units.*.pos.x'),
+  'Console: print arithmetic, and a mistyped field': (page) => runLines(page, 'game.units.*.hp * 2', 'game.units.*.HP'),
   'Console: set a field of each member': (page) => runLines(page, 'game.units.*.pos.y = 3'),
   'Console: add to a field of each member': (page) => runLines(page, 'game.units.*.hp += game.units.*.id'),
   async 'Console: watch and pin a field of each member'(page) {
     await runLines(page, 'watch game.units.*.hp', 'cpin game.units.*.pos.y 5');
     await movesOn(page, 20);
     await runLines(page, 'unpin', 'unwatch');
+  },
+  async 'Console: freeze a field of each member, then pin it to a changing value'(page) {
+    for (const line of ['cpin game.units.*.hp', 'pin game.units.*.pos.y game.time']) {
+      await runLines(page, line);
+      await movesOn(page, 20);
+      await runLines(page, 'unpin');
+    }
   },
   'Console: find, plot and why': (page) => runLines(page, 'find game.time < 0', 'plot game.time', 'why game.time'),
   async 'Console: print a past list'(page) {
@@ -216,6 +224,10 @@ export const ACTIONS: Record<string, (page: Page, file: string) => Promise<void>
   },
   async 'Console: replace every member from a save, live'(page) {
     await runLines(page, 'resume', 'load game.units all');
+    await movesOn(page, 5);
+  },
+  async 'Console: save the whole game, and load it'(page) {
+    await runLines(page, 'save game whole', 'load game whole');
     await movesOn(page, 5);
   },
   async 'Console: replace every member in a pause, and continue'(page) {

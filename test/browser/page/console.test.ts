@@ -89,3 +89,12 @@ test('its history and saves stay out of the recording, and survive a reload', as
   await advance(page, 2);
   await expectReplayToMatch(page);
 });
+
+test('a page waits for lines on a long list, goes on, and it all replays', async () => {
+  const rocks = '<script>var rocks = Array.from({ length: 20000 }, () => ({ size: 1 }));</script>';
+  const page = await openConsole(await openPage(browser, rocks + GAME));
+  for (const line of ['save rocks few', 'rocks.*.size += 2', 'concatload rocks few']) await enter(page, line);
+  await until(page, `score > ${await page.evaluate('score')}`);
+  expect(await page.evaluate('[rocks[19999].size, rocks[39999].size, player.y - score, heard]')).toEqual([3, 1, 0, []]);
+  await expectReplayToMatch(page);
+});
