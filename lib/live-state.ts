@@ -28,8 +28,8 @@ export class LiveState implements Scope {
   readonly reader: LiveReader;
   readonly planner: EditPlanner;
   readonly builder: Builder;
+  readonly registry: NodeRegistry;
   private readonly parts: Parts | undefined;
-  private readonly registry: NodeRegistry;
   private readonly models = new Map<string, LivePlace>();
   private readonly extras = new Map<string, Root>();
 
@@ -83,18 +83,17 @@ export class LiveState implements Scope {
     return places;
   }
 
-  /** The same, with a step for each member that the last `*` reaches. */
-  *resolveSteps(path: Path): Steps<LivePlace[]> {
+  /** The same places, a group for each member that the last `*` reaches. Each is read when it is asked for. */
+  *byMember(path: Path): Generator<LivePlace[], void> {
     const last = path.map(({ type }) => type).lastIndexOf('all');
-    if (last < 1) return this.resolve(path);
-    const places: LivePlace[] = [];
+    if (last < 1) return yield this.resolve(path);
     for (const owner of this.resolve(path.slice(0, last))) {
       for (const member of this.reader.eachChild(owner)) {
+        const places: LivePlace[] = [];
         this.reader.gather(member, path, last + 1, places, Infinity);
-        yield;
+        yield places;
       }
     }
-    return places;
   }
 
   /** A place for a value that no path leads to, so that it can be read like one. */

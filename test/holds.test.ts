@@ -42,7 +42,7 @@ describe.each(['track', 'proxy'])('under %s', (way) => {
     'game.units.*.hp += game.units.*.id',
     'toggle game.units.*.on',
     'cpin game.units.*.hp',
-    'pin game.units.*.hp game.time * 2',
+    'pin game.units.*.pos {"y": 2}',
     'game.units.*.pos /= 2',
     'game.units.*.missing',
   ])('%s runs in steps while the game waits, and ends as it does in one piece', async (line) => {

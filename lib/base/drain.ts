@@ -13,9 +13,16 @@ export function drain<T>(steps: Steps<T>): T {
 }
 
 /** `flatMap`, with a step for each item. */
-export function* flatMapSteps<T, U>(items: readonly T[], map: (item: T, index: number) => readonly U[]): Steps<U[]> {
+export function* flatMapSteps<T, U>(items: Iterable<T>, map: (item: T, index: number) => readonly U[]): Steps<U[]> {
   const results: U[] = [];
-  for (let index = 0; index < items.length; index++, yield)
-    for (const result of map(items[index], index)) results.push(result);
+  let index = 0;
+  for (const item of items) {
+    for (const result of map(item, index++)) results.push(result);
+    yield;
+  }
   return results;
+}
+
+export function flatSteps<T>(groups: Iterable<readonly T[]>): Steps<T[]> {
+  return flatMapSteps(groups, (group) => group);
 }

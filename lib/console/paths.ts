@@ -1,4 +1,4 @@
-import type { Steps } from '../base/drain.js';
+import { flatSteps, type Steps } from '../base/drain.js';
 import { TickbackError } from '../base/errors.js';
 import { type Expression, pathsIn } from '../base/expression.js';
 import { formatPath, hasWildcard, parsePath, type Path, type Step } from '../base/path.js';
@@ -84,7 +84,7 @@ export class Paths implements Scope {
 
   *atSteps(path: Path): Steps<LivePlace[]> {
     this.beforeReading(nameIn(path[0]));
-    const places = yield* this.state.resolveSteps(path);
+    const places = yield* flatSteps(this.state.byMember(path));
     return places.length > 0 ? places : this.none(path);
   }
 
@@ -114,7 +114,7 @@ export class Paths implements Scope {
     const ahead = new Map<Path, LivePlace[]>();
     for (const typed of expression ? pathsIn(expression) : []) {
       const path = hasWildcard(typed) && this.spelt(typed);
-      if (path && !this.state.isExtra(nameIn(path[0]))) ahead.set(typed, yield* this.state.resolveSteps(path));
+      if (path && !this.state.isExtra(nameIn(path[0]))) ahead.set(typed, yield* flatSteps(this.state.byMember(path)));
     }
     this.ahead = ahead;
     try {

@@ -1,5 +1,5 @@
 import type { Rewind } from '../api.js';
-import { drain, type Steps } from '../base/drain.js';
+import { drain, flatSteps } from '../base/drain.js';
 import { messageOf } from '../base/errors.js';
 import type { Edit } from '../live-edits.js';
 import type { LiveState } from '../live-state.js';
@@ -8,7 +8,8 @@ export interface Pin {
   readonly path: string;
   /** What it holds the value at, in words. */
   readonly text: string;
-  plan(): Steps<readonly Edit[]>;
+  /** A group of edits for each member, planned when it is asked for. */
+  plan(): Iterable<readonly Edit[]>;
 }
 
 /** Values that are written again after each update. With none, the rewind has no hook to run. */
@@ -41,7 +42,7 @@ export class Pins {
   private hold(): void {
     for (const pin of this.all.values()) {
       try {
-        this.state.apply(drain(pin.plan()));
+        this.state.apply(drain(flatSteps(pin.plan())));
       } catch (error) {
         this.remove(pin.path);
         this.report(`The pin on ${pin.path} was dropped. ${messageOf(error)}`);

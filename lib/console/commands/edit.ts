@@ -14,20 +14,45 @@ import type { Command } from './command.js';
 const SWITCHES = ['enabled', 'visible'];
 const OPERATOR = /(?:&\^|<<|>>|[-+*/%&|^])(?: ?=)?/y;
 
-/** The formula's value for each place. Two wildcards go member by member. */
-export function valuesFor(places: readonly LivePlace[], formula: Formula): unknown[] {
+/** The places that a command changes, and the edits that do it. */
+export interface Plan {
+  readonly places: readonly LivePlace[];
+  readonly edits: readonly Edit[];
+}
+
+/** Gives the formula's value for each place in turn. Two wildcards go member by member. */
+export function valuesOf(formula: Formula, countPlaces: () => number): (place: LivePlace) => unknown {
   // A formula reads a field's type and nothing else of it, so a long list need not work it out for each member.
   const byType = new Map<string, readonly unknown[]>();
-  return places.map(({ value: current }, index) => {
-    const type = current === null ? 'undefined' : typeof current;
-    const values = byType.get(type) ?? formula(current);
+  let index = -1;
+  function workOut(type: string, current: unknown): readonly unknown[] {
+    const values = formula(current);
+    const count = values.length === 1 ? 1 : countPlaces();
+    if (values.length !== count)
+      refuse(`That gives ${plural(values.length, 'value')} for ${plural(count, 'place')}. Give one, or one each.`);
     byType.set(type, values);
-    if (values.length !== 1 && values.length !== places.length)
-      refuse(
-        `That gives ${plural(values.length, 'value')} for ${plural(places.length, 'place')}. Give one, or one each.`,
-      );
+    return values;
+  }
+  return ({ value: current }) => {
+    const type = current === null ? 'undefined' : typeof current;
+    const values = byType.get(type) ?? workOut(type, current);
+    index++;
     return values[values.length === 1 ? 0 : index];
-  });
+  };
+}
+
+/** The edits that `plan` makes of the formula's value for each place of a path. */
+function* planWith(
+  { paths }: Session,
+  path: Path,
+  formula: Formula,
+  plan: (place: LivePlace, value: unknown) => Edit[],
+): Steps<Plan> {
+  const places = yield* paths.atSteps(path);
+  const values = yield* paths.readingAhead(formula.expression, () =>
+    places.map(valuesOf(formula, () => places.length)),
+  );
+  return { places, edits: yield* flatMapSteps(places, (place, index) => plan(place, values[index])) };
 }
 
 /** Makes the edits, and says what each place holds now. */
@@ -40,16 +65,6 @@ export function commit({ state }: Session, { places, edits }: Plan): string {
     return `${formatPath(path)} = ${now ? inline(reader, now, 1) : '(gone)'} (was ${was})`;
   };
   return rows(shown, line, places.length) || 'There are no members to change.';
-}
-
-/** The places that a command changes, and the edits that do it. */
-export interface Plan {
-  readonly places: readonly LivePlace[];
-  readonly edits: readonly Edit[];
-}
-
-function* planEach(places: readonly LivePlace[], plan: (place: LivePlace, index: number) => Edit[]): Steps<Plan> {
-  return { places, edits: yield* flatMapSteps(places, plan) };
 }
 
 const set: Command = {
@@ -66,12 +81,8 @@ const set: Command = {
     const formula = parseFormula(args.rest('a value'), paths);
     const added = addKey(session, path, formula);
     if (added) return added;
-    const plan = yield* atOneMoment(function* () {
-      const places = yield* paths.atSteps(path);
-      const values = yield* paths.readingAhead(formula.expression, () => valuesFor(places, formula));
-      return yield* planEach(places, (place, index) => state.planSet(place, values[index]));
-    });
-    return commit(session, plan);
+    const assign = (place: LivePlace, value: unknown): Edit[] => state.planSet(place, value);
+    return commit(session, yield* atOneMoment(() => planWith(session, path, formula, assign)));
   },
 };
 
@@ -102,22 +113,12 @@ const mod: Command = {
     paths.at(path, 1);
     const operator = (args.match(OPERATOR) ?? args.lacks(`one of ${OPERATORS.join(' ')}`)).replace(/ ?=?$/, '=');
     const formula = parseFormula(args.rest('a value'), paths);
-    const plan = yield* atOneMoment(function* () {
-      const places = yield* paths.atSteps(path);
-      const operands = yield* paths.readingAhead(formula.expression, () => valuesFor(places, formula));
-      return yield* planEach(places, (place, index) => {
-        const wraps = place.parent?.kind === 'typed array';
-        const result = modified(
-          state.valueAt(place),
-          operator,
-          operands[index],
-          () => state.reader.pathOf(place),
-          wraps,
-        );
-        return [state.planner.set(place, result)];
-      });
-    });
-    return commit(session, plan);
+    const modify = (place: LivePlace, operand: unknown): Edit[] => {
+      const wraps = place.parent?.kind === 'typed array';
+      const result = modified(state.valueAt(place), operator, operand, () => state.reader.pathOf(place), wraps);
+      return [state.planner.set(place, result)];
+    };
+    return commit(session, yield* atOneMoment(() => planWith(session, path, formula, modify)));
   },
 };
 
@@ -138,7 +139,7 @@ const toggle: Command = {
       planner.refuse(place, `is ${describeType(place.value)}. Toggle a boolean, or an object with enabled or visible.`);
     const plan = yield* atOneMoment(function* () {
       const switches = yield* flatMapSteps(yield* session.paths.atSteps(path), (place) => [switchOf(place)]);
-      return yield* planEach(switches, (place) => [planner.set(place, !place.value)]);
+      return { places: switches, edits: yield* flatMapSteps(switches, (place) => [planner.set(place, !place.value)]) };
     });
     return commit(session, plan);
   },

@@ -1,4 +1,4 @@
-import { flatMapSteps, type Steps } from '../../base/drain.js';
+import { flatMapSteps } from '../../base/drain.js';
 import { formatPath, type Path } from '../../base/path.js';
 import type { Edit } from '../../live-edits.js';
 import type { LivePlace } from '../../live-places.js';
@@ -12,26 +12,30 @@ const POSITION_FIELDS = ['position', 'pos'];
 const AXES = ['x', 'y', 'z'] as const;
 const AT_THE_POINTER = 'the pointer';
 
-/** The places of a thing's coordinates, and the edits that take them to the pointer. */
-function* toPointer({ paths, state, controls }: Session, path: Path): Steps<Plan> {
+/** For each thing, the places of its coordinates and the edits that take them to the pointer. */
+function* toPointer({ paths, state, controls }: Session, path: Path): Generator<Plan> {
   const { reader, planner } = state;
   const below = (place: LivePlace, name: string): LivePlace[] => reader.follow(place, { type: 'name', name });
   const axesOf = (place: LivePlace): (LivePlace | undefined)[] =>
-    AXES.map((axis, index) => [axis, String(index)].flatMap((name) => below(place, name))[0]);
-  const coordinates = yield* flatMapSteps(yield* paths.atSteps(path), (place) => [
-    [place, ...POSITION_FIELDS.flatMap((name) => below(place, name))]
-      .map(axesOf)
-      .find(([x, y]) => typeof x?.value === 'number' && typeof y?.value === 'number') ??
-      planner.refuse(place, 'has no x and y, nor a position or pos with them. Name the object that has.'),
-  ]);
+    AXES.map((axis, index) => below(place, axis)[0] ?? below(place, String(index))[0]);
+  const hasAxes = ([x, y]: (LivePlace | undefined)[]): boolean =>
+    typeof x?.value === 'number' && typeof y?.value === 'number';
+  const coordinatesOf = (place: LivePlace): (LivePlace | undefined)[] =>
+    [place, ...POSITION_FIELDS.flatMap((name) => below(place, name))].map(axesOf).find(hasAxes) ??
+    planner.refuse(place, 'has no x and y, nor a position or pos with them. Name the object that has.');
+  paths.at(path, 1).forEach(coordinatesOf);
   const point = controls.point();
-  const moves = yield* flatMapSteps(coordinates, (axes) =>
-    axes.flatMap((place, index) => (place && point[AXES[index]] !== undefined ? { place, axis: AXES[index] } : [])),
-  );
-  return {
-    places: moves.map(({ place }) => place),
-    edits: yield* flatMapSteps(moves, ({ place, axis }) => [planner.set(place, point[axis])]),
-  };
+  for (const things of state.byMember(path)) {
+    const moves = things.flatMap((thing) =>
+      coordinatesOf(thing).flatMap((place, index) =>
+        place && point[AXES[index]] !== undefined ? { place, axis: AXES[index] } : [],
+      ),
+    );
+    yield {
+      places: moves.map(({ place }) => place),
+      edits: moves.map(({ place, axis }) => planner.set(place, point[axis])),
+    };
+  }
 }
 
 const setmouse: Command = {
@@ -43,7 +47,11 @@ const setmouse: Command = {
   *run(args, session, atOneMoment) {
     const path = session.paths.spell(args.path());
     args.end();
-    return commit(session, yield* atOneMoment(() => toPointer(session, path)));
+    const plans = yield* atOneMoment(() => flatMapSteps(toPointer(session, path), (plan) => [plan]));
+    return commit(session, {
+      places: plans.flatMap(({ places }) => places),
+      edits: plans.flatMap(({ edits }) => edits),
+    });
   },
 };
 
@@ -57,9 +65,9 @@ const followmouse: Command = {
     const path = session.paths.spell(args.path());
     args.end();
     const name = plainly(formatPath(path));
-    const plan = function* (): Steps<readonly Edit[]> {
-      return (yield* toPointer(session, path)).edits;
-    };
+    function* plan(): Generator<readonly Edit[]> {
+      for (const { edits } of toPointer(session, path)) yield edits;
+    }
     if (session.pins.all.get(name)?.text !== AT_THE_POINTER)
       return yield* startPin(session, path, { text: AT_THE_POINTER, plan }, atOneMoment);
     session.pins.remove(name);

@@ -1,18 +1,18 @@
-import { flatMapSteps, type Steps } from '../../base/drain.js';
+import { flatSteps, type Steps } from '../../base/drain.js';
 import { pathsIn } from '../../base/expression.js';
 import { formatPath, type Path } from '../../base/path.js';
-import type { Edit } from '../../live-edits.js';
+import { columnAt, planColumn } from '../../live-column.js';
 import { type Formula, parseFormula, type Scope } from '../../live-text.js';
-import { inline, plural } from '../format.js';
+import { plural } from '../format.js';
+import { frozen } from '../frozen.js';
 import { type Args, refuse } from '../line.js';
 import { nameIn } from '../paths.js';
 import type { Pin } from '../pins.js';
 import type { Session } from '../session.js';
 import type { AtOneMoment, Command } from './command.js';
-import { valuesFor } from './edit.js';
+import { valuesOf } from './edit.js';
 import { chooseAmong, plainly } from './show.js';
 
-const MAX_FROZEN = 10_000;
 /** Asks for a hold at the values that the path has now. */
 const FREEZE = Symbol();
 
@@ -35,7 +35,7 @@ function pinCommand(
       session.paths.at(path, 1);
       args.match(/=(?!=)/y);
       const given = args.isOver ? FREEZE : holdAt(args, session, path);
-      const hold = given === FREEZE ? yield* atOneMoment(() => frozen(session, path)) : given;
+      const hold = given === FREEZE ? yield* atOneMoment(() => frozen(session.paths, path)) : given;
       return yield* startPin(session, path, hold, atOneMoment);
     },
   };
@@ -45,7 +45,7 @@ function pinCommand(
 export function* startPin({ state, pins }: Session, path: Path, hold: Hold, atOneMoment: AtOneMoment): Steps<string> {
   const { plan, waits } = hold;
   if (state.isExtra(nameIn(path[0]))) refuse(`${formatPath(path)} is not the game's, so it cannot be pinned. Use set.`);
-  const edits = yield* atOneMoment(plan);
+  const edits = yield* atOneMoment(() => flatSteps(plan()));
   if (!waits) state.apply(edits);
   const name = plainly(formatPath(path));
   const text = typeof hold.text === 'string' ? hold.text : hold.text();
@@ -55,41 +55,13 @@ export function* startPin({ state, pins }: Session, path: Path, hold: Hold, atOn
 
 function planWith({ paths, state }: Session, path: Path, formula: Formula): Pin['plan'] {
   return function* () {
-    const places = yield* paths.atSteps(path);
-    const values = valuesFor(places, formula);
-    return yield* flatMapSteps(places, (place, index) =>
-      places.length > 1 && Object.is(place.value, values[index]) ? [] : state.planSet(place, values[index]),
-    );
-  };
-}
-
-/** Holds each primitive under the path, so that objects keep their identity. */
-function* frozen({ paths, state }: Session, path: Path): Steps<Hold> {
-  const { reader } = state;
-  const places = yield* paths.atSteps(path);
-  const queue = [...places];
-  const seen = new Set<unknown>();
-  const held: { steps: Path; value: unknown }[] = [];
-  for (const place of queue) {
-    if (queue.length > MAX_FROZEN) refuse(`${formatPath(path)} has over ${MAX_FROZEN} parts. Freeze a smaller part.`);
-    if (place.kind && !seen.has(place.value)) queue.push(...reader.fields(place), ...reader.members(place, MAX_FROZEN));
-    const isInner = place.slot === 'getter' || (place.parent?.policy.mode === 'fixed' && !place.cell);
-    const isConstant = isInner && place.slot !== 'index' && place.slot !== 'entry' && !places.includes(place);
-    if (place.kind) seen.add(place.value);
-    else if (!isConstant) held.push({ steps: reader.stepsTo(place), value: place.value });
-    yield;
-  }
-  const isLone = places.length === 1 && !places[0].kind;
-  const plan = (): Steps<Edit[]> => {
+    const column = columnAt(state, path);
+    const edit = column && planColumn(column, formula(column.sample));
+    if (edit) return yield [edit];
     paths.at(path, 1);
-    return flatMapSteps(held, ({ steps, value }) =>
-      state
-        .resolve(steps)
-        .filter((place) => isLone || !Object.is(place.value, value))
-        .map((place) => state.planner.replace(place, value)),
-    );
+    const valueAt = valuesOf(formula, () => paths.at(path).length);
+    for (const places of state.byMember(path)) yield places.flatMap((place) => state.planSet(place, valueAt(place)));
   };
-  return { text: isLone ? inline(reader, places[0]) : `its ${plural(held.length, 'present value')}`, plan };
 }
 
 const cpin = pinCommand(
