@@ -240,3 +240,15 @@ test("the console's print takes no later object for a function whose frame is ev
   const { ok, text } = drain(steps);
   expect([ok, text.match(/function/g)?.length, text.includes('later')]).toEqual([true, 12, false]);
 });
+
+test("the console's dump shows the oldest frames, though the game evicts them meanwhile", () => {
+  const rewind = createRewind({ maxFrames: 40 });
+  const game = rewind.track('game', { n: 0 });
+  const tick = rewind.loop(() => game.n++);
+  for (let count = 0; count < 100; count++) tick();
+  const line = 'dump game.n 61 100';
+  const expected = drain(runInSteps(sessionOf(rewind), line, true));
+  const steps = started(runInSteps(sessionOf(rewind), line, true));
+  for (let count = 0; count < 100; count++) tick();
+  expect([rewind.history.first, expected.ok, drain(steps)]).toEqual([161, true, expected]);
+});

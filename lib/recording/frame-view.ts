@@ -4,7 +4,7 @@ import { detach } from '../store/detach.js';
 import type { Dictionary } from '../store/dictionary.js';
 import { External, Handle, Kind } from '../store/format.js';
 import { type Node, NodeReader, type Value } from '../store/node-reader.js';
-import type { Ring } from '../store/ring.js';
+import { Ring } from '../store/ring.js';
 import { type Place, resolve } from './place.js';
 
 /** Where a Recording gets its frames: a live history, or a file. */
@@ -14,6 +14,19 @@ export interface Source {
   readonly tickRate: number;
   /** The live value of a handle in a frame. A file has none. */
   liveValue?(dictionary: Dictionary, handle: number, frame: number): unknown;
+}
+
+/** The frames that a source has now, for a reader that the game must not evict them under. */
+export function keeping(source: Source): Source {
+  const { ring, bytes, tickRate } = source;
+  return {
+    ring: Object.assign(new Ring(ring.chunks, ring.first), { maxCells: ring.maxCells }),
+    bytes,
+    tickRate,
+    // Once a frame is evicted, its handles lead to the live values of later ones.
+    liveValue: (dictionary, handle, frame) =>
+      ring.chunkAt(frame) ? source.liveValue?.(dictionary, handle, frame) : undefined,
+  };
 }
 
 /** Reads values by path from a dictionary that holds one frame of a source. */

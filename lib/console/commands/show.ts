@@ -3,7 +3,7 @@ import { evaluate } from '../../base/evaluate.js';
 import { parseExpression } from '../../base/expression.js';
 import { formatPath, hasWildcard, type Path } from '../../base/path.js';
 import type { LivePlace } from '../../live-places.js';
-import { MovingView } from '../../recording/frame-view.js';
+import { keeping, MovingView } from '../../recording/frame-view.js';
 import { detachSteps, type Node } from '../../recording/nodes.js';
 import type { History } from '../../recording/recording.js';
 import { display, inline, plural, rows } from '../format.js';
@@ -63,14 +63,12 @@ function* showLive({ paths, state }: Session, path: Path): Steps<string> {
   return rows(places, show) || `${formatPath(path)} has no members.`;
 }
 
-/** A view of its own keeps the frame, should the game evict it between the steps. */
 function* copyAt(history: History, path: Path, frame: number): Steps<unknown> {
-  const view = new MovingView(history.source).at(frame);
+  const view = new MovingView(keeping(history.source)).at(frame);
   const places = view.resolve(path);
   // The history knows how to word what is missing.
   if (places.length === 0) return history.get(formatPath(path), frame);
-  // Once the frame is evicted, its handles lead to the live values of later ones.
-  const live = (node: Node): unknown => (view.source.ring.chunkAt(frame) ? view.reference(node) : undefined);
+  const live = (node: Node): unknown => view.reference(node);
   const copies: unknown[] = [];
   for (const { value } of places) {
     yield;

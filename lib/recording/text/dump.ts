@@ -1,6 +1,6 @@
 import { A_BOOLEAN, checkArgument, checkOptions, type Rule } from '../../base/check.js';
 import type { Pause, Steps } from '../../base/drain.js';
-import { MovingView } from '../frame-view.js';
+import { keeping, MovingView } from '../frame-view.js';
 import { childrenOf, topOf } from '../place.js';
 import { checkRange, type History, RANGE_RULES } from '../recording.js';
 import type { FrameRange, Recording } from '../types.js';
@@ -50,11 +50,12 @@ export function* dumpSteps(
   onFrame?: (frame: number) => void,
 ): Generator<string | Pause> {
   if (history.last < history.first) return yield 'No ticks were recorded.';
-  const { source, tickRate } = history;
+  const source = keeping(history.source);
+  const { tickRate } = source;
   const range = checkRange(source.ring, options);
   const wanted = new WantedPaths(options.paths ?? []);
   const [view, previous] = [new MovingView(source), new MovingView(source)];
-  for (const frame of framesOf(history, range)) {
+  for (const frame of framesOf({ source }, range)) {
     if (wanted.areSeen) break;
     wanted.see(view.at(frame));
   }
@@ -62,7 +63,7 @@ export function* dumpSteps(
   yield* headerOf(history, range).map(printable);
 
   let last: { frame: number; inputs: string; plots: Map<string, string> } | undefined;
-  for (const frame of framesOf(history, range)) {
+  for (const frame of framesOf({ source }, range)) {
     onFrame?.(frame);
     const before = source.ring.chunkAt(frame - 1) && previous.at(frame - 1);
     const inputs = inputLines(view.at(frame), before);

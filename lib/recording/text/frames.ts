@@ -5,7 +5,7 @@ import { checkRange, type History } from '../recording.js';
 import type { FrameRange } from '../types.js';
 
 /** The frames of a range, without those that a damaged file has lost. */
-export function* framesOf({ source: { ring } }: History, range: FrameRange): Generator<number> {
+export function* framesOf({ source: { ring } }: Pick<History, 'source'>, range: FrameRange): Generator<number> {
   const { from, to } = checkRange(ring, range);
   for (const chunk of [...ring.chunks]) {
     for (let frame = Math.max(from, chunk.first); frame <= Math.min(to, chunk.last); frame++) yield frame;

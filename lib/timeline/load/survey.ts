@@ -218,7 +218,7 @@ export class Survey {
     const lines = [...this.problems].map(([path, problem]) => `\n  ${path}: ${problem}`).join('');
     const more = this.problems.size >= MAX_PROBLEMS ? '\n  and perhaps more' : '';
     const remedy =
-      'List classes, functions, symbols and assets in the names option of createRewind, in the game that records and in this one. Leave closures and host objects out with the ignore option.';
+      "List classes, functions, symbols and assets in the names option of createRewind, in the game that records and in this one. Leave closures, an object's own getters and host objects out with the ignore option.";
     throw new TickbackError(
       'UNMATCHED',
       `The recording does not fit this game, and nothing was changed:${lines}${more}\n${remedy}`,
