@@ -83,15 +83,12 @@ export class Builder {
     return yield* this.buildObject(json as JsonObject, like?.kind === 'object' ? like : undefined, path);
   }
 
-  /** They are no part of the game yet, so it may go on meanwhile. */
+  /** They are no part of the game yet, and their models are taken first, so it may go on meanwhile. */
   *buildMembers(list: readonly Json[], like: LivePlace | undefined, path: string): Steps<unknown[]> {
-    const models = like && like.kind !== 'typed array' ? this.reader.eachMember(like) : undefined;
+    const models = like && like.kind !== 'typed array' ? this.reader.members(like, list.length || 1) : [];
     const members: unknown[] = [];
-    let model: LivePlace | undefined;
-    for (let at = 0; at < list.length; at++) {
-      model = models?.next().value ?? model;
-      members.push(yield* this.buildSteps(list[at], model, `${path}.${at}`));
-    }
+    for (let at = 0; at < list.length; at++)
+      members.push(yield* this.buildSteps(list[at], models[at] ?? models.at(-1), `${path}.${at}`));
     return members;
   }
 

@@ -196,7 +196,7 @@ export class LiveState implements Scope {
     // Playback's next frame would drop the edit.
     timeline.speed = 0;
     timeline.hasEdits = true;
-    timeline.holder = undefined;
+    timeline.waitsFor = undefined;
     const result = action();
     const redraws =
       timeline.paused && timeline.view && [...timeline.roots.table.values()].some((root) => root.afterRestore);

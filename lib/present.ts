@@ -2,20 +2,28 @@ import { NEW_TURN, type Steps } from './base/drain.js';
 import type { Parts } from './parts.js';
 import type { FrameView } from './recording/frame-view.js';
 import { moveTo } from './recording/move-to.js';
-import { advance, scanInParts } from './timeline/recorder.js';
+import type { Branch } from './timeline/branch.js';
+import { advance } from './timeline/recorder.js';
 
-/**
- * The live objects of a paused game, edits included, read as a frame. Objects keep the ids that the history has for them.
- */
-export function* presentOf({ timeline, roots }: Parts): Steps<FrameView> {
+/** The live objects of a paused game, edits included, read as a frame. Objects keep the ids that the history has for them. */
+export function* presentOf(parts: Parts): Steps<FrameView> {
+  const fork = yield* forkOfPresent(parts);
+  fork.dispose();
+  return fork.tip;
+}
+
+/** A fork of the frame shown, which has scanned the live objects. Dispose of it. */
+export function* forkOfPresent({ timeline, roots }: Parts): Steps<Branch> {
   const { shownBranch, frame } = timeline;
   yield* moveTo(shownBranch.playhead, frame);
-  const scratch = yield* shownBranch.forkSteps(frame);
+  const fork = yield* shownBranch.forkSteps(frame);
+  let isWhole = false;
   try {
     yield NEW_TURN;
-    yield* scanInParts((phase) => (advance(scratch, roots, phase), scratch));
+    for (advance(fork, roots, 'first part'); !fork.capture.isSettled; advance(fork, roots, 'next part')) yield;
+    isWhole = true;
+    return fork;
   } finally {
-    scratch.dispose();
+    if (!isWhole) fork.dispose();
   }
-  return scratch.tip;
 }

@@ -101,7 +101,8 @@ export class Frames {
     }
     this.begin();
     if (rewind.paused) return;
-    if (this.wasPaused) adoptTimers(turns.clock);
+    // Also after a pause that came and went between two beats.
+    adoptTimers(turns.clock);
     const events = corrections(state.held, this.wasPaused);
     this.wasPaused = false;
     if (events.length > 0 || workAt(state, beat, turns.clock) !== 'none') this.storeOutsideWrites();

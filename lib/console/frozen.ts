@@ -50,6 +50,7 @@ export function* frozen(paths: Paths, path: Path): Steps<Pick<Pin, 'text' | 'pla
     }
     yield;
   }
+  // Or the pin would keep these objects alive.
   way.length = 0;
 
   function* plan(): Generator<Edit[]> {

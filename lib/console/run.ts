@@ -1,6 +1,6 @@
 import type { Steps } from '../base/drain.js';
 import { describe, messageOf } from '../base/errors.js';
-import { atOneMoment } from '../holds.js';
+import { atOneMoment } from '../waits.js';
 import type { Parts } from '../parts.js';
 import { type Command, type Drawn, usageOf } from './commands/command.js';
 import { COMMANDS } from './commands/index.js';
@@ -22,14 +22,14 @@ export function run(session: Session, line: string): ConsoleResult {
 }
 
 /**
- * `readOnly` refuses whatever would change the game, its time or its files. Given `toHold`, a long line makes that game
+ * `readOnly` refuses whatever would change the game, its time or its files. Given `waiting`, a long line makes that game
  * wait and runs in steps, where it would otherwise run in one piece.
  */
 export function* runInSteps(
   session: Session,
   line: string,
   readOnly: boolean,
-  toHold?: Parts,
+  waiting?: Parts,
 ): Steps<ConsoleResult & Partial<Drawn>> {
   const { warnings } = session.paths;
   const finish = (ok: boolean, text: string): ConsoleResult => {
@@ -45,9 +45,7 @@ export function* runInSteps(
     if (!readOnly) session.memory.remember(line.trim());
     const { command, rest } = interpret(session, expandAlias(session, text));
     if (readOnly && !command.onlyReads) refuse(`${command.name} would change the game, and this view is read-only.`);
-    const started = command.run(new Args(rest, usageOf(command)), session, (work) =>
-      atOneMoment(toHold?.timeline, work),
-    );
+    const started = command.run(new Args(rest, usageOf(command)), session, (work) => atOneMoment(waiting, work));
     const answer = typeof started === 'string' ? started : yield* started;
     return typeof answer === 'string' ? finish(true, answer) : { ...answer, ...finish(true, answer.text) };
   } catch (error) {

@@ -1,7 +1,7 @@
 import { drain } from '../base/drain.js';
 import { messageOf } from '../base/errors.js';
 import { appendStep, parsePath } from '../base/path.js';
-import { recordEdits } from '../holds.js';
+import { recordEdits } from '../waits.js';
 import { LiveState } from '../live-state.js';
 import { resumeSteps, undoSteps } from '../moves.js';
 import { parseCondition } from '../recording/condition.js';
@@ -17,7 +17,7 @@ import type { Replayed, Span } from './types.js';
 import { watchChange, watchCondition } from './watchers.js';
 
 /** `breakpoints` collects the ids of those that this viewer adds. */
-export function commandsOf(game: Game, breakpoints: Set<number>, mayHold: boolean): Handlers {
+export function commandsOf(game: Game, breakpoints: Set<number>, mayWait: boolean): Handlers {
   const { rewind, parts } = game;
   const state = new LiveState(rewind);
 
@@ -63,7 +63,7 @@ export function commandsOf(game: Game, breakpoints: Set<number>, mayHold: boolea
       const { hasUnrecordedEdits } = game;
       yield* resumeSteps(parts);
       game.dropMarksAfter(rewind.frame);
-      if (mayHold && hasUnrecordedEdits) yield* recordEdits(parts.timeline);
+      if (mayWait && hasUnrecordedEdits) yield* recordEdits(parts);
     },
     undoResume: () => undoSteps(parts),
     load: ({ base64 }) => game.load(base64),

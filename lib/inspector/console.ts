@@ -2,7 +2,7 @@ import { complete } from '../console/complete.js';
 import { runInSteps } from '../console/run.js';
 import { type Notice, type Session, sessionOf } from '../console/session.js';
 import type { ConsoleResult, Watched } from '../console/types.js';
-import { recordEdits } from '../holds.js';
+import { recordEdits } from '../waits.js';
 import type { Game } from './game.js';
 import type { ArgsOf } from './inspector.js';
 import type { Handlers } from './queries.js';
@@ -31,7 +31,7 @@ export interface ConsoleStatus {
 }
 
 /** The game's one console, for one viewer. It is made when a viewer first asks for it. */
-export function consoleOf(game: Game, readOnly: boolean, mayHold: boolean): Handlers {
+export function consoleOf(game: Game, readOnly: boolean, mayWait: boolean): Handlers {
   const { rewind } = game;
 
   /** Settings belong to a viewer, so they are a root only during that viewer's call. */
@@ -55,7 +55,7 @@ export function consoleOf(game: Game, readOnly: boolean, mayHold: boolean): Hand
     if (controls) setControls(controls);
     const panel = given && (JSON.parse(JSON.stringify(given)) as object);
     const { timeline } = game.parts;
-    const steps = runInSteps(sessionOf(rewind), line, onlyReads, mayHold ? game.parts : undefined);
+    const steps = runInSteps(sessionOf(rewind), line, onlyReads, mayWait ? game.parts : undefined);
     let hasEdited = false;
     function next(): ReturnType<typeof steps.next> {
       const { paused, hasEdits } = timeline;
@@ -76,7 +76,7 @@ export function consoleOf(game: Game, readOnly: boolean, mayHold: boolean): Hand
     } finally {
       steps.return({ ok: false, text: '' });
     }
-    if (mayHold && hasEdited) yield* recordEdits(timeline);
+    if (mayWait && hasEdited) yield* recordEdits(game.parts);
     return { ...step.value, panel };
   }
 

@@ -1,4 +1,5 @@
 export type { Rewind } from '../api.js';
+export { endWait } from '../waits.js';
 export type { ConsoleAnswer, ConsoleControls, ConsoleStatus } from './console.js';
 export { inspectRecording } from './inspect-recording.js';
 export { type InspectOptions, inspectRewind } from './inspect-rewind.js';

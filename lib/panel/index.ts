@@ -1,8 +1,9 @@
 import { A_FUNCTION, checkOptions, type Rule } from '../base/check.js';
-import { inspectRewind, type Rewind } from '../inspector/index.js';
+import { endWait, inspectRewind, type Rewind } from '../inspector/index.js';
 import { offerPreviousRun } from './files.js';
 import type { PanelOptions } from './model.js';
 import { mountInspector } from './mount.js';
+import { onPlayerInput } from './player-input.js';
 
 export type { PanelOptions } from './model.js';
 
@@ -15,7 +16,10 @@ export function mountPanel(rewind: Rewind, options: PanelOptions = {}): () => vo
   if (!inspector) return () => undefined;
   const { panel, remove } = mountInspector(inspector, options);
   void offerPreviousRun(panel);
+  // A game that waits for the console would take it for a pause, and drop the input.
+  const stopListening = onPlayerInput(panel.root, () => endWait(rewind));
   return () => {
+    stopListening();
     remove();
     inspector.dispose();
   };

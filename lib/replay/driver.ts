@@ -52,9 +52,9 @@ export class Driver {
 
   /** The notes of the frame being made. A paused game makes none. */
   get notes(): Notes | undefined {
-    const { paused, recorder, isDisposed } = this.parts.timeline;
+    const { isStill, recorder, isDisposed } = this.parts.timeline;
     if (this.replaying) return this.replayNotes;
-    return paused || isDisposed || recorder.isStopped ? undefined : recorder.branch.notes;
+    return isStill || isDisposed || recorder.isStopped ? undefined : recorder.branch.notes;
   }
 
   /** With no loop there is no telling when the update runs, so every answer counts. */
@@ -90,7 +90,9 @@ export class Driver {
   /** Takes in the outside writes now, so that what follows counts as the next update's own. */
   beginUpdate(): void {
     const { timeline, outsideWrites } = this.parts;
-    if (this.hasBegun || timeline.isStill || timeline.activity || timeline.recorder.isEmpty) return;
+    // The game's code is about to run, so it waits no longer.
+    timeline.waitsFor = undefined;
+    if (this.hasBegun || timeline.paused || timeline.activity || timeline.recorder.isEmpty) return;
     if (outsideWrites || timeline.hasEdits) timeline.recorder.advance('outside');
     timeline.hasEdits = false;
     this.hasBegun = true;

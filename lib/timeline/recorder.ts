@@ -17,7 +17,7 @@ const NODES_IN_PART = 1024;
 export type Phase =
   /** Takes in writes made outside an update. More can follow, until the update starts. */
   | 'outside'
-  /** The same, for `scanInParts`. */
+  /** The same, in parts until the capture is settled. Any other scan finishes it first. */
   | 'first part'
   | 'next part'
   | 'start update'
@@ -37,11 +37,6 @@ export function advance(branch: Branch, roots: Roots, phase: Phase): void {
     if (phase === 'update') capture.scanUpdate();
     else capture.scanOutside(phase === 'hooks', phase === 'first part' ? NODES_IN_PART : undefined);
   }
-}
-
-/** Takes in outside writes, in as many steps as they need. Any other scan finishes it. `advance` gives the branch. */
-export function* scanInParts(advance: (phase: Phase) => Branch): Steps<void> {
-  for (let phase: Phase = 'first part'; !advance(phase).capture.isSettled; phase = 'next part') yield;
 }
 
 /** Owns the live branch and the discarded one, keeps them within the budget, and keeps them whole when a scan fails. */
@@ -84,6 +79,16 @@ export class Recorder {
     if (phase !== 'commit') return;
     this.fitDiscarded();
     this.branch.evict();
+  }
+
+  /** Takes in outside writes, in as many steps as they need. */
+  *advanceInParts(): Steps<void> {
+    for (this.advance('first part'); !this.branch.capture.isSettled; this.advance('next part')) yield;
+  }
+
+  /** Call it before reading the tip, which is not whole between those steps. */
+  finishParts(): void {
+    while (!this.branch.capture.isSettled && !this.isScanning) this.advance('next part');
   }
 
   /** Makes another branch the live one. One that is over the limits, as a long file is, stays whole until its next frame. */

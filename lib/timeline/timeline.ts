@@ -43,8 +43,8 @@ export class Timeline {
   isDisposed = false;
   /** How often a pause or a seek has been asked for. One that changes nothing still outranks an earlier resume in steps. */
   halts = 0;
-  /** A tool's work that the game waits for: it misses its ticks, but stays live. Any move or edit ends the hold. */
-  holder: object | undefined;
+  /** A tool's work that the game waits for: it misses its ticks, but stays live. Any move or edit ends the wait. */
+  waitsFor: object | undefined;
   /** A replay's result, which the live objects show until a seek drops it or a resume keeps it. */
   private rerun: Branch | undefined;
   /** The frame that was restored, if any has been since the game left live. */
@@ -64,7 +64,7 @@ export class Timeline {
 
   /** Whether the game must not update. */
   get isStill(): boolean {
-    return this.paused || this.holder !== undefined;
+    return this.paused || this.waitsFor !== undefined;
   }
 
   get moment(): Moment {
@@ -79,7 +79,7 @@ export class Timeline {
 
   /** The frame that the live objects show, without moving any cursor. Undefined before the first frame. */
   get view(): FrameView | undefined {
-    if (!this.recorder.branch.capture.isSettled && !this.recorder.isScanning) this.recorder.advance('outside');
+    this.recorder.finishParts();
     const { branch, isEmpty } = this.recorder;
     if (this.rerun || this.restored === undefined) return isEmpty ? undefined : (this.rerun ?? branch).tip;
     return branch.playhead.at(this.restored);
@@ -129,7 +129,7 @@ export class Timeline {
   /** `fork` is that branch, from a caller that has made it in steps. */
   resume(fork?: Branch): void {
     this.checkIdle('resume');
-    this.holder = undefined;
+    this.waitsFor = undefined;
     this.pausesAfterFrame = false;
     if (!this.paused) return;
     const { recorder, restored, rerun, forkPoint } = this;
@@ -152,7 +152,7 @@ export class Timeline {
   /** One tick of the game's loop while it is paused. */
   idle(): void {
     const { speed } = this;
-    if (speed === 0 || this.holder || this.recorder.isEmpty) return;
+    if (speed === 0 || this.waitsFor || this.recorder.isEmpty) return;
     const frames = Math.trunc((this.fraction += speed) * (1 + Number.EPSILON * 4));
     this.fraction -= frames;
     const { first, last } = this.recorder.branch.ring;
@@ -227,7 +227,7 @@ export class Timeline {
   during<T>(activity: Activity, action: () => T): T {
     const outer = this.activity;
     this.activity = activity;
-    this.holder = undefined;
+    this.waitsFor = undefined;
     try {
       return action();
     } finally {
@@ -245,7 +245,7 @@ export class Timeline {
 
   dispose(): void {
     this.rerun?.dispose();
-    this.rerun = this.restored = this.holder = undefined;
+    this.rerun = this.restored = this.waitsFor = undefined;
     this.paused = false;
     this.isDisposed = true;
     this.roots.clear();
@@ -274,7 +274,7 @@ export class Timeline {
     const { recorder } = this;
     this.pausesAfterFrame = false;
     if (this.paused) return;
-    this.holder = undefined;
+    this.waitsFor = undefined;
     if (!recorder.isEmpty) {
       if (isSmall(recorder.branch.capture.dictionary)) recorder.branch.capture.suspectAll(true);
       recorder.advance('outside');

@@ -146,3 +146,25 @@ test('a console line waits for the one before it, which runs in slices', async (
   await page.locator('.console-answer').nth(1).waitFor();
   expect(await page.evaluate(() => [game.rocks[0].size, game.rocks[2999].size, rewind.paused])).toEqual([20, 2, false]);
 });
+
+test("the player's key ends the game's wait for a line, ahead of the game's own listener", async () => {
+  const { page, tab, hold, release } = await openSlowly();
+  await page.evaluate(() => {
+    game.rocks = Array.from({ length: 3000 }, () => ({ size: 1 }));
+    addEventListener('keydown', ({ key }) => (window.wasPaused ??= key === 'x' ? rewind.paused : undefined));
+  });
+  await tab('Console');
+  await hold();
+  await page.getByRole('combobox', { name: 'Console' }).fill('rocks.*.size += 1');
+  await page.keyboard.press('Enter');
+  await page.waitForFunction(() => {
+    for (const turn of rewind.paused ? [] : held.splice(0)) turn();
+    return rewind.paused;
+  });
+  await page.keyboard.press('y');
+  expect(await page.evaluate(() => (document.activeElement.shadowRoot.activeElement.blur(), rewind.paused))).toBe(true);
+  await page.keyboard.press('x');
+  await release();
+  await page.locator('.console-answer').waitFor();
+  expect(await page.evaluate(() => [wasPaused, game.rocks[0].size, game.rocks[2999].size])).toEqual([false, 2, 2]);
+});

@@ -36,6 +36,7 @@ export function callPending({ callback, depth }: Pending, args: unknown[]): void
 
 /** Takes over what the page asked for before `attach`, or during a pause. `now` is the page's time. */
 export function adoptTimers(now: number): void {
+  if (looseTimers.size + looseFrames.size === 0) return;
   const { timers, animationFrames } = page.state;
   for (const [id, { pending, handle }] of looseTimers) {
     real.clearTimeout(handle);

@@ -30,6 +30,6 @@ export interface Command {
   run(args: Args, session: Session, atOneMoment: AtOneMoment): string | Steps<string | Drawn>;
 }
 
-export function usageOf({ name, shape, example }: Command): string {
+export function usageOf({ name, shape, example }: Pick<Command, 'name' | 'shape' | 'example'>): string {
   return `Usage: ${`${name} ${shape}`.trim()}. For example: ${example}`;
 }

@@ -42,7 +42,7 @@ export function valuesOf(formula: Formula, countPlaces: () => number): (place: L
 }
 
 /** The edits that `plan` makes of the formula's value for each place of a path. */
-function* planWith(
+function* planEach(
   { paths }: Session,
   path: Path,
   formula: Formula,
@@ -82,7 +82,7 @@ const set: Command = {
     const added = addKey(session, path, formula);
     if (added) return added;
     const assign = (place: LivePlace, value: unknown): Edit[] => state.planSet(place, value);
-    return commit(session, yield* atOneMoment(() => planWith(session, path, formula, assign)));
+    return commit(session, yield* atOneMoment(() => planEach(session, path, formula, assign)));
   },
 };
 
@@ -118,7 +118,7 @@ const mod: Command = {
       const result = modified(state.valueAt(place), operator, operand, () => state.reader.pathOf(place), wraps);
       return [state.planner.set(place, result)];
     };
-    return commit(session, yield* atOneMoment(() => planWith(session, path, formula, modify)));
+    return commit(session, yield* atOneMoment(() => planEach(session, path, formula, modify)));
   },
 };
 

@@ -5,7 +5,7 @@ import type { LivePlace } from '../../live-places.js';
 import type { Session } from '../session.js';
 import type { Command } from './command.js';
 import { commit, type Plan } from './edit.js';
-import { startPin } from './pin.js';
+import { planPin, startPin } from './pin.js';
 import { plainly } from './show.js';
 
 const POSITION_FIELDS = ['position', 'pos'];
@@ -69,7 +69,7 @@ const followmouse: Command = {
       for (const { edits } of toPointer(session, path)) yield edits;
     }
     if (session.pins.all.get(name)?.text !== AT_THE_POINTER)
-      return yield* startPin(session, path, { text: AT_THE_POINTER, plan }, atOneMoment);
+      return startPin(session, yield* atOneMoment(() => planPin(session, path, { text: AT_THE_POINTER, plan })));
     session.pins.remove(name);
     return `${name} no longer follows the pointer.`;
   },

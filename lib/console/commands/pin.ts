@@ -2,19 +2,17 @@ import { flatSteps, type Steps } from '../../base/drain.js';
 import { pathsIn } from '../../base/expression.js';
 import { formatPath, type Path } from '../../base/path.js';
 import { columnAt, planColumn } from '../../live-column.js';
+import type { Edit } from '../../live-edits.js';
 import { type Formula, parseFormula, type Scope } from '../../live-text.js';
 import { plural } from '../format.js';
 import { frozen } from '../frozen.js';
-import { type Args, refuse } from '../line.js';
+import { Args, refuse } from '../line.js';
 import { nameIn } from '../paths.js';
 import type { Pin } from '../pins.js';
 import type { Session } from '../session.js';
-import type { AtOneMoment, Command } from './command.js';
+import { type Command, usageOf } from './command.js';
 import { valuesOf } from './edit.js';
 import { chooseAmong, plainly } from './show.js';
-
-/** Asks for a hold at the values that the path has now. */
-const FREEZE = Symbol();
 
 interface Hold extends Pick<Pin, 'plan'> {
   /** A function is asked after the first plan. */
@@ -22,9 +20,16 @@ interface Hold extends Pick<Pin, 'plan'> {
   readonly waits?: boolean;
 }
 
+interface PlannedPin {
+  readonly pin: Pin;
+  /** To make at once. */
+  readonly edits: readonly Edit[];
+}
+
+/** `holdAt` gives undefined to hold the values that the path has now. */
 function pinCommand(
   about: Pick<Command, 'name' | 'shape' | 'help' | 'example'>,
-  holdAt: (args: Args, session: Session, path: Path) => Hold | typeof FREEZE,
+  holdAt: (args: Args, session: Session, path: Path) => Hold | undefined,
 ): Command {
   return {
     ...about,
@@ -34,23 +39,28 @@ function pinCommand(
       const path = session.paths.spell(args.path());
       session.paths.at(path, 1);
       args.match(/=(?!=)/y);
-      const given = args.isOver ? FREEZE : holdAt(args, session, path);
-      const hold = given === FREEZE ? yield* atOneMoment(() => frozen(session.paths, path)) : given;
-      return yield* startPin(session, path, hold, atOneMoment);
+      const rest = args.rest();
+      const planned = yield* atOneMoment(function* () {
+        const given = rest === '' ? undefined : holdAt(new Args(rest, usageOf(about)), session, path);
+        return yield* planPin(session, path, given ?? (yield* frozen(session.paths, path)));
+      });
+      return startPin(session, planned);
     },
   };
 }
 
 /** A pin that cannot hold is refused here, before it replaces one that can. */
-export function* startPin({ state, pins }: Session, path: Path, hold: Hold, atOneMoment: AtOneMoment): Steps<string> {
-  const { plan, waits } = hold;
+export function* planPin({ state }: Session, path: Path, { plan, text, waits }: Hold): Steps<PlannedPin> {
   if (state.isExtra(nameIn(path[0]))) refuse(`${formatPath(path)} is not the game's, so it cannot be pinned. Use set.`);
-  const edits = yield* atOneMoment(() => flatSteps(plan()));
-  if (!waits) state.apply(edits);
-  const name = plainly(formatPath(path));
-  const text = typeof hold.text === 'string' ? hold.text : hold.text();
-  pins.add({ path: name, text, plan });
-  return `Pinned ${name} at ${text}.`;
+  const edits = yield* flatSteps(plan());
+  const pin = { path: plainly(formatPath(path)), text: typeof text === 'string' ? text : text(), plan };
+  return { pin, edits: waits ? [] : edits };
+}
+
+export function startPin({ state, pins }: Session, { pin, edits }: PlannedPin): string {
+  state.apply(edits);
+  pins.add(pin);
+  return `Pinned ${pin.path} at ${pin.text}.`;
 }
 
 function planWith({ paths, state }: Session, path: Path, formula: Formula): Pin['plan'] {
@@ -94,7 +104,7 @@ const rpin = pinCommand(
     const other = session.paths.spell(args.path());
     args.end();
     const text = formatPath(other);
-    if (plainly(text) === plainly(formatPath(path))) return FREEZE;
+    if (plainly(text) === plainly(formatPath(path))) return undefined;
     return { text, plan: planWith(session, path, () => session.paths.read(other)) };
   },
 );
@@ -113,7 +123,7 @@ const pin = pinCommand(
     const formula = parseFormula(text, paths);
     const isOwn = (each: Path): boolean => plainly(formatPath(paths.spell(each))) === own;
     const { expression } = formula;
-    if (expression?.type === 'path' && isOwn(expression.path)) return FREEZE;
+    if (expression?.type === 'path' && isOwn(expression.path)) return undefined;
     const readsItself = expression !== undefined && pathsIn(expression).some(isOwn);
     // `pin x x + 1` means one more for each update, so it does not start with one extra.
     return { text, plan: planWith(session, path, formula), waits: readsItself };

@@ -94,8 +94,8 @@ export class ConsoleModel {
     const { panel } = this;
     // The key's own task is long enough on a busy page.
     await nextTask();
-    const sent = structuredClone(panel.settings);
     try {
+      const sent = structuredClone(panel.settings);
       const answer = panel.status?.game?.readOnly
         ? await panel.target.queryLine({ line, panel: sent })
         : await panel.target.runLine({ line, panel: sent, controls: this.controls.read() });

@@ -1,7 +1,7 @@
 import type { Page } from 'playwright-core';
 import { useBrowser } from '../harness.js';
 import { advance } from '../held-time.js';
-import { expectReplayToMatch, openPage, until } from './pages.js';
+import { expectReplayToMatch, openPage, playFor, until } from './pages.js';
 
 const browser = useBrowser();
 
@@ -96,5 +96,28 @@ test('a page waits for lines on a long list, goes on, and it all replays', async
   for (const line of ['save rocks few', 'rocks.*.size += 2', 'concatload rocks few']) await enter(page, line);
   await until(page, `score > ${await page.evaluate('score')}`);
   expect(await page.evaluate('[rocks[19999].size, rocks[39999].size, player.y - score, heard]')).toEqual([3, 1, 0, []]);
+  await expectReplayToMatch(page);
+});
+
+test('a page hears every click while a long line runs', async () => {
+  const rocks = `<script>
+    var rocks = Array.from({ length: 30000 }, () => ({ size: 1 }));
+    var clicks = 0;
+    addEventListener('click', () => clicks++);
+  </script>`;
+  const page = await openConsole(await openPage(browser, rocks + GAME));
+  await page.keyboard.type('rocks.*.size += 1\n');
+  let sent = 0;
+  for (; (await page.locator('.console-answer').count()) === 0; sent++) await page.mouse.click(20, 20);
+  expect(await page.evaluate('[clicks, rocks[29999].size]')).toEqual([sent, 2]);
+  await playFor(page, 2);
+  await expectReplayToMatch(page);
+});
+
+test('an interval that starts in a pause between two frames runs after it', async () => {
+  const page = await openPage(browser, GAME);
+  await playFor(page, 2);
+  await page.evaluate('rewind.pause(); setInterval(() => player.x++, 5); rewind.resume()');
+  await until(page, 'player.x > 2');
   await expectReplayToMatch(page);
 });

@@ -25,7 +25,7 @@ function begin(way = 'track', { count = COUNT, ...options } = {}) {
   const viewer = inspectRewind(rewind, { sliceMs: 0, nextTurn: async () => onTurn(), ...options });
   async function send(line, between = () => {}, signal?) {
     let waits = 0;
-    onTurn = () => timeline.holder && between(waits++);
+    onTurn = () => timeline.waitsFor && between(waits++);
     return { ...(await viewer.runLine({ line }, signal)), waits };
   }
   const isPartDone = () => !recorder.branch.capture.isSettled;
@@ -63,7 +63,7 @@ describe.each(['track', 'proxy'])('under %s', (way) => {
     const { waits } = await send('save game all', heal);
     heal();
     shell.run('load game all');
-    expect([waits > 5, hpOf(game)]).toEqual([true, [3 + waits * 10]]);
+    expect([waits, hpOf(game)]).toEqual([2, [23]]);
   });
 
   test('an edit of every member takes in what a handler did meanwhile', async () => {
@@ -79,6 +79,22 @@ describe.each(['track', 'proxy'])('under %s', (way) => {
     last.hp = null;
     const answer = await send('game.units.*.hp *= 2', (wait) => wait === 20 && (last.hp = 3));
     expect([answer.ok, hpOf(game)]).toEqual([true, [6]]);
+  });
+
+  test('an edit misses no member, though a handler takes one out and puts it back meanwhile', async () => {
+    const { game, send } = begin(way);
+    let taken;
+    await send('game.units.*.hp *= 2', (wait) => {
+      if (wait === 2) taken = game.units.shift();
+      if (wait === 25) game.units.unshift(taken);
+    });
+    expect([taken.id, hpOf(game)]).toEqual([0, [6]]);
+  });
+
+  test.each([1, 30, 50])('a freeze holds the frame that a seek in wait %d has gone to', async (at) => {
+    const { rewind, game, send } = begin(way);
+    await send('cpin game.units.*.hp', (wait) => wait === at && rewind.seek(1));
+    expect([rewind.frame, hpOf(game)]).toEqual([1, [1]]);
   });
 
   describe('a load that replaces every member', () => {
@@ -177,6 +193,72 @@ test('playback waits for a print, and a seek still drops an edit that was made i
   expect([waits > 5, text.split('\n')[0], rewind.frame]).toEqual([true, 'game.units.0.hp = 3', 3]);
   tick();
   expect(rewind.frame).toBe(2);
+});
+
+test.each([{ immutable: true }, { copy: true }])(
+  'an edit in a pause keeps what a store bound with %o gains meanwhile',
+  async (options) => {
+    const { rewind, tick, send } = begin('track', { count: 0 });
+    let store = { chat: [], units: Array.from({ length: COUNT }, () => ({ hp: 1 })) };
+    rewind.bind(
+      'store',
+      () => store,
+      (next) => (store = next),
+      options,
+    );
+    tick();
+    rewind.pause();
+    await send('store.units.*.hp = 9', (wait) => wait === 3 && (store = { ...store, chat: ['hi'] }));
+    expect([store.chat, hpOf(store)]).toEqual([['hi'], [9]]);
+  },
+);
+
+test("a print leaves a handler's writes to the update that it has begun", async () => {
+  const { rewind, game, send } = begin();
+  const tick = rewind.loop((clicks) => rewind.replaying && (game.time += clicks));
+  rewind.beginUpdate();
+  game.time++;
+  expect((await send('game.units.*.hp')).waits).toBeGreaterThan(5);
+  tick(1);
+  expect(rewind.replay({ from: 3 })).toMatchObject({ ok: true });
+});
+
+test('a game that begins an update waits no longer', async () => {
+  const { rewind, send } = begin();
+  const answer = await send('game.units.*.hp', (wait) => wait === 2 && rewind.beginUpdate());
+  expect(answer).toMatchObject({ ok: true, waits: 3 });
+});
+
+test('a waiting game makes no logs, as a paused one makes none', async () => {
+  const { rewind, send } = begin();
+  const frame = () => (rewind.log('drawn'), rewind.record());
+  await send('game.units.*.hp', frame);
+  frame();
+  expect([rewind.frame, rewind.history.get('$logs.length', 4)]).toEqual([4, 1]);
+});
+
+test('a state that cannot be scanned can be edited and read, and the next tick says what is wrong', async () => {
+  const { rewind, game, tick, send } = begin();
+  rewind.bind(
+    'x',
+    () => game.units[0].pos.x,
+    () => {},
+  );
+  expect(await send('game.units.0.pos = null')).toMatchObject({ ok: true });
+  expect(await send('game.units.*.hp')).toMatchObject({ ok: true });
+  expect(tick).toThrow(expect.objectContaining({ code: 'BINDING_FAILED' }));
+});
+
+test("a loaded member takes its own model's functions, though the game shifts the list meanwhile", async () => {
+  const { rewind, game, shell, viewer, eachTurn } = begin();
+  for (const unit of game.units) unit.who = () => unit.id;
+  shell.run('save game.units all');
+  const [first] = game.units;
+  const tick = rewind.loop(() => game.units[0] === first && game.units.shift());
+  let turns = 0;
+  eachTurn(() => ++turns === 100 && tick());
+  await viewer.runLine({ line: 'load game.units all' });
+  expect([rewind.frame, game.units.filter(({ id, who }) => who() === id).length]).toEqual([4, COUNT]);
 });
 
 test('a short list is read with no wait', async () => {
