@@ -82,10 +82,19 @@ export class Paths implements Scope {
     return places.length > 0 ? places : this.none(path);
   }
 
-  *atSteps(path: Path): Steps<LivePlace[]> {
+  /** The same places, a group for each member, read when it is asked for. */
+  *byMember(path: Path): Generator<LivePlace[], void> {
     this.beforeReading(nameIn(path[0]));
-    const places = yield* flatSteps(this.state.byMember(path));
-    return places.length > 0 ? places : this.none(path);
+    let isFound = false;
+    for (const places of this.state.byMember(path)) {
+      isFound ||= places.length > 0;
+      yield places;
+    }
+    if (!isFound) this.none(path);
+  }
+
+  atSteps(path: Path): Steps<LivePlace[]> {
+    return flatSteps(this.byMember(path));
   }
 
   find(typed: Path, limit?: number): LivePlace[] {

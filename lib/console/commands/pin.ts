@@ -68,9 +68,8 @@ function planWith({ paths, state }: Session, path: Path, formula: Formula): Pin[
     const column = columnAt(state, path);
     const edit = column && planColumn(column, formula(column.sample));
     if (edit) return yield [edit];
-    paths.at(path, 1);
     const valueAt = valuesOf(formula, () => paths.at(path).length);
-    for (const places of state.byMember(path)) yield places.flatMap((place) => state.planSet(place, valueAt(place)));
+    for (const places of paths.byMember(path)) yield places.flatMap((place) => state.planSet(place, valueAt(place)));
   };
 }
 
