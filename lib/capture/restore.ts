@@ -5,6 +5,7 @@ import type { Capture } from './capture.js';
 import { ClassInfo } from './class-info.js';
 import type { Scene } from './contents.js';
 import { DONE, restoreFor } from './generate-restore.js';
+import type { Group } from './group.js';
 import type { Layout } from './layout.js';
 import { isA } from './place.js';
 import { hasProxies, reportWrite } from './proxy.js';
@@ -30,13 +31,14 @@ export class Restorer {
 
   /**
    * @param capture Knows the layouts that the objects had when the game left live.
+   * @param isStale The game's code has run since, and may have added keys that only a close look finds.
    * @returns The handles of the objects that refused a write.
    */
-  restore(scene: Scene, capture: Capture | undefined): number[] {
-    const trusted = isSmall(scene.dictionary) ? undefined : capture;
+  restore(scene: Scene, capture: Capture | undefined, isStale = false): number[] {
+    const known = isSmall(scene.dictionary) ? undefined : capture;
     const marks = new Uint8Array(scene.dictionary.rowCount);
-    if (trusted && scene.values) this.restoreGroups(scene, trusted, marks);
-    const refused = this.restoreRest(scene, trusted, marks);
+    if (known && scene.values) this.restoreGroups(scene, known, marks, isStale);
+    const refused = this.restoreRest(scene, isStale ? undefined : known, marks);
     this.fieldValues.fill(undefined);
     return refused;
   }
@@ -46,13 +48,19 @@ export class Restorer {
     this.irregular.clear();
   }
 
-  private restoreGroups(scene: Scene, { groups, nodes }: Capture, marks: Uint8Array): void {
+  private restoreGroups(scene: Scene, { groups, nodes }: Capture, marks: Uint8Array, isStale: boolean): void {
     for (const object of this.irregular) marks[nodes.objects.get(object) ?? 0] = IRREGULAR;
     for (const group of groups.all) {
       const { kind, isPlain, policy } = group.layout;
-      if (kind === Kind.Object && isPlain && policy.mode === 'scan')
-        restoreFor(group)?.(group, scene, marks, hasProxies() ? reportWrite : undefined);
+      const restore = kind === Kind.Object && isPlain && policy.mode === 'scan' ? restoreFor(group) : undefined;
+      if (restore && isStale) this.lookClosely(group, marks);
+      restore?.(group, scene, marks, hasProxies() ? reportWrite : undefined);
     }
+  }
+
+  private lookClosely({ layout, objects, handles }: Group, marks: Uint8Array): void {
+    for (let row = 0; row < objects.length; row++)
+      if (!layout.isOrdinary || !layout.isOf(objects[row], this.fieldValues)) marks[handles.items[row]] = IRREGULAR;
   }
 
   private restoreRest(scene: Scene, trusted: Capture | undefined, marks: Uint8Array): number[] {

@@ -1,5 +1,4 @@
 import { drain, NEW_TURN, type Steps } from '../base/drain.js';
-import type { Capture } from '../capture/capture.js';
 import type { Scene } from '../capture/contents.js';
 import { moveTo } from '../recording/move-to.js';
 import type { Branch } from '../timeline/branch.js';
@@ -26,13 +25,10 @@ export function* leavingNoTrace<T>(driver: Driver, action: (show: (scene: Scene)
     fork?.dispose();
   }
   const present = fork?.capture ?? drain(recorder.capturePresent());
-  let trusted: Capture | undefined = present;
-  const restore = (scene: Scene): unknown => {
-    const capture = trusted;
-    // An update that runs after this may add keys that only a close look finds.
-    trusted = undefined;
-    return timeline.during('a restore', () => stage.show(scene, capture));
-  };
+  let restores = 0;
+  // An update runs after each restore but the last.
+  const restore = (scene: Scene): unknown =>
+    timeline.during('a restore', () => stage.show(scene, present, restores++ > 0));
   const clockState = { ...clock };
   try {
     clock.stop();

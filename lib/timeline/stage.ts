@@ -15,8 +15,8 @@ export class Stage {
   private hasWarned = false;
 
   /** Returns the first failure of the game's own code. The restore is whole even then, and the rest of that code has run. */
-  show(scene: Scene, capture: Capture | undefined): TickbackError | undefined {
-    const refused = this.restorer.restore(scene, capture);
+  show(scene: Scene, capture: Capture | undefined, isStale = false): TickbackError | undefined {
+    const refused = this.restorer.restore(scene, capture, isStale);
     if (refused.length > 0 && !this.hasWarned) this.warnOf(scene, refused[0]);
     const handles = rootHandles(scene);
     const roots = handles.map((handle) => scene.valueOf(handle) as Root);

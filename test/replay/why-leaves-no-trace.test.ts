@@ -57,3 +57,20 @@ test('the trap does not change what the update sees', () => {
   ['game.pos.x', 'game.list.1'].forEach((path) => rewind.why(path));
   expect(seen).toEqual(Array(3).fill(seen[0]));
 });
+
+test.each([
+  ['a symbol key', (rock) => (rock[Symbol.for('mark')] = 1)],
+  ['a hidden key', (rock) => Object.defineProperty(rock, 'mark', { value: 1, configurable: true })],
+  ['a hidden field', (rock) => Object.defineProperty(rock, 'id', { enumerable: false })],
+  ['a read-only field', (rock) => Object.defineProperty(rock, 'id', { writable: false })],
+])('in a large state, why takes back %s that the tick makes only when it runs again', (_, mark) => {
+  const { rewind, game, frame } = start('track', { n: 0, rocks: Array.from({ length: 3000 }, (_, id) => ({ id })) });
+  const expected = Object.getOwnPropertyDescriptors(game.rocks[7]);
+  let marks = 0;
+  frame(() => {
+    game.n++;
+    if (rewind.replaying) marks += Number(Boolean(mark(game.rocks[7])));
+  });
+  rewind.why('game.n');
+  expect([marks, Object.getOwnPropertyDescriptors(game.rocks[7])]).toEqual([1, expected]);
+});
