@@ -160,12 +160,7 @@ export class LiveReader {
   private find(parent: LivePlace, step: Exclude<Step, { type: 'all' }>): LivePlace | undefined {
     const { kind } = parent;
     const object = parent.value as object;
-    if (step.type === 'node') {
-      const it = this.registry.valueWith(step.id);
-      const isIt = ({ slot, key, value, cell }: LivePlace): boolean =>
-        rawOf(key) === it || (slot === 'index' && (value === it || cell === it));
-      return it === undefined ? undefined : this.children(parent).find(isIt);
-    }
+    if (step.type === 'node') return this.findNode(parent, this.registry.valueWith(step.id));
     const entry = (key: unknown): LivePlace | undefined =>
       Map.prototype.has.call(object, key)
         ? this.child(parent, 'entry', key, Map.prototype.get.call(object, key))
@@ -186,6 +181,16 @@ export class LiveReader {
     if (index < 0 || index >= count) return undefined;
     if (kind === 'set') return this.members(parent, index + 1)[index];
     return Object.hasOwn(object, index) ? this.child(parent, 'index', index, ownValue(object, index)) : undefined;
+  }
+
+  private findNode(parent: LivePlace, it: unknown): LivePlace | undefined {
+    if (it === undefined) return undefined;
+    // A table's row is nearly always held as it is, and making a place for each one before it takes much longer.
+    if (parent.kind === 'array')
+      for (const { key, held } of entriesOf(parent)) if (held === it) return this.child(parent, 'index', key, held);
+    const isIt = ({ slot, key, value, cell }: LivePlace): boolean =>
+      rawOf(key) === it || (slot === 'index' && (value === it || cell === it));
+    return this.children(parent).find(isIt);
   }
 
   private namedField(parent: LivePlace, name: string): LivePlace | undefined {
