@@ -75,7 +75,7 @@ export interface Rewind {
 
   /** The frame that the live objects show; -1 before the first. */
   readonly frame: number;
-  /** True while the game must not update: paused or playing back. */
+  /** True while the game must not update: paused, playing back, or waiting for a long line in the panel's console. */
   readonly paused: boolean;
   /** True inside a re-run update: hold back sound, storage and network. */
   readonly replaying: boolean;
