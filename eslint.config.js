@@ -18,6 +18,8 @@ export default defineConfig(
   { files: ['**/*.{js,mjs,cjs}'], languageOptions: { globals: globals.node } },
   {
     files: ['{lib,adapters,sandbox}/**/*.{ts,tsx}'],
+    // AssemblyScript has rules of its own for imports.
+    ignores: ['lib/store/wasm/assembly/**'],
     plugins: { tickback: { rules: { layers } } },
     rules: {
       'tickback/layers': 'error',

@@ -16,7 +16,7 @@ function globalBundle(checkout: string): Plugin {
     setup(bundler): void {
       bundler.onResolve({ filter: /tickback\.global\.js$/ }, () => ({ path: GLOBAL_BUNDLE, namespace: 'global' }));
       bundler.onLoad({ filter: /./, namespace: 'global' }, async () => {
-        const entryPoints = [join(checkout, 'adapters/page/index.ts')];
+        const entryPoints = [join(checkout, 'lib/page/index.ts')];
         const script = { format: 'iife', globalName: 'Tickback', target: 'es2022' } as const;
         const { outputFiles } = await build({ entryPoints, bundle: true, write: false, ...script });
         return { contents: outputFiles[0].contents, loader: 'copy' };

@@ -12,7 +12,7 @@ export const GLOBAL_BUNDLE = 'tickback.global.js';
 export async function bundleGlobal(checkout, { minify = false } = {}) {
   const { outputFiles } = await build({
     absWorkingDir: resolve(checkout),
-    entryPoints: ['adapters/page/index.ts'],
+    entryPoints: ['lib/page/index.ts'],
     bundle: true,
     format: 'iife',
     globalName: 'Tickback',

@@ -1,13 +1,13 @@
-// Compiles assembly/ into lib/store/kernel-bytes.ts. With --check it only says whether that file is current.
+// Compiles lib/store/wasm/assembly/ into lib/store/wasm/kernel-bytes.ts. With --check it only says whether that file is current.
 import { readFileSync, writeFileSync } from 'node:fs';
 import asc from 'assemblyscript/asc';
 
-const TARGET = 'lib/store/kernel-bytes.ts';
+const TARGET = 'lib/store/wasm/kernel-bytes.ts';
 const FLAGS = ['-O3', '--runtime', 'stub', '--enable', 'simd', '--importMemory', '--noExportMemory', '--noAssert'];
 
 /** @type {Uint8Array | string} */
 let compiled = '';
-const { error, stderr } = await asc.main(['assembly/index.ts', '--outFile', 'kernels.wasm', ...FLAGS], {
+const { error, stderr } = await asc.main(['lib/store/wasm/assembly/index.ts', '--outFile', 'kernels.wasm', ...FLAGS], {
   writeFile: (_, contents) => void (compiled = contents),
 });
 if (error) throw new Error(stderr.toString());

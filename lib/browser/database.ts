@@ -1,4 +1,4 @@
-import type { Batch } from '../recording/file/journal.js';
+import type { Batch } from '../flight/journal.js';
 import { concat, FILE_HEADER } from '../recording/file/records.js';
 import type { Crash } from '../recording/types.js';
 

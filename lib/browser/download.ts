@@ -1,6 +1,6 @@
-import type { Rewind } from '../api.js';
 import { A_STRING, checkArgument, type Rule } from '../base/check.js';
 import { realDateNow } from '../base/real-time.js';
+import type { Rewind } from '../rewind/api.js';
 
 // Taken at load, since a page adapter replaces the globals.
 const { setTimeout, Date } = globalThis;

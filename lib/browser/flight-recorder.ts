@@ -1,9 +1,9 @@
-import type { Rewind } from '../api.js';
 import { A_STRING, checkOptions, type Rule } from '../base/check.js';
 import { realDateNow } from '../base/real-time.js';
-import { Flight, FLIGHT_RULES, type FlightOptions } from '../flight.js';
-import { partsOf } from '../parts.js';
+import { Flight, FLIGHT_RULES, type FlightOptions } from '../flight/flight.js';
 import { saveRecording } from '../recording/file/save.js';
+import type { Rewind } from '../rewind/api.js';
+import { partsOf } from '../rewind/internals.js';
 import { openDatabase, storeBatch } from './database.js';
 import { datedFileName, downloadRecording } from './download.js';
 import { isHotkey, isPressOf } from './hotkey.js';

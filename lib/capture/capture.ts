@@ -1,21 +1,21 @@
-import type { Steps } from '../base/drain.js';
+import type { Task } from '../base/task.js';
 import type { Dictionary, Keyframe } from '../store/dictionary.js';
 import { FIRST_NODE, hasShape, Kind } from '../store/format.js';
 import { FrameWriter } from '../store/frame-writer.js';
-import { Comparer } from './comparer.js';
-import { Scene } from './contents.js';
+import { type Layout, Layouts } from './classify/layout.js';
+import { planLayout } from './classify/plan-layout.js';
+import { Policy } from './classify/policy.js';
+import { IGNORED } from './classify/properties.js';
 import { COPIES } from './copy.js';
-import { Graveyard } from './graves.js';
-import { Groups } from './group.js';
-import { type Layout, Layouts } from './layout.js';
-import { Nodes } from './nodes.js';
-import { isA, placeLeaf, placeObject } from './place.js';
-import { planLayout } from './plan-layout.js';
-import { Policy } from './policy.js';
-import { IGNORED } from './properties.js';
-import { RollingCheck } from './rolling-check.js';
+import { ResolvedFrame } from './restore/contents.js';
 import type { Subject } from './root.js';
-import { Successors } from './successors.js';
+import { Comparer } from './scan/comparer.js';
+import { Groups } from './scan/group.js';
+import { Nodes } from './scan/nodes.js';
+import { RemovalLog } from './scan/removal-log.js';
+import { ReplacementFastPath } from './scan/replacement-fast-path.js';
+import { RollingCheck } from './scan/rolling-check.js';
+import { isA, writeLeaf, writeNode } from './scan/write-node.js';
 
 export const ROOT_TABLE = new Policy('scan');
 const NODES_PER_STEP = 2048;
@@ -30,17 +30,17 @@ export class Capture {
   readonly dictionary: Dictionary;
   readonly nodes: Nodes;
   readonly groups = new Groups();
-  readonly graveyard = new Graveyard();
+  readonly removalLog = new RemovalLog();
   /** False while a scan has been left part done, when the dictionary refers to nodes that it lacks. */
   isSettled = true;
   private readonly layouts = new Layouts();
-  private readonly successors: Successors;
+  private readonly replacements: ReplacementFastPath;
   private readonly comparer: Comparer;
   private readonly rollingCheck: RollingCheck;
   private readonly fieldValues: unknown[] = [undefined];
   /** How far into the two queues the reviews have got. */
-  private reviewed = 0;
-  private reviewedRoots = 0;
+  private reclassified = 0;
+  private reclassifiedRoots = 0;
 
   /** `start` is a recorded frame to go on from. It must be followed by `adopt`. */
   constructor(
@@ -50,8 +50,8 @@ export class Capture {
     this.writer = new FrameWriter(subject.maxBytes, start);
     this.dictionary = this.writer.dictionary;
     this.nodes = new Nodes(this.writer);
-    this.successors = new Successors(this.nodes, this.groups, this.graveyard, subject.names);
-    this.comparer = new Comparer(this.nodes, this.groups, this.successors);
+    this.replacements = new ReplacementFastPath(this.nodes, this.groups, this.removalLog, subject.names);
+    this.comparer = new Comparer(this.nodes, this.groups, this.replacements);
     this.rollingCheck = new RollingCheck(this.nodes, this.groups);
     if (start) return;
     this.writer.muted = true;
@@ -60,7 +60,7 @@ export class Capture {
   }
 
   /** Takes the live value of each handle of the frame that it starts from. */
-  *adopt(values: readonly unknown[]): Steps<void> {
+  *adopt(values: readonly unknown[]): Task<void> {
     const { nodes, dictionary } = this;
     for (let handle = FIRST_NODE; handle < dictionary.rowCount; handle++) {
       if (handle % NODES_PER_STEP === 0) yield;
@@ -74,18 +74,18 @@ export class Capture {
       if (kind === Kind.Shape) this.layouts.use(value as Layout);
       if (layout && !isA(value, Gone)) this.comparer.attach(handle, value as object, layout);
     }
-    yield* nodes.links.recount();
+    yield* nodes.refCounts.recount();
   }
 
   /** A first scan, in steps. Each object is taken as it is when its turn comes. */
-  *placeAll(): Steps<void> {
-    while (this.reviewNext()) yield;
+  *writeAll(): Task<void> {
+    while (this.reclassifyNext()) yield;
     this.settle();
   }
 
   /** The state as of the last scan. */
-  get scene(): Scene {
-    return Scene.of(this.dictionary, this.nodes.values);
+  get resolved(): ResolvedFrame {
+    return ResolvedFrame.of(this.dictionary, this.nodes.values);
   }
 
   /** For the writes of an update, whose numbers go on changing and so are worth predicting. */
@@ -108,30 +108,30 @@ export class Capture {
   /** Places what is new or has changed its keys, and frees what is out of reach: so many nodes of each at most. */
   settle(most = ALL_NODES): void {
     this.isSettled = false;
-    if (!this.reviewQueued(most)) return;
+    if (!this.reclassifyQueued(most)) return;
     // A successor that has to take the long way is queued too.
-    this.successors.settle();
-    this.isSettled = this.reviewQueued(most) && this.nodes.links.sweep(this.free, most);
+    this.replacements.settle();
+    this.isSettled = this.reclassifyQueued(most) && this.nodes.refCounts.sweep(this.free, most);
   }
 
   /** Makes the next scan compare what is otherwise compared only when written, and perhaps look at all keys too. */
-  suspectAll(closely: boolean): void {
-    this.comparer.suspectAll(closely);
+  markAllDirty(closely: boolean): void {
+    this.comparer.markAllDirty(closely);
   }
 
   /** Looks at all keys of every scanned object, as the rolling check would in time. Follow it with a scan. */
-  *lookClosely(): Steps<void> {
+  *fullScan(): Task<void> {
     for (let handle = FIRST_NODE; handle < this.dictionary.rowCount; handle++) {
-      if (this.groups.of(handle)) this.nodes.toReview.push(handle);
+      if (this.groups.of(handle)) this.nodes.toReclassify.push(handle);
       if (handle % NODES_PER_STEP === 0) yield this.settle();
     }
   }
 
   /** Whether a root reaches this object, or keeps it by reference. */
   reaches(object: object): boolean {
-    const { objects, leaves, policies, links } = this.nodes;
+    const { objects, leaves, policies, refCounts } = this.nodes;
     const handle = objects.get(object) ?? leaves.get(object);
-    return handle !== undefined && policies[policies[handle] ? handle : links.ownerOf(handle)]?.mode !== 'copy';
+    return handle !== undefined && policies[policies[handle] ? handle : refCounts.ownerOf(handle)]?.mode !== 'copy';
   }
 
   dispose(): void {
@@ -139,32 +139,32 @@ export class Capture {
   }
 
   /** Returns false if there may be more. */
-  private reviewQueued(most: number): boolean {
+  private reclassifyQueued(most: number): boolean {
     let count = 0;
-    while (count < most && this.reviewNext()) count++;
+    while (count < most && this.reclassifyNext()) count++;
     if (count > 0) this.fieldValues.fill(undefined);
     return count < most;
   }
 
   /** A new root waits until all that the earlier ones reach is placed. Returns false once the queues are empty. */
-  private reviewNext(): boolean {
-    const { toReview, rootsToReview } = this.nodes;
-    if (this.reviewed === toReview.length) {
-      toReview.length = this.reviewed = 0;
-      if (this.reviewedRoots === rootsToReview.length) {
-        rootsToReview.length = this.reviewedRoots = 0;
+  private reclassifyNext(): boolean {
+    const { toReclassify, rootsToReclassify } = this.nodes;
+    if (this.reclassified === toReclassify.length) {
+      toReclassify.length = this.reclassified = 0;
+      if (this.reclassifiedRoots === rootsToReclassify.length) {
+        rootsToReclassify.length = this.reclassifiedRoots = 0;
         return false;
       }
-      toReview.push(rootsToReview.items[this.reviewedRoots++]);
+      toReclassify.push(rootsToReclassify.items[this.reclassifiedRoots++]);
     }
-    this.review(toReview.items[this.reviewed++]);
+    this.reclassify(toReclassify.items[this.reclassified++]);
     return true;
   }
 
-  private review(handle: number): void {
+  private reclassify(handle: number): void {
     const { nodes, dictionary, subject } = this;
     const policy = nodes.policies[handle];
-    if (!policy) return placeLeaf(nodes, handle, subject.names);
+    if (!policy) return writeLeaf(nodes, handle, subject.names);
     const object = nodes.values[handle] as object;
     const givenName = subject.names.size > 0 ? subject.names.get(object) : undefined;
     const current = dictionary.kind(handle) === Kind.Free ? undefined : nodes.layoutOf(handle);
@@ -180,7 +180,7 @@ export class Capture {
 
     if (current) this.comparer.detach(handle);
     nodes.policies[handle] = layout.policy;
-    placeObject(nodes, handle, this.shapeFor(handle, layout), values);
+    writeNode(nodes, handle, this.shapeFor(handle, layout), values);
     this.comparer.attach(handle, object, layout);
   }
 
@@ -195,7 +195,7 @@ export class Capture {
     const kind = this.dictionary.kind(handle);
     if (hasShape(kind)) this.comparer.detach(handle);
     else if (kind === Kind.Shape) this.layouts.release(this.nodes.values[handle] as Layout);
-    this.graveyard.add(this.nodes, handle);
+    this.removalLog.add(this.nodes, handle);
     this.nodes.forget(handle);
     this.writer.free(handle);
   };

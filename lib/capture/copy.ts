@@ -2,14 +2,14 @@ import { TickbackError } from '../base/errors.js';
 import { emptyOf } from '../store/detach.js';
 import { Flag, Kind } from '../store/format.js';
 import { createView } from '../store/views.js';
-import { byteLengthOf, bytesOf } from './byte-range.js';
-import { classOf, kindOf } from './class-info.js';
-import { liveContents } from './contents.js';
-import { planLayout } from './plan-layout.js';
-import { Policy } from './policy.js';
-import { FROZEN } from './properties.js';
-import { rawOf } from './proxy.js';
-import { writeContents } from './write-contents.js';
+import { byteLengthOf, bytesOf } from './classify/byte-range.js';
+import { classOf, kindOf } from './classify/class-info.js';
+import { planLayout } from './classify/plan-layout.js';
+import { Policy } from './classify/policy.js';
+import { FROZEN } from './classify/properties.js';
+import { rawOf } from './observe/proxy.js';
+import { liveContents } from './restore/contents.js';
+import { writeContents } from './restore/write-contents.js';
 
 const MAX_OBJECTS = 100_000;
 /** Host objects whose whole point is contents that nobody can read. */

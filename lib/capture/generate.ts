@@ -1,5 +1,5 @@
-import { canVanishUnseen } from './compare-fields.js';
-import type { Layout } from './layout.js';
+import type { Layout } from './classify/layout.js';
+import { canVanishUnseen } from './scan/compare-fields.js';
 
 /** The optimizer refuses very long functions. */
 const MAX_FIELDS = 192;

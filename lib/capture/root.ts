@@ -1,5 +1,5 @@
-import type { Policy, TrackOptions } from './policy.js';
-import { Cell } from './tracked.js';
+import type { Policy, TrackOptions } from './classify/policy.js';
+import { TrackedValue } from './observe/tracked.js';
 
 export interface Binding {
   /** The value to record: for a binding by copy, the rewind's own copy. */
@@ -9,7 +9,7 @@ export interface Binding {
 }
 
 /** A named way in. It is a node like any Tracked, so a frame knows which roots it had, and with which options. */
-export class Root extends Cell {
+export class Root extends TrackedValue {
   constructor(
     readonly name: string,
     value: unknown,

@@ -1,5 +1,5 @@
 import { describe } from '../base/errors.js';
-import { coerce, describeType, refuseEdit } from '../live-coerce.js';
+import { coerce, describeType, refuseEdit } from '../edit/coerce.js';
 
 const MAX_SHIFT = 63n;
 

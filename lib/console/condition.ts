@@ -8,7 +8,7 @@ const KEYWORD = /(?<=^|[ (])(?:is|not|and|or)(?=[ (])/gi;
 const LONE_EQUALS = /(?<![=!<>])=(?!=)/g;
 
 /** A condition as typed, in the exact spelling that the history's own parser needs. */
-export function spellCondition(paths: Paths, typed: string): string {
+export function normalizeCondition(paths: Paths, typed: string): string {
   if (BUILT_IN.test(typed)) return 'any number became NaN';
   const text = outsideQuotes(typed, (part) =>
     part.replace(KEYWORD, (word) => word.toLowerCase()).replace(LONE_EQUALS, '=='),
@@ -19,7 +19,7 @@ export function spellCondition(paths: Paths, typed: string): string {
         return formatLiteral(expression.value);
       case 'path': {
         const literal = literalIn(expression.path);
-        return literal ? formatLiteral(literal.value) : formatPath(paths.spell(expression.path));
+        return literal ? formatLiteral(literal.value) : formatPath(paths.normalize(expression.path));
       }
       case 'binary': {
         const inner = `${format(expression.left)} ${expression.operator} ${format(expression.right)}`;

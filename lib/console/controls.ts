@@ -1,4 +1,4 @@
-import type { LiveState } from '../live-state.js';
+import type { LiveState } from '../edit/live-state.js';
 import { refuse } from './line.js';
 import type { Point } from './types.js';
 

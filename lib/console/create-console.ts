@@ -1,5 +1,5 @@
-import type { Rewind } from '../api.js';
 import { A_FUNCTION, checkOptions, isObject, type Rule } from '../base/check.js';
+import type { Rewind } from '../rewind/api.js';
 import { complete } from './complete.js';
 import { run } from './run.js';
 import { sessionOf } from './session.js';

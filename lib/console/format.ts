@@ -1,8 +1,8 @@
 import { formatLiteral, isIdentifier } from '../base/path.js';
 import type { Literal } from '../base/scanner.js';
-import { classNameOf, countOf, type LivePlace, type LiveReader } from '../live-places.js';
-import { Reference } from '../recording/nodes.js';
+import { classNameOf, countOf, type LiveReader, type LiveRef } from '../edit/live-reader.js';
 import { printable as printableLine } from '../recording/text/printable.js';
+import { Reference } from '../store/detach.js';
 
 export const MAX_ROWS = 100;
 const MAX_INLINE_PARTS = 8;
@@ -31,21 +31,21 @@ export function rows<T>(items: readonly T[], show: (item: T, index: number) => s
 }
 
 /** A value on one line if it fits there, and otherwise a line for each of its parts. */
-export function display(reader: LiveReader, place: LivePlace): string {
-  if (!hasParts(place)) return leaf(place, MAX_TEXT);
-  const { parts, total } = partsOf(reader, place, MAX_ROWS);
-  const line = inline(reader, place, 3);
+export function display(reader: LiveReader, ref: LiveRef): string {
+  if (!hasParts(ref)) return leaf(ref, MAX_TEXT);
+  const { parts, total } = partsOf(reader, ref, MAX_ROWS);
+  const line = inline(reader, ref, 3);
   if (line.length <= LINE_WIDTH && !line.includes('…')) return line;
-  const [open, close] = brackets(place);
+  const [open, close] = brackets(ref);
   const body = rows(parts, (part) => `${label(reader, part)}: ${inline(reader, part)}`, total);
   return `${open}\n${body.replace(/^/gm, '  ')}\n${close}`;
 }
 
-export function inline(reader: LiveReader, place: LivePlace, depth = 2, isRounded = false): string {
-  if (isRounded && typeof place.value === 'number') return rounded(place.value);
-  if (!hasParts(place)) return leaf(place, MAX_INLINE_TEXT);
-  const [open, close] = brackets(place);
-  const { parts, total } = partsOf(reader, place, depth > 0 ? MAX_INLINE_PARTS : 0);
+export function inline(reader: LiveReader, ref: LiveRef, depth = 2, isRounded = false): string {
+  if (isRounded && typeof ref.value === 'number') return rounded(ref.value);
+  if (!hasParts(ref)) return leaf(ref, MAX_INLINE_TEXT);
+  const [open, close] = brackets(ref);
+  const { parts, total } = partsOf(reader, ref, depth > 0 ? MAX_INLINE_PARTS : 0);
   const texts = parts.map((part) => {
     const text = inline(reader, part, depth - 1, isRounded);
     return part.slot === 'index' ? text : `${label(reader, part)}: ${text}`;
@@ -53,31 +53,31 @@ export function inline(reader: LiveReader, place: LivePlace, depth = 2, isRounde
   return `${open}${[...texts, ...(total > parts.length ? ['…'] : [])].join(', ')}${close}`;
 }
 
-export function partsOf(reader: LiveReader, place: LivePlace, limit: number): { parts: LivePlace[]; total: number } {
-  const fields = reader.fields(place);
-  const parts = [...fields.slice(0, limit), ...reader.members(place, Math.max(0, limit - fields.length))];
-  return { parts, total: parts.length < limit ? parts.length : fields.length + countOf(place) };
+export function partsOf(reader: LiveReader, ref: LiveRef, limit: number): { parts: LiveRef[]; total: number } {
+  const fields = reader.fields(ref);
+  const parts = [...fields.slice(0, limit), ...reader.members(ref, Math.max(0, limit - fields.length))];
+  return { parts, total: parts.length < limit ? parts.length : fields.length + countOf(ref) };
 }
 
-export function hasParts({ kind, value }: LivePlace): boolean {
+export function hasParts({ kind, value }: LiveRef): boolean {
   return kind !== undefined && kind !== 'date' && kind !== 'bytes' && !(value instanceof Reference);
 }
 
-function brackets(place: LivePlace): [string, string] {
-  const { kind, value } = place;
+function brackets(ref: LiveRef): [string, string] {
+  const { kind, value } = ref;
   const name = classNameOf(value as object);
   if (kind === 'object') return [name === 'Object' || name === '' ? '{' : `${name} {`, '}'];
   if (kind === 'array') return ['[', ']'];
-  return kind === 'typed array' ? [`${name}(${countOf(place)}) [`, ']'] : [`${name}(${countOf(place)}) {`, '}'];
+  return kind === 'typed array' ? [`${name}(${countOf(ref)}) [`, ']'] : [`${name}(${countOf(ref)}) {`, '}'];
 }
 
-function label(reader: LiveReader, part: LivePlace): string {
+function label(reader: LiveReader, part: LiveRef): string {
   const step = reader.stepTo(part);
   if (step.type === 'node') return `#${step.id}`;
   return typeof part.key === 'string' && isIdentifier(part.key) ? part.key : formatLiteral(part.key as Literal);
 }
 
-function leaf({ value, kind, slot }: LivePlace, maxText: number): string {
+function leaf({ value, kind, slot }: LiveRef, maxText: number): string {
   if (slot === 'getter') return '[getter]';
   if (typeof value === 'string') return formatLiteral(value.length > maxText ? `${value.slice(0, maxText)}…` : value);
   if (typeof value === 'symbol') return value.toString();

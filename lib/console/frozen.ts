@@ -1,7 +1,7 @@
-import type { Steps } from '../base/drain.js';
 import { formatPath, type Path, type Step } from '../base/path.js';
-import type { Edit } from '../live-edits.js';
-import type { LivePlace } from '../live-places.js';
+import type { Task } from '../base/task.js';
+import type { LiveRef } from '../edit/live-reader.js';
+import type { Edit } from '../edit/planner.js';
 import { inline, plural } from './format.js';
 import { refuse } from './line.js';
 import type { Paths } from './paths.js';
@@ -19,7 +19,7 @@ interface Stop {
 }
 
 /** Holds each primitive under the path at the value that it has now, so that objects keep their identity. */
-export function* frozen(paths: Paths, path: Path): Steps<Pick<Pin, 'text' | 'plan'>> {
+export function* frozen(paths: Paths, path: Path): Task<Pick<Pin, 'text' | 'plan'>> {
   const { state } = paths;
   const { reader, planner } = state;
   const queue = yield* paths.atSteps(path);
@@ -27,25 +27,25 @@ export function* frozen(paths: Paths, path: Path): Steps<Pick<Pin, 'text' | 'pla
   const isLone = named === 1 && !queue[0].kind;
   const seen = new Set<unknown>();
   const walk: Stop[] = [];
-  const way: LivePlace[] = [];
+  const way: LiveRef[] = [];
   let count = 0;
 
   /** Returns the place's depth. */
-  function walkTo(place: LivePlace): number {
-    const known = way.indexOf(place);
+  function walkTo(ref: LiveRef): number {
+    const known = way.indexOf(ref);
     if (known >= 0) return known;
-    way.length = place.parent ? walkTo(place.parent) + 1 : 0;
-    const isHeld = !place.kind;
-    walk.push({ depth: way.length, step: reader.stepTo(place), isHeld, value: isHeld ? place.value : undefined });
-    return way.push(place) - 1;
+    way.length = ref.parent ? walkTo(ref.parent) + 1 : 0;
+    const isHeld = !ref.kind;
+    walk.push({ depth: way.length, step: reader.stepTo(ref), isHeld, value: isHeld ? ref.value : undefined });
+    return way.push(ref) - 1;
   }
 
-  for (const [index, place] of queue.entries()) {
+  for (const [index, ref] of queue.entries()) {
     if (queue.length > MAX_FROZEN) refuse(`${formatPath(path)} has over ${MAX_FROZEN} parts. Freeze a smaller part.`);
-    if (place.kind && !seen.has(place.value)) queue.push(...reader.fields(place), ...reader.members(place, MAX_FROZEN));
-    if (place.kind) seen.add(place.value);
-    else if (index < named || !isConstant(place)) {
-      walkTo(place);
+    if (ref.kind && !seen.has(ref.value)) queue.push(...reader.fields(ref), ...reader.members(ref, MAX_FROZEN));
+    if (ref.kind) seen.add(ref.value);
+    else if (index < named || !isConstant(ref)) {
+      walkTo(ref);
       count++;
     }
     yield;
@@ -55,18 +55,18 @@ export function* frozen(paths: Paths, path: Path): Steps<Pick<Pin, 'text' | 'pla
 
   function* plan(): Generator<Edit[]> {
     paths.at(path, 1);
-    const reached: (LivePlace | undefined)[] = [];
+    const reached: (LiveRef | undefined)[] = [];
     for (const { depth, step, isHeld, value } of walk) {
       const owner = depth > 0 ? reached[depth - 1] : undefined;
-      const place = (reached[depth] =
+      const ref = (reached[depth] =
         depth === 0 ? state.resolve([step]).at(0) : owner && reader.follow(owner, step).at(0));
-      if (isHeld) yield place && (isLone || !Object.is(place.value, value)) ? [planner.replace(place, value)] : [];
+      if (isHeld) yield ref && (isLone || !Object.is(ref.value, value)) ? [planner.replace(ref, value)] : [];
     }
   }
   return { text: isLone ? inline(reader, queue[0]) : `its ${plural(count, 'present value')}`, plan };
 }
 
 /** A getter, or a plain field under trackedOnly. */
-function isConstant({ slot, parent, cell }: LivePlace): boolean {
+function isConstant({ slot, parent, cell }: LiveRef): boolean {
   return slot === 'getter' || (parent?.policy.mode === 'fixed' && !cell && slot !== 'index' && slot !== 'entry');
 }

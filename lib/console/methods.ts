@@ -1,7 +1,7 @@
-import type { LivePlace } from '../live-places.js';
+import type { LiveRef } from '../edit/live-reader.js';
 
 /** The methods that an object's class gives it. What every object or function inherits is left out, as is `constructor`. */
-export function methodsOf({ kind, value }: LivePlace): string[] {
+export function methodsOf({ kind, value }: LiveRef): string[] {
   if (!kind) return [];
   const isMethod = new Map([['constructor', false]]);
   for (let prototype = value; isOfAClass((prototype = Object.getPrototypeOf(prototype)));) {

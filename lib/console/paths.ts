@@ -1,11 +1,11 @@
-import { flatSteps, type Steps } from '../base/drain.js';
 import { TickbackError } from '../base/errors.js';
 import { type Expression, pathsIn } from '../base/expression.js';
 import { formatPath, hasWildcard, parsePath, type Path, type Step } from '../base/path.js';
 import type { Literal } from '../base/scanner.js';
-import { countOf, type LivePlace } from '../live-places.js';
-import type { LiveState } from '../live-state.js';
-import type { Scope } from '../live-text.js';
+import { flatSteps, type Task } from '../base/task.js';
+import type { Scope } from '../edit/formula.js';
+import { countOf, type LiveRef } from '../edit/live-reader.js';
+import type { LiveState } from '../edit/live-state.js';
 import { keyName } from './controls.js';
 import { inline, plural } from './format.js';
 import { refuse } from './line.js';
@@ -46,7 +46,7 @@ export class Paths implements Scope {
   beforeReading: (root: string | undefined) => void = () => undefined;
   /** A pin reads the same parsed paths on every tick. */
   private readonly spellings = new WeakMap<Path, Path>();
-  private ahead: Map<Path, LivePlace[]> | undefined;
+  private ahead: Map<Path, LiveRef[]> | undefined;
 
   constructor(
     readonly state: LiveState,
@@ -54,14 +54,14 @@ export class Paths implements Scope {
   ) {}
 
   /** Expands an alias, supplies a root that was left out, and mends letter case, as far as the path leads. */
-  spell(typed: Path): Path {
+  normalize(typed: Path): Path {
     const { state } = this;
     const path = [...this.rooted(typed)];
     // A browser calls them ArrowLeft and KeyA.
     const key = nameIn(path[0]) === 'keys' && state.isExtra('keys') ? nameIn(path[1]) : undefined;
     if (key !== undefined) path[1] = { type: 'name', name: keyName(key) };
     // The first place that a step reaches settles its spelling, so a long list is not walked.
-    let found: LivePlace | undefined = state.resolve(path.slice(0, 1), 1).at(0);
+    let found: LiveRef | undefined = state.resolve(path.slice(0, 1), 1).at(0);
     for (let at = 1; at < path.length; at++) {
       const name = nameIn(path[at]);
       found &&= (path[at].type === 'all' ? state.reader.members(found, 1) : state.reader.follow(found, path[at]))[0];
@@ -76,33 +76,33 @@ export class Paths implements Scope {
   }
 
   /** The places of a path that is already spelt. A `*` over an empty collection has none, and that is no error. */
-  at(path: Path, limit?: number): LivePlace[] {
+  at(path: Path, limit?: number): LiveRef[] {
     this.beforeReading(nameIn(path[0]));
-    const places = this.state.resolve(path, limit);
-    return places.length > 0 ? places : this.none(path);
+    const refs = this.state.resolve(path, limit);
+    return refs.length > 0 ? refs : this.none(path);
   }
 
   /** The same places, a group for each member, read when it is asked for. */
-  *byMember(path: Path): Generator<LivePlace[], void> {
+  *byMember(path: Path): Generator<LiveRef[], void> {
     this.beforeReading(nameIn(path[0]));
     let isFound = false;
-    for (const places of this.state.byMember(path)) {
-      isFound ||= places.length > 0;
-      yield places;
+    for (const refs of this.state.byMember(path)) {
+      isFound ||= refs.length > 0;
+      yield refs;
     }
     if (!isFound) this.none(path);
   }
 
-  atSteps(path: Path): Steps<LivePlace[]> {
+  atSteps(path: Path): Task<LiveRef[]> {
     return flatSteps(this.byMember(path));
   }
 
-  find(typed: Path, limit?: number): LivePlace[] {
-    return this.at(this.spell(typed), limit);
+  find(typed: Path, limit?: number): LiveRef[] {
+    return this.at(this.normalize(typed), limit);
   }
 
-  one(typed: Path): LivePlace {
-    const path = this.spell(typed);
+  one(typed: Path): LiveRef {
+    const path = this.normalize(typed);
     if (hasWildcard(path)) refuse(`${formatPath(path)} stands for many values. Name one, without the *.`);
     return this.at(path)[0];
   }
@@ -115,12 +115,12 @@ export class Paths implements Scope {
     const literal = literalIn(typed);
     if (literal) return [literal.value];
     const ahead = this.ahead?.get(typed);
-    return (ahead?.length ? ahead : this.at(this.spelt(typed))).map((place) => this.state.valueAt(place));
+    return (ahead?.length ? ahead : this.at(this.spelt(typed))).map((ref) => this.state.valueAt(ref));
   }
 
   /** Follows the wildcards of an expression in steps, and then runs `action`, which reads them at no cost. */
-  *readingAhead<T>(expression: Expression | undefined, action: () => T): Steps<T> {
-    const ahead = new Map<Path, LivePlace[]>();
+  *readingAhead<T>(expression: Expression | undefined, action: () => T): Task<T> {
+    const ahead = new Map<Path, LiveRef[]>();
     for (const typed of expression ? pathsIn(expression) : []) {
       const path = hasWildcard(typed) && this.spelt(typed);
       if (path && !this.state.isExtra(nameIn(path[0]))) ahead.set(typed, yield* flatSteps(this.state.byMember(path)));
@@ -134,25 +134,25 @@ export class Paths implements Scope {
   }
 
   /** The names that can follow these places. */
-  namesIn(places: readonly LivePlace[]): string[] {
+  namesIn(refs: readonly LiveRef[]): string[] {
     const { reader } = this.state;
     const names = new Set<string>();
-    for (const place of places) {
-      const parts = place.kind === 'map' ? reader.children(place) : reader.fields(place);
+    for (const ref of refs) {
+      const parts = ref.kind === 'map' ? reader.children(ref) : reader.fields(ref);
       for (const { key } of parts) if (typeof key === 'string') names.add(key);
-      if (place.kind === 'map' || place.kind === 'set') names.add('size');
-      if (place.kind === 'array' || place.kind === 'typed array') names.add('length');
+      if (ref.kind === 'map' || ref.kind === 'set') names.add('size');
+      if (ref.kind === 'array' || ref.kind === 'typed array') names.add('length');
     }
     return [...names];
   }
 
   /** The game's roots that are objects with fields. Those fields may start a path. */
-  openRoots(): LivePlace[] {
+  openRoots(): LiveRef[] {
     return this.state.resolve([{ type: 'all' }]).filter(({ kind }) => kind === 'object');
   }
 
   private spelt(typed: Path): Path {
-    if (!this.spellings.has(typed)) this.spellings.set(typed, this.spell(typed));
+    if (!this.spellings.has(typed)) this.spellings.set(typed, this.normalize(typed));
     return this.spellings.get(typed)!;
   }
 
@@ -177,7 +177,7 @@ export class Paths implements Scope {
       if (depth === MAX_ALIAS_DEPTH) refuse(`The alias ${name} leads back to itself. Change it, or unalias it.`);
       return this.rooted([...parsePath(alias), ...rest], depth + 1);
     }
-    const owners = this.openRoots().filter((place) => matching(name, this.namesIn([place])) !== undefined);
+    const owners = this.openRoots().filter((ref) => matching(name, this.namesIn([ref])) !== undefined);
     const starts = owners.map((owner): Path => [this.state.reader.stepTo(owner), first]);
     if (starts.length > 1) refuse(`${name} could be ${starts.map(formatPath).join(' or ')}. Say which.`);
     return starts.length === 1 ? [...starts[0], ...rest] : typed;
@@ -190,7 +190,7 @@ export class Paths implements Scope {
     return meant;
   }
 
-  private explain(path: Path, reached: number, owners: readonly LivePlace[]): string {
+  private explain(path: Path, reached: number, owners: readonly LiveRef[]): string {
     const { reader } = this.state;
     const [owner] = owners;
     const name = nameIn(path[reached]);
@@ -207,7 +207,7 @@ export class Paths implements Scope {
     const meant = name === undefined || /^-?\d+$/.test(name) ? undefined : nearest(name, choices);
     if (meant !== undefined) {
       const mended = [...path.slice(0, reached), { type: 'name', name: meant } as const, ...path.slice(reached + 1)];
-      return `${missing}. Did you mean ${formatPath(this.spell(mended))}?`;
+      return `${missing}. Did you mean ${formatPath(this.normalize(mended))}?`;
     }
     if (owner && owner.kind !== 'object' && owner.kind !== 'map')
       return `${missing}: ${ownerText} has ${plural(countOf(owner), 'member')}, counted from 0.`;

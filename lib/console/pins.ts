@@ -1,8 +1,8 @@
-import type { Rewind } from '../api.js';
-import { drain, flatSteps } from '../base/drain.js';
 import { messageOf } from '../base/errors.js';
-import type { Edit } from '../live-edits.js';
-import type { LiveState } from '../live-state.js';
+import { flatSteps, runSync } from '../base/task.js';
+import type { LiveState } from '../edit/live-state.js';
+import type { Edit } from '../edit/planner.js';
+import type { Rewind } from '../rewind/api.js';
 
 export interface Pin {
   readonly path: string;
@@ -42,7 +42,7 @@ export class Pins {
   private hold(): void {
     for (const pin of this.all.values()) {
       try {
-        this.state.apply(drain(flatSteps(pin.plan())));
+        this.state.apply(runSync(flatSteps(pin.plan())));
       } catch (error) {
         this.remove(pin.path);
         this.report(`The pin on ${pin.path} was dropped. ${messageOf(error)}`);

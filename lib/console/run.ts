@@ -1,7 +1,7 @@
-import type { Steps } from '../base/drain.js';
 import { describe, messageOf } from '../base/errors.js';
-import { atOneMoment } from '../waits.js';
-import type { Parts } from '../parts.js';
+import type { Task } from '../base/task.js';
+import type { Parts } from '../rewind/internals.js';
+import { atOneMoment } from '../rewind/waits.js';
 import { type Command, type Drawn, usageOf } from './commands/command.js';
 import { COMMANDS } from './commands/index.js';
 import { printable } from './format.js';
@@ -15,7 +15,7 @@ const MAX_OUTPUT_LENGTH = 50_000;
 const FIRST_WORD = /^[a-z_]\w*(?= |$)/i;
 
 export function run(session: Session, line: string): ConsoleResult {
-  const steps = runInSteps(session, line, false);
+  const steps = runTask(session, line, false);
   let step = steps.next();
   while (!step.done) step = steps.next();
   return { ok: step.value.ok, text: step.value.text };
@@ -25,12 +25,12 @@ export function run(session: Session, line: string): ConsoleResult {
  * `readOnly` refuses whatever would change the game, its time or its files. Given `waiting`, a long line makes that game
  * wait and runs in steps, where it would otherwise run in one piece.
  */
-export function* runInSteps(
+export function* runTask(
   session: Session,
   line: string,
   readOnly: boolean,
   waiting?: Parts,
-): Steps<ConsoleResult & Partial<Drawn>> {
+): Task<ConsoleResult & Partial<Drawn>> {
   const { warnings } = session.paths;
   const finish = (ok: boolean, text: string): ConsoleResult => {
     const cut = text.length > MAX_OUTPUT_LENGTH ? `${text.slice(0, MAX_OUTPUT_LENGTH)}\n… (cut short)` : text;

@@ -1,15 +1,15 @@
-import type { Rewind } from '../api.js';
 import { messageOf, warn } from '../base/errors.js';
-import { LiveState, type Method } from '../live-state.js';
-import type { Command } from './commands/command.js';
+import { LiveState, type Method } from '../edit/live-state.js';
+import type { Rewind } from '../rewind/api.js';
 import { gameCommand } from './commands/call.js';
+import type { Command } from './commands/command.js';
 import { COMMANDS } from './commands/index.js';
+import { ConsoleHistory } from './console-history.js';
 import { Controls } from './controls.js';
 import { printable } from './format.js';
-import { Memory } from './memory.js';
 import { Paths } from './paths.js';
 import { Pins } from './pins.js';
-import { DEFAULT_FOLDER, openShelf, type Shelf } from './shelf.js';
+import { DEFAULT_FOLDER, openSaveStorage, type SaveStorage } from './save-storage.js';
 import type { ConsoleOptions } from './types.js';
 import { Watches } from './watches.js';
 
@@ -39,8 +39,8 @@ export class Session {
   readonly ownBreakpoints = new Map<string, () => void>();
   readonly notices: Notice[] = [];
   options: ConsoleOptions = {};
-  shelf: Shelf = openShelf(DEFAULT_FOLDER);
-  memory = new Memory(this.shelf);
+  storage: SaveStorage = openSaveStorage(DEFAULT_FOLDER);
+  memory = new ConsoleHistory(this.storage);
 
   constructor(readonly rewind: Rewind) {
     this.state = new LiveState(rewind, 'createConsole');
@@ -56,7 +56,8 @@ export class Session {
     for (const [name, command] of Object.entries(options.commands ?? {}))
       this.commands.set(name.toLowerCase(), gameCommand(name, command));
     for (const [name, method] of Object.entries(options.functions ?? {})) this.functions.set(name, method);
-    if (options.folder !== undefined) this.memory = new Memory((this.shelf = openShelf(options.folder)));
+    if (options.folder !== undefined)
+      this.memory = new ConsoleHistory((this.storage = openSaveStorage(options.folder)));
   }
 
   report(message: string): void {

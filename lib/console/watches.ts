@@ -28,13 +28,13 @@ export class Watches {
     const { reader } = this.paths.state;
     const name = formatPath(path);
     try {
-      const places = this.paths.at(path, MAX_ROWS_A_WATCH + 1);
-      const shown = places.flatMap((place) =>
-        isFlat && hasParts(place) ? partsOf(reader, place, MAX_ROWS_A_WATCH + 1).parts : place,
+      const refs = this.paths.at(path, MAX_ROWS_A_WATCH + 1);
+      const shown = refs.flatMap((ref) =>
+        isFlat && hasParts(ref) ? partsOf(reader, ref, MAX_ROWS_A_WATCH + 1).parts : ref,
       );
-      const rows = shown.slice(0, MAX_ROWS_A_WATCH).map((place) => ({
-        path: isFlat || hasWildcard(path) ? reader.pathOf(place) : name,
-        text: printable(inline(reader, place, 2, true)),
+      const rows = shown.slice(0, MAX_ROWS_A_WATCH).map((ref) => ({
+        path: isFlat || hasWildcard(path) ? reader.pathOf(ref) : name,
+        text: printable(inline(reader, ref, 2, true)),
       }));
       if (shown.length > rows.length) rows.push({ path: name, text: '…' });
       return rows.length > 0 ? rows : [{ path: name, text: '(empty)' }];

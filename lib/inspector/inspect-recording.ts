@@ -1,10 +1,10 @@
-import { saveSteps } from '../recording/file/save.js';
+import { saveTask } from '../recording/file/save.js';
 import type { History } from '../recording/recording.js';
 import type { Recording } from '../recording/types.js';
 import type { Inspector } from './inspector.js';
 import { localInspector, type Pace } from './local.js';
 import { picturePlayhead } from './playhead.js';
-import { Reader } from './queries.js';
+import { Reader } from './queries/reader.js';
 import type { Status } from './types.js';
 
 /** An inspector of what `readRecording` returned. It starts paused at the last frame. */
@@ -14,7 +14,7 @@ export function inspectRecording(recording: Recording, pace: Pace = {}): Inspect
   const reader = new Reader({
     source: () => history.source,
     frame: () => playhead.position().frame,
-    save: (onProgress) => saveSteps(history, onProgress),
+    save: (onProgress) => saveTask(history, onProgress),
   });
   const { first, last, tickRate, bytes, label, crash, lost } = history;
   const file = { label, crash, lost: [...lost] };

@@ -1,6 +1,6 @@
 import type { Observable } from 'rxjs';
 import type { PathCost } from '../recording/types.js';
-import type { ConsoleAnswer, ConsoleControls, ConsoleStatus } from './console.js';
+import type { ConsoleAnswer, ConsoleControls, ConsoleStatus } from './live/console.js';
 import type * as Data from './types.js';
 
 type Nothing = Record<string, never>;

@@ -1,10 +1,11 @@
 import { distinctUntilChanged, map, Observable, Subject, takeUntil } from 'rxjs';
 import { TickbackError } from '../base/errors.js';
 import { realNow } from '../base/real-time.js';
+import type { Task } from '../base/task.js';
 import { type Inspector, inspectorOver, type MethodName, METHODS } from './inspector.js';
-import type { Handlers } from './queries.js';
+import type { Handlers } from './queries/reader.js';
 import { nextTask, repeat } from './real-timers.js';
-import { type Job, runSliced, SLICE_MS } from './slices.js';
+import { runSliced, SLICE_MS } from './slices.js';
 import type { Status } from './types.js';
 
 export interface Pace {
@@ -41,12 +42,12 @@ export function localInspector(local: Local, { statusMs = 33, sliceMs = SLICE_MS
     return subscription;
   });
 
-  function* start(name: MethodName, args: object): Job<unknown> {
+  function* start(name: MethodName, args: object): Task<unknown> {
     const handler = local.handlers[name] as ((args: object) => unknown) | undefined;
     if (!handler) throw new TickbackError('READ_ONLY', local.refusal);
     const outcome = handler(args);
-    const isJob = Object.prototype.toString.call(outcome) === '[object Generator]';
-    return (isJob ? yield* outcome as Job<unknown> : outcome) ?? null;
+    const isTask = Object.prototype.toString.call(outcome) === '[object Generator]';
+    return (isTask ? yield* outcome as Task<unknown> : outcome) ?? null;
   }
 
   async function call(name: MethodName, args: object, signal?: AbortSignal): Promise<unknown> {

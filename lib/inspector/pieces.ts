@@ -1,7 +1,7 @@
 // A recording crosses the interface as base64, since everything there must survive JSON.
+import type { Task } from '../base/task.js';
 import type { Inspector } from './inspector.js';
 import { nextTurn } from './real-timers.js';
-import type { Job } from './slices.js';
 
 const PIECE_BYTES = 3 * 2 ** 16;
 const PIECE_LETTERS = (PIECE_BYTES / 3) * 4;
@@ -15,7 +15,7 @@ export function toBase64(bytes: Uint8Array): string {
   return text;
 }
 
-export function* toBase64Steps(bytes: Uint8Array): Job<string> {
+export function* toBase64Task(bytes: Uint8Array): Task<string> {
   let text = '';
   for (let at = 0; at < bytes.length; at += PIECE_BYTES, yield) text += pieceOf(bytes, at).base64;
   return text;
@@ -28,7 +28,7 @@ export function fromBase64(base64: string): Uint8Array<ArrayBuffer> {
   return bytes;
 }
 
-export function* fromBase64Steps(base64: string): Job<Uint8Array<ArrayBuffer>> {
+export function* fromBase64Task(base64: string): Task<Uint8Array<ArrayBuffer>> {
   const bytes = new Uint8Array(Math.ceil(base64.length / 4) * 3);
   let length = 0;
   for (let at = 0; at < base64.length; at += PIECE_LETTERS, yield) {

@@ -1,6 +1,6 @@
 import { realNow } from '../base/real-time.js';
 import type { Source } from '../recording/frame-view.js';
-import type { Handlers } from './queries.js';
+import type { Handlers } from './queries/reader.js';
 import { clamp } from './slices.js';
 import type { Span, Status } from './types.js';
 

@@ -1,10 +1,7 @@
-import { NEW_TURN, type Steps } from '../base/drain.js';
 import { TickbackError } from '../base/errors.js';
 import { realNow } from '../base/real-time.js';
+import { NEW_TURN, type Task } from '../base/task.js';
 import { nextTurn } from './real-timers.js';
-
-/** Work that yields wherever it may be put aside. */
-export type Job<T> = Steps<T>;
 
 export const SLICE_MS = 6;
 const MAX_ROWS = 500;
@@ -12,7 +9,7 @@ const MAX_STRETCH = 2;
 
 /** Runs a job for `sliceMs` at a time. A cancelled job is returned from, so its `finally` blocks run. */
 export async function runSliced<T>(
-  job: Job<T>,
+  job: Task<T>,
   sliceMs: number,
   isCancelled: () => boolean,
   waitForTurn: () => Promise<void> = nextTurn,
@@ -44,7 +41,7 @@ export function clamp(value: number, low: number, high: number): number {
 }
 
 /** A stable merge sort, since the built-in one cannot be put aside. */
-export function* sorted<T>(items: T[], compare: (a: T, b: T) => number): Job<T[]> {
+export function* sorted<T>(items: T[], compare: (a: T, b: T) => number): Task<T[]> {
   let [source, target] = [items, items.slice()];
   for (let width = 1; width < items.length; width *= 2, [source, target] = [target, source]) {
     for (let start = 0; start < items.length; start += width * 2) {

@@ -1,6 +1,6 @@
 import { closeSync, fsyncSync, mkdirSync, openSync, readSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { Batch, Piece } from '../recording/file/journal.js';
+import type { Batch, Piece } from '../flight/journal.js';
 import { concat, FILE_HEADER } from '../recording/file/records.js';
 
 /** A file is rewritten when it has grown to twice what it needs, and this much more. */

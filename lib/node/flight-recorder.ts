@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
-import type { Rewind } from '../api.js';
 import { checkArgument, checkOptions, type Rule } from '../base/check.js';
-import { Flight, FLIGHT_RULES, type FlightOptions } from '../flight.js';
-import { partsOf } from '../parts.js';
+import { Flight, FLIGHT_RULES, type FlightOptions } from '../flight/flight.js';
+import type { Rewind } from '../rewind/api.js';
+import { partsOf } from '../rewind/internals.js';
 import { keepEarlierRuns } from './earlier-runs.js';
 import { FlightFile } from './flight-file.js';
 import { onProcessEnd } from './process-end.js';

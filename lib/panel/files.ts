@@ -1,11 +1,11 @@
 import { messageOf } from '../base/errors.js';
 import { downloadRecording } from '../browser/download.js';
 import { previousRun } from '../browser/runs.js';
-import { inspectRecording, savedBytes } from '../inspector/index.js';
-import { toBase64Steps } from '../inspector/pieces.js';
+import { inspectRecording } from '../inspector/inspect-recording.js';
+import { savedBytes, toBase64Task } from '../inspector/pieces.js';
 import { nextTurn } from '../inspector/real-timers.js';
 import { runSliced, SLICE_MS } from '../inspector/slices.js';
-import { openSteps } from '../recording/file/open.js';
+import { openTask } from '../recording/file/open.js';
 import { isCancellation, type OpenFile, type Panel } from './model.js';
 import { withProgress } from './work.js';
 
@@ -14,7 +14,7 @@ async function read(panel: Panel, file: File): Promise<OpenFile | undefined> {
   try {
     return await withProgress(panel, `Opening ${name}`, async (signal, onProgress) => {
       const bytes = new Uint8Array(await file.arrayBuffer());
-      const history = await runSliced(openSteps(bytes, onProgress), SLICE_MS, () => signal.aborted);
+      const history = await runSliced(openTask(bytes, onProgress), SLICE_MS, () => signal.aborted);
       // Drawing it is work enough for a task.
       await nextTurn();
       return { name, bytes, history, inspector: inspectRecording(history) };
@@ -58,7 +58,7 @@ export async function loadIntoGame(panel: Panel, { name, bytes }: OpenFile, fram
   async function load(signal: AbortSignal, onProgress: (share: number) => void): Promise<void> {
     const listening = target.status$.subscribe(({ game }) => onProgress(game?.loadProgress ?? 0));
     try {
-      const base64 = await runSliced(toBase64Steps(bytes), SLICE_MS, () => signal.aborted);
+      const base64 = await runSliced(toBase64Task(bytes), SLICE_MS, () => signal.aborted);
       await target.load({ base64 }, signal);
     } catch (error) {
       // The game can cancel it too, and then the user must be told.

@@ -2,8 +2,8 @@ import type { RefObject } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../base/errors.js';
 import { realNow } from '../base/real-time.js';
-import type { Status } from '../inspector/index.js';
 import { nextTask, nextTurn } from '../inspector/real-timers.js';
+import type { Status } from '../inspector/types.js';
 import { isCancellation } from './model.js';
 
 /** While the game runs, a view is refreshed no oftener than this, and rests twice as long as its query took. */
@@ -73,7 +73,7 @@ export function useQuery<T>(
   return ask ? answer : {};
 }
 
-export interface Task<T> {
+export interface TaskHandle<T> {
   busy: boolean;
   data?: T;
   error?: string;
@@ -83,8 +83,8 @@ export interface Task<T> {
 }
 
 /** A query that the user starts and can cancel. Its outcome is forgotten when `subject` changes. */
-export function useTask<T>(subject?: unknown): Task<T> {
-  const [state, setState] = useState<Omit<Task<T>, 'run' | 'cancel'>>({ busy: false });
+export function useTask<T>(subject?: unknown): TaskHandle<T> {
+  const [state, setState] = useState<Omit<TaskHandle<T>, 'run' | 'cancel'>>({ busy: false });
   const running = useRef<AbortController | undefined>(undefined);
   function cancel(): void {
     running.current?.abort();

@@ -1,5 +1,7 @@
 import { A_FUNCTION, checkOptions, type Rule } from '../base/check.js';
-import { endWait, inspectRewind, type Rewind } from '../inspector/index.js';
+import { inspectRewind } from '../inspector/live/inspect-rewind.js';
+import type { Rewind } from '../rewind/api.js';
+import { endWait } from '../rewind/waits.js';
 import { offerPreviousRun } from './files.js';
 import type { PanelOptions } from './model.js';
 import { mountInspector } from './mount.js';

@@ -1,7 +1,8 @@
 import type { ComponentType } from 'preact';
 import { Subject, type Subscription } from 'rxjs';
 import { messageOf } from '../base/errors.js';
-import type { Inspector, Span, Status } from '../inspector/index.js';
+import type { Inspector } from '../inspector/inspector.js';
+import type { Span, Status } from '../inspector/types.js';
 import type { History } from '../recording/recording.js';
 import { loadSettings, repair, saveSettings, type Settings } from './settings.js';
 import { keepInView } from './timeline/zoom.js';

@@ -1,8 +1,8 @@
 import { render } from 'preact';
 import { TickbackError } from '../base/errors.js';
-import type { Inspector } from '../inspector/index.js';
+import type { Inspector } from '../inspector/inspector.js';
 import { nextTurn } from '../inspector/real-timers.js';
-import { focusKeeper, mindManners } from './manners.js';
+import { focusKeeper, isolateInput } from './isolate-input.js';
 import { type MountOptions, Panel } from './model.js';
 import { listen, scheduleEffectsInRealTime } from './real-page.js';
 import { Shell } from './shell.js';
@@ -33,7 +33,7 @@ export function mountInspector(inspector: Inspector, options: MountOptions = {})
   // The first drawing runs much code for the first time, so it has a task to itself.
   void nextTurn().then(() => cleanUps.length > 0 && render(<Shell panel={panel} />, root));
   const cleanUps = [
-    mindManners(panel),
+    isolateInput(panel),
     listen(darkness, 'change', followTheme),
     ...panel.tabs.flatMap((tab) => tab.start?.(panel) ?? []),
   ];

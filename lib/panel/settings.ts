@@ -1,5 +1,5 @@
 import { parsePath } from '../base/path.js';
-import type { SeriesKey } from '../inspector/index.js';
+import type { SeriesKey } from '../inspector/types.js';
 
 const STORAGE_KEY = 'tickback.panel';
 

@@ -1,4 +1,4 @@
-import type { Status } from '../inspector/index.js';
+import type { Status } from '../inspector/types.js';
 import type { Panel, PanelTab } from './model.js';
 import { spanShown, zoomed } from './timeline/zoom.js';
 import { backToLive, continueHere, pause, setLoopEnd, shuttle, step, toggleLoop, togglePlay } from './transport.js';

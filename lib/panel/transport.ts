@@ -1,5 +1,5 @@
 // What the transport's buttons and keys do.
-import type { Status } from '../inspector/index.js';
+import type { Status } from '../inspector/types.js';
 import type { Panel } from './model.js';
 import { SPEEDS } from './settings.js';
 

@@ -5,7 +5,7 @@ import type { Dictionary } from '../store/dictionary.js';
 import { External, Handle, Kind } from '../store/format.js';
 import { type Node, NodeReader, type Value } from '../store/node-reader.js';
 import { Ring } from '../store/ring.js';
-import { type Place, resolve } from './place.js';
+import { resolve, type ValueRef } from './query/value-ref.js';
 
 /** Where a Recording gets its frames: a live history, or a file. */
 export interface Source {
@@ -41,7 +41,7 @@ export class FrameView {
     this.reader = new NodeReader(dictionary);
   }
 
-  resolve(path: Path): Place[] {
+  resolve(path: Path): ValueRef[] {
     return resolve(this.reader, path);
   }
 

@@ -1,4 +1,4 @@
-import type { Steps } from '../base/drain.js';
+import type { Task } from '../base/task.js';
 import { frameOutside } from '../store/cursor.js';
 import type { Ring } from '../store/ring.js';
 import type { MovingView } from './frame-view.js';
@@ -6,7 +6,7 @@ import type { MovingView } from './frame-view.js';
 const STRETCH_GROWTH = 8;
 
 /** Moves a view one frame a step. It stops short if the game evicts the frame meanwhile. */
-export function* moveTo(view: MovingView, frame: number): Steps<MovingView> {
+export function* moveTo(view: MovingView, frame: number): Task<MovingView> {
   const { ring } = view.source;
   const chunk = Number.isInteger(frame) ? ring.chunkAt(frame) : undefined;
   if (!chunk) throw frameOutside(ring, frame);

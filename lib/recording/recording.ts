@@ -3,13 +3,13 @@ import { messageOf, TickbackError } from '../base/errors.js';
 import { hasWildcard, parsePath, type Path } from '../base/path.js';
 import { frameOutside } from '../store/cursor.js';
 import type { Ring } from '../store/ring.js';
-import { parseCondition } from './condition.js';
-import { costsOf } from './costs.js';
-import { coverageOf } from './coverage.js';
-import { diffPlaces, type Pair } from './diff.js';
 import { type FrameView, MovingView, type Source } from './frame-view.js';
-import { missingPath, pathOf, topOf } from './place.js';
-import { BUILT_IN_PLOTS, inputsIn, logsIn, plotIn, plotNamesIn } from './read-notes.js';
+import { parseCondition } from './query/condition.js';
+import { costsOf } from './query/costs.js';
+import { coverageOf } from './query/coverage.js';
+import { diffRefs, type Pair } from './query/diff.js';
+import { BUILT_IN_PLOTS, inputsIn, logsIn, plotIn, plotNamesIn } from './query/read-notes.js';
+import { missingPath, pathOf, topOf } from './query/value-ref.js';
 import type {
   Change,
   Crash,
@@ -142,7 +142,7 @@ export class History implements Recording {
     const changes = frames.flatMap((frame) => {
       const [before, after] = [this.view(frame - 1, 1), this.view(frame)];
       roots.see(before).see(after);
-      return diffPlaces(before, after, pairsAt(before, after, steps));
+      return diffRefs(before, after, pairsAt(before, after, steps));
     });
     roots.finish();
     return changes;
@@ -152,7 +152,7 @@ export class History implements Recording {
     checkArgument('The first frame of diff', from, A_FRAME);
     checkArgument('The second frame of diff', to, A_FRAME);
     const [before, after] = [this.view(from, 1), this.view(to)];
-    return diffPlaces(before, after, [[topOf(before.reader), topOf(after.reader)]]);
+    return diffRefs(before, after, [[topOf(before.reader), topOf(after.reader)]]);
   }
 
   find(text: string, range?: FrameRange): number | undefined {
@@ -212,8 +212,8 @@ export class History implements Recording {
 }
 
 export function valueAt(view: FrameView, path: Path): unknown {
-  const places = view.resolve(path);
-  return hasWildcard(path) ? places.map(({ value }) => view.copy(value)) : view.copy(places[0]?.value);
+  const refs = view.resolve(path);
+  return hasWildcard(path) ? refs.map(({ value }) => view.copy(value)) : view.copy(refs[0]?.value);
 }
 
 /** A search that names a root which no frame had is a misspelling, and finding nothing would hide that. */

@@ -1,23 +1,13 @@
-import { isA } from '../capture/place.js';
-import type { Layout } from '../capture/layout.js';
-import { Accessor } from '../capture/properties.js';
-import { decoratedKey } from '../capture/tracked.js';
-import { childPlace, pathOf } from '../recording/place.js';
-import { placeOf } from '../recording/walk.js';
-import {
-  type Entry,
-  FIRST_NODE,
-  Flag,
-  Handle,
-  hasShape,
-  HOLE,
-  Kind,
-  Node,
-  type NodeReader,
-  type Value,
-} from '../recording/nodes.js';
+import type { Layout } from '../capture/classify/layout.js';
+import { Accessor } from '../capture/classify/properties.js';
+import { decoratedKey } from '../capture/observe/tracked.js';
+import { isA } from '../capture/scan/write-node.js';
+import { childRef, pathOf } from '../recording/query/value-ref.js';
+import { refOf } from '../recording/query/walk.js';
+import { FIRST_NODE, Flag, Handle, hasShape, HOLE, Kind } from '../store/format.js';
+import { type Entry, Node, type NodeReader, type Value } from '../store/node-reader.js';
 import type { Branch } from '../timeline/branch.js';
-import type { Playback } from './playback.js';
+import type { InputFeeder } from './input-feeder.js';
 
 export interface Divergence {
   frame: number;
@@ -44,11 +34,11 @@ export class Comparison {
 
   /** Without `reports`, it only finds stand-ins, as far as the two runs are still alike. */
   constructor(
-    private readonly playback: Playback,
+    private readonly feeder: InputFeeder,
     private readonly rerun: Branch,
     private readonly reports: boolean,
   ) {
-    this.recorded = playback.view.reader;
+    this.recorded = feeder.view.reader;
     this.actual = rerun.tip.reader;
   }
 
@@ -92,7 +82,7 @@ export class Comparison {
   }
 
   private sameKeys(ours: number, theirs: number): boolean {
-    const layout = this.playback.scene.layoutOf(ours);
+    const layout = this.feeder.resolved.layoutOf(ours);
     const other = this.rerun.capture.nodes.layoutOf(theirs);
     if (layout === other || this.alike.get(layout) === other) return true;
     const isAlike =
@@ -105,19 +95,19 @@ export class Comparison {
 
   private sameHandles(ours: number, theirs: number): boolean {
     if (ours < FIRST_NODE || theirs < FIRST_NODE) return ours === theirs;
-    const { playback } = this;
+    const { feeder } = this;
     const { nodes } = this.rerun.capture;
     const kind = this.recorded.dictionary.kind(ours);
     const live = nodes.values[theirs];
     if (kind === Kind.Text || kind === Kind.BigInt) return this.recorded.value(ours) === live;
     if (this.partners[ours] !== 0 || this.taken[theirs]) return this.partners[ours] === theirs;
     if (hasShape(kind) !== hasShape(nodes.dictionary.kind(theirs))) return false;
-    const layout = hasShape(kind) ? playback.scene.layoutOf(ours) : undefined;
+    const layout = hasShape(kind) ? feeder.resolved.layoutOf(ours) : undefined;
     if (layout && !isSameClass(layout.type, nodes.layoutOf(theirs).type)) return false;
     // The rewind's own copies have no identity to keep.
     if (layout?.policy.mode !== 'copy' || kind === Kind.Cell) {
-      if (!this.canPlay(ours, theirs, layout)) return false;
-      playback.assign(ours, live);
+      if (!this.canSubstitute(ours, theirs, layout)) return false;
+      feeder.assign(ours, live);
     }
     this.partners[ours] = theirs;
     this.taken[theirs] = 1;
@@ -126,17 +116,17 @@ export class Comparison {
   }
 
   /** Whether the re-run's node may be taken for the recorded one. `layout` is undefined for what is kept by reference. */
-  private canPlay(ours: number, theirs: number, layout: Layout | undefined): boolean {
-    const { playback, firstNewIds } = this;
+  private canSubstitute(ours: number, theirs: number, layout: Layout | undefined): boolean {
+    const { feeder, firstNewIds } = this;
     const live = this.rerun.capture.nodes.values[theirs];
-    const hasActor = playback.hasActor(ours);
-    if (hasActor && playback.scene.valueOf(ours) === live) return true;
-    if (!layout) return hasActor ? playback.originalOf(ours) === live : canStandIn(playback.originalOf(ours), live);
+    const hasLiveObject = feeder.hasLiveObject(ours);
+    if (hasLiveObject && feeder.resolved.valueOf(ours) === live) return true;
+    if (!layout) return hasLiveObject ? feeder.originalOf(ours) === live : canStandIn(feeder.originalOf(ours), live);
     // An immutable state that was set between updates is the original, and so are its parts that had stand-ins.
-    if (layout.policy.mode === 'immutable' && playback.originalOf(ours) === live) return true;
+    if (layout.policy.mode === 'immutable' && feeder.originalOf(ours) === live) return true;
     const isNew = this.actual.dictionary.id(theirs) >= firstNewIds[1];
     // A binding's getter may make its object afresh each time, also after an outside write has given it an actor.
-    return hasActor ? isNew && this.recorded.dictionary.id(ours) >= firstNewIds[0] : isNew || !this.reports;
+    return hasLiveObject ? isNew && this.recorded.dictionary.id(ours) >= firstNewIds[0] : isNew || !this.reports;
   }
 
   private sameValues(ours: Value, theirs: Value): boolean {
@@ -155,10 +145,10 @@ export class Comparison {
     if (kind === Kind.Date && !Object.is(recorded.time(ours), actual.time(theirs)))
       return this.report(ours, undefined, ours, theirs);
 
-    const keyOf = ({ place, key }: Entry, isOurs: boolean): unknown => {
-      if (!(key instanceof Node)) return `${place} ${typeof key} ${String(key)}`;
+    const keyOf = ({ via, key }: Entry, isOurs: boolean): unknown => {
+      if (!(key instanceof Node)) return `${via} ${typeof key} ${String(key)}`;
       return isOurs
-        ? this.playback.hasActor(key.handle) && this.playback.scene.valueOf(key.handle)
+        ? this.feeder.hasLiveObject(key.handle) && this.feeder.resolved.valueOf(key.handle)
         : this.rerun.capture.nodes.values[key.handle];
     };
     const others = entriesOf(actual, theirs);
@@ -178,11 +168,11 @@ export class Comparison {
       if (other && !mayBeLate) isInOrder &&= position < (position = other.index);
     }
     // The code may have gained fields, or reordered them, since a file was recorded.
-    const { gained } = this.playback.scene.layoutOf(handle);
+    const { gained } = this.feeder.resolved.layoutOf(handle);
     if (gained && kind === Kind.Object) isInOrder = true;
     for (const { entry, mayBeLate } of unmatched.values()) {
       const isGained =
-        entry.place === 'field' &&
+        entry.via === 'field' &&
         typeof entry.key === 'string' &&
         (gained?.has(entry.key) || gained?.has(decoratedKey(entry.key)));
       if (!mayBeLate && !isGained) this.report(ours, entry, undefined, entry.value);
@@ -196,18 +186,18 @@ export class Comparison {
     const [a, b] = [this.recorded.elements(ours), this.actual.elements(theirs)];
     if (a.length !== b.length) return this.report(ours, undefined, ours, theirs);
     for (let key = 0; key < a.length; key++) {
-      if (!Object.is(a[key], b[key])) return this.report(ours, { place: 'index', key, value: a[key] }, a[key], b[key]);
+      if (!Object.is(a[key], b[key])) return this.report(ours, { via: 'index', key, value: a[key] }, a[key], b[key]);
     }
     const isView = this.recorded.kind(ours) === Kind.View;
-    const isCopy = this.playback.scene.layoutOf(ours.handle).policy.mode === 'copy';
+    const isCopy = this.feeder.resolved.layoutOf(ours.handle).policy.mode === 'copy';
     if (isView && !isCopy) this.sameValues(this.recorded.slotOf(ours, 0), this.actual.slotOf(theirs, 0));
   }
 
   private report(owner: Node, entry: Entry | undefined, recorded: Value, actual: Value): void {
-    if (!this.reports || this.first || !this.playback.scene.layoutOf(owner.handle).policy.isCompared) return;
-    const { view } = this.playback;
-    const place = placeOf(this.recorded, owner);
-    const path = pathOf(this.recorded, entry ? childPlace(this.recorded, place, entry) : place);
+    if (!this.reports || this.first || !this.feeder.resolved.layoutOf(owner.handle).policy.isCompared) return;
+    const { view } = this.feeder;
+    const ref = refOf(this.recorded, owner);
+    const path = pathOf(this.recorded, entry ? childRef(this.recorded, ref, entry) : ref);
     this.first = { frame: view.frame, path, recorded: view.copy(recorded), actual: this.rerun.tip.copy(actual) };
   }
 }

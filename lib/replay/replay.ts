@@ -1,11 +1,11 @@
 import { A_BOOLEAN, checkOptions } from '../base/check.js';
-import { drain, type Steps } from '../base/drain.js';
 import { TickbackError } from '../base/errors.js';
+import { runSync, type Task } from '../base/task.js';
+import type { Driver } from '../loop/driver.js';
 import { moveTo } from '../recording/move-to.js';
-import { frameOutside } from '../recording/nodes.js';
 import { checkRange, RANGE_RULES } from '../recording/recording.js';
-import type { Driver } from './driver.js';
-import { Playback } from './playback.js';
+import { frameOutside } from '../store/cursor.js';
+import { InputFeeder } from './input-feeder.js';
 import { checkCanRerun, type Failure, Rerun } from './rerun.js';
 
 export interface ReplayOptions {
@@ -22,18 +22,18 @@ export interface ReplayResult extends Failure {
 }
 
 export function replay(driver: Driver, options?: ReplayOptions): ReplayResult {
-  return drain(replaySteps(driver, options));
+  return runSync(replayTask(driver, options));
 }
 
 /**
  * Between two steps the game is paused, and shows the replay so far. If anything moves or edits it there, the replay
  * gives way with the code `CANCELLED`. Whoever lets other code run between the steps must pass `onProgress`.
  */
-export function* replaySteps(
+export function* replayTask(
   driver: Driver,
   options: ReplayOptions = {},
   onProgress?: (share: number) => void,
-): Steps<ReplayResult> {
+): Task<ReplayResult> {
   checkOptions('replay', options, { ...RANGE_RULES, compare: A_BOOLEAN });
   checkCanRerun(driver, 'replay');
   const { timeline } = driver.parts;
@@ -54,7 +54,7 @@ export function* replaySteps(
     timeline.shownBranch === shownBranch &&
     timeline.frame === frame;
 
-  function* aside(): Steps<void> {
+  function* aside(): Task<void> {
     ({ shownBranch, frame } = timeline);
     onProgress?.(rerun ? (frame - from) / (to - from || 1) : 0);
     yield;
@@ -62,7 +62,7 @@ export function* replaySteps(
     throw new TickbackError('CANCELLED', 'The replay has stopped, because the game was moved or edited. Run it again.');
   }
 
-  function* inTurns<T>(steps: Steps<T>): Steps<T> {
+  function* inTurns<T>(steps: Task<T>): Task<T> {
     try {
       let step = steps.next();
       for (; !step.done; step = steps.next()) yield* aside();
@@ -72,21 +72,21 @@ export function* replaySteps(
     }
   }
 
-  const playback = new Playback(branch);
+  const feeder = new InputFeeder(branch);
   let rerun: Rerun | undefined;
   let hasRestored = false;
   let failure: Failure | undefined;
   try {
-    for (const view of [branch.playhead, playback.view]) yield* inTurns(moveTo(view, from));
-    playback.startAt(from);
+    for (const view of [branch.playhead, feeder.view]) yield* inTurns(moveTo(view, from));
+    feeder.startAt(from);
     yield* aside();
     const refusal = timeline.rewindTo(from);
     if (refusal) throw refusal;
     hasRestored = true;
     yield* aside();
-    rerun = new Rerun(driver, playback, yield* inTurns(branch.forkSteps(from)), compares);
+    rerun = new Rerun(driver, feeder, yield* inTurns(branch.forkTask(from)), compares);
     timeline.showRerun(rerun.branch);
-    if (onProgress) yield* inTurns(rerun.rehearse());
+    if (onProgress) yield* inTurns(rerun.warmUp());
     while (!failure && timeline.frame < to) {
       yield* aside();
       failure = rerun.next(onProgress !== undefined);

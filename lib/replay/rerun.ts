@@ -1,13 +1,13 @@
-import type { Steps } from '../base/drain.js';
 import { TickbackError } from '../base/errors.js';
 import { realNow } from '../base/real-time.js';
+import type { Task } from '../base/task.js';
+import { type Driver, errorNote } from '../loop/driver.js';
+import { spySources } from '../loop/globals.js';
 import type { Branch } from '../timeline/branch.js';
 import { advance, explain, type Phase } from '../timeline/recorder.js';
 import { Comparison, type Divergence } from './compare.js';
-import { type Driver, errorNote } from './driver.js';
-import { spySources } from './globals.js';
 import { hintFor } from './hint.js';
-import type { Playback } from './playback.js';
+import type { InputFeeder } from './input-feeder.js';
 
 /** What ends a replay early. */
 export interface Failure {
@@ -51,15 +51,15 @@ export class Rerun {
   /** `branch` is a fork at the playback's frame. */
   constructor(
     private readonly driver: Driver,
-    private readonly playback: Playback,
+    private readonly feeder: InputFeeder,
     readonly branch: Branch,
     compares: boolean,
   ) {
-    this.comparison = new Comparison(playback, this.branch, compares);
+    this.comparison = new Comparison(feeder, this.branch, compares);
   }
 
   /** A first comparison runs cold code, and takes ten times as long. This gets it compiled in short steps. */
-  *rehearse(): Steps<void> {
+  *warmUp(): Task<void> {
     this.comparison.startFrame();
     for (let nodes = 1; nodes < this.branch.capture.dictionary.rowCount; nodes *= 2) {
       this.comparison.run(nodes);
@@ -71,13 +71,13 @@ export class Rerun {
   next(wasAside: boolean): Failure | undefined {
     const { driver, branch } = this;
     const { annotations, clock, timeline } = driver.parts;
-    const { frame } = this.playback.view;
+    const { frame } = this.feeder.view;
     try {
       if (wasAside) this.undoStrayWrites();
       return asRerun(driver, branch, () => {
         annotations.nextFrame(branch.notes);
         this.comparison.startFrame();
-        const failure = this.playback.enterFrame() ? this.runFrame() : this.restoreFrame();
+        const failure = this.feeder.enterFrame() ? this.runFrame() : this.restoreFrame();
         this.advance('commit');
         branch.evict();
         annotations.nextFrame(branch.notes);
@@ -97,22 +97,22 @@ export class Rerun {
     const failure = timeline.during('a restore', () => {
       this.advance('outside');
       const isUntouched = branch.capture.writer.out.length === 0;
-      return isUntouched ? undefined : timeline.stage.show(branch.sceneAt(branch.ring.last), branch.capture);
+      return isUntouched ? undefined : timeline.restorer.show(branch.resolveFrame(branch.ring.last), branch.capture);
     });
     if (failure) throw failure;
   }
 
   private runFrame(): Failure | undefined {
-    const { driver, playback, comparison } = this;
+    const { driver, feeder, comparison } = this;
     const { inputs, clock, annotations } = driver.parts;
     const { notes } = this.branch;
     this.advance('outside');
     this.advance('start update');
-    playback.decodeUpdate();
+    feeder.decodeUpdate();
     this.copyTimes();
     const start = realNow();
     const sources = driver.sources ?? spySources(this.usedGlobals);
-    const { threw, error } = playback.runUpdate(driver, sources, (args) => inputs.logArguments(notes, args));
+    const { threw, error } = feeder.runUpdate(driver, sources, (args) => inputs.logArguments(notes, args));
     notes.updateTime = Math.round((realNow() - start) * 1000);
     notes.error = threw ? errorNote(error) : undefined;
     inputs.endFrame(notes);
@@ -123,15 +123,15 @@ export class Rerun {
     const { missing } = inputs;
     if (missing)
       return {
-        divergence: { frame: playback.view.frame, path: missing.path!, recorded: undefined, actual: undefined },
+        divergence: { frame: feeder.view.frame, path: missing.path!, recorded: undefined, actual: undefined },
         hint: missing.message,
         error: missing,
       };
     let divergence = comparison.run();
-    const drawsAtEnd = Number(playback.view.note('draws'));
-    if (!divergence && !threw && playback.finishFrame()) {
+    const drawsAtEnd = Number(feeder.view.note('draws'));
+    if (!divergence && !threw && feeder.finishFrame()) {
       // The hooks are not run, but their draws count.
-      clock.draws += Number(playback.view.note('draws')) - drawsAtEnd;
+      clock.draws += Number(feeder.view.note('draws')) - drawsAtEnd;
       clock.stamp(notes);
       this.advance('start hooks');
       this.advance('hooks');
@@ -140,7 +140,7 @@ export class Rerun {
     if (!divergence) return threw ? { error } : undefined;
     return {
       divergence,
-      hint: hintFor(playback, threw, this.usedGlobals, driver.parts.outsideWrites),
+      hint: hintFor(feeder, threw, this.usedGlobals, driver.parts.outsideWrites),
       ...(threw ? { error } : {}),
     };
   }
@@ -148,12 +148,12 @@ export class Rerun {
   /** A frame from `record()` has no inputs to run on, so it is taken as it was. */
   private restoreFrame(): undefined {
     const { timeline, clock, inputs } = this.driver.parts;
-    const { frame } = this.playback.view;
-    const failure = timeline.stage.show(this.playback.branch.sceneAt(frame), undefined);
+    const { frame } = this.feeder.view;
+    const failure = timeline.restorer.show(this.feeder.branch.resolveFrame(frame), undefined);
     if (failure) throw failure;
-    this.playback.startAt(frame);
+    this.feeder.startAt(frame);
     this.copyTimes();
-    clock.rewindTo(this.playback.view);
+    clock.rewindTo(this.feeder.view);
     clock.stamp(this.branch.notes);
     this.branch.notes.args = this.branch.notes.error = undefined;
     inputs.endFrame(this.branch.notes);
@@ -162,7 +162,7 @@ export class Rerun {
 
   private copyTimes(): void {
     for (const name of ['time', 'frameTime', 'drawsBefore'] as const)
-      this.branch.notes[name] = Number(this.playback.view.note(name));
+      this.branch.notes[name] = Number(this.feeder.view.note(name));
   }
 
   private advance(phase: Phase): void {

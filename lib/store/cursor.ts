@@ -3,10 +3,10 @@ import { ByteReader, damaged } from './bytes.js';
 import type { Chunk } from './chunk.js';
 import { Dictionary, type Keyframe, sizeAfter, spliceWork } from './dictionary.js';
 import { CELL_BYTES, FIRST_NODE, Kind, MAX_NODES, Op, slotCount } from './format.js';
-import { NumberLane } from './number-lane.js';
+import { NumberLane } from './lanes/number-lane.js';
+import { WordLane } from './lanes/word-lane.js';
 import { Ring } from './ring.js';
 import { readSlots } from './slot-codec.js';
-import { WordLane } from './word-lane.js';
 
 /** Follows a frame as it is decoded. */
 export interface FrameListener {
@@ -136,7 +136,7 @@ export class Cursor {
     if (op === Op.Succeed) return this.succeed(handle, input, start, listener);
     let position = -1;
     if (op === Op.Set) position = this.set(handle, input);
-    else if (op === Op.Create || op === Op.Reshape) this.place(handle, input);
+    else if (op === Op.Create || op === Op.Reshape) this.allocate(handle, input);
     else if (op === Op.Free) dictionary.free(handle);
     else if (op === Op.Splice) this.splice(handle, input);
     else if (op === Op.Bytes) this.bytes(handle, input);
@@ -177,7 +177,7 @@ export class Cursor {
     listener?.opCost?.(handle, input.at - start, Op.Create, -1);
   }
 
-  private place(handle: number, input: ByteReader): void {
+  private allocate(handle: number, input: ByteReader): void {
     const { dictionary } = this;
     const kind = input.byte() as Kind;
     const shape = input.varint();
@@ -186,7 +186,7 @@ export class Cursor {
     const slots = slotCount(kind, size);
     const fits = slots <= size && size <= input.bytes.length && position + size <= this.ring.maxCells;
     if (!fits || kind === Kind.Free || kind > Kind.External) throw damaged('a node has no place');
-    dictionary.place(handle, kind, shape, position, size);
+    dictionary.allocate(handle, kind, shape, position, size);
     readSlots(input, dictionary, position, slots);
     if (size > slots)
       dictionary.cells.bytes.set(input.raw((size - slots) * CELL_BYTES), (position + slots) * CELL_BYTES);

@@ -1,4 +1,4 @@
-import { drain, type Steps } from '../base/drain.js';
+import { runSync, type Task } from '../base/task.js';
 import { damaged } from './bytes.js';
 import { External, Flag, HOLE, Kind } from './format.js';
 import { Node, type NodeReader, type Value } from './node-reader.js';
@@ -42,10 +42,10 @@ export function defineField(object: object, key: PropertyKey, value: unknown, en
 /** A copy that shares nothing with the game or the dictionary. Shared references and cycles are kept, at any depth. */
 export function detach(reader: NodeReader, value: Value, options: DetachOptions = {}): unknown {
   if (!(value instanceof Node)) return value === HOLE ? undefined : value;
-  return drain(detachSteps(reader, value, options));
+  return runSync(detachTask(reader, value, options));
 }
 
-export function* detachSteps(reader: NodeReader, value: Value, options: DetachOptions): Steps<unknown> {
+export function* detachTask(reader: NodeReader, value: Value, options: DetachOptions): Task<unknown> {
   const copies = new Map<Node, unknown>();
   const unfilled: Node[] = [];
 
@@ -94,15 +94,15 @@ export function* detachSteps(reader: NodeReader, value: Value, options: DetachOp
     if (kind === Kind.Date) Date.prototype.setTime.call(copy, reader.time(node));
     if (kind === Kind.Array || kind === Kind.Sparse) (copy as unknown[]).length = reader.length(node) >>> 0;
     for (let index = 0, count = reader.entryCount(node); index < count; index++) {
-      const { place, key, value: stored } = reader.entry(node, index);
+      const { via, key, value: stored } = reader.entry(node, index);
       const flag = flags[index] ?? 0;
       if (stored === HOLE) continue;
       if (flag & Flag.Accessor) {
         const accessor = options.withClasses ? (options.live?.(stored as Node) as PropertyDescriptor) : undefined;
         const descriptor = { ...accessor, enumerable: (flag & Flag.Hidden) === 0, configurable: true };
         if (accessor) Reflect.defineProperty(copy, nameOf(key, copy), descriptor);
-      } else if (place === 'key') Map.prototype.set.call(copy, copyOf(key), copyOf(stored));
-      else if (place === 'index' && kind === Kind.Set) Set.prototype.add.call(copy, copyOf(stored));
+      } else if (via === 'key') Map.prototype.set.call(copy, copyOf(key), copyOf(stored));
+      else if (via === 'index' && kind === Kind.Set) Set.prototype.add.call(copy, copyOf(stored));
       else
         defineField(copy, nameOf(key, copy), copyOf(stored), (flag & (Flag.Hidden | Flag.Decorated)) !== Flag.Hidden);
     }

@@ -1,7 +1,7 @@
-import { Arena } from './arena.js';
 import { grown } from './bytes.js';
 import { BOXED, CELL_BYTES, FIRST_NODE, Handle, Kind, slotCount } from './format.js';
 import { type Blocks, Memory } from './memory.js';
+import { Arena } from './wasm/arena.js';
 
 /** A row is four 32-bit words (kind, shape, position, size) and the id as a double. */
 export const ROW_BYTES = 24;
@@ -97,7 +97,7 @@ export class Dictionary {
   }
 
   /** Gives a node new cells, which the caller fills. A free row becomes a new node, with the next id. */
-  place(handle: number, kind: Kind, shape: number, position: number, size: number): void {
+  allocate(handle: number, kind: Kind, shape: number, position: number, size: number): void {
     if (handle >= this.rowCount) this.addRows(handle);
     const { words, numbers } = this.rows;
     const row = handle * ROW_WORDS;
@@ -147,7 +147,7 @@ export class Dictionary {
     const settled = position === start ? edits[0] : 0;
     const old = (this.spare = grown(this.spare, (size - settled) * 2));
     copyWords(this.cells.words, (start + settled) * 2, old, 0, (size - settled) * 2);
-    this.place(handle, this.kind(handle), this.shape(handle), position, newSize);
+    this.allocate(handle, this.kind(handle), this.shape(handle), position, newSize);
 
     let from = 0;
     let to = position + settled;

@@ -1,12 +1,12 @@
 import { Allocator, capacityFor } from './allocator.js';
-import type { Move, Tenant } from './arena.js';
 import { ByteWriter, grown, putVarint } from './bytes.js';
 import { Dictionary, type Edits, type Keyframe, ROW_BYTES, sizeAfter, spliceWork } from './dictionary.js';
 import { CELL_BYTES, Kind, MAX_CELLS, MAX_NODES, Op } from './format.js';
-import { IN_NUMBER_LANE, IN_WORD_LANE, MAX_VARINT } from './lane-format.js';
-import { NumberLane } from './number-lane.js';
+import { IN_NUMBER_LANE, IN_WORD_LANE, MAX_VARINT } from './lanes/lane-format.js';
+import { NumberLane } from './lanes/number-lane.js';
+import { WordLane } from './lanes/word-lane.js';
 import { writeSlots } from './slot-codec.js';
-import { WordLane } from './word-lane.js';
+import type { ArenaClient, Move } from './wasm/arena.js';
 
 /** Beyond this, changed words are stored as plain bytes, which bounds the lane's own memory. */
 const MAX_LANE_WORDS = 2 ** 20;
@@ -32,7 +32,7 @@ export class StateTooLarge extends Error {
  * While the lanes are open, changed numbers are stored together when they close, after every op so far. So during
  * that time a node must not be spliced or placed once one of its numbers has been set.
  */
-export class FrameWriter implements Tenant {
+export class FrameWriter implements ArenaClient {
   readonly dictionary = new Dictionary();
   readonly out = new ByteWriter();
   /** For each cell, which lanes it is in. */
@@ -65,7 +65,7 @@ export class FrameWriter implements Tenant {
     return this.allocator.used * CELL_BYTES + this.nodes * ROW_BYTES;
   }
 
-  /** A handle for a node that `place` will create. */
+  /** A handle for a node that `allocate` will create. */
   reserve(parent: number): number {
     const handle = this.allocator.takeRow();
     if (handle >= MAX_NODES) throw new StateTooLarge(parent, 'nodes', 0);
@@ -73,13 +73,13 @@ export class FrameWriter implements Tenant {
   }
 
   /** Gives a new or existing node fresh cells and returns their position. Fill them all, then call `placed`. */
-  place(handle: number, kind: Kind, shape: number, size: number): number {
+  allocate(handle: number, kind: Kind, shape: number, size: number): number {
     const { dictionary, out } = this;
     const isNew = dictionary.kind(handle) === Kind.Free;
     if (isNew) this.nodes++;
     else this.allocator.freeCells(dictionary.position(handle), dictionary.size(handle));
     const position = this.takeCells(handle, size);
-    dictionary.place(handle, kind, shape, position, size);
+    dictionary.allocate(handle, kind, shape, position, size);
     if (this.muted) return position;
     this.op(isNew ? Op.Create : Op.Reshape, handle);
     const { bytes } = out;

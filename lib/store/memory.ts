@@ -1,5 +1,5 @@
-import type { Move, Tenant } from './arena.js';
-import { BLOCK_SHIFT } from './lane-format.js';
+import { BLOCK_SHIFT } from './lanes/lane-format.js';
+import type { ArenaClient, Move } from './wasm/arena.js';
 
 export const BLOCK_BYTES = 2 ** BLOCK_SHIFT;
 
@@ -7,7 +7,7 @@ export const BLOCK_BYTES = 2 ** BLOCK_SHIFT;
 export type Blocks = readonly (Uint8Array | undefined)[];
 
 /** One contiguous buffer, seen as bytes, words and numbers, that knows which of its blocks were written. */
-export class Memory implements Tenant {
+export class Memory implements ArenaClient {
   bytes = new Uint8Array(1024);
   words = new Int32Array(this.bytes.buffer);
   numbers = new Float64Array(this.bytes.buffer);

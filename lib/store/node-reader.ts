@@ -37,7 +37,7 @@ export interface ExternalInfo {
 
 /** One child of a node. A `field` is an own property, an `index` a place in a list or Set, a `key` a Map's entry. */
 export interface Entry {
-  readonly place: 'field' | 'index' | 'key';
+  readonly via: 'field' | 'index' | 'key';
   readonly key: Value;
   readonly value: Value;
 }
@@ -139,16 +139,16 @@ export class NodeReader {
   /** The value is as stored: pass it through `unwrap` to look through a Tracked. */
   entry(node: Node, index: number): Entry {
     const kind = this.kind(node);
-    if (kind >= Kind.View) return { place: 'index', key: index, value: this.elements(node)[index] };
+    if (kind >= Kind.View) return { via: 'index', key: index, value: this.elements(node)[index] };
     const { keys } = this.shape(node);
-    if (index < keys.length) return { place: 'field', key: keys[index], value: this.slotOf(node, index) };
+    if (index < keys.length) return { via: 'field', key: keys[index], value: this.slotOf(node, index) };
     const member = index - keys.length;
-    if (!hasPairs(kind)) return { place: 'index', key: member, value: this.slotOf(node, index) };
+    if (!hasPairs(kind)) return { via: 'index', key: member, value: this.slotOf(node, index) };
     const at = keys.length + (kind === Kind.Sparse ? member + 1 : member) * 2;
     const key = this.slotOf(node, at);
     const value = this.slotOf(node, at + 1);
-    if (kind === Kind.Table) return { place: 'field', key: String(key), value };
-    return { place: kind === Kind.Map ? 'key' : 'index', key, value };
+    if (kind === Kind.Table) return { via: 'field', key: String(key), value };
+    return { via: kind === Kind.Map ? 'key' : 'index', key, value };
   }
 
   /** The `length` or `size` of a collection. */

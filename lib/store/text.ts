@@ -11,7 +11,7 @@ const DECODE_STEP = 8192;
 export function writeText(writer: FrameWriter, handle: number, kind: Kind, text: string): void {
   const width = BEYOND_LATIN1.test(text) ? 2 : 1;
   const size = 1 + cellsFor(text.length * width);
-  const position = writer.place(handle, kind, 0, size);
+  const position = writer.allocate(handle, kind, 0, size);
   const { bytes, numbers } = writer.dictionary.cells;
   numbers[position + size - 1] = 0;
   numbers[position] = width === 2 ? -text.length : text.length;

@@ -1,15 +1,15 @@
-import { drain, type Steps } from '../base/drain.js';
+import { runSync, type Task } from '../base/task.js';
 import { Capture } from '../capture/capture.js';
-import { Scene } from '../capture/contents.js';
-import { isSmall } from '../capture/restore.js';
+import { ResolvedFrame } from '../capture/restore/contents.js';
+import { isSmall } from '../capture/restore/restore.js';
 import { FrameView, MovingView, type Source } from '../recording/frame-view.js';
 import { Chunk, keyframeBytes } from '../store/chunk.js';
 import type { Dictionary, Keyframe } from '../store/dictionary.js';
 import { Handle, Op } from '../store/format.js';
 import { StateTooLarge } from '../store/frame-writer.js';
 import { Ring } from '../store/ring.js';
-import { Cast, type Understudies } from './cast.js';
 import { createNotes, type Notes } from './notes.js';
+import { type LoadedObjects, ObjectTable } from './object-table.js';
 import type { Settings } from './settings.js';
 
 // A seek decodes from the last keyframe, so their spacing is a trade of bytes against the time of a seek.
@@ -33,7 +33,7 @@ export interface Past {
   readonly ring: Ring;
   readonly keyframe: Keyframe;
   readonly values: unknown[];
-  readonly cast: Cast | Understudies;
+  readonly objects: ObjectTable | LoadedObjects;
 }
 
 /** One line of history, and the capture that extends it. Resuming from the past or replaying starts another. */
@@ -41,7 +41,7 @@ export class Branch implements Source {
   readonly ring: Ring;
   readonly notes: Notes = createNotes();
   readonly capture: Capture;
-  readonly cast: Cast;
+  readonly objects: ObjectTable;
   /** The newest frame, read from the capture's own dictionary. It is right until the next scan. */
   readonly tip: FrameView;
   /** For restoring. */
@@ -50,7 +50,7 @@ export class Branch implements Source {
   private nextKeyframe: Keyframe | undefined;
   /** Of the chunk that the next frame goes into: its whole keyframe, its graves, and how large it may grow. */
   private keyframeSize = 0;
-  private graveBytes = 0;
+  private removedBytes = 0;
   private chunkBudget = 0;
 
   /** One with a past comes from `Branch.from`. */
@@ -61,17 +61,17 @@ export class Branch implements Source {
     if (past) past.values[Handle.Notes] = this.notes;
     this.ring = past?.ring ?? new Ring();
     this.capture = new Capture({ ...settings, notes: this.notes }, past?.keyframe);
-    this.cast =
-      past?.cast instanceof Cast
-        ? past.cast.upTo(this.ring.last, this.capture)
-        : new Cast(this.capture, [], past?.cast);
+    this.objects =
+      past?.objects instanceof ObjectTable
+        ? past.objects.upTo(this.ring.last, this.capture)
+        : new ObjectTable(this.capture, [], past?.objects);
     this.tip = new FrameView(this, this.capture.dictionary, this.ring.last);
     this.playhead = new MovingView(this);
     if (past) this.prepareChunk(past.keyframe);
   }
 
   /** The game may go on between the steps: the branch's first scan sees all that differs from its past. */
-  static *from(settings: Settings, past: Past): Steps<Branch> {
+  static *from(settings: Settings, past: Past): Task<Branch> {
     const branch = new Branch(settings, past);
     let isWhole = false;
     try {
@@ -80,12 +80,12 @@ export class Branch implements Source {
     } finally {
       if (!isWhole) branch.dispose();
     }
-    branch.capture.suspectAll(isSmall(past.keyframe));
+    branch.capture.markAllDirty(isSmall(past.keyframe));
     return branch;
   }
 
   get bytes(): number {
-    return this.ring.bytes + this.cast.bytes;
+    return this.ring.bytes + this.objects.bytes;
   }
 
   get tickRate(): number {
@@ -93,28 +93,28 @@ export class Branch implements Source {
   }
 
   liveValue(dictionary: Dictionary, handle: number, frame: number): unknown {
-    return this.cast.valueAt(dictionary, handle, frame);
+    return this.objects.valueAt(dictionary, handle, frame);
   }
 
   /** Moves the playhead. */
-  sceneAt(frame: number): Scene {
+  resolveFrame(frame: number): ResolvedFrame {
     const { dictionary } = this.playhead.at(frame).cursor;
-    return Scene.of(dictionary, this.cast.valuesAt(dictionary, frame));
+    return ResolvedFrame.of(dictionary, this.objects.valuesAt(dictionary, frame));
   }
 
   /** A branch that shares the frames up to `frame`. This one stays as it is. */
   fork(frame: number): Branch {
-    return drain(this.forkSteps(frame));
+    return runSync(this.forkTask(frame));
   }
 
-  forkSteps(frame: number): Steps<Branch> {
+  forkTask(frame: number): Task<Branch> {
     const { cursor } = this.playhead.at(frame);
-    const values = this.cast.valuesAt(cursor.dictionary, frame);
+    const values = this.objects.valuesAt(cursor.dictionary, frame);
     return Branch.from(this.settings, {
       ring: cursor.ringSoFar(),
       keyframe: cursor.keyframe(),
       values,
-      cast: this.cast,
+      objects: this.objects,
     });
   }
 
@@ -141,9 +141,9 @@ export class Branch implements Source {
     writer.nextFrame();
     this.tip.frame = frame;
 
-    const grave = capture.graveyard.take(frame);
-    if (grave) this.cast.bury(grave);
-    if (grave) this.graveBytes += grave.bytes;
+    const removed = capture.removalLog.take(frame);
+    if (removed) this.objects.retain(removed);
+    if (removed) this.removedBytes += removed.bytes;
     if (this.isChunkFull()) this.prepareChunk(writer.keyframe());
   }
 
@@ -157,7 +157,7 @@ export class Branch implements Source {
 
   evictBefore(frame: number): void {
     this.ring.evictBefore(frame);
-    this.cast.evictBefore(frame);
+    this.objects.evictBefore(frame);
   }
 
   /** Stops following the game. The frames can still be read. */
@@ -171,7 +171,8 @@ export class Branch implements Source {
     if (count >= MAX_CHUNK_FRAMES || count >= Math.max(MIN_CHUNK_FRAMES, this.settings.maxFrames / 4)) return true;
     if (count >= LONG_CHUNK_FRAMES && frameBytes > this.keyframeSize * CHEAP_KEYFRAME) return true;
     return (
-      frameBytes + this.graveBytes > this.chunkBudget || work > Math.max(MIN_WORK, dictionary.cellCount * WORK_PER_CELL)
+      frameBytes + this.removedBytes > this.chunkBudget ||
+      work > Math.max(MIN_WORK, dictionary.cellCount * WORK_PER_CELL)
     );
   }
 
@@ -185,7 +186,7 @@ export class Branch implements Source {
     const previous = this.ring.chunks.at(-1)?.keyframe;
     this.nextKeyframe = keyframe;
     this.keyframeSize = keyframeBytes(keyframe);
-    this.graveBytes = 0;
+    this.removedBytes = 0;
     const room = this.settings.maxBytes - this.keyframeSize;
     // Where keyframes are dear, fewer and longer chunks keep more history.
     const price = previous ? keyframeBytes(keyframe, previous) : 0;

@@ -41,6 +41,6 @@ export class Discarded implements Source {
 
   private count(live: Branch): void {
     this.countedAt = live.ring.chunks[0];
-    this.bytes = this.ring.bytesApartFrom(live.ring) + this.branch.cast.bytesApartFrom(live.cast);
+    this.bytes = this.ring.bytesApartFrom(live.ring) + this.branch.objects.bytesApartFrom(live.objects);
   }
 }

@@ -1,7 +1,7 @@
 import { Observable } from 'rxjs';
 import { parsePath } from '../base/path.js';
-import { fingerprint, sameFingerprint } from '../recording/fingerprint.js';
 import type { FrameView } from '../recording/frame-view.js';
+import { fingerprint, sameFingerprint } from '../recording/query/fingerprint.js';
 import { valueAt } from '../recording/recording.js';
 import type { Timeline } from './timeline.js';
 

@@ -1,7 +1,7 @@
-import type { Steps } from '../base/drain.js';
 import { messageOf, TickbackError, warn } from '../base/errors.js';
+import type { Task } from '../base/task.js';
 import { Capture } from '../capture/capture.js';
-import { tooLarge } from '../capture/too-large.js';
+import { tooLarge } from '../capture/scan/too-large.js';
 import { History } from '../recording/recording.js';
 import { Op } from '../store/format.js';
 import { StateTooLarge } from '../store/frame-writer.js';
@@ -73,7 +73,7 @@ export class Recorder {
       const retries = mayRetry && !(error instanceof StateTooLarge) && !(error instanceof TickbackError);
       if (!retries) return this.recover(error);
       this.dropOpenFrame();
-      this.branch.capture.suspectAll(true);
+      this.branch.capture.markAllDirty(true);
       return this.advance(phase, false);
     }
     if (phase !== 'commit') return;
@@ -82,7 +82,7 @@ export class Recorder {
   }
 
   /** Takes in outside writes, in as many steps as they need. */
-  *advanceInParts(): Steps<void> {
+  *advanceInParts(): Task<void> {
     for (this.advance('first part'); !this.branch.capture.isSettled; this.advance('next part')) yield;
   }
 
@@ -103,11 +103,11 @@ export class Recorder {
   }
 
   /** The live state as it is now, apart from any history. */
-  *capturePresent(): Steps<Capture> {
+  *capturePresent(): Task<Capture> {
     const capture = new Capture({ ...this.settings, maxBytes: Infinity, notes: this.branch.notes });
     try {
       this.roots.sample();
-      yield* capture.placeAll();
+      yield* capture.writeAll();
     } finally {
       capture.dispose();
     }

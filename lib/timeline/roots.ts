@@ -1,8 +1,8 @@
 import { A_BOOLEAN, A_FUNCTION, checkArgument, checkOptions, isObject, type Rule } from '../base/check.js';
 import { describe, messageOf, TickbackError } from '../base/errors.js';
+import { type BindOptions, Policy, type TrackOptions } from '../capture/classify/policy.js';
 import { COPIES, copyInto } from '../capture/copy.js';
-import { type BindOptions, Policy, type TrackOptions } from '../capture/policy.js';
-import { proxyFor } from '../capture/proxy.js';
+import { proxyFor } from '../capture/observe/proxy.js';
 import { type Binding, Root } from '../capture/root.js';
 
 const A_NAME: Rule = [(value) => typeof value === 'string' && value !== '', 'a name such as "game"'];
@@ -28,7 +28,7 @@ const TRACK_RULES: Record<keyof TrackOptions, Rule> = { ...ROOT_RULES, trackedOn
 const BIND_RULES: Record<keyof BindOptions, Rule> = { ...ROOT_RULES, copy: A_BOOLEAN, immutable: A_BOOLEAN };
 
 /** When a root is added or removed. */
-export type Moment = 'update' | 'replay' | 'pause' | 'between';
+export type LoopPhase = 'update' | 'replay' | 'pause' | 'between';
 
 /**
  * The roots by name. The table is recorded and restored like any Map, which undoes what an update added or removed.
@@ -50,7 +50,7 @@ export class Roots {
   private needsSampling = false;
 
   constructor(
-    private readonly moment: () => Moment,
+    private readonly loopPhase: () => LoopPhase,
     private readonly names: Map<unknown, string>,
   ) {}
 
@@ -92,8 +92,8 @@ export class Roots {
       throw new TickbackError('UNKNOWN_ROOT', `There is no root named ${describe(name)}. The roots are: ${names}.`);
     }
     this.table.delete(name);
-    if (this.moment() !== 'replay') this.standing.delete(name);
-    if (this.moment() === 'pause') this.dropped.add(root);
+    if (this.loopPhase() !== 'replay') this.standing.delete(name);
+    if (this.loopPhase() === 'pause') this.dropped.add(root);
   }
 
   /** Asks each binding for its value, and notes which roots claim objects now. Call it before a scan. */
@@ -155,14 +155,14 @@ export class Roots {
     this.needsSampling ||= root.binding !== undefined || root.policy.claims !== undefined;
     if (root.policy.claims) this.claimants.push(root.policy);
     this.table.set(root.name, root);
-    if (this.moment() !== 'replay') this.standing.delete(root.name);
+    if (this.loopPhase() !== 'replay') this.standing.delete(root.name);
     if (this.isUpdating()) this.addedByUpdate.add(root);
     else this.standing.set(root.name, root);
     return root;
   }
 
   private isUpdating(): boolean {
-    return this.moment() === 'update' || this.moment() === 'replay';
+    return this.loopPhase() === 'update' || this.loopPhase() === 'replay';
   }
 
   private checkName(name: string): void {

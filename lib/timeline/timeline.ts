@@ -2,16 +2,16 @@ import { Subject } from 'rxjs';
 import { A_NUMBER, AN_INTEGER, checkArgument } from '../base/check.js';
 import { TickbackError } from '../base/errors.js';
 import { Hooks } from '../base/hooks.js';
-import { Scene } from '../capture/contents.js';
-import { Patch } from '../capture/patch.js';
-import { isSmall } from '../capture/restore.js';
+import { ResolvedFrame } from '../capture/restore/contents.js';
+import { Patch } from '../capture/restore/patch.js';
+import { isSmall } from '../capture/restore/restore.js';
 import type { FrameView } from '../recording/frame-view.js';
 import { frameOutside } from '../store/cursor.js';
 import { CONSTANTS, FIRST_NODE } from '../store/format.js';
 import type { Branch } from './branch.js';
+import { FrameRestorer, runAfterRestore } from './frame-restorer.js';
 import type { Recorder } from './recorder.js';
-import type { Moment, Roots } from './roots.js';
-import { runAfterRestore, Stage } from './stage.js';
+import type { LoopPhase, Roots } from './roots.js';
 
 export interface FrameEvent {
   frame: number;
@@ -19,7 +19,7 @@ export interface FrameEvent {
 }
 
 /** What stops in a pause and is rewound with the game: the clock and the generator. */
-export interface Ambient {
+export interface GameClock {
   stop(): void;
   run(): void;
   rewindTo(view: FrameView): void;
@@ -33,7 +33,7 @@ export class Timeline {
   readonly events = new Subject<FrameEvent>();
   /** These run when the game is about to go on from a restored frame. */
   readonly beforeResume = new Hooks();
-  readonly stage = new Stage();
+  readonly restorer = new FrameRestorer();
   activity: Activity | undefined;
   paused = false;
   /** Frames a tick while playing back, and otherwise 0. */
@@ -55,7 +55,7 @@ export class Timeline {
   constructor(
     readonly recorder: Recorder,
     readonly roots: Roots,
-    private readonly ambient: Ambient,
+    private readonly ambient: GameClock,
   ) {}
 
   get frame(): number {
@@ -67,7 +67,7 @@ export class Timeline {
     return this.paused || this.waitsFor !== undefined;
   }
 
-  get moment(): Moment {
+  get loopPhase(): LoopPhase {
     if (this.activity === 'an update') return 'update';
     return this.activity === 'a replay' ? 'replay' : this.paused ? 'pause' : 'between';
   }
@@ -140,7 +140,7 @@ export class Timeline {
       recorder.switchTo(fork ?? recorder.branch.fork(forkPoint), forkPoint < recorder.branch.ring.last);
     } else if (restored !== undefined) failure = this.during('a restore', () => this.redoPendingWrites());
     this.roots.resume();
-    this.stage.reset();
+    this.restorer.reset();
     this.rerun = this.restored = undefined;
     this.paused = false;
     this.speed = 0;
@@ -171,14 +171,14 @@ export class Timeline {
   rewindTo(frame: number): TickbackError | undefined {
     this.leaveLive();
     const { branch } = this.recorder;
-    const scene = branch.sceneAt(frame);
+    const resolved = branch.resolveFrame(frame);
     // After a replay the objects may have keys that the capture has never seen.
     const capture = this.rerun ? undefined : branch.capture;
     this.rerun?.dispose();
     this.rerun = undefined;
     this.restored = frame;
     this.ambient.rewindTo(branch.playhead);
-    return this.during('a restore', () => this.stage.show(scene, capture));
+    return this.during('a restore', () => this.restorer.show(resolved, capture));
   }
 
   /** The live objects are at the end of this branch, which is not the live one. */
@@ -198,7 +198,7 @@ export class Timeline {
 
   /** Lets the game and the subscribers react to a replay's result. */
   announceRerun(): void {
-    const failure = this.during('a restore', () => runAfterRestore(this.shownBranch.capture.scene));
+    const failure = this.during('a restore', () => runAfterRestore(this.shownBranch.capture.resolved));
     this.announce();
     if (failure) throw failure;
   }
@@ -216,10 +216,10 @@ export class Timeline {
     this.pausesAfterFrame = false;
     this.speed = 0;
     this.restored = branch.ring.last;
-    const scene = branch.sceneAt(this.restored);
+    const resolved = branch.resolveFrame(this.restored);
     this.ambient.stop();
     this.ambient.rewindTo(branch.playhead);
-    const failure = this.during('a restore', () => this.stage.show(scene, undefined));
+    const failure = this.during('a restore', () => this.restorer.show(resolved, undefined));
     this.announce();
     if (failure) throw failure;
   }
@@ -276,7 +276,7 @@ export class Timeline {
     if (this.paused) return;
     this.waitsFor = undefined;
     if (!recorder.isEmpty) {
-      if (isSmall(recorder.branch.capture.dictionary)) recorder.branch.capture.suspectAll(true);
+      if (isSmall(recorder.branch.capture.dictionary)) recorder.branch.capture.markAllDirty(true);
       recorder.advance('outside');
     }
     this.paused = true;
@@ -291,11 +291,11 @@ export class Timeline {
     const { cursor } = branch.playhead.at(last);
     const { dictionary } = cursor;
     const valueOf = (handle: number): unknown =>
-      handle < FIRST_NODE ? CONSTANTS[handle] : branch.cast.valueAt(dictionary, handle, last + 1);
-    const scene = new Scene(dictionary, valueOf);
-    const patch = new Patch(scene, true);
+      handle < FIRST_NODE ? CONSTANTS[handle] : branch.objects.valueAt(dictionary, handle, last + 1);
+    const resolved = new ResolvedFrame(dictionary, valueOf);
+    const patch = new Patch(resolved, true);
     cursor.applyOpenFrame(out.bytes.subarray(0, out.length), patch);
     patch.apply();
-    return patch.isEmpty ? undefined : runAfterRestore(scene);
+    return patch.isEmpty ? undefined : runAfterRestore(resolved);
   }
 }

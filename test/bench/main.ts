@@ -1,12 +1,12 @@
 import { cpus } from 'node:os';
-import { USAGE, chooseJobs, parseOptions, type Job, type Options } from './runner/options.js';
+import { USAGE, chooseJobs, parseOptions, type Task, type Options } from './runner/options.js';
 import { buildWorker, nodeArguments, profilePath, runCell } from './runner/processes.js';
 import { hottestFunctions } from './runner/profile.js';
 import { Results } from './runner/results.js';
 import { reportTargets, type Target } from './runner/targets.js';
 import { SECTIONS } from './sections/index.js';
 
-function label({ section, row, contender }: Job): string {
+function label({ section, row, contender }: Task): string {
   return `${section.name}/${row} ${contender}`;
 }
 
@@ -15,10 +15,10 @@ function messageOf(error: unknown): string {
 }
 
 /** Contenders take turns, so that a slow minute on the machine falls on all alike. Returns the cells that failed. */
-async function runRounds(jobs: Job[], options: Options, results: Results): Promise<Job[]> {
+async function runRounds(jobs: Task[], options: Options, results: Results): Promise<Task[]> {
   const worker = await buildWorker();
-  const failed: Job[] = [];
-  const repeats = (job: Job): boolean =>
+  const failed: Task[] = [];
+  const repeats = (job: Task): boolean =>
     !failed.includes(job) && (job.section.repeats?.(job, results.of(job.section)) ?? true);
 
   for (let round = 1; round <= options.rounds; round++) {
@@ -39,12 +39,12 @@ async function runRounds(jobs: Job[], options: Options, results: Results): Promi
   return failed;
 }
 
-function report(jobs: Job[], { quick, rounds }: Options, results: Results): string[] {
+function report(jobs: Task[], { quick, rounds }: Options, results: Results): string[] {
   const machine = `Node ${process.version} on ${cpus().length} × ${cpus()[0]?.model ?? 'an unknown processor'}`;
   const method = `${quick ? 'Quick run' : 'Full run'}, ${rounds === 1 ? 'one round' : `median of ${rounds} rounds`}`;
   const blocks = ['# tickback benchmark', `${machine}. ${method}, ${Math.round(process.uptime())} s.`];
   const targets: Target[] = [];
-  for (const section of new Set(jobs.map((job: Job) => job.section))) {
+  for (const section of new Set(jobs.map((job: Task) => job.section))) {
     const part = section.report(results.of(section));
     blocks.push(`## ${section.title}`, ...part.text);
     targets.push(...part.targets);

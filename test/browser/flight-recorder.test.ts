@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { readRecording } from 'tickback';
 import { until } from '../support/until.js';
-import { useBrowser } from './harness.js';
+import { useBrowser } from '../support/browser.js';
 
 const NEVER = 2 ** 30;
 const GAME = `

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { createRewind, readRecording } from 'tickback';
-import { partsOf } from '../../lib/parts.js';
+import { partsOf } from '../../lib/rewind/internals.js';
 import { plain } from '../recording/file/golden/game.js';
 import { differenceBetween, snapshot } from '../support/snapshot.js';
 import { applyEdits, createCrowd, EDITS, move, NAMES } from './crowd.js';

@@ -1,4 +1,4 @@
-import { Handle } from '../../lib/recording/nodes.js';
+import { Handle } from '../../lib/store/format.js';
 
 /** The nodes of the last frame that no root leads to. Each would be scanned, restored and kept for nothing. */
 export function unreachedNodes(rewind) {

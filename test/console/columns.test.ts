@@ -2,7 +2,7 @@ import { createRewind, tracked } from 'tickback';
 import { createConsole } from 'tickback/console';
 import { parsePath } from '../../lib/base/path.js';
 import { sessionOf } from '../../lib/console/session.js';
-import { columnAt } from '../../lib/live-column.js';
+import { columnAt } from '../../lib/edit/column.js';
 import { newFolder } from './game.js';
 
 const unit = (id) => ({ id, name: 'orc', on: true, pos: { x: id, y: 0 } });

@@ -1,4 +1,4 @@
-import { inspectRewind } from '../../lib/inspector/index.js';
+import { inspectRewind } from '../../lib/inspector/live/inspect-rewind.js';
 import { start } from './game.js';
 
 test("a viewer gets the game's own console, and its settings are a root for that line only", async () => {

@@ -1,6 +1,7 @@
 import { firstValueFrom } from 'rxjs';
 import { createRewind } from 'tickback';
-import { inspectorOver, inspectRewind } from '../../lib/inspector/index.js';
+import { inspectorOver } from '../../lib/inspector/inspector.js';
+import { inspectRewind } from '../../lib/inspector/live/inspect-rewind.js';
 
 const throughJson = (value) => JSON.parse(JSON.stringify(value));
 

@@ -1,7 +1,7 @@
 import { createRewind } from 'tickback';
 import { createConsole } from 'tickback/console';
-import { NEW_TURN } from '../../lib/base/drain.js';
-import { runInSteps } from '../../lib/console/run.js';
+import { NEW_TURN } from '../../lib/base/task.js';
+import { runTask } from '../../lib/console/run.js';
 import { sessionOf } from '../../lib/console/session.js';
 import { runSliced } from '../../lib/inspector/slices.js';
 
@@ -32,7 +32,7 @@ test.each(['dump 3', 'dump game.units 2 4', 'game.units@3', 'game.units.*.pos@3'
     const expected = createConsole(rewind).run(line);
     expect(expected).toEqual({ ok: true, text: expect.stringContaining('x: ') });
 
-    const steps = runInSteps(sessionOf(rewind), line, true);
+    const steps = runTask(sessionOf(rewind), line, true);
     let [step, count] = [steps.next(), 0];
     for (; !step.done; step = steps.next()) if (count++ < 30) tick();
     expect(step.value).toEqual(expected);

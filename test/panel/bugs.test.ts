@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { useBrowser } from '../browser/harness.js';
+import { useBrowser } from '../support/browser.js';
 import { CHECKOUT } from '../support/processes.js';
 import { helpersFor } from './page.js';
 

@@ -1,4 +1,4 @@
-import { useBrowser } from '../browser/harness.js';
+import { useBrowser } from '../support/browser.js';
 
 // The functions given to page.evaluate run in the page, where `rewind`, `game`, `run` and the rest are on window.
 

@@ -1,8 +1,8 @@
 import { createRewind } from 'tickback';
-import { inspectRewind } from '../../lib/inspector/index.js';
-import { partsOf } from '../../lib/parts.js';
-import { replaySteps } from '../../lib/replay/replay.js';
-import { whySteps } from '../../lib/replay/why.js';
+import { inspectRewind } from '../../lib/inspector/live/inspect-rewind.js';
+import { partsOf } from '../../lib/rewind/internals.js';
+import { replayTask } from '../../lib/replay/replay.js';
+import { whyTask } from '../../lib/why/why.js';
 import { SIZES, addBallast } from '../capture/ways-in.js';
 import { overJson } from '../inspector/fixture.js';
 
@@ -27,7 +27,7 @@ function interleave(steps, between) {
 }
 
 const countSteps = (steps) => [...steps].length;
-const replayOf = (driver) => replaySteps(driver, { from: 2 }, () => undefined);
+const replayOf = (driver) => replayTask(driver, { from: 2 }, () => undefined);
 
 describe.each(SIZES)('in a %s state', (size) => {
   test('what a paused game writes between the frames of a replay is no divergence', () => {
@@ -40,7 +40,7 @@ describe.each(SIZES)('in a %s state', (size) => {
   test('why is right, and loses no write, while the game goes on between its steps', () => {
     const { rewind, driver, game, run } = begin(size);
     let ticks = 12;
-    const write = interleave(whySteps(driver, 'game.n', 5), () => (run(1), ticks++, game.camera++));
+    const write = interleave(whyTask(driver, 'game.n', 5), () => (run(1), ticks++, game.camera++));
     expect(write).toMatchObject({ frame: 5, after: 5, stack: expect.stringContaining('spawn') });
     expect([game.n, game.orcs.length, game.camera, rewind.paused]).toEqual([ticks, ticks, ticks - 12, false]);
     expect(rewind.replay().ok).toBe(true);
@@ -127,10 +127,10 @@ test.each<[string, (begun) => unknown]>([
   ['a seek', ({ rewind }) => rewind.seek(1)],
 ])('%s at any step of why leaves the game right, and gives no wrong answer', (_, disturb) => {
   const create = () => begin('small', { maxFrames: 20 });
-  for (let step = countSteps(whySteps(create().driver, 'game.n', 5)) - 1; step >= 0; step--) {
+  for (let step = countSteps(whyTask(create().driver, 'game.n', 5)) - 1; step >= 0; step--) {
     const begun = create();
     let shown;
-    const write = interleave(whySteps(begun.driver, 'game.n', 5), (count) => {
+    const write = interleave(whyTask(begun.driver, 'game.n', 5), (count) => {
       if (count === step) shown = (disturb(begun), begun.rewind.frame);
     });
     expect([begun.rewind.frame, begun.game.n, begun.game.orcs.length]).toEqual([shown, shown, shown]);

@@ -4,9 +4,12 @@ const refused = [
   ['lib/store/a.ts', `import '../capture/b.js';`, 'store may not import capture'],
   ['lib/base/a.ts', `export * from '../store/b.js';`, 'base may not import store'],
   ['lib/capture/deep/a.ts', `export { b } from '../../recording/b.js';`, 'capture may not import recording'],
-  ['lib/timeline/a.ts', `export type B = import('../rewind.js').B;`, 'timeline may not import rewind'],
-  ['lib/index.ts', `await import('./panel/index.js');`, 'rewind may not import panel'],
-  ['lib/stray/a.ts', `import '../base/b.js';`, 'is not a layer'],
+  ['lib/timeline/a.ts', `export type B = import('../rewind/b.js').B;`, 'timeline may not import rewind'],
+  ['lib/rewind/a.ts', `await import('../panel/index.js');`, 'rewind may not import panel'],
+  ['lib/console/a.ts', `import '../timeline/b.js';`, 'Go through rewind/internals.ts'],
+  ['lib/console/a.ts', `import '../index.js';`, 'not from an entry'],
+  ['lib/loose.ts', `import './base/b.js';`, 'Only entries lie directly in lib/'],
+  ['lib/stray/a.ts', `export const a = 1;`, 'is not a layer'],
   ['lib/store/a.ts', `import 'tickback';`, 'import by relative path'],
   ['lib/store/a.ts', `import './b';`, 'End a relative import in .js'],
   ['adapters/a.ts', `import '../lib/index.js';`, 'may not reach into lib/'],
@@ -15,7 +18,7 @@ const refused = [
 
 const allowed = [
   ['lib/capture/a.ts', `import '../store/b.js'; import '../base/b.js'; import './b.js'; import 'rxjs';`],
-  ['lib/off.ts', `import './rewind.js'; import './replay/b.js';`],
+  ['lib/off.ts', `import './rewind/b.js'; import './replay/b.js';`],
   ['adapters/a/index.ts', `import 'tickback'; import './b.js';`],
 ];
 

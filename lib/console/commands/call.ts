@@ -1,10 +1,10 @@
-import { flatMapSteps, type Steps } from '../../base/drain.js';
 import { describe, messageOf, TickbackError } from '../../base/errors.js';
 import { formatPath, type Path } from '../../base/path.js';
-import { Data } from '../../live-json.js';
-import type { LivePlace } from '../../live-places.js';
-import type { Method } from '../../live-state.js';
-import { parseFormula } from '../../live-text.js';
+import { flatMapSteps, type Task } from '../../base/task.js';
+import { parseFormula } from '../../edit/formula.js';
+import { Data } from '../../edit/json.js';
+import type { LiveRef } from '../../edit/live-reader.js';
+import type { Method } from '../../edit/live-state.js';
 import { display, rows } from '../format.js';
 import { refuse, splitWords, unquote } from '../line.js';
 import { methodsOf } from '../methods.js';
@@ -14,7 +14,7 @@ import type { Session } from '../session.js';
 import type { ConsoleCommand } from '../types.js';
 import type { Command } from './command.js';
 
-type Target = { readonly owner: LivePlace; readonly method: Method | string } | { owner?: undefined; method: Method };
+type Target = { readonly owner: LiveRef; readonly method: Method | string } | { owner?: undefined; method: Method };
 
 const call: Command = {
   name: 'call',
@@ -44,7 +44,7 @@ const call: Command = {
   },
 };
 
-function* targetsOf({ paths, state, functions }: Session, typed: Path): Steps<Target[]> {
+function* targetsOf({ paths, state, functions }: Session, typed: Path): Task<Target[]> {
   const word = typed.length === 1 ? nameIn(typed[0]) : undefined;
   const registered = word === undefined ? undefined : matching(word, functions.keys());
   if (registered !== undefined) return [{ method: functions.get(registered)! }];
@@ -56,7 +56,7 @@ function* targetsOf({ paths, state, functions }: Session, typed: Path): Steps<Ta
     );
     refuse(`There is no function named ${describe(word)}. ${advice}`);
   }
-  const path = paths.spell(typed);
+  const path = paths.normalize(typed);
   const name = nameIn(path.at(-1)) ?? '';
   const owners = path.length > 1 ? yield* paths.atSteps(path.slice(0, -1)) : [];
   const targets = yield* flatMapSteps(owners, (owner): Target[] => {
@@ -86,7 +86,7 @@ function blaming<T>(name: string, code: () => T): T {
 
 function showResult(session: Session, name: string, result: unknown): string {
   const { state } = session;
-  return result === undefined ? 'Done.' : display(state.reader, state.placeFor(session.follow(name, result)));
+  return result === undefined ? 'Done.' : display(state.reader, state.refFor(session.follow(name, result)));
 }
 
 export function gameCommand(name: string, given: ConsoleCommand | ConsoleCommand['run']): Command {

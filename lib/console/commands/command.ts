@@ -1,4 +1,4 @@
-import type { Steps } from '../../base/drain.js';
+import type { Task } from '../../base/task.js';
 import type { Args } from '../line.js';
 import type { Session } from '../session.js';
 
@@ -13,7 +13,7 @@ export interface Drawn {
 }
 
 /** Runs work that writes nothing, and must see the game at one moment. It may start the work more than once. */
-export type AtOneMoment = <T>(work: () => Steps<T>) => Steps<T>;
+export type AtOneMoment = <T>(work: () => Task<T>) => Task<T>;
 
 export interface Command {
   readonly name: string;
@@ -27,7 +27,7 @@ export interface Command {
   /** A read-only viewer may run it. */
   readonly onlyReads?: true;
   /** Returns what to show. It refuses by throwing, before it has changed anything. */
-  run(args: Args, session: Session, atOneMoment: AtOneMoment): string | Steps<string | Drawn>;
+  run(args: Args, session: Session, atOneMoment: AtOneMoment): string | Task<string | Drawn>;
 }
 
 export function usageOf({ name, shape, example }: Pick<Command, 'name' | 'shape' | 'example'>): string {

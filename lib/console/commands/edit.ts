@@ -1,10 +1,10 @@
-import { flatMapSteps, type Steps } from '../../base/drain.js';
 import { formatPath, parsePath, type Path } from '../../base/path.js';
-import { describeType } from '../../live-coerce.js';
-import type { Edit } from '../../live-edits.js';
-import { Data } from '../../live-json.js';
-import { classNameOf, countOf, type LivePlace } from '../../live-places.js';
-import { type Formula, parseFormula } from '../../live-text.js';
+import { flatMapSteps, type Task } from '../../base/task.js';
+import { describeType } from '../../edit/coerce.js';
+import { type Formula, parseFormula } from '../../edit/formula.js';
+import { Data } from '../../edit/json.js';
+import { classNameOf, countOf, type LiveRef } from '../../edit/live-reader.js';
+import type { Edit } from '../../edit/planner.js';
 import { modified } from '../arithmetic.js';
 import { inline, plural, rows } from '../format.js';
 import { OPERATORS, refuse } from '../line.js';
@@ -16,18 +16,18 @@ const OPERATOR = /(?:&\^|<<|>>|[-+*/%&|^])(?: ?=)?/y;
 
 /** The places that a command changes, and the edits that do it. */
 export interface Plan {
-  readonly places: readonly LivePlace[];
+  readonly refs: readonly LiveRef[];
   readonly edits: readonly Edit[];
 }
 
 /** Gives the formula's value for each place in turn. Two wildcards go member by member. */
-export function valuesOf(formula: Formula, countPlaces: () => number): (place: LivePlace) => unknown {
+export function valuesOf(formula: Formula, countRefs: () => number): (ref: LiveRef) => unknown {
   // A formula reads a field's type and nothing else of it, so a long list need not work it out for each member.
   const byType = new Map<string, readonly unknown[]>();
   let index = -1;
   function workOut(type: string, current: unknown): readonly unknown[] {
     const values = formula(current);
-    const count = values.length === 1 ? 1 : countPlaces();
+    const count = values.length === 1 ? 1 : countRefs();
     if (values.length !== count)
       refuse(`That gives ${plural(values.length, 'value')} for ${plural(count, 'place')}. Give one, or one each.`);
     byType.set(type, values);
@@ -46,25 +46,23 @@ function* planEach(
   { paths }: Session,
   path: Path,
   formula: Formula,
-  plan: (place: LivePlace, value: unknown) => Edit[],
-): Steps<Plan> {
-  const places = yield* paths.atSteps(path);
-  const values = yield* paths.readingAhead(formula.expression, () =>
-    places.map(valuesOf(formula, () => places.length)),
-  );
-  return { places, edits: yield* flatMapSteps(places, (place, index) => plan(place, values[index])) };
+  plan: (ref: LiveRef, value: unknown) => Edit[],
+): Task<Plan> {
+  const refs = yield* paths.atSteps(path);
+  const values = yield* paths.readingAhead(formula.expression, () => refs.map(valuesOf(formula, () => refs.length)));
+  return { refs, edits: yield* flatMapSteps(refs, (ref, index) => plan(ref, values[index])) };
 }
 
 /** Makes the edits, and says what each place holds now. */
-export function commit({ state }: Session, { places, edits }: Plan): string {
+export function commit({ state }: Session, { refs, edits }: Plan): string {
   const { reader } = state;
-  const shown = places.slice(0, 10).map((place) => ({ path: reader.stepsTo(place), was: inline(reader, place, 1) }));
+  const shown = refs.slice(0, 10).map((ref) => ({ path: reader.stepsTo(ref), was: inline(reader, ref, 1) }));
   state.apply(edits);
   const line = ({ path, was }: (typeof shown)[number]): string => {
     const [now] = state.resolve(path);
     return `${formatPath(path)} = ${now ? inline(reader, now, 1) : '(gone)'} (was ${was})`;
   };
-  return rows(shown, line, places.length) || 'There are no members to change.';
+  return rows(shown, line, refs.length) || 'There are no members to change.';
 }
 
 const set: Command = {
@@ -76,12 +74,12 @@ const set: Command = {
   repeats: true,
   *run(args, session, atOneMoment) {
     const { paths, state } = session;
-    const path = paths.spell(args.path());
+    const path = paths.normalize(args.path());
     args.match(/=(?!=)/y);
     const formula = parseFormula(args.rest('a value'), paths);
     const added = addKey(session, path, formula);
     if (added) return added;
-    const assign = (place: LivePlace, value: unknown): Edit[] => state.planSet(place, value);
+    const assign = (ref: LiveRef, value: unknown): Edit[] => state.planSet(ref, value);
     return commit(session, yield* atOneMoment(() => planEach(session, path, formula, assign)));
   },
 };
@@ -97,7 +95,7 @@ function addKey({ state }: Session, path: Path, formula: Formula): string | unde
   const [like] = state.reader.members(owner, 1);
   const value = given instanceof Data ? state.builder.build(given.json, like, formatPath(path)) : given;
   state.apply([extendsList ? state.planner.append(owner, [value]) : state.planner.put(owner, last.key, value)]);
-  return `${formatPath(path)} = ${inline(state.reader, state.placeFor(value), 1)} (new)`;
+  return `${formatPath(path)} = ${inline(state.reader, state.refFor(value), 1)} (new)`;
 }
 
 const mod: Command = {
@@ -109,14 +107,14 @@ const mod: Command = {
   repeats: true,
   *run(args, session, atOneMoment) {
     const { paths, state } = session;
-    const path = paths.spell(args.path());
+    const path = paths.normalize(args.path());
     paths.at(path, 1);
     const operator = (args.match(OPERATOR) ?? args.lacks(`one of ${OPERATORS.join(' ')}`)).replace(/ ?=?$/, '=');
     const formula = parseFormula(args.rest('a value'), paths);
-    const modify = (place: LivePlace, operand: unknown): Edit[] => {
-      const wraps = place.parent?.kind === 'typed array';
-      const result = modified(state.valueAt(place), operator, operand, () => state.reader.pathOf(place), wraps);
-      return [state.planner.set(place, result)];
+    const modify = (ref: LiveRef, operand: unknown): Edit[] => {
+      const wraps = ref.parent?.kind === 'typed array';
+      const result = modified(state.valueAt(ref), operator, operand, () => state.reader.pathOf(ref), wraps);
+      return [state.planner.set(ref, result)];
     };
     return commit(session, yield* atOneMoment(() => planEach(session, path, formula, modify)));
   },
@@ -130,16 +128,16 @@ const toggle: Command = {
   takes: ['path'],
   *run(args, session, atOneMoment) {
     const { reader, planner } = session.state;
-    const path = session.paths.spell(args.path());
+    const path = session.paths.normalize(args.path());
     args.end();
-    const switchOf = (place: LivePlace): LivePlace =>
-      [place, ...SWITCHES.flatMap((name) => reader.follow(place, { type: 'name', name }))].find(
+    const switchOf = (ref: LiveRef): LiveRef =>
+      [ref, ...SWITCHES.flatMap((name) => reader.follow(ref, { type: 'name', name }))].find(
         ({ value }) => typeof value === 'boolean',
       ) ??
-      planner.refuse(place, `is ${describeType(place.value)}. Toggle a boolean, or an object with enabled or visible.`);
+      planner.refuse(ref, `is ${describeType(ref.value)}. Toggle a boolean, or an object with enabled or visible.`);
     const plan = yield* atOneMoment(function* () {
-      const switches = yield* flatMapSteps(yield* session.paths.atSteps(path), (place) => [switchOf(place)]);
-      return { places: switches, edits: yield* flatMapSteps(switches, (place) => [planner.set(place, !place.value)]) };
+      const switches = yield* flatMapSteps(yield* session.paths.atSteps(path), (ref) => [switchOf(ref)]);
+      return { refs: switches, edits: yield* flatMapSteps(switches, (ref) => [planner.set(ref, !ref.value)]) };
     });
     return commit(session, plan);
   },
@@ -157,21 +155,21 @@ const destroy: Command = {
     const isAll = args.match(/all$/iy) !== undefined;
     if (isAll && !options.destroyAll?.length)
       refuse("The game has named no collections. Give createConsole the option destroyAll: ['game.npcs'].");
-    const places = (isAll ? options.destroyAll!.map(parsePath) : args.paths()).flatMap((path) => paths.find(path));
-    const isCollection = ({ kind }: LivePlace): boolean => ['array', 'map', 'set', 'typed array'].includes(kind!);
-    const isMember = ({ slot }: LivePlace): boolean => slot === 'index' || slot === 'entry';
-    const emptied = places.filter((place) => isAll || (isCollection(place) && !isMember(place)));
-    const removed = isAll ? [] : places.filter((place) => isMember(place) || !isCollection(place));
-    for (const place of removed) {
-      const owner = place.parent?.kind === 'object' ? classNameOf(place.parent.value as object) : '';
-      if (owner && owner !== 'Object') planner.refuse(place, `is a field that its ${owner} counts on. Set it instead.`);
+    const refs = (isAll ? options.destroyAll!.map(parsePath) : args.paths()).flatMap((path) => paths.find(path));
+    const isCollection = ({ kind }: LiveRef): boolean => ['array', 'map', 'set', 'typed array'].includes(kind!);
+    const isMember = ({ slot }: LiveRef): boolean => slot === 'index' || slot === 'entry';
+    const emptied = refs.filter((ref) => isAll || (isCollection(ref) && !isMember(ref)));
+    const removed = isAll ? [] : refs.filter((ref) => isMember(ref) || !isCollection(ref));
+    for (const ref of removed) {
+      const owner = ref.parent?.kind === 'object' ? classNameOf(ref.parent.value as object) : '';
+      if (owner && owner !== 'Object') planner.refuse(ref, `is a field that its ${owner} counts on. Set it instead.`);
     }
     const report = rows(
       removed.concat(emptied),
-      (place, index) => `${index < removed.length ? 'Removed' : 'Emptied'} ${state.reader.pathOf(place)}.`,
+      (ref, index) => `${index < removed.length ? 'Removed' : 'Emptied'} ${state.reader.pathOf(ref)}.`,
     );
-    const clear = (place: LivePlace): Edit | Edit[] =>
-      place.kind === 'object' ? planner.remove(state.reader.fields(place)) : planner.clear(place);
+    const clear = (ref: LiveRef): Edit | Edit[] =>
+      ref.kind === 'object' ? planner.remove(state.reader.fields(ref)) : planner.clear(ref);
     state.apply([...planner.remove(removed), ...emptied.flatMap(clear)]);
     return report || 'There are no members to remove.';
   },

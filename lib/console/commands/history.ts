@@ -1,25 +1,25 @@
-import type { Steps } from '../../base/drain.js';
 import { formatPath, hasWildcard } from '../../base/path.js';
-import { partsOf } from '../../parts.js';
-import { parseCondition } from '../../recording/condition.js';
+import type { Task } from '../../base/task.js';
 import { type FrameView, MovingView } from '../../recording/frame-view.js';
-import { BUILT_IN_PLOTS, plotIn, plotNamesIn } from '../../recording/read-notes.js';
+import { parseCondition } from '../../recording/query/condition.js';
+import { BUILT_IN_PLOTS, plotIn, plotNamesIn } from '../../recording/query/read-notes.js';
 import type { History } from '../../recording/recording.js';
-import { dumpSteps } from '../../recording/text/dump.js';
-import { spellCondition } from '../condition.js';
+import { dumpTask } from '../../recording/text/dump.js';
+import { partsOf } from '../../rewind/internals.js';
+import { normalizeCondition } from '../condition.js';
 import { inline, plural, rounded } from '../format.js';
 import { Args, refuse, unquote } from '../line.js';
 import { matching, suggestion } from '../nearest.js';
 import { isNote } from '../paths.js';
-import { sparkline } from '../sparkline.js';
 import type { Session } from '../session.js';
+import { sparkline } from '../sparkline.js';
 import type { Command } from './command.js';
 
 const MAX_DUMP_LINES = 400;
 const MAX_STACK_LINES = 3;
 
 /** Shows each frame to `visit` until it returns true. The game may go on, and evict frames, between the steps. */
-function* scan({ rewind, state }: Session, visit: (view: FrameView) => boolean): Steps<number | undefined> {
+function* scan({ rewind, state }: Session, visit: (view: FrameView) => boolean): Task<number | undefined> {
   state.checkEnabled();
   const { source } = rewind.history as History;
   const { ring } = source;
@@ -40,7 +40,7 @@ const find: Command = {
   repeats: true,
   onlyReads: true,
   *run(args, session) {
-    const text = spellCondition(session.paths, args.rest('a condition'));
+    const text = normalizeCondition(session.paths, args.rest('a condition'));
     const condition = parseCondition(text);
     let unseen = condition.paths.filter((path) => !isNote(path));
     let isFirst = true;
@@ -65,13 +65,13 @@ const why: Command = {
   example: 'why game.player.hp',
   takes: ['path'],
   *run(args, { paths, rewind, state }) {
-    const path = formatPath(paths.spell(args.path()));
+    const path = formatPath(paths.normalize(args.path()));
     const frame = args.frame();
     args.end();
     state.checkEnabled();
     const write = yield* partsOf(rewind, 'why')!.steps.why(path, frame);
     if (!write) return `${path} has not changed in the history${frame === undefined ? '' : ` up to frame ${frame}`}.`;
-    const [before, after] = [write.before, write.after].map((value) => inline(state.reader, state.placeFor(value)));
+    const [before, after] = [write.before, write.after].map((value) => inline(state.reader, state.refFor(value)));
     const lines = write.stack?.split('\n').slice(0, MAX_STACK_LINES) ?? [write.reason!];
     const title = `In frame ${write.frame}, ${write.path} went from ${before} to ${after}`;
     return [title, ...lines.map((line) => `  ${line.trim()}`)].join('\n');
@@ -93,7 +93,7 @@ const breakWhen: Command = {
       session.clearBreakpoints();
       return `Removed ${plural(count, 'breakpoint')}.`;
     }
-    const condition = spellCondition(paths, args.rest());
+    const condition = normalizeCondition(paths, args.rest());
     state.checkEnabled();
     const { paths: read } = parseCondition(condition);
     // Only the root must be there: the condition may wait for something that has not spawned yet.
@@ -116,7 +116,7 @@ const plot: Command = {
     const { paths, state } = session;
     const typed = args.rest('a path');
     const words = new Args(typed, `For example: ${plot.example}`);
-    const spelt = /^[\p{ID_Start}_$#[]/u.test(typed) ? paths.spell(words.path()) : undefined;
+    const spelt = /^[\p{ID_Start}_$#[]/u.test(typed) ? paths.normalize(words.path()) : undefined;
     const path = spelt && words.isOver && (state.knows(spelt) || isNote(spelt)) ? spelt : undefined;
     if (path && hasWildcard(path)) refuse(`${formatPath(path)} stands for many values. Name one, without the *.`);
     const numbers: number[] = [];
@@ -157,13 +157,14 @@ const dump: Command = {
   onlyReads: true,
   *run(args, { paths, rewind, state }) {
     const wanted: string[] = [];
-    while (!args.isOver && args.match(/(?=[-\d])/y) === undefined) wanted.push(formatPath(paths.spell(args.path())));
+    while (!args.isOver && args.match(/(?=[-\d])/y) === undefined)
+      wanted.push(formatPath(paths.normalize(args.path())));
     const from = args.isOver ? Math.min(rewind.frame, rewind.history.last) : args.number('a frame number');
     const to = args.isOver ? from : args.number('a frame number');
     args.end();
     state.checkEnabled();
     const lines: string[] = [];
-    for (const line of dumpSteps(rewind.history as History, { paths: wanted, from, to, changes: true })) {
+    for (const line of dumpTask(rewind.history as History, { paths: wanted, from, to, changes: true })) {
       if (typeof line !== 'string') yield line;
       if (typeof line !== 'string' || lines.push(line) < MAX_DUMP_LINES) continue;
       lines.push('… (cut short: name a path or fewer frames, or use the tickback dump command on a saved file)');

@@ -76,7 +76,7 @@ const env: Command = {
       section('Settings', [
         `frame = ${rewind.frame} (${rewind.paused ? 'paused' : 'live'})`,
         `history = ${plural(last - first + 1, 'frame')} from ${first}, ${tickRate} a second`,
-        `saves = ${session.shelf.locate('NAME.json')}`,
+        `saves = ${session.storage.locate('NAME.json')}`,
         ...(options.destroyAll ? [`destroy all = ${options.destroyAll.join(' ')}`] : []),
       ]),
       section('Roots', state.rootNames().map(root)),

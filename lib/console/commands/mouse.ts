@@ -1,7 +1,7 @@
-import { flatMapSteps } from '../../base/drain.js';
 import { formatPath, type Path } from '../../base/path.js';
-import type { Edit } from '../../live-edits.js';
-import type { LivePlace } from '../../live-places.js';
+import { flatMapSteps } from '../../base/task.js';
+import type { LiveRef } from '../../edit/live-reader.js';
+import type { Edit } from '../../edit/planner.js';
 import type { Session } from '../session.js';
 import type { Command } from './command.js';
 import { commit, type Plan } from './edit.js';
@@ -15,25 +15,25 @@ const AT_THE_POINTER = 'the pointer';
 /** For each thing, the places of its coordinates and the edits that take them to the pointer. */
 function* toPointer({ paths, state, controls }: Session, path: Path): Generator<Plan> {
   const { reader, planner } = state;
-  const below = (place: LivePlace, name: string): LivePlace[] => reader.follow(place, { type: 'name', name });
-  const axesOf = (place: LivePlace): (LivePlace | undefined)[] =>
-    AXES.map((axis, index) => below(place, axis)[0] ?? below(place, String(index))[0]);
-  const hasAxes = ([x, y]: (LivePlace | undefined)[]): boolean =>
+  const below = (ref: LiveRef, name: string): LiveRef[] => reader.follow(ref, { type: 'name', name });
+  const axesOf = (ref: LiveRef): (LiveRef | undefined)[] =>
+    AXES.map((axis, index) => below(ref, axis)[0] ?? below(ref, String(index))[0]);
+  const hasAxes = ([x, y]: (LiveRef | undefined)[]): boolean =>
     typeof x?.value === 'number' && typeof y?.value === 'number';
-  const coordinatesOf = (place: LivePlace): (LivePlace | undefined)[] =>
-    [place, ...POSITION_FIELDS.flatMap((name) => below(place, name))].map(axesOf).find(hasAxes) ??
-    planner.refuse(place, 'has no x and y, nor a position or pos with them. Name the object that has.');
+  const coordinatesOf = (ref: LiveRef): (LiveRef | undefined)[] =>
+    [ref, ...POSITION_FIELDS.flatMap((name) => below(ref, name))].map(axesOf).find(hasAxes) ??
+    planner.refuse(ref, 'has no x and y, nor a position or pos with them. Name the object that has.');
   paths.at(path, 1).forEach(coordinatesOf);
   const point = controls.point();
   for (const things of state.byMember(path)) {
     const moves = things.flatMap((thing) =>
-      coordinatesOf(thing).flatMap((place, index) =>
-        place && point[AXES[index]] !== undefined ? { place, axis: AXES[index] } : [],
+      coordinatesOf(thing).flatMap((ref, index) =>
+        ref && point[AXES[index]] !== undefined ? { ref, axis: AXES[index] } : [],
       ),
     );
     yield {
-      places: moves.map(({ place }) => place),
-      edits: moves.map(({ place, axis }) => planner.set(place, point[axis])),
+      refs: moves.map(({ ref }) => ref),
+      edits: moves.map(({ ref, axis }) => planner.set(ref, point[axis])),
     };
   }
 }
@@ -45,11 +45,11 @@ const setmouse: Command = {
   example: 'setmouse game.player',
   takes: ['path'],
   *run(args, session, atOneMoment) {
-    const path = session.paths.spell(args.path());
+    const path = session.paths.normalize(args.path());
     args.end();
     const plans = yield* atOneMoment(() => flatMapSteps(toPointer(session, path), (plan) => [plan]));
     return commit(session, {
-      places: plans.flatMap(({ places }) => places),
+      refs: plans.flatMap(({ refs }) => refs),
       edits: plans.flatMap(({ edits }) => edits),
     });
   },
@@ -62,7 +62,7 @@ const followmouse: Command = {
   example: 'followmouse game.player',
   takes: ['path'],
   *run(args, session, atOneMoment) {
-    const path = session.paths.spell(args.path());
+    const path = session.paths.normalize(args.path());
     args.end();
     const name = plainly(formatPath(path));
     function* plan(): Generator<readonly Edit[]> {

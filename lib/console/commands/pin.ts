@@ -1,9 +1,9 @@
-import { flatSteps, type Steps } from '../../base/drain.js';
 import { pathsIn } from '../../base/expression.js';
 import { formatPath, type Path } from '../../base/path.js';
-import { columnAt, planColumn } from '../../live-column.js';
-import type { Edit } from '../../live-edits.js';
-import { type Formula, parseFormula, type Scope } from '../../live-text.js';
+import { flatSteps, type Task } from '../../base/task.js';
+import { columnAt, planColumn } from '../../edit/column.js';
+import { type Formula, parseFormula, type Scope } from '../../edit/formula.js';
+import type { Edit } from '../../edit/planner.js';
 import { plural } from '../format.js';
 import { frozen } from '../frozen.js';
 import { Args, refuse } from '../line.js';
@@ -35,8 +35,8 @@ function pinCommand(
     ...about,
     takes: ['path', 'value'],
     repeats: true,
-    *run(args, session, atOneMoment): Steps<string> {
-      const path = session.paths.spell(args.path());
+    *run(args, session, atOneMoment): Task<string> {
+      const path = session.paths.normalize(args.path());
       session.paths.at(path, 1);
       args.match(/=(?!=)/y);
       const rest = args.rest();
@@ -50,7 +50,7 @@ function pinCommand(
 }
 
 /** A pin that cannot hold is refused here, before it replaces one that can. */
-export function* planPin({ state }: Session, path: Path, { plan, text, waits }: Hold): Steps<PlannedPin> {
+export function* planPin({ state }: Session, path: Path, { plan, text, waits }: Hold): Task<PlannedPin> {
   if (state.isExtra(nameIn(path[0]))) refuse(`${formatPath(path)} is not the game's, so it cannot be pinned. Use set.`);
   const edits = yield* flatSteps(plan());
   const pin = { path: plainly(formatPath(path)), text: typeof text === 'string' ? text : text(), plan };
@@ -69,7 +69,7 @@ function planWith({ paths, state }: Session, path: Path, formula: Formula): Pin[
     const edit = column && planColumn(column, formula(column.sample));
     if (edit) return yield [edit];
     const valueAt = valuesOf(formula, () => paths.at(path).length);
-    for (const places of paths.byMember(path)) yield places.flatMap((place) => state.planSet(place, valueAt(place)));
+    for (const refs of paths.byMember(path)) yield refs.flatMap((ref) => state.planSet(ref, valueAt(ref)));
   };
 }
 
@@ -100,7 +100,7 @@ const rpin = pinCommand(
     example: 'rpin game.camera.x game.player.x',
   },
   (args, session, path) => {
-    const other = session.paths.spell(args.path());
+    const other = session.paths.normalize(args.path());
     args.end();
     const text = formatPath(other);
     if (plainly(text) === plainly(formatPath(path))) return undefined;
@@ -120,7 +120,7 @@ const pin = pinCommand(
     const text = args.rest();
     const own = plainly(formatPath(path));
     const formula = parseFormula(text, paths);
-    const isOwn = (each: Path): boolean => plainly(formatPath(paths.spell(each))) === own;
+    const isOwn = (each: Path): boolean => plainly(formatPath(paths.normalize(each))) === own;
     const { expression } = formula;
     if (expression?.type === 'path' && isOwn(expression.path)) return undefined;
     const readsItself = expression !== undefined && pathsIn(expression).some(isOwn);

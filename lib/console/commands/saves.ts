@@ -1,14 +1,14 @@
-import type { Steps } from '../../base/drain.js';
 import { describe, describeBytes, messageOf } from '../../base/errors.js';
 import type { Path } from '../../base/path.js';
-import type { Edit } from '../../live-edits.js';
-import { type Json, parseJson } from '../../live-json.js';
-import { countOf, type LivePlace } from '../../live-places.js';
+import type { Task } from '../../base/task.js';
+import { type Json, parseJson } from '../../edit/json.js';
+import { countOf, type LiveRef } from '../../edit/live-reader.js';
+import type { Edit } from '../../edit/planner.js';
 import { plural } from '../format.js';
 import { type Args, refuse, unquote } from '../line.js';
 import { matching, suggestion } from '../nearest.js';
+import { MAX_FILE_BYTES } from '../save-storage.js';
 import type { Session } from '../session.js';
-import { MAX_FILE_BYTES } from '../shelf.js';
 import type { AtOneMoment, Command } from './command.js';
 
 /** In UTF-8, for one of a string's code units. */
@@ -22,8 +22,8 @@ function isName(name: string): boolean {
   return NAME.test(name) && !DEVICE.test(name);
 }
 
-function savedFiles({ shelf }: Session): string[] {
-  return shelf.names().filter((file) => EXTENSION.test(file) && isName(file.replace(EXTENSION, '')));
+function savedFiles({ storage }: Session): string[] {
+  return storage.names().filter((file) => EXTENSION.test(file) && isName(file.replace(EXTENSION, '')));
 }
 
 export function savedNames(session: Session): string[] {
@@ -31,15 +31,15 @@ export function savedNames(session: Session): string[] {
 }
 
 /** The place and the file that a line names. A file that differs only by case is the same file on most systems. */
-function readArguments(args: Args, session: Session): { path: Path; place: LivePlace; name: string; file: string } {
-  const path = session.paths.spell(args.path());
-  const place = session.paths.one(path);
+function readArguments(args: Args, session: Session): { path: Path; ref: LiveRef; name: string; file: string } {
+  const path = session.paths.normalize(args.path());
+  const ref = session.paths.one(path);
   const name = unquote(args.rest('a name')).replace(EXTENSION, '');
   if (!isName(name))
     refuse(
       `${describe(name)} cannot name a save. Use up to 64 letters, digits, spaces, dots, - and _, as in boss-fight.`,
     );
-  return { path, place, name, file: matching(`${name}.json`, savedFiles(session)) ?? `${name}.json` };
+  return { path, ref, name, file: matching(`${name}.json`, savedFiles(session)) ?? `${name}.json` };
 }
 
 const save: Command = {
@@ -49,20 +49,20 @@ const save: Command = {
   example: 'save game.npcs wave1',
   takes: ['path', 'save'],
   *run(args, session, atOneMoment) {
-    const { shelf, paths, state } = session;
-    const { path, place, file } = readArguments(args, session);
-    const json = yield* atOneMoment(() => state.jsonSteps(paths.one(path)));
+    const { storage, paths, state } = session;
+    const { path, ref, file } = readArguments(args, session);
+    const json = yield* atOneMoment(() => state.jsonTask(paths.one(path)));
     yield;
     const text = `${JSON.stringify(json, undefined, 2)}\n`;
     yield;
     if (text.length * MAX_BYTES_A_UNIT > MAX_FILE_BYTES && new TextEncoder().encode(text).length > MAX_FILE_BYTES)
       refuse(`That is over ${describeBytes(MAX_FILE_BYTES)} as JSON. Save a part of it.`);
     try {
-      shelf.write(file, text);
+      storage.write(file, text);
     } catch (error) {
-      refuse(`${shelf.locate(file)} could not be written: ${messageOf(error)}. Make room, or choose another folder.`);
+      refuse(`${storage.locate(file)} could not be written: ${messageOf(error)}. Make room, or choose another folder.`);
     }
-    return `Saved ${state.reader.pathOf(place)} to ${shelf.locate(file)}.`;
+    return `Saved ${state.reader.pathOf(ref)} to ${storage.locate(file)}.`;
   },
 };
 
@@ -73,13 +73,13 @@ function* planLoad(
   json: Json,
   appends: boolean,
   atOneMoment: AtOneMoment,
-): Steps<Edit[]> {
+): Task<Edit[]> {
   const { builder, planner, reader } = state;
   yield;
-  const place = paths.one(path);
-  if (place.kind !== 'array' || !Array.isArray(json) || Object.isFrozen(place.value))
+  const ref = paths.one(path);
+  if (ref.kind !== 'array' || !Array.isArray(json) || Object.isFrozen(ref.value))
     return yield* atOneMoment(() => builder[appends ? 'concat' : 'fill'](paths.one(path), json));
-  const members = yield* builder.buildMembers(json, place, reader.pathOf(place));
+  const members = yield* builder.buildMembers(json, ref, reader.pathOf(ref));
   const list = paths.one(path);
   return [...(appends ? [] : [planner.clear(list)]), planner.append(list, members)];
 }
@@ -91,20 +91,20 @@ function loadCommand(name: string, help: string, appends: boolean): Command {
     help,
     example: `${name} game.npcs wave1`,
     takes: ['path', 'save'],
-    *run(args, session, atOneMoment): Steps<string> {
-      const { shelf, state } = session;
-      const { path, place: target, name: saved, file } = readArguments(args, session);
+    *run(args, session, atOneMoment): Task<string> {
+      const { storage, state } = session;
+      const { path, ref: target, name: saved, file } = readArguments(args, session);
       const shownPath = state.reader.pathOf(target);
-      const text = shelf.read(file);
+      const text = storage.read(file);
       if (text === undefined) {
         const names = savedNames(session);
         const known = names.length > 0 ? `There are: ${names.slice(0, 12).join(', ')}.` : 'Make one with save.';
         refuse(`There is no save named ${describe(saved)}. ${suggestion(saved, names, known)}`);
       }
-      const { json } = parseJson(text, shelf.locate(file));
+      const { json } = parseJson(text, storage.locate(file));
       state.apply(yield* planLoad(session, path, json, appends, atOneMoment));
-      const [place] = state.resolve(path);
-      const size = place?.kind && place.kind !== 'object' ? `, which has ${plural(countOf(place), 'member')} now` : '';
+      const [ref] = state.resolve(path);
+      const size = ref?.kind && ref.kind !== 'object' ? `, which has ${plural(countOf(ref), 'member')} now` : '';
       return `Loaded ${saved} into ${shownPath}${size}.`;
     },
   };

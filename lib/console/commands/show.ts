@@ -1,11 +1,12 @@
-import type { Steps } from '../../base/drain.js';
 import { evaluate } from '../../base/evaluate.js';
 import { parseExpression } from '../../base/expression.js';
 import { formatPath, hasWildcard, type Path } from '../../base/path.js';
-import type { LivePlace } from '../../live-places.js';
+import type { Task } from '../../base/task.js';
+import type { LiveRef } from '../../edit/live-reader.js';
 import { keeping, MovingView } from '../../recording/frame-view.js';
-import { detachSteps, type Node } from '../../recording/nodes.js';
 import type { History } from '../../recording/recording.js';
+import { detachTask } from '../../store/detach.js';
+import type { Node } from '../../store/node-reader.js';
 import { display, inline, plural, rows } from '../format.js';
 import { Args, refuse } from '../line.js';
 import { suggestion } from '../nearest.js';
@@ -32,12 +33,12 @@ const print: Command = {
     const frame = tail.frame();
     tail.end();
     if (expression.type === 'path' && !literalIn(expression.path)) {
-      const path = paths.spell(expression.path);
+      const path = paths.normalize(expression.path);
       const isPast = frame !== undefined || (isNote(path) && !state.knows(path));
       return isPast ? showPast(session, path, frame) : atOneMoment(() => showLive(session, path));
     }
     if (frame !== undefined) refuse(`Only a path can have a frame. For example: ${print.example}`);
-    const show = (value: unknown): string => display(state.reader, state.placeFor(value));
+    const show = (value: unknown): string => display(state.reader, state.refFor(value));
     return atOneMoment(() =>
       paths.readingAhead(expression, () =>
         rows(
@@ -49,30 +50,30 @@ const print: Command = {
   },
 };
 
-function* showPast({ state, rewind }: Session, path: Path, frame: number | undefined): Steps<string> {
+function* showPast({ state, rewind }: Session, path: Path, frame: number | undefined): Task<string> {
   state.checkEnabled();
   const copy = yield* copyAt(rewind.history as History, path, frame ?? Math.min(rewind.frame, rewind.history.last));
   yield;
-  return display(state.reader, state.placeFor(copy));
+  return display(state.reader, state.refFor(copy));
 }
 
-function* showLive({ paths, state }: Session, path: Path): Steps<string> {
-  const places = yield* paths.atSteps(path);
-  if (!hasWildcard(path)) return display(state.reader, places[0]);
-  const show = (place: LivePlace): string => `${state.reader.pathOf(place)} = ${inline(state.reader, place)}`;
-  return rows(places, show) || `${formatPath(path)} has no members.`;
+function* showLive({ paths, state }: Session, path: Path): Task<string> {
+  const refs = yield* paths.atSteps(path);
+  if (!hasWildcard(path)) return display(state.reader, refs[0]);
+  const show = (ref: LiveRef): string => `${state.reader.pathOf(ref)} = ${inline(state.reader, ref)}`;
+  return rows(refs, show) || `${formatPath(path)} has no members.`;
 }
 
-function* copyAt(history: History, path: Path, frame: number): Steps<unknown> {
+function* copyAt(history: History, path: Path, frame: number): Task<unknown> {
   const view = new MovingView(keeping(history.source)).at(frame);
-  const places = view.resolve(path);
+  const refs = view.resolve(path);
   // The history knows how to word what is missing.
-  if (places.length === 0) return history.get(formatPath(path), frame);
+  if (refs.length === 0) return history.get(formatPath(path), frame);
   const live = (node: Node): unknown => view.reference(node);
   const copies: unknown[] = [];
-  for (const { value } of places) {
+  for (const { value } of refs) {
     yield;
-    copies.push(yield* detachSteps(view.reader, value, { live }));
+    copies.push(yield* detachTask(view.reader, value, { live }));
   }
   return hasWildcard(path) ? copies : copies[0];
 }
@@ -87,7 +88,7 @@ function watchCommand(name: string, help: string, example: string, isFlat: boole
     repeats: true,
     onlyReads: true,
     run(args, { paths, watches }): string {
-      const spelt = args.paths().map((path) => paths.spell(path));
+      const spelt = args.paths().map((path) => paths.normalize(path));
       for (const path of spelt) paths.at(path, 1);
       if (watches.all.size + spelt.length > MAX_WATCHES)
         refuse(`At most ${MAX_WATCHES} paths can be watched. Unwatch some.`);
@@ -117,7 +118,7 @@ const unwatch: Command = {
 export function chooseAmong(args: Args, { paths }: Session, held: readonly string[], state: string): string[] {
   if (args.isOver || args.match(/all$/iy)) return [...held];
   const chosen = args.paths().map((typed) => {
-    const path = formatPath(paths.spell(typed));
+    const path = formatPath(paths.normalize(typed));
     const found = held.find((each) => plainly(each) === plainly(path));
     return found ?? refuse(`${path} is not ${state}. ${suggestion(path, held, 'Type env to see what is.')}`);
   });

@@ -1,6 +1,6 @@
-import type { Rewind } from '../../api.js';
-import { resumeSteps } from '../../moves.js';
-import { partsOf } from '../../parts.js';
+import type { Rewind } from '../../rewind/api.js';
+import { partsOf } from '../../rewind/internals.js';
+import { resumeTask } from '../../timeline/moves.js';
 import type { Args } from '../line.js';
 import { runGameCode } from './call.js';
 import type { Command } from './command.js';
@@ -37,7 +37,7 @@ const resume: Command = {
   *run(args, { rewind, state }) {
     args.end();
     state.checkEnabled();
-    yield* resumeSteps(partsOf(rewind, 'resume')!);
+    yield* resumeTask(partsOf(rewind, 'resume')!);
     return `Live from frame ${rewind.frame}.`;
   },
 };
@@ -62,7 +62,7 @@ const restart: Command = {
     const { timeline } = parts;
     const { halts, shownBranch } = timeline;
     try {
-      yield* resumeSteps(parts);
+      yield* resumeTask(parts);
     } finally {
       // A viewer that leaves between the steps must not leave the game standing at its oldest frame.
       if (timeline.paused && timeline.halts === halts && timeline.shownBranch === shownBranch) timeline.resume();

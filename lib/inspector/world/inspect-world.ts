@@ -1,11 +1,12 @@
 import { parsePath } from '../../base/path.js';
+import type { Task } from '../../base/task.js';
 import type { FrameView, Source } from '../../recording/frame-view.js';
-import { missingPath } from '../../recording/place.js';
+import { missingPath } from '../../recording/query/value-ref.js';
 import { valueAt } from '../../recording/recording.js';
 import type { Pace } from '../local.js';
 import { nearestFrame } from '../playhead.js';
-import { type Job, runSliced, SLICE_MS } from '../slices.js';
-import { Views } from '../views.js';
+import { Views } from '../queries/views.js';
+import { runSliced, SLICE_MS } from '../slices.js';
 import { findBodies, foundPoint } from './positions.js';
 import { layerOf, rounded } from './shapes.js';
 import type { Bodies, Layer, Point, WorldInspector, WorldOptions } from './types.js';
@@ -16,7 +17,7 @@ const TRAIL_POINTS_A_SECOND = 15;
 export interface WorldSubject {
   source(): Source;
   /** The live objects, if they stand at this frame and differ from what it recorded. */
-  present?(frame: number): Job<FrameView | undefined>;
+  present?(frame: number): Task<FrameView | undefined>;
 }
 
 type Moving = Extract<Layer, (get: never) => unknown>;
@@ -44,7 +45,7 @@ export function inspectWorld(
     return layerOf(name, () => moving.get(name)!(get));
   }
 
-  function* layersIn(view: FrameView): Job<Bodies[]> {
+  function* layersIn(view: FrameView): Task<Bodies[]> {
     const all: Bodies[] = [];
     for (const name of moving.keys()) yield void all.push(described(name, view));
     for (const { name, bodies, problem } of moving.size > 0 ? [] : yield* findBodies(view)) {
@@ -54,7 +55,7 @@ export function inspectWorld(
     return all;
   }
 
-  function* bodies(asked: number): Job<{ frame: number; layers: Bodies[] }> {
+  function* bodies(asked: number): Task<{ frame: number; layers: Bodies[] }> {
     const source = subject.source();
     views.keepOnly(source);
     if (source.ring.last < 0) return { frame: -1, layers: [] };
@@ -69,7 +70,7 @@ export function inspectWorld(
     return body?.type === 'line' ? body.points[0] : body?.at;
   }
 
-  function* trail(layer: string, key: string, around: number): Job<Trail> {
+  function* trail(layer: string, key: string, around: number): Task<Trail> {
     const source = subject.source();
     const { ring, tickRate } = source;
     const name = JSON.stringify([layer, key]);
@@ -82,7 +83,7 @@ export function inspectWorld(
     for (let frame = first; frame <= last; frame += step) {
       if (old?.has(frame)) points.set(frame, old.get(frame));
       else if (ring.chunkAt(frame)) {
-        yield* views.using(source, frame, function* (view): Job<void> {
+        yield* views.using(source, frame, function* (view): Task<void> {
           yield void points.set(frame, pointOf(view, layer, key));
         });
       }
@@ -98,7 +99,7 @@ export function inspectWorld(
     return result;
   }
 
-  const run = <T>(job: Job<T>, signal?: AbortSignal): Promise<T> =>
+  const run = <T>(job: Task<T>, signal?: AbortSignal): Promise<T> =>
     runSliced(job, sliceMs, () => signal?.aborted === true, nextTurn);
   return {
     scenery: async () => ({

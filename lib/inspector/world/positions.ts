@@ -1,12 +1,13 @@
 // Finds what has a position in a frame, by the names that games and engines commonly use.
 import { parsePath } from '../../base/path.js';
+import type { Task } from '../../base/task.js';
 import type { FrameView } from '../../recording/frame-view.js';
-import { Kind, Node, type NodeReader, type Value } from '../../recording/nodes.js';
-import { pathOf, type Place } from '../../recording/place.js';
-import { walk } from '../../recording/walk.js';
-import { isCollection } from '../describe.js';
-import { childNamed, rowsInUse } from '../holders.js';
-import type { Job } from '../slices.js';
+import { pathOf, type ValueRef } from '../../recording/query/value-ref.js';
+import { walk } from '../../recording/query/walk.js';
+import { Kind } from '../../store/format.js';
+import { Node, type NodeReader, type Value } from '../../store/node-reader.js';
+import { isCollection } from '../queries/describe.js';
+import { childNamed, rowsInUse } from '../queries/holders.js';
 import type { Bodies, Body, Point } from './types.js';
 
 export const MAX_BODIES = 20_000;
@@ -76,7 +77,7 @@ function bodyOf(reader: NodeReader, fields: Fields, at: Point): Body {
 }
 
 /** Reads rows of an ECS store whose `x` and `y` are columns. */
-function rowReader(reader: NodeReader, store: Place): (row: number) => Point | undefined {
+function rowReader(reader: NodeReader, store: ValueRef): (row: number) => Point | undefined {
   const columns = ['x', 'y', 'z'].map((name) => childNamed(reader, store, name));
   const isInUse = rowsInUse(reader, store);
   return (row) => {
@@ -87,7 +88,7 @@ function rowReader(reader: NodeReader, store: Place): (row: number) => Point | u
 }
 
 /** A layer for each list or store, and one for each root's single things. */
-export function* findBodies({ reader }: FrameView): Job<Bodies[]> {
+export function* findBodies({ reader }: FrameView): Task<Bodies[]> {
   const layers = new Map<string, Body[]>();
   const drawn = new Set<Value>();
   let count = 0;
@@ -96,17 +97,17 @@ export function* findBodies({ reader }: FrameView): Job<Bodies[]> {
     if (!layers.has(layer)) layers.set(layer, []);
     layers.get(layer)!.push(body);
   };
-  const isPartOfABody = ({ parent }: Place): boolean =>
+  const isPartOfABody = ({ parent }: ValueRef): boolean =>
     [parent, parent?.parent].some((owner) => owner && drawn.has(owner.value) && (owner === parent || owner.depth > 1));
 
   /** Members of one list come one after another, and share all of their path but its end. */
-  let owner: { place: Place; path: string; layer: string } | undefined;
+  let owner: { ref: ValueRef; path: string; layer: string } | undefined;
   let visited = 0;
 
-  for (const place of walk(reader)) {
+  for (const ref of walk(reader)) {
     if (++visited % STEP === 0) yield;
     if (count > MAX_BODIES) break;
-    const { parent, entry, value } = place;
+    const { parent, entry, value } = ref;
     if (!parent || reader.kind(value) !== Kind.Object) continue;
     const key = typeof entry!.key === 'string' ? entry!.key : '';
     if (drawn.has(parent.value) && POSITION.includes(plainName(key))) {
@@ -114,9 +115,9 @@ export function* findBodies({ reader }: FrameView): Job<Bodies[]> {
       continue;
     }
     const fields = fieldsOf(reader, value);
-    const mayBeOwn = !isPartOfABody(place) && !NOT_A_POSITION.test(key);
+    const mayBeOwn = !isPartOfABody(ref) && !NOT_A_POSITION.test(key);
     if (mayBeOwn && isCollection(reader, fields('x')) && isCollection(reader, fields('y'))) {
-      const [store, pointAt] = [pathOf(reader, place), rowReader(reader, place)];
+      const [store, pointAt] = [pathOf(reader, ref), rowReader(reader, ref)];
       for (let row = 0, rows = reader.length(fields('x') as Node); row < rows && count <= MAX_BODIES; row++) {
         const at = pointAt(row);
         if (at) add(store, { type: 'point', at, path: `${store}.x.${row}` });
@@ -126,15 +127,15 @@ export function* findBodies({ reader }: FrameView): Job<Bodies[]> {
     const at = heldPoint(reader, fields) ?? (mayBeOwn ? ownPoint(fields) : undefined);
     if (!at) continue;
     drawn.add(value);
-    if (owner?.place !== parent) {
+    if (owner?.ref !== parent) {
       const path = pathOf(reader, parent);
-      owner = { place: parent, path, layer: path.replace(/\.\d+\b/g, '.*') };
+      owner = { ref: parent, path, layer: path.replace(/\.\d+\b/g, '.*') };
     }
     const body = bodyOf(reader, fields, at);
-    const isListed = entry!.place === 'index';
-    body.path = isListed ? `${owner.path}.${String(entry!.key)}` : pathOf(reader, place);
+    const isListed = entry!.via === 'index';
+    body.path = isListed ? `${owner.path}.${String(entry!.key)}` : pathOf(reader, ref);
     body.key = isListed ? `#${value.id}` : body.path;
-    if (entry!.place === 'field' && place.depth <= 2) body.label ??= key;
+    if (entry!.via === 'field' && ref.depth <= 2) body.label ??= key;
     add(owner.layer || body.path, body);
   }
   const problem = count > MAX_BODIES ? `Only the first ${MAX_BODIES} things with a position are drawn.` : undefined;
@@ -147,9 +148,9 @@ export function* findBodies({ reader }: FrameView): Job<Bodies[]> {
 
 /** Where the body with this key is in a frame, with no search for the others. */
 export function foundPoint(view: FrameView, key: string): Point | undefined {
-  const [place] = view.resolve(parsePath(key));
-  if (typeof place?.value === 'number')
-    return place.parent?.parent && rowReader(view.reader, place.parent.parent)(Number(place.entry!.key));
-  const fields = fieldsOf(view.reader, place?.value);
+  const [ref] = view.resolve(parsePath(key));
+  if (typeof ref?.value === 'number')
+    return ref.parent?.parent && rowReader(view.reader, ref.parent.parent)(Number(ref.entry!.key));
+  const fields = fieldsOf(view.reader, ref?.value);
   return heldPoint(view.reader, fields) ?? ownPoint(fields);
 }

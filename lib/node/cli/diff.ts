@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { TickbackError } from '../../base/errors.js';
-import type { Pair } from '../../recording/diff.js';
 import { MovingView } from '../../recording/frame-view.js';
-import { pathOf, type Place } from '../../recording/place.js';
+import type { Pair } from '../../recording/query/diff.js';
+import { pathOf, type ValueRef } from '../../recording/query/value-ref.js';
 import type { History } from '../../recording/recording.js';
 import { changeLine, changesUnder } from '../../recording/text/changes.js';
 import { indented } from '../../recording/text/dump.js';
@@ -96,8 +96,8 @@ function* textLines({ before, after, changes, heading }: Outcome): Generator<str
 
 /** Put together as text, because `JSON.stringify` would turn -0 into 0. */
 function jsonLine({ before, after, changes }: Outcome): string {
-  const side = (name: string, { reader }: MovingView, place: Place | undefined): string =>
-    place ? `,"${name}":${jsonOf(reader, place)}` : '';
+  const side = (name: string, { reader }: MovingView, ref: ValueRef | undefined): string =>
+    ref ? `,"${name}":${jsonOf(reader, ref)}` : '';
   const entries = changes.map(([old, now]) => {
     const path = now ? pathOf(after.reader, now) : pathOf(before.reader, old!);
     return `{"path":${JSON.stringify(path)}${side('before', before, old)}${side('after', after, now)}}`;

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { TickbackError } from '../../base/errors.js';
 import { formatPath } from '../../base/path.js';
-import { parseCondition } from '../../recording/condition.js';
 import { MovingView } from '../../recording/frame-view.js';
+import { parseCondition } from '../../recording/query/condition.js';
 import { checkRange, type History } from '../../recording/recording.js';
 import { framesOf } from '../../recording/text/frames.js';
 import { secondsAt } from '../../recording/text/printable.js';

@@ -3,11 +3,11 @@ import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { inspect } from 'node:util';
 import type { Command } from 'commander';
-import type { Rewind } from '../../api.js';
 import { messageOf, TickbackError } from '../../base/errors.js';
-import { errorNote } from '../../flight.js';
-import { partsOf } from '../../parts.js';
+import { errorNote } from '../../flight/flight.js';
 import { printable } from '../../recording/text/printable.js';
+import type { Rewind } from '../../rewind/api.js';
+import { partsOf } from '../../rewind/internals.js';
 import { openRecording, type RangeFlags, readingCommand, withRange } from './arguments.js';
 import { complain, Exit, print, printJson, progress } from './terminal.js';
 

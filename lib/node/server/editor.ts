@@ -1,10 +1,10 @@
 import { A_FUNCTION, checkOptions } from '../../base/check.js';
 import { TickbackError } from '../../base/errors.js';
 import { parsePath, type Path, type Step } from '../../base/path.js';
-import type { Game } from '../../inspector/game.js';
+import { LiveState } from '../../edit/live-state.js';
 import type { Inspector } from '../../inspector/inspector.js';
+import type { Game } from '../../inspector/live/game.js';
 import type { Slot } from '../../inspector/types.js';
-import { LiveState } from '../../live-state.js';
 
 /** Each is keyed by a path, in which `*` stands for any member. */
 export interface EditorOptions {

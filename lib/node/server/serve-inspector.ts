@@ -1,9 +1,9 @@
 import { type WebSocket, WebSocketServer } from 'ws';
-import type { Rewind } from '../../api.js';
 import { A_BOOLEAN, checkArgument, checkOptions, type Rule } from '../../base/check.js';
 import { describe, TickbackError } from '../../base/errors.js';
 import { repeat } from '../../inspector/real-timers.js';
 import { type MatchInfo, MAX_MESSAGE_BYTES } from '../../inspector/remote/protocol.js';
+import type { Rewind } from '../../rewind/api.js';
 import { Match, type MatchOptions } from './match.js';
 import { pageHtml } from './page.js';
 import { openSite } from './site.js';

@@ -1,12 +1,12 @@
 import type { WebSocket } from 'ws';
 import { messageOf, TickbackError } from '../../base/errors.js';
-import { METHODS, type MethodName } from '../../inspector/inspector.js';
+import { type MethodName, METHODS } from '../../inspector/inspector.js';
 import { repeat } from '../../inspector/real-timers.js';
 import { deltaOf } from '../../inspector/remote/delta.js';
 import type { CallName, MatchInfo, Overview, Reply, Request, Target } from '../../inspector/remote/protocol.js';
-import { Allowance } from './allowance.js';
 import { Calls } from './calls.js';
 import type { Match } from './match.js';
+import { RateLimiter } from './rate-limiter.js';
 import { checkRequest, parseMessage } from './requests.js';
 
 /** A viewer that leaves this much unread is dropped. */
@@ -22,7 +22,7 @@ export interface Lobby {
 
 /** The server's end of one socket. Nothing that it is sent can throw past it. */
 export class Viewer {
-  private readonly allowance = new Allowance();
+  private readonly rateLimiter = new RateLimiter();
   private readonly calls = new Calls();
   private readonly results = new Map<CallName, unknown>();
   private readonly stopPings: () => void;
@@ -47,7 +47,7 @@ export class Viewer {
     }, PING_MS);
     socket.on('message', (data: Buffer) => void this.receive(data));
     // Its own answers to pings would pile up unread as well.
-    socket.on('ping', (data: Buffer) => this.allowance.spend(data.length) === 'within' || socket.terminate());
+    socket.on('ping', (data: Buffer) => this.rateLimiter.spend(data.length) === 'within' || socket.terminate());
     // ws closes the socket itself, with a code that tells the viewer why.
     socket.on('error', () => undefined);
   }
@@ -84,7 +84,7 @@ export class Viewer {
   private async receive(data: Buffer): Promise<void> {
     let id: number | undefined;
     try {
-      const pace = this.allowance.spend(data.length);
+      const pace = this.rateLimiter.spend(data.length);
       if (pace === 'flood' || this.socket.readyState !== this.socket.OPEN) return this.socket.terminate();
       const message = parseMessage(data.toString());
       if (typeof message.id === 'number') id = message.id;

@@ -1,4 +1,4 @@
-import type { ConsoleControls } from '../../inspector/index.js';
+import type { ConsoleControls } from '../../inspector/live/console.js';
 import { listen } from '../real-page.js';
 
 /** The pointer and the keys as the game has them: what happens inside the panel is left out. */

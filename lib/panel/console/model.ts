@@ -1,7 +1,7 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { Subject } from 'rxjs';
 import { messageOf } from '../../base/errors.js';
-import type { ConsoleAnswer, ConsoleStatus } from '../../inspector/index.js';
+import type { ConsoleAnswer, ConsoleStatus } from '../../inspector/live/console.js';
 import { nextTask, realClearTimeout, realSetTimeout } from '../../inspector/real-timers.js';
 import type { Panel } from '../model.js';
 import { traceText } from '../source.js';

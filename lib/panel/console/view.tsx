@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { SeriesKey } from '../../inspector/index.js';
+import type { SeriesKey } from '../../inspector/types.js';
 import { classes } from '../format.js';
 import { followEntity, showGraph } from '../graphs/graph-list.js';
 import type { ViewProps } from '../model.js';

@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import uPlot from 'uplot';
-import type { Span } from '../../inspector/index.js';
 import { nextTurn } from '../../inspector/real-timers.js';
+import type { Span } from '../../inspector/types.js';
 import { useSize } from '../hooks.js';
-import { MONO_FONT, PALETTES, type Palette } from '../styles/theme.js';
+import { MONO_FONT, type Palette, PALETTES } from '../styles/theme.js';
 import { rangeOf, type Trace } from './traces.js';
 
 /** The width of the labels at a chart's left. The time cursor and the lanes leave the same. */

@@ -1,5 +1,5 @@
 import { formatPath, parsePath } from '../../base/path.js';
-import type { SeriesKey } from '../../inspector/index.js';
+import type { SeriesKey } from '../../inspector/types.js';
 import type { Panel, Selection } from '../model.js';
 
 const MAX_GRAPHS = 24;

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { SeriesKey } from '../../inspector/index.js';
+import type { SeriesKey } from '../../inspector/types.js';
 import { overlayFile, setOverlay } from '../files.js';
 import { formatTime } from '../format.js';
 import { useQuery, useSize, useTask } from '../hooks.js';

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
-import type { Span } from '../../inspector/index.js';
+import type { Span } from '../../inspector/types.js';
 import { useSize } from '../hooks.js';
 import { MONO_FONT, PALETTES } from '../styles/theme.js';
 import { shareOf } from '../timeline/zoom.js';

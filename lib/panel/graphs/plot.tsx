@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { Span } from '../../inspector/index.js';
+import type { Span } from '../../inspector/types.js';
 import { shorten } from '../format.js';
 import type { ViewProps } from '../model.js';
 import { PALETTES } from '../styles/theme.js';

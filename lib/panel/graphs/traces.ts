@@ -1,4 +1,4 @@
-import type { Graphs, Line } from '../../inspector/index.js';
+import type { Graphs, Line } from '../../inspector/types.js';
 import { shorten } from '../format.js';
 
 /** A line, with where its buckets lie and how it is drawn. */

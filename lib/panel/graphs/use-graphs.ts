@@ -1,4 +1,5 @@
-import type { Graphs, Inspector, SeriesKey, Span, Status } from '../../inspector/index.js';
+import type { Inspector } from '../../inspector/inspector.js';
+import type { Graphs, SeriesKey, Span, Status } from '../../inspector/types.js';
 import { type Answer, momentOf, useQuery } from '../hooks.js';
 
 /** Lines are a pixel and a half wide, so more buckets than this would add nothing. */

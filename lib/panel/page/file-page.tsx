@@ -1,21 +1,22 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import { fromBase64, inspectRecording } from '../../inspector/index.js';
-import { fromBase64Steps } from '../../inspector/pieces.js';
+import { inspectRecording } from '../../inspector/inspect-recording.js';
+import { fromBase64, fromBase64Task } from '../../inspector/pieces.js';
 import type { Target } from '../../inspector/remote/protocol.js';
-import { type Job, runSliced, SLICE_MS } from '../../inspector/slices.js';
+import type { Task } from '../../base/task.js';
+import { runSliced, SLICE_MS } from '../../inspector/slices.js';
 import { inspectWorld } from '../../inspector/world/inspect-world.js';
-import { openSteps } from '../../recording/file/open.js';
+import { openTask } from '../../recording/file/open.js';
 import type { History } from '../../recording/recording.js';
 import { useTask } from '../hooks.js';
 import { Problem, Reading } from '../widgets/controls.js';
 import { Inspected, Page } from './frame.js';
 
-function* read(element: HTMLElement, onProgress: (share: number) => void): Job<History> {
-  const bytes = yield* fromBase64Steps(element.textContent);
+function* read(element: HTMLElement, onProgress: (share: number) => void): Task<History> {
+  const bytes = yield* fromBase64Task(element.textContent);
   element.remove();
   // The command that wrote the page has held the file to its limit, which a flag may have raised.
-  return yield* openSteps(bytes, onProgress, Number.MAX_SAFE_INTEGER);
+  return yield* openTask(bytes, onProgress, Number.MAX_SAFE_INTEGER);
 }
 
 function targetOf(history: History): Target {

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Cause } from '../../inspector/index.js';
 import { nextTurn } from '../../inspector/real-timers.js';
+import type { Cause } from '../../inspector/types.js';
 import { addGraph } from '../graphs/graph-list.js';
 import { Sparkline } from '../graphs/sparkline.js';
 import { momentOf, useQuery, useTask } from '../hooks.js';

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Difference } from '../../inspector/index.js';
+import type { Difference } from '../../inspector/types.js';
 import { classes, countOf } from '../format.js';
 import { useKept, useQuery } from '../hooks.js';
 import type { ViewProps } from '../model.js';

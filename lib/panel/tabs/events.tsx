@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import type { GameEvent } from '../../inspector/index.js';
+import type { GameEvent } from '../../inspector/types.js';
 import { classes, countOf, formatTime } from '../format.js';
 import { momentOf, useKept, useQuery } from '../hooks.js';
 import type { ViewProps } from '../model.js';

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import type { Slot, Table, TableRow } from '../../inspector/index.js';
+import type { Slot, Table, TableRow } from '../../inspector/types.js';
 import { classes } from '../format.js';
 import type { Panel } from '../model.js';
 import { moveByKey, Rows, type RowWindow, useKeepInSight } from '../widgets/rows.js';

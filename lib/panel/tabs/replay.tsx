@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { Replayed, Span } from '../../inspector/index.js';
+import type { Replayed, Span } from '../../inspector/types.js';
 import { countOf } from '../format.js';
 import { useKept, useTask } from '../hooks.js';
 import type { Panel, ViewProps } from '../model.js';

@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import type { TreeRow } from '../../inspector/index.js';
-import { addGraph } from '../graphs/graph-list.js';
+import type { TreeRow } from '../../inspector/types.js';
 import { classes, countOf } from '../format.js';
+import { addGraph } from '../graphs/graph-list.js';
 import { momentOf, useKept, useQuery } from '../hooks.js';
 import type { Panel, ViewProps } from '../model.js';
 import { Empty, Field, Problem } from '../widgets/controls.js';

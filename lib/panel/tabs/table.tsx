@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Table, TableRow } from '../../inspector/index.js';
+import type { Table, TableRow } from '../../inspector/types.js';
 import { countOf } from '../format.js';
 import { momentOf, useKept, useQuery, useTask } from '../hooks.js';
 import type { ViewProps } from '../model.js';

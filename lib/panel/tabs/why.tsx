@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { Cause } from '../../inspector/index.js';
+import type { Cause } from '../../inspector/types.js';
 import { classes } from '../format.js';
 import { useQuery } from '../hooks.js';
 import type { ViewProps } from '../model.js';

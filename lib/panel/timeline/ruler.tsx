@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { Span, Status } from '../../inspector/index.js';
+import type { Span, Status } from '../../inspector/types.js';
 import { formatTime, percent } from '../format.js';
 import type { Panel } from '../model.js';
 import { zoomBy } from '../shortcuts.js';

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Mark, Span, Status } from '../../inspector/index.js';
+import type { Mark, Span, Status } from '../../inspector/types.js';
 import { formatTime, percent } from '../format.js';
 import { useQuery, useSize } from '../hooks.js';
 import type { Panel, ViewProps } from '../model.js';

@@ -1,4 +1,4 @@
-import type { Span, Status } from '../../inspector/index.js';
+import type { Span, Status } from '../../inspector/types.js';
 
 const MIN_FRAMES = 8;
 /** Seconds between a ruler's labels. */

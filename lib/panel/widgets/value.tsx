@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../base/errors.js';
-import type { Difference, Slot, ValueInfo } from '../../inspector/index.js';
+import type { Difference, Slot, ValueInfo } from '../../inspector/types.js';
 import { classes, shorten } from '../format.js';
 import type { Panel } from '../model.js';
 import { Problem } from './controls.js';

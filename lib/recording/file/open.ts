@@ -1,6 +1,6 @@
 import { Inflate } from 'fflate';
-import type { Steps } from '../../base/drain.js';
 import { TickbackError } from '../../base/errors.js';
+import type { Task } from '../../base/task.js';
 import type { MovingView } from '../frame-view.js';
 import { moveTo } from '../move-to.js';
 import type { History } from '../recording.js';
@@ -15,12 +15,12 @@ const PIECE_BYTES = 2 ** 13;
  * `readRecording` in short steps, for a page that must stay responsive. It also does now what that leaves until a frame
  * is read, so that no later read is long. The bytes are not copied, and must not change.
  */
-export function* openSteps(bytes: Uint8Array, onProgress: (share: number) => void, maxBytes?: number): Steps<History> {
+export function* openTask(bytes: Uint8Array, onProgress: (share: number) => void, maxBytes?: number): Task<History> {
   const contents = new Contents(maxBytes);
   const history = yield* contents.read(bytes);
   let done = 0;
   for (const packed of contents.allPacked) {
-    yield* inflateSteps(packed);
+    yield* inflateTask(packed);
     yield onProgress((done += packed.deflated.length) / bytes.length);
   }
   const { chunks, first, last } = history.source.ring;
@@ -40,7 +40,7 @@ function unlessDamaged(read: () => unknown): void {
   }
 }
 
-function* inflateSteps(packed: Packed): Steps<void> {
+function* inflateTask(packed: Packed): Task<void> {
   const { size, deflated } = packed;
   if (size <= WHOLE_BYTES) return unlessDamaged(() => packed.bytes);
   const whole = new Uint8Array(size);

@@ -1,6 +1,6 @@
 import { A_COUNT, checkArgument, checkOptions } from '../../base/check.js';
-import { drain, type Steps } from '../../base/drain.js';
 import { describeBytes, TickbackError, warn } from '../../base/errors.js';
+import { runSync, type Task } from '../../base/task.js';
 import { ByteReader, damaged } from '../../store/bytes.js';
 import { ROW_BYTES } from '../../store/dictionary.js';
 import { CELL_BYTES, MAX_CELLS, MAX_NODES } from '../../store/format.js';
@@ -32,7 +32,7 @@ export function readRecording(bytes: Uint8Array | ArrayBuffer, options?: ReadOpt
   checkOptions('readRecording', options, { maxBytes: A_COUNT });
   // Chunks are inflated later, so the reader needs bytes that nobody changes.
   const own = ArrayBuffer.isView(bytes) ? new Uint8Array(bytes) : new Uint8Array(bytes.slice(0));
-  return drain(new Contents(options?.maxBytes).read(own));
+  return runSync(new Contents(options?.maxBytes).read(own));
 }
 
 /** For `load`. Whoever passes bytes has no recording to ask what was lost, so they are told. */
@@ -54,7 +54,7 @@ export class Contents {
 
   constructor(private readonly maxBytes = DEFAULT_MAX_BYTES) {}
 
-  *read(bytes: Uint8Array): Steps<History> {
+  *read(bytes: Uint8Array): Task<History> {
     const unread = yield* readRecords(bytes, (type, payload) => this.take(type, payload));
     const { info, blocks } = this;
     const intact = [...this.chunks.values()].filter(

@@ -1,6 +1,6 @@
 // The outer layer of a file, as docs/format.md describes it. These numbers are written into files: never change them.
-import type { Steps } from '../../base/drain.js';
 import { TickbackError } from '../../base/errors.js';
+import type { Task } from '../../base/task.js';
 import { damaged } from '../../store/bytes.js';
 
 /** `\x89TICKBK\n`, the version, and the version's complement. */
@@ -40,7 +40,7 @@ export function crc32(bytes: Uint8Array, start = 0, end = bytes.length, soFar = 
   return ~crc >>> 0;
 }
 
-export function* crcSteps(bytes: Uint8Array, crc = 0): Steps<number> {
+export function* crcTask(bytes: Uint8Array, crc = 0): Task<number> {
   for (let at = 0; at < bytes.length; at += BYTES_A_STEP, yield)
     crc = crc32(bytes, at, Math.min(bytes.length, at + BYTES_A_STEP), crc);
   return crc;
@@ -67,7 +67,7 @@ export function writeRecord(type: number, stamp: number, payload: readonly Uint8
 }
 
 /** Calls `take` for each intact record, and returns how many bytes belong to none. */
-export function* readRecords(bytes: Uint8Array, take: (type: number, payload: Uint8Array) => void): Steps<number> {
+export function* readRecords(bytes: Uint8Array, take: (type: number, payload: Uint8Array) => void): Task<number> {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   checkHeader(bytes, view);
   const word = (at: number): number => view.getUint32(at, true);
@@ -83,7 +83,7 @@ export function* readRecords(bytes: Uint8Array, take: (type: number, payload: Ui
     if ((stamp ??= word(at + 4)) !== word(at + 4) || end > bytes.length) continue;
     if ((patience -= end - start) < 0) throw damaged('its records overlap');
     const payload = bytes.subarray(start, end);
-    if (word(at + 12) !== (yield* crcSteps(payload))) continue;
+    if (word(at + 12) !== (yield* crcTask(payload))) continue;
     take(word(at) >>> 16, payload);
     unread -= end - at;
     at = end - 1;

@@ -1,11 +1,11 @@
-import { drain, type Steps } from '../../base/drain.js';
+import { runSync, type Task } from '../../base/task.js';
 import { Chunk } from '../../store/chunk.js';
 import { Cursor } from '../../store/cursor.js';
 import { Ring } from '../../store/ring.js';
 import type { History } from '../recording.js';
 import type { Crash } from '../types.js';
 import { blocksOf, Encoder, frameBytesOf } from './encoder.js';
-import { crcSteps, FILE_HEADER } from './records.js';
+import { crcTask, FILE_HEADER } from './records.js';
 
 const LEVEL = 6;
 /** A whole chunk can take a third of a second to compress. */
@@ -13,22 +13,22 @@ const STEP_BYTES = 2 ** 15;
 
 /** Any history as a file. The same history gives the same bytes. */
 export function saveRecording(history: History, crash?: Crash): Uint8Array<ArrayBuffer> {
-  return drain(saveSteps(history, undefined, crash, Infinity));
+  return runSync(saveTask(history, undefined, crash, Infinity));
 }
 
 /** Saves the history as it is at the first step. The game may go on between steps. */
-export function* saveSteps(
+export function* saveTask(
   history: History,
   onProgress?: (share: number) => void,
   crash: Crash | undefined = history.crash,
   stepBytes = STEP_BYTES,
-): Steps<Uint8Array<ArrayBuffer>> {
+): Task<Uint8Array<ArrayBuffer>> {
   const { first, last, tickRate, label } = history;
   const chunks = history.source.ring.chunks.map(
     (each) => new Chunk(each.keyframe, each.first, each.count, each.storedSegments()),
   );
   let stamp = 0;
-  for (const segment of chunks.at(-1)?.segments ?? []) stamp = yield* crcSteps(segment, stamp);
+  for (const segment of chunks.at(-1)?.segments ?? []) stamp = yield* crcTask(segment, stamp);
   const encoder = new Encoder(stamp, LEVEL);
   const info = encoder.info({ first, last, tickRate, label, crash });
   const records = [FILE_HEADER, info];

@@ -1,7 +1,7 @@
 import type { Path } from '../../base/path.js';
-import { differences, type Pair } from '../diff.js';
 import type { FrameView } from '../frame-view.js';
-import { pathOf, type Place, topOf } from '../place.js';
+import { differences, type Pair } from '../query/diff.js';
+import { pathOf, topOf, type ValueRef } from '../query/value-ref.js';
 import { pairsAt } from '../recording.js';
 import { type Line, valueText } from './outline.js';
 
@@ -12,7 +12,7 @@ export function changesUnder(before: FrameView, after: FrameView, paths: readonl
 }
 
 export function changeLine(before: FrameView, after: FrameView, [old, now]: Pair): Line {
-  const text = (view: FrameView, place: Place): string => valueText(view.reader, place);
+  const text = (view: FrameView, ref: ValueRef): string => valueText(view.reader, ref);
   if (!now) return [pathOf(before.reader, old!), `removed ${text(before, old!)}`];
   return [pathOf(after.reader, now), old ? `${text(before, old)} → ${text(after, now)}` : `added ${text(after, now)}`];
 }

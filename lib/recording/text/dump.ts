@@ -1,7 +1,7 @@
 import { A_BOOLEAN, checkArgument, checkOptions, type Rule } from '../../base/check.js';
-import type { Pause, Steps } from '../../base/drain.js';
+import type { Pause, Task } from '../../base/task.js';
 import { keeping, MovingView } from '../frame-view.js';
-import { childrenOf, topOf } from '../place.js';
+import { childrenOf, topOf } from '../query/value-ref.js';
 import { checkRange, type History, RANGE_RULES } from '../recording.js';
 import type { FrameRange, Recording } from '../types.js';
 import { changeLine, changesUnder } from './changes.js';
@@ -40,11 +40,11 @@ export function* dumpLines(
   options: DumpOptions,
   onFrame?: (frame: number) => void,
 ): Generator<string> {
-  for (const line of dumpSteps(history, options, onFrame)) if (typeof line === 'string') yield line;
+  for (const line of dumpTask(history, options, onFrame)) if (typeof line === 'string') yield line;
 }
 
 /** The lines, and between them the pauses of long work. */
-export function* dumpSteps(
+export function* dumpTask(
   history: History,
   options: DumpOptions,
   onFrame?: (frame: number) => void,
@@ -87,7 +87,7 @@ export function indented([path, text]: Line): string {
   return printable(`  ${path}: ${text}`);
 }
 
-function outlineOf(view: MovingView, { paths }: WantedPaths): Steps<Outline> {
+function outlineOf(view: MovingView, { paths }: WantedPaths): Task<Outline> {
   const { reader } = view;
   const starts = paths.length > 0 ? paths.flatMap((path) => view.resolve(path)) : childrenOf(reader, topOf(reader));
   return Outline.of(reader, starts, paths.length > 0);

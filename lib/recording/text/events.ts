@@ -1,7 +1,8 @@
 import { parsePath } from '../../base/path.js';
+import { Kind } from '../../store/format.js';
+import type { NodeReader } from '../../store/node-reader.js';
 import type { FrameView } from '../frame-view.js';
-import { Kind, type NodeReader } from '../nodes.js';
-import { childrenOf, follow, pathOf, type Place } from '../place.js';
+import { childrenOf, follow, pathOf, type ValueRef } from '../query/value-ref.js';
 import { isObject, type Line, valueText } from './outline.js';
 
 const ARGUMENTS = parsePath('$args.*');
@@ -14,16 +15,16 @@ const ACTION_FIELDS = ['held', 'pressed', 'released'];
 /** A frame's arguments and answers. Buttons are written as held, pressed and released. */
 export function inputLines(view: FrameView, previous: FrameView | undefined): Line[] {
   const { reader } = view;
-  const inputsOf = (each: FrameView): Map<string, Place> =>
-    new Map([...each.resolve(ARGUMENTS), ...each.resolve(ANSWERS)].map((place) => [pathOf(each.reader, place), place]));
+  const inputsOf = (each: FrameView): Map<string, ValueRef> =>
+    new Map([...each.resolve(ARGUMENTS), ...each.resolve(ANSWERS)].map((ref) => [pathOf(each.reader, ref), ref]));
   const earlier = previous && inputsOf(previous);
-  return [...inputsOf(view)].map(([path, place]): Line => {
+  return [...inputsOf(view)].map(([path, ref]): Line => {
     // An ActionState knows its own edges, and sees taps that are shorter than a tick.
-    const actions = ACTION_FIELDS.map((name) => buttonsDown(reader, field(reader, place, name)));
-    if (!actions.includes(undefined) && childrenOf(reader, place).length === actions.length)
+    const actions = ACTION_FIELDS.map((name) => buttonsDown(reader, field(reader, ref, name)));
+    if (!actions.includes(undefined) && childrenOf(reader, ref).length === actions.length)
       return [path, buttonText(actions)];
-    const held = buttonsDown(reader, place);
-    if (!held) return [path, valueText(reader, place)];
+    const held = buttonsDown(reader, ref);
+    if (!held) return [path, valueText(reader, ref)];
     const before = previous ? (buttonsDown(previous.reader, earlier!.get(path)) ?? []) : held;
     return [path, buttonText([held, without(held, before), without(before, held)])];
   });
@@ -32,8 +33,8 @@ export function inputLines(view: FrameView, previous: FrameView | undefined): Li
 /** A frame's logs and what its update threw. */
 export function eventLines(view: FrameView): Line[] {
   const { reader } = view;
-  const text = (place: Place, name: string): string => {
-    const found = field(reader, place, name);
+  const text = (ref: ValueRef, name: string): string => {
+    const found = field(reader, ref, name);
     if (typeof found?.value === 'string' && name !== 'data') return found.value;
     return found?.value === undefined ? '' : valueText(reader, found);
   };
@@ -48,15 +49,15 @@ export function plotLines(view: FrameView): Line[] {
   return view.resolve(PLOTS).map((plot): Line => [pathOf(view.reader, plot), valueText(view.reader, plot)]);
 }
 
-function field(reader: NodeReader, place: Place, name: string): Place | undefined {
-  return follow(reader, place, { type: 'name', name })[0];
+function field(reader: NodeReader, ref: ValueRef, name: string): ValueRef | undefined {
+  return follow(reader, ref, { type: 'name', name })[0];
 }
 
 /** The true fields of an object of booleans, or the members of a Set of strings. Undefined for anything else. */
-function buttonsDown(reader: NodeReader, place: Place | undefined): string[] | undefined {
-  if (!place || !isObject(reader, place.value) || reader.kind(place.value) >= Kind.Date) return undefined;
-  const kind = reader.kind(place.value);
-  const children = childrenOf(reader, place);
+function buttonsDown(reader: NodeReader, ref: ValueRef | undefined): string[] | undefined {
+  if (!ref || !isObject(reader, ref.value) || reader.kind(ref.value) >= Kind.Date) return undefined;
+  const kind = reader.kind(ref.value);
+  const children = childrenOf(reader, ref);
   if (kind === Kind.Set)
     return children.every(({ value }) => typeof value === 'string')
       ? children.map(({ value }) => String(value))

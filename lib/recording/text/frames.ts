@@ -1,6 +1,6 @@
 import { formatPath, parsePath, type Path } from '../../base/path.js';
 import type { MovingView } from '../frame-view.js';
-import { missingPath } from '../place.js';
+import { missingPath } from '../query/value-ref.js';
 import { checkRange, type History } from '../recording.js';
 import type { FrameRange } from '../types.js';
 

@@ -1,5 +1,6 @@
-import { Kind, type NodeReader, type Value } from '../nodes.js';
-import { childrenOf, type Place } from '../place.js';
+import { Kind } from '../../store/format.js';
+import type { NodeReader, Value } from '../../store/node-reader.js';
+import { childrenOf, type ValueRef } from '../query/value-ref.js';
 import { isObject, leafText } from './outline.js';
 
 const MAX_DEPTH = 64;
@@ -13,16 +14,16 @@ export function leafJson(reader: NodeReader, value: Value): string {
 }
 
 /** A Map is an object and a Set an array. An object that has been written already, or lies too deep, is `"#42"`. */
-export function jsonOf(reader: NodeReader, start: Place): string {
+export function jsonOf(reader: NodeReader, start: ValueRef): string {
   const seen = new Set<Value>();
-  function write(place: Place): string {
-    const { value } = place;
-    if (!isObject(reader, value) || seen.has(value) || place.depth - start.depth > MAX_DEPTH)
+  function write(ref: ValueRef): string {
+    const { value } = ref;
+    if (!isObject(reader, value) || seen.has(value) || ref.depth - start.depth > MAX_DEPTH)
       return leafJson(reader, value);
     seen.add(value);
     const kind = reader.kind(value);
     if (kind === Kind.Date) return JSON.stringify(new Date(reader.time(value)));
-    const children = childrenOf(reader, place);
+    const children = childrenOf(reader, ref);
     const isList = kind > Kind.Table && kind !== Kind.Map && children.every(({ entry }, index) => entry!.key === index);
     if (isList) return `[${children.map(write).join(',')}]`;
     const nameOf = (key: Value): string => JSON.stringify(typeof key === 'string' ? key : leafText(reader, key));

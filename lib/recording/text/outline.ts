@@ -1,8 +1,10 @@
-import { drain, type Steps } from '../../base/drain.js';
 import { appendStep, formatLiteral } from '../../base/path.js';
 import type { Literal } from '../../base/scanner.js';
-import { describeExternal, HOLE, Kind, Node, type NodeReader, type Value } from '../nodes.js';
-import { childrenOf, pathOf, type Place, stepTo } from '../place.js';
+import { runSync, type Task } from '../../base/task.js';
+import { describeExternal } from '../../store/detach.js';
+import { HOLE, Kind } from '../../store/format.js';
+import { Node, type NodeReader, type Value } from '../../store/node-reader.js';
+import { childrenOf, pathOf, stepTo, type ValueRef } from '../query/value-ref.js';
 
 /** What takes more characters than this is split over several lines. */
 const MAX_INLINE = 400;
@@ -23,27 +25,25 @@ export function leafText(reader: NodeReader, value: Value): string {
 }
 
 /** A value on one line. Of one that is too large for that, only its first level. */
-export function valueText(reader: NodeReader, place: Place): string {
-  return isObject(reader, place.value)
-    ? drain(Outline.of(reader, [place])).summary(place)
-    : leafText(reader, place.value);
+export function valueText(reader: NodeReader, ref: ValueRef): string {
+  return isObject(reader, ref.value) ? runSync(Outline.of(reader, [ref])).summary(ref) : leafText(reader, ref.value);
 }
 
 /** The objects under some places as lines, an entity on each. An object is written once; elsewhere `→` gives its path. */
 export class Outline {
   /** Where each object is written. */
-  private readonly homes = new Map<Node, Place>();
-  private readonly children = new Map<Node, Place[]>();
+  private readonly homes = new Map<Node, ValueRef>();
+  private readonly children = new Map<Node, ValueRef[]>();
   /** The characters that the text being tried may still take. */
   private room = 0;
 
   private constructor(
     private readonly reader: NodeReader,
-    private readonly starts: readonly Place[],
+    private readonly starts: readonly ValueRef[],
     private readonly areAskedFor: boolean,
   ) {}
 
-  static *of(reader: NodeReader, starts: readonly Place[], areAskedFor = false): Steps<Outline> {
+  static *of(reader: NodeReader, starts: readonly ValueRef[], areAskedFor = false): Task<Outline> {
     const outline = new Outline(reader, starts, areAskedFor);
     const members = yield* outline.settle(new Set());
     if (members.size > 0) yield* outline.settle(members);
@@ -51,38 +51,38 @@ export class Outline {
   }
 
   *lines(): Generator<Line> {
-    const stack = this.starts.map((place) => ({ place, isEntity: false })).reverse();
+    const stack = this.starts.map((ref) => ({ ref, isEntity: false })).reverse();
     for (let next; (next = stack.pop());) {
-      const { place, isEntity } = next;
-      const apart: Place[] = [];
-      const text = this.tryInline(place, isEntity) ?? this.split(place, isEntity, apart);
-      yield [pathOf(this.reader, place), text];
-      for (const child of apart.reverse()) stack.push({ place: child, isEntity: isEntity || this.isMember(child) });
+      const { ref, isEntity } = next;
+      const apart: ValueRef[] = [];
+      const text = this.tryInline(ref, isEntity) ?? this.split(ref, isEntity, apart);
+      yield [pathOf(this.reader, ref), text];
+      for (const child of apart.reverse()) stack.push({ ref: child, isEntity: isEntity || this.isMember(child) });
     }
   }
 
-  summary(place: Place): string {
-    return this.tryInline(place, true) ?? this.split(place, true, []);
+  summary(ref: ValueRef): string {
+    return this.tryInline(ref, true) ?? this.split(ref, true, []);
   }
 
   /**
    * Gives each object its nearest place, but a member of a collection its place there: an enemy belongs in the list of
    * enemies, not under `player.target`. Returns the members that got another.
    */
-  private *settle(members: ReadonlySet<Node>): Steps<Set<Node>> {
+  private *settle(members: ReadonlySet<Node>): Task<Set<Node>> {
     const { reader, homes } = this;
     const misplaced = new Set<Node>();
     homes.clear();
-    let later: Place[] = [];
+    let later: ValueRef[] = [];
     for (let queue = [...this.starts]; queue.length > 0; [queue, later] = [later, []]) {
-      for (const place of queue) {
-        const { value } = place;
+      for (const ref of queue) {
+        const { value } = ref;
         if (!isObject(reader, value)) continue;
         const home = homes.get(value);
-        if (home && this.isMember(place) && !this.isMember(home)) misplaced.add(value);
+        if (home && this.isMember(ref) && !this.isMember(home)) misplaced.add(value);
         if (home) continue;
-        if (homes.set(value, place).size % OBJECTS_PER_STEP === 0) yield;
-        this.children.set(value, reader.kind(value) < Kind.View ? childrenOf(reader, place) : []);
+        if (homes.set(value, ref).size % OBJECTS_PER_STEP === 0) yield;
+        this.children.set(value, reader.kind(value) < Kind.View ? childrenOf(reader, ref) : []);
         for (const child of this.children.get(value)!) {
           if (child.value instanceof Node)
             (members.has(child.value) && !this.isMember(child) ? later : queue).push(child);
@@ -92,25 +92,25 @@ export class Outline {
     return misplaced;
   }
 
-  private isMember({ entry, parent }: Place): boolean {
-    return !!entry && (entry.place !== 'field' || this.reader.kind(parent!.value as Node) === Kind.Table);
+  private isMember({ entry, parent }: ValueRef): boolean {
+    return !!entry && (entry.via !== 'field' || this.reader.kind(parent!.value as Node) === Kind.Table);
   }
 
-  private isHome(place: Place): boolean {
-    return this.homes.get(place.value as Node) === place;
+  private isHome(ref: ValueRef): boolean {
+    return this.homes.get(ref.value as Node) === ref;
   }
 
-  private tryInline(place: Place, isEntity: boolean): string | undefined {
+  private tryInline(ref: ValueRef, isEntity: boolean): string | undefined {
     this.room = MAX_INLINE;
-    return this.inline(place, isEntity);
+    return this.inline(ref, isEntity);
   }
 
   /** Undefined if it is too long, or if it is no entity itself and holds some. */
-  private inline(place: Place, isEntity: boolean): string | undefined {
+  private inline(ref: ValueRef, isEntity: boolean): string | undefined {
     const { reader } = this;
-    const { value } = place;
-    if (!this.isHome(place) || reader.kind(value as Node) >= Kind.View) {
-      const text = this.flat(place);
+    const { value } = ref;
+    if (!this.isHome(ref) || reader.kind(value as Node) >= Kind.View) {
+      const text = this.flat(ref);
       this.room -= text.length;
       return text;
     }
@@ -127,27 +127,27 @@ export class Outline {
   }
 
   /** An object's own line. The children that need lines of their own go into `apart`. */
-  private split(place: Place, isEntity: boolean, apart: Place[]): string {
+  private split(ref: ValueRef, isEntity: boolean, apart: ValueRef[]): string {
     const parts: string[] = [];
-    for (const child of this.children.get(place.value as Node)!) {
+    for (const child of this.children.get(ref.value as Node)!) {
       const text = this.isHome(child) && this.isMember(child) ? undefined : this.tryInline(child, isEntity);
       if (text === undefined) apart.push(child);
       else parts.push(this.keyText(child, parts.length) + text);
     }
     return this.enclose(
-      place.value as Node,
+      ref.value as Node,
       apart.length > 0 ? [...parts, `… ${apart.length}${parts.length > 0 ? ' more' : ''}`] : parts,
     );
   }
 
   /** What has no children to write: a leaf, an object whose home is elsewhere, or a typed array. */
-  private flat(place: Place): string {
+  private flat(ref: ValueRef): string {
     const { reader } = this;
-    const { value } = place;
+    const { value } = ref;
     if (!isObject(reader, value)) return leafText(reader, value);
-    if (!this.isHome(place)) return `→ ${pathOf(reader, this.homes.get(value)!)}`;
+    if (!this.isHome(ref)) return `→ ${pathOf(reader, this.homes.get(value)!)}`;
     const elements = reader.elements(value);
-    const isAsked = this.areAskedFor && this.starts.includes(place);
+    const isAsked = this.areAskedFor && this.starts.includes(ref);
     const length = isAsked ? elements.length : Math.min(elements.length, MAX_ELEMENTS);
     const parts = Array.from({ length }, (_, index) => formatLiteral(elements[index]));
     if (length < elements.length) parts.push(`… ${elements.length - length} more`);
@@ -155,8 +155,8 @@ export class Outline {
   }
 
   /** An index is left out where it follows from the order. */
-  private keyText({ entry, parent }: Place, position: number): string {
-    if (entry!.place === 'index' && entry!.key === position) return '';
+  private keyText({ entry, parent }: ValueRef, position: number): string {
+    if (entry!.via === 'index' && entry!.key === position) return '';
     const step = stepTo(this.reader, parent!.value as Node, entry!);
     return `${appendStep('.', step).replace(/^\.+/, '')}: `;
   }

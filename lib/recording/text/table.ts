@@ -1,9 +1,10 @@
 import { TickbackError } from '../../base/errors.js';
 import { appendStep, parsePath, type Path } from '../../base/path.js';
+import { Kind } from '../../store/format.js';
+import type { NodeReader, Value } from '../../store/node-reader.js';
 import { type FrameView, MovingView } from '../frame-view.js';
-import { Kind, type NodeReader, type Value } from '../nodes.js';
-import { childrenOf, pathOf, type Place } from '../place.js';
-import { BUILT_IN_PLOTS, plotIn } from '../read-notes.js';
+import { BUILT_IN_PLOTS, plotIn } from '../query/read-notes.js';
+import { childrenOf, pathOf, type ValueRef } from '../query/value-ref.js';
 import type { History } from '../recording.js';
 import type { FrameRange } from '../types.js';
 import { framesOf, WantedPaths } from './frames.js';
@@ -72,15 +73,14 @@ function cellsOf(view: FrameView, paths: readonly Path[], plots: readonly string
   const seen = new Set<Value>();
   const stack = paths.flatMap((path) => view.resolve(path)).reverse();
   const asked = new Set(stack);
-  for (let place: Place | undefined; (place = stack.pop());) {
-    const { value } = place;
-    if (!isObject(reader, value) || (seen.has(value) && !asked.has(place))) cells.set(columnOf(reader, place), value);
-    else if (reader.kind(value) === Kind.Date)
-      cells.set(columnOf(reader, place), new Date(reader.time(value)).toJSON());
+  for (let ref: ValueRef | undefined; (ref = stack.pop());) {
+    const { value } = ref;
+    if (!isObject(reader, value) || (seen.has(value) && !asked.has(ref))) cells.set(columnOf(reader, ref), value);
+    else if (reader.kind(value) === Kind.Date) cells.set(columnOf(reader, ref), new Date(reader.time(value)).toJSON());
     else {
       seen.add(value);
       checkWidth(cells.size + reader.entryCount(value));
-      stack.push(...childrenOf(reader, place).reverse());
+      stack.push(...childrenOf(reader, ref).reverse());
     }
   }
   for (const name of plots)
@@ -89,8 +89,8 @@ function cellsOf(view: FrameView, paths: readonly Path[], plots: readonly string
 }
 
 /** A root that has the name of one of the table's own columns is written as `["frame"]`, which is the same path. */
-function columnOf(reader: NodeReader, place: Place): string {
-  const path = pathOf(reader, place);
+function columnOf(reader: NodeReader, ref: ValueRef): string {
+  const path = pathOf(reader, ref);
   return FIXED_COLUMNS.includes(path) || BUILT_IN_PLOTS.includes(path) ? `["${path}"]` : path;
 }
 

@@ -1,7 +1,7 @@
-import type { Steps } from '../../base/drain.js';
-import { ClassInfo, classWith, ownValue } from '../../capture/class-info.js';
+import type { Task } from '../../base/task.js';
+import { ClassInfo, classWith, ownValue } from '../../capture/classify/class-info.js';
+import { TrackedValue } from '../../capture/observe/tracked.js';
 import { Root } from '../../capture/root.js';
-import { Cell } from '../../capture/tracked.js';
 import { damaged } from '../../store/bytes.js';
 import { CELL_BYTES, External, MAX_CELLS } from '../../store/format.js';
 import type { ExternalInfo, Node, NodeReader } from '../../store/node-reader.js';
@@ -39,7 +39,7 @@ export class Externals {
   }
 
   /** Takes nodes of the frame that the reader holds, and returns those that it has no value for. */
-  *resolve(nodes: readonly Node[]): Steps<Node[]> {
+  *resolve(nodes: readonly Node[]): Task<Node[]> {
     const { reader, matcher } = this;
     const { values } = matcher;
     const earlier = nodes.map((node) => {
@@ -79,7 +79,9 @@ function labelOf({ type, name, givenName }: ExternalInfo): string {
 function fromNothing({ type, name, detail }: ExternalInfo): unknown {
   if (type === External.RegisteredSymbol) return Symbol.for(String(detail));
   if (type === External.BuiltIn)
-    return name === 'Tracked' || name === 'Root' ? classWith((name === 'Root' ? Root : Cell).prototype) : builtIn(name);
+    return name === 'Tracked' || name === 'Root'
+      ? classWith((name === 'Root' ? Root : TrackedValue).prototype)
+      : builtIn(name);
   if (type === External.Symbol && name.startsWith('Symbol.')) {
     const wellKnown = ownValue(Symbol, name.slice('Symbol.'.length));
     return typeof wellKnown === 'symbol' ? wellKnown : undefined;

@@ -1,4 +1,4 @@
-import type { Layout } from '../../capture/layout.js';
+import type { Layout } from '../../capture/classify/layout.js';
 import { Kind } from '../../store/format.js';
 import type { Matcher } from './matcher.js';
 

@@ -1,5 +1,5 @@
-import { drain, type Steps } from '../../base/drain.js';
 import { describeBytes, TickbackError } from '../../base/errors.js';
+import { runSync, type Task } from '../../base/task.js';
 import { MovingView, type Source } from '../../recording/frame-view.js';
 import { moveTo } from '../../recording/move-to.js';
 import type { History } from '../../recording/recording.js';
@@ -12,15 +12,15 @@ import type { Recorder } from '../recorder.js';
 import type { Timeline } from '../timeline.js';
 import { Matcher } from './matcher.js';
 import { Rebuilder } from './rebuilder.js';
-import { Survey } from './survey.js';
+import { LoadValidator } from './validator.js';
 
 export function load(timeline: Timeline, recording: Recording): void {
   timeline.checkIdle('load');
-  timeline.adopt(drain(branchOf(timeline.recorder, recording)));
+  timeline.adopt(runSync(branchOf(timeline.recorder, recording)));
 }
 
 /** A branch for the timeline to adopt. Making it changes nothing in the game. */
-export function* branchOf(recorder: Recorder, recording: Recording, onFrame?: (frame: number) => void): Steps<Branch> {
+export function* branchOf(recorder: Recorder, recording: Recording, onFrame?: (frame: number) => void): Task<Branch> {
   const source = (recording as Partial<History> | undefined)?.source;
   if (!source || source.ring.last < source.ring.first) {
     throw new TickbackError(
@@ -30,13 +30,13 @@ export function* branchOf(recorder: Recorder, recording: Recording, onFrame?: (f
   }
   const own = source instanceof Discarded ? source.branch : source;
   if (!(own instanceof Branch && own.settings === recorder.settings))
-    return yield* transplant(recorder, source, onFrame);
+    return yield* importRecording(recorder, source, onFrame);
   yield* moveTo(own.playhead, own.ring.last);
-  return yield* own.forkSteps(own.ring.last);
+  return yield* own.forkTask(own.ring.last);
 }
 
 /** Finds a live value for every node of a history from another process. */
-function* transplant(recorder: Recorder, source: Source, onFrame?: (frame: number) => void): Steps<Branch> {
+function* importRecording(recorder: Recorder, source: Source, onFrame?: (frame: number) => void): Task<Branch> {
   const { settings } = recorder;
   const { first, last } = source.ring;
   const view = new MovingView(source);
@@ -45,7 +45,7 @@ function* transplant(recorder: Recorder, source: Source, onFrame?: (frame: numbe
   yield* matcher.matchFrame(first, false);
   yield* matcher.matchFrame(last, true);
   yield* matcher.matchFrame(first, true);
-  yield* new Survey(view, matcher, settings.roots).run(onFrame);
+  yield* new LoadValidator(view, matcher, settings.roots).run(onFrame);
 
   const rebuilder = new Rebuilder(matcher.values);
   const { cursor } = yield* moveTo(view, last);
@@ -57,6 +57,6 @@ function* transplant(recorder: Recorder, source: Source, onFrame?: (frame: numbe
     const message = `One frame of this recording takes ${describeBytes(keyframeBytes(keyframe))}, which is more than maxBytes. Raise maxBytes.`;
     throw new TickbackError('STATE_TOO_LARGE', message);
   }
-  const cast = { last, valueOf: rebuilder.valueOf.bind(rebuilder) };
-  return yield* Branch.from(settings, { ring: cursor.ringSoFar(), keyframe, values, cast });
+  const objects = { last, valueOf: rebuilder.valueOf.bind(rebuilder) };
+  return yield* Branch.from(settings, { ring: cursor.ringSoFar(), keyframe, values, objects });
 }

@@ -1,6 +1,6 @@
-import type { Steps } from '../../base/drain.js';
+import type { Task } from '../../base/task.js';
 import type { Capture } from '../../capture/capture.js';
-import { ClassInfo, classWith, ownValue } from '../../capture/class-info.js';
+import { ClassInfo, classWith, ownValue } from '../../capture/classify/class-info.js';
 import type { MovingView } from '../../recording/frame-view.js';
 import { moveTo } from '../../recording/move-to.js';
 import { External, Handle, hasShape, Kind } from '../../store/format.js';
@@ -34,13 +34,13 @@ export class Matcher {
     this.byGivenName = new Map([...names].map(([value, name]) => [name, value]));
   }
 
-  *matchFrame(frame: number, takesObjects: boolean): Steps<void> {
+  *matchFrame(frame: number, takesObjects: boolean): Task<void> {
     yield* moveTo(this.view, frame);
     yield* this.matchHere(takesObjects);
   }
 
   /** Walks the frame that the view holds. Without `takesObjects` it only learns classes, functions and host objects. */
-  *matchHere(takesObjects: boolean): Steps<void> {
+  *matchHere(takesObjects: boolean): Task<void> {
     const { file, live } = this;
     const queue = [[file.value(Handle.Roots), live.value(Handle.Roots)] as [Node, Node]];
     const seen = new Set<Node>();
@@ -148,7 +148,7 @@ export class Matcher {
     );
   }
 
-  private *pairChildren(node: Node, partner: Node, queue: [Node, Node][]): Steps<void> {
+  private *pairChildren(node: Node, partner: Node, queue: [Node, Node][]): Task<void> {
     const { file, live } = this;
     const kind = file.kind(node);
     const pair = (ours: Value, theirs: Value): unknown =>
@@ -165,7 +165,7 @@ export class Matcher {
       if (!(entry.key instanceof Node || entry.value instanceof Node)) continue;
       // Keys nearly always stand in the same order, and then need no look-up.
       let other = index < live.entryCount(partner) ? live.entry(partner, index) : undefined;
-      if (other?.place !== entry.place || other.key !== entry.key) {
+      if (other?.via !== entry.via || other.key !== entry.key) {
         others ??= new Map(entriesOf(live, partner).map((each, at) => [labelOf(live, each, at), each]));
         other = others.get(labelOf(file, entry, index));
       }
@@ -211,8 +211,8 @@ function entriesOf(reader: NodeReader, node: Node): Entry[] {
 }
 
 /** A symbol goes by its description, and an object that is a Map's key by its place in the Map. */
-function labelOf(reader: NodeReader, { place, key }: Entry, index: number): string {
-  if (!(key instanceof Node)) return `${place} ${typeof key} ${String(key)}`;
-  const name = place === 'field' ? reader.external(key).name : '';
+function labelOf(reader: NodeReader, { via, key }: Entry, index: number): string {
+  if (!(key instanceof Node)) return `${via} ${typeof key} ${String(key)}`;
+  const name = via === 'field' ? reader.external(key).name : '';
   return name ? `symbol ${name}` : `node ${index}`;
 }

@@ -1,5 +1,5 @@
-import type { Layout } from '../../capture/layout.js';
-import { Cell } from '../../capture/tracked.js';
+import type { Layout } from '../../capture/classify/layout.js';
+import { TrackedValue } from '../../capture/observe/tracked.js';
 import { damaged } from '../../store/bytes.js';
 import { emptyOf } from '../../store/detach.js';
 import type { Dictionary } from '../../store/dictionary.js';
@@ -30,7 +30,7 @@ export class Rebuilder {
   private build(dictionary: Dictionary, handle: number, { kind, type, viewType }: Layout): object {
     const start = dictionary.position(handle);
     const { numbers } = dictionary.cells;
-    if (kind === Kind.Cell) return new Cell(undefined);
+    if (kind === Kind.Cell) return new TrackedValue(undefined);
     if (kind === Kind.Buffer)
       return new ArrayBuffer(Math.min(numbers[start] >>> 0, dictionary.size(handle) * CELL_BYTES));
     if (kind !== Kind.View) return kind <= Kind.Table ? (Object.create(type.prototype) as object) : emptyOf(kind);

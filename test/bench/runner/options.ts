@@ -21,7 +21,7 @@ export interface Options {
   readonly help: boolean;
 }
 
-export interface Job extends Cell {
+export interface Task extends Cell {
   readonly section: AnySection;
 }
 
@@ -40,23 +40,23 @@ export function parseOptions(args: string[]): Options {
 }
 
 /** Keeps the jobs that answer to one of `wanted`. A name that picks nothing is a mistake, not an empty table. */
-function pick(jobs: Job[], flag: string, wanted: readonly string[], namesOf: (job: Job) => string[]): Job[] {
+function pick(jobs: Task[], flag: string, wanted: readonly string[], namesOf: (job: Task) => string[]): Task[] {
   const known = new Set(jobs.flatMap(namesOf));
   const unknown = wanted.find((name: string): boolean => !known.has(name));
   if (unknown !== undefined)
     throw new Error(`${flag} "${unknown}" picks nothing. Choose from: ${[...known].join(', ')}.`);
   if (wanted.length === 0) return jobs;
-  return jobs.filter((job: Job): boolean => namesOf(job).some((name: string): boolean => wanted.includes(name)));
+  return jobs.filter((job: Task): boolean => namesOf(job).some((name: string): boolean => wanted.includes(name)));
 }
 
-export function chooseJobs(sections: readonly AnySection[], { quick, only, contenders }: Options): Job[] {
-  const jobs = sections.flatMap((section): Job[] => section.cells(quick).map((cell): Job => ({ ...cell, section })));
+export function chooseJobs(sections: readonly AnySection[], { quick, only, contenders }: Options): Task[] {
+  const jobs = sections.flatMap((section): Task[] => section.cells(quick).map((cell): Task => ({ ...cell, section })));
   // A bare row means a row of the first section, so that `--only dense` starts no browser.
-  const rowNames = ({ section, row }: Job): string[] => [
+  const rowNames = ({ section, row }: Task): string[] => [
     section.name,
     section === sections[0] ? row : `${section.name}/${row}`,
   ];
-  const contenderNames = ({ contender }: Job): string[] =>
+  const contenderNames = ({ contender }: Task): string[] =>
     contender.startsWith('tickback-') ? [contender, 'tickback'] : [contender];
   return pick(pick(jobs, '--only', only, rowNames), '--contender', contenders, contenderNames);
 }

@@ -3,7 +3,7 @@ import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { bundle } from './bundle.js';
-import type { Job, Options } from './options.js';
+import type { Task, Options } from './options.js';
 
 /** Inside node_modules, from where a bundle finds the packages that it leaves out. */
 const FOLDER = 'node_modules/.cache/tickback-bench';
@@ -24,11 +24,11 @@ export async function buildWorker(): Promise<string> {
   return path;
 }
 
-export function profilePath({ section, row, contender }: Job): string {
+export function profilePath({ section, row, contender }: Task): string {
   return join(FOLDER, `${section.name}.${row}.${contender}.cpuprofile`.replaceAll('/', '-'));
 }
 
-export function nodeArguments(worker: string, job: Job, { quick, profile }: Options): string[] {
+export function nodeArguments(worker: string, job: Task, { quick, profile }: Options): string[] {
   const profiling = [
     '--cpu-prof',
     '--cpu-prof-interval=200',

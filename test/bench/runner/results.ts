@@ -1,5 +1,5 @@
 import { median } from '../measure/statistics.js';
-import type { Job } from './options.js';
+import type { Task } from './options.js';
 import type { AnyLookup, AnySection } from './section.js';
 
 type Figures = Record<string, number | null>;
@@ -8,7 +8,7 @@ type Figures = Record<string, number | null>;
 export class Results {
   private readonly rounds = new Map<string, Figures[]>();
 
-  add({ section, row, contender }: Job, figures: Figures): void {
+  add({ section, row, contender }: Task, figures: Figures): void {
     const key = [section.name, row, contender].join();
     this.rounds.set(key, [...(this.rounds.get(key) ?? []), figures]);
   }

@@ -16,7 +16,7 @@ const repeat = <T>(count: number, make: (index: number) => T): T[] =>
   Array.from({ length: count }, (_, index) => make(index));
 
 /** In body widths: a loose grid above the floor. */
-const placeOf = (index: number): { x: number; y: number; z: number } => ({
+const refOf = (index: number): { x: number; y: number; z: number } => ({
   x: (index % 20) * 1.5 + fraction(index, 1) * 0.4,
   y: 1 + Math.floor(index / 20) * 1.2,
   z: 0,
@@ -35,7 +35,7 @@ async function matter(rewind: Rewind): Promise<() => void> {
   const { Bodies, Body, Composite, Engine } = (await import('matter-js')).default;
   const { trackMatter } = await import('tickback/adapters/matter');
   const engine = Engine.create();
-  const bodies = repeat(BODIES, placeOf).map(({ x, y }) => Bodies.rectangle(x * 30, y * -30, 30, 30));
+  const bodies = repeat(BODIES, refOf).map(({ x, y }) => Bodies.rectangle(x * 30, y * -30, 30, 30));
   Composite.add(engine.world, [Bodies.rectangle(0, 0, 6000, 30, { isStatic: true }), ...bodies]);
   trackMatter(rewind, 'physics', engine);
   return stirring(
@@ -50,7 +50,7 @@ async function planck(rewind: Rewind): Promise<() => void> {
   const { trackPlanck } = await import('tickback/adapters/planck');
   const world = new World({ gravity: { x: 0, y: -10 } });
   world.createBody().createFixture(new Box(100, 0.5));
-  const bodies = repeat(BODIES, placeOf).map(({ x, y }) => world.createDynamicBody({ position: { x, y } }));
+  const bodies = repeat(BODIES, refOf).map(({ x, y }) => world.createDynamicBody({ position: { x, y } }));
   for (const body of bodies) body.createFixture(new Box(0.5, 0.5), { density: 1 });
   trackPlanck(rewind, 'physics', world);
   return stirring(
@@ -68,7 +68,7 @@ async function rapier(
   await RAPIER.init();
   const world = new RAPIER.World({ x: 0, y: -10, z: 0 });
   world.createCollider(RAPIER.ColliderDesc.cuboid(100, 0.5, 100));
-  const bodies = repeat(BODIES, placeOf).map(({ x, y, z }) =>
+  const bodies = repeat(BODIES, refOf).map(({ x, y, z }) =>
     world.createRigidBody(RAPIER.RigidBodyDesc.dynamic().setTranslation(x, y, z)),
   );
   for (const body of bodies) world.createCollider(RAPIER.ColliderDesc.cuboid(0.5, 0.5, 0.5), body);
@@ -101,7 +101,7 @@ async function bitecs(rewind: Rewind): Promise<() => void> {
 async function immer(rewind: Rewind): Promise<() => void> {
   const { produce } = await import('immer');
   const { trackImmer } = await import('tickback/adapters/immer');
-  let state = { ticks: 0, units: repeat(ENTITIES, placeOf) };
+  let state = { ticks: 0, units: repeat(ENTITIES, refOf) };
   trackImmer(
     rewind,
     'game',

@@ -1,7 +1,7 @@
 import { request } from 'node:http';
 import { serveInspector } from 'tickback/node';
 import { WebSocket } from 'ws';
-import { METHODS } from '../../../lib/inspector/index.js';
+import { METHODS } from '../../../lib/inspector/inspector.js';
 import { until } from '../../support/until.js';
 import { openSocket, orcGame, serve, socketUrl, view } from './support.js';
 

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { createRewind, readRecording } from 'tickback';
-import { savedBytes } from '../../../lib/inspector/index.js';
-import { saveSteps } from '../../../lib/recording/file/save.js';
+import { savedBytes } from '../../../lib/inspector/pieces.js';
+import { saveTask } from '../../../lib/recording/file/save.js';
 import { inspectionOf } from '../../../sandbox/arena/inspection.js';
 import { createMatch } from '../../../sandbox/arena/match.js';
 import { runScript } from '../../support/processes.js';
@@ -75,7 +75,7 @@ it('saves a large chunk in many steps', () => {
   const noise = rewind.track('noise', new Float64Array(400));
   const tick = rewind.loop(() => noise.forEach((_, index) => (noise[index] = rewind.random())));
   for (let count = 0; count < 400; count++) tick();
-  const steps = saveSteps(rewind.history);
+  const steps = saveTask(rewind.history);
   let [count, step] = [0, steps.next()];
   for (; !step.done; step = steps.next(), count++) tick();
   const file = readRecording(step.value);

@@ -1,12 +1,12 @@
 // Takes files apart and puts them together with valid checksums, as someone would who crafts one.
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
-import { drain } from '../../../lib/base/drain.js';
+import { runSync } from '../../../lib/base/task.js';
 import { concat, FILE_HEADER, readRecords, RecordType, writeRecord } from '../../../lib/recording/file/records.js';
 import { ByteReader, ByteWriter } from '../../../lib/store/bytes.js';
 
 export function recordsOf(bytes) {
   const records = [];
-  drain(readRecords(bytes, (type, payload) => records.push({ type, payload: Uint8Array.from(payload) })));
+  runSync(readRecords(bytes, (type, payload) => records.push({ type, payload: Uint8Array.from(payload) })));
   return records;
 }
 

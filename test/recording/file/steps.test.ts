@@ -1,8 +1,8 @@
 import { createRewind, readRecording } from 'tickback';
-import { drain } from '../../../lib/base/drain.js';
-import { fromBase64Steps, toBase64 } from '../../../lib/inspector/pieces.js';
-import { openSteps } from '../../../lib/recording/file/open.js';
-import { saveSteps } from '../../../lib/recording/file/save.js';
+import { runSync } from '../../../lib/base/task.js';
+import { fromBase64Task, toBase64 } from '../../../lib/inspector/pieces.js';
+import { openTask } from '../../../lib/recording/file/open.js';
+import { saveTask } from '../../../lib/recording/file/save.js';
 import { recordsOf } from './craft.js';
 
 /** Its frames hardly compress, so that a chunk's record is far more than one step's worth. */
@@ -26,7 +26,7 @@ test('a file opens in small steps, with rising progress, to the frames that were
   const { rewind } = noisyGame();
   const bytes = rewind.save();
   const shares = [];
-  const { count, value: history } = counted(openSteps(bytes, (share) => shares.push(share)));
+  const { count, value: history } = counted(openTask(bytes, (share) => shares.push(share)));
   expect(count).toBeGreaterThan(bytes.length / 2 ** 14);
   expect(shares).toEqual([...shares].sort((a, b) => a - b));
   expect(shares.at(-1)).toBeCloseTo(1, 1);
@@ -36,27 +36,27 @@ test('a file opens in small steps, with rising progress, to the frames that were
 });
 
 test('a file that is cut short opens in steps to what it does at once', () => {
-  const whole = drain(saveSteps(noisyGame().rewind.history));
+  const whole = runSync(saveTask(noisyGame().rewind.history));
   const bytes = whole.slice(0, whole.length >> 1);
-  const [sliced, plain] = [drain(openSteps(bytes, () => {})), readRecording(bytes)];
+  const [sliced, plain] = [runSync(openTask(bytes, () => {})), readRecording(bytes)];
   expect(sliced.lost).not.toEqual([]);
   expect([sliced.last, sliced.lost, sliced.get('game')]).toEqual([plain.last, plain.lost, plain.get('game')]);
 });
 
 test('a save in steps holds the history of its first step, though the game plays on', () => {
   const { rewind, tick } = noisyGame();
-  const expected = drain(saveSteps(rewind.history));
-  const steps = saveSteps(rewind.history);
+  const expected = runSync(saveTask(rewind.history));
+  const steps = saveTask(rewind.history);
   for (let count = 0; count < 20; count++) {
     steps.next();
     tick();
   }
-  expect(Buffer.compare(drain(steps), expected)).toBe(0);
+  expect(Buffer.compare(runSync(steps), expected)).toBe(0);
 });
 
 test.each([0, 1, 2, 3 * 2 ** 16, 500_000])('%d bytes come back from base64 in steps', (length) => {
   const bytes = Uint8Array.from({ length }, (_, at) => at % 251);
-  expect(Buffer.compare(drain(fromBase64Steps(toBase64(bytes))), bytes)).toBe(0);
+  expect(Buffer.compare(runSync(fromBase64Task(toBase64(bytes))), bytes)).toBe(0);
 });
 
 test('a save cuts its steps by bytes, also where a few frames hold nearly all of them', () => {
@@ -66,7 +66,7 @@ test('a save cuts its steps by bytes, also where a few frames hold nearly all of
     if (game.time >= 200 && game.time < 206) game.noise.forEach((_, at) => (game.noise[at] = Math.sin(game.time * at)));
     rewind.record();
   }
-  const bytes = drain(saveSteps(rewind.history));
+  const bytes = runSync(saveTask(rewind.history));
   const lengths = recordsOf(bytes).map(({ payload }) => payload.length);
   // A step ends with the frame that takes it past 32 KiB, and these frames have under 30 kB each.
   expect(lengths.reduce((sum, length) => sum + length)).toBeGreaterThan(130_000);

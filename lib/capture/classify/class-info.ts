@@ -1,0 +1,140 @@
+import { Kind } from '../../store/format.js';
+import { WATCHERS } from '../observe/watch.js';
+
+/** What all objects with one prototype have in common. Finding it out runs no getter of the game's. */
+export class ClassInfo {
+  private static count = 0;
+  readonly serial: number = ClassInfo.count++;
+
+  constructor(
+    readonly prototype: object | null,
+    readonly name: string,
+    readonly kind: Kind,
+    /** One of the language's own, such as Object or Map, from any realm. */
+    readonly isBuiltIn: boolean,
+    /** Its state lives in the browser, Node or the engine, out of sight. */
+    readonly isHost: boolean,
+    readonly hasPrivate: boolean,
+  ) {}
+}
+
+const KINDS = new Map<string, Kind>([
+  ['Object', Kind.Object],
+  ['Function', Kind.Object],
+  ['Array', Kind.Array],
+  ['Map', Kind.Map],
+  ['Set', Kind.Set],
+  ['Date', Kind.Date],
+  ['ArrayBuffer', Kind.Buffer],
+  ['SharedArrayBuffer', Kind.Buffer],
+  ['DataView', Kind.View],
+  ['TypedArray', Kind.View],
+]);
+const NATIVE = /\{\s*\[native code\]\s*\}\s*$/;
+/** As written, and as TypeScript, esbuild and Babel lower it. */
+const USES_PRIVATE = /\.#[\p{ID_Start}_$]|__classPrivateField|__private[GSM]et|_classPrivate|_assertClassBrand/u;
+
+const NO_PROTOTYPE = new ClassInfo(null, '', Kind.Object, true, false, false);
+const known = new WeakMap<object, ClassInfo>();
+
+export function ownValue(object: object, key: PropertyKey): unknown {
+  return Object.getOwnPropertyDescriptor(object, key)?.value;
+}
+
+export function nameOfFunction(value: object): string {
+  const name = ownValue(value, 'name');
+  return typeof name === 'string' ? name : '';
+}
+
+export function classOf(object: object): ClassInfo {
+  return classWith(Object.getPrototypeOf(object) as object | null);
+}
+
+export function classWith(prototype: object | null): ClassInfo {
+  if (prototype === null) return NO_PROTOTYPE;
+  const found = known.get(prototype);
+  if (found) return found;
+  const unknown: object[] = [];
+  let link: object | null = prototype;
+  for (; link && !known.has(link); link = Object.getPrototypeOf(link) as object | null) unknown.push(link);
+  let info = classWith(link);
+  for (const each of unknown.reverse()) known.set(each, (info = examine(each, info)));
+  return info;
+}
+
+function examine(prototype: object, parent: ClassInfo): ClassInfo {
+  const type = ownValue(prototype, 'constructor');
+  const isClass = typeof type === 'function' && ownValue(type, 'prototype') === prototype;
+  const name = isClass ? nameOfFunction(type) : parent.name;
+  const source = isClass ? Function.prototype.toString.call(type) : '';
+  if (Object.hasOwn(prototype, WATCHERS)) return new ClassInfo(prototype, 'Tracked', Kind.Cell, true, false, false);
+  if (parent.kind === Kind.Cell) return new ClassInfo(prototype, 'Root', Kind.Cell, true, false, false);
+  if (NATIVE.test(source)) {
+    const kind = KINDS.get(name) ?? (parent.kind === Kind.View ? Kind.View : undefined);
+    return new ClassInfo(prototype, name, kind ?? Kind.Object, kind !== undefined, kind === undefined, false);
+  }
+  // A game's own class on EventTarget has fields worth recording. Its listeners are as hidden as #private members.
+  const isEmitter = parent.isHost && parent.name === 'EventTarget';
+  const isHost =
+    (parent.isHost && !isEmitter) ||
+    (parent.kind === Kind.Object && isScriptedHost(prototype, isClass ? type : undefined, name));
+  const hasPrivate = parent.hasPrivate || isEmitter || usesPrivate(prototype);
+  return new ClassInfo(prototype, name, parent.kind, false, isHost, hasPrivate);
+}
+
+/** Asks the methods as they are now, not the class's source, which still shows the storage that `@tracked` replaces. */
+function usesPrivate(prototype: object): boolean {
+  return Reflect.ownKeys(prototype).some((key) => {
+    const parts: unknown[] =
+      key === 'constructor' ? [] : Object.values(Object.getOwnPropertyDescriptor(prototype, key)!);
+    return parts.some(
+      (part) => typeof part === 'function' && USES_PRIVATE.test(Function.prototype.toString.call(part)),
+    );
+  });
+}
+
+/** Node writes many of its own classes in JavaScript, and iterators and generators have no class. */
+function isScriptedHost(prototype: object, type: object | undefined, name: string): boolean {
+  const has = (method: string): boolean => typeof ownValue(prototype, method) === 'function';
+  const tag = ownValue(prototype, Symbol.toStringTag);
+  if (typeof tag === 'string' && /(?:Iterator|Generator|Function)$/.test(tag)) return true;
+  if (!type) return false;
+  // Timers, sockets, servers, workers and child processes, then streams.
+  if ((has('ref') && has('unref')) || (name === 'Stream' && has('pipe')) || name === 'process') return true;
+  // A game's `function Player() {}` is an enumerable global; the platform's classes are not.
+  const global = Object.getOwnPropertyDescriptor(globalThis, name);
+  return (
+    global !== undefined && !global.enumerable && (global.value === type || (global.get !== undefined && tag === name))
+  );
+}
+
+/** The kind of node that an object would be, or undefined for one that is kept by reference. */
+export function kindOf(object: object, info: ClassInfo): Kind | undefined {
+  if (Array.isArray(object)) return Kind.Array;
+  if (info.isHost || typeof object === 'function' || object === globalThis) return undefined;
+  if (info.kind === Kind.Object) {
+    // Math, JSON, console and module namespaces.
+    return info.isBuiltIn && Object.hasOwn(object, Symbol.toStringTag) ? undefined : Kind.Object;
+  }
+  return isGenuine(object, info.kind) ? info.kind : undefined;
+}
+
+/** `Object.create(Map.prototype)` and another library's proxy of a Map have the prototype but not the insides. */
+function isGenuine(object: object, kind: Kind): boolean {
+  try {
+    if (kind === Kind.Map) Map.prototype.has.call(object, 0);
+    else if (kind === Kind.Set) Set.prototype.has.call(object, 0);
+    else if (kind === Kind.Date) Date.prototype.getTime.call(object);
+    else if (kind === Kind.Buffer) return (object as ArrayBuffer).byteLength >= 0;
+    else if (kind === Kind.View) return ArrayBuffer.isView(object);
+    return kind !== Kind.Array;
+  } catch {
+    return false;
+  }
+}
+
+/** Methods that use #private members or the insides of a built-in throw when `this` is a proxy. */
+export function canProxy(kind: Kind | undefined, info: ClassInfo): boolean {
+  if (kind === Kind.Object || kind === Kind.Array) return !info.hasPrivate;
+  return (kind === Kind.Map || kind === Kind.Set) && info.isBuiltIn;
+}

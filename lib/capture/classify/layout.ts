@@ -1,0 +1,185 @@
+import { Flag, Kind } from '../../store/format.js';
+import type { Restore } from '../restore/generate-restore.js';
+import type { Scan } from '../scan/generate-scan.js';
+import type { ClassInfo } from './class-info.js';
+import type { Policy } from './policy.js';
+import { hasIndexGetter, IGNORED, type Property } from './properties.js';
+
+/** What makes one layout differ from another. */
+export interface LayoutPlan {
+  readonly kind: Kind;
+  readonly type: ClassInfo;
+  readonly policy: Policy;
+  readonly viewType: string | undefined;
+  readonly givenName: string | undefined;
+  /** True if `for...in` would list keys of the prototypes too. */
+  readonly inherits: boolean;
+  readonly properties: readonly Pick<Property, 'key' | 'flags'>[];
+}
+
+/** The live side of a shape: the keys that some objects share, and how to compare those objects. */
+export class Layout {
+  readonly kind: Kind;
+  readonly type: ClassInfo;
+  readonly policy: Policy;
+  readonly viewType: string | undefined;
+  readonly givenName: string | undefined;
+  readonly inherits: boolean;
+  /** The recorded fields, a slot each. */
+  readonly keys: (string | symbol)[] = [];
+  readonly flags: number[] = [];
+  /** What `Object.keys` gives for it, ignored keys included. */
+  readonly listed: string[] = [];
+  /** True if every field is an ordinary one that `Object.keys` lists. */
+  readonly isPlain: boolean;
+  /** True for a plain object or array with no ignored key and no given name. */
+  readonly isOrdinary: boolean;
+  /** Set only on a layout from a file: the keys that the game has gained since, which a restore leaves alone. */
+  gained: Set<PropertyKey> | undefined = undefined;
+  /** How many times its objects have been compared without generated code. */
+  visits = 0;
+  scan: Scan | undefined = undefined;
+  restore: Restore | undefined = undefined;
+  /** The handle that its shape had when it was last looked up. Another capture may know it by another. */
+  likelyShape = 0;
+  private readonly all: Pick<Property, 'key' | 'flags'>[];
+
+  constructor(
+    plan: LayoutPlan,
+    readonly hash: number = hashOf(plan),
+  ) {
+    this.kind = plan.kind;
+    this.type = plan.type;
+    this.policy = plan.policy;
+    this.viewType = plan.viewType;
+    this.givenName = plan.givenName;
+    this.inherits = plan.inherits;
+    this.all = plan.properties.map(({ key, flags }) => ({ key, flags }));
+    for (const { key, flags } of this.all) {
+      if (typeof key === 'string' && !(flags & Flag.Hidden)) this.listed.push(key);
+      if (flags & IGNORED) continue;
+      this.keys.push(key);
+      this.flags.push(flags);
+    }
+    this.isPlain = this.keys.every((key, index) => typeof key === 'string' && this.flags[index] === 0);
+    const isUsualKind = this.kind === Kind.Array || (this.kind === Kind.Object && this.type.kind === Kind.Object);
+    this.isOrdinary =
+      isUsualKind && this.isPlain && this.keys.length === this.all.length && this.givenName === undefined;
+  }
+
+  fits(plan: LayoutPlan): boolean {
+    const { all } = this;
+    const { properties } = plan;
+    const isAlike = this.kind === plan.kind && this.type === plan.type && this.policy === plan.policy;
+    if (!isAlike || this.inherits !== plan.inherits || all.length !== properties.length) return false;
+    for (let at = 0; at < all.length; at++) {
+      if (all[at].key !== properties[at].key || all[at].flags !== properties[at].flags) return false;
+    }
+    return this.viewType === plan.viewType && this.givenName === plan.givenName;
+  }
+
+  /**
+   * A quicker `planLayout` and `fits` for an ordinary object or short array with no ignored key. It may say false for
+   * one that fits. If it says true, `values` holds the fields.
+   */
+  recognizes(object: object, names: readonly string[], values: unknown[]): boolean {
+    const { keys } = this;
+    if (this.kind === Kind.Array) return keys.length === 0 && names[names.length - 1] === 'length';
+    if (names.length !== keys.length) return false;
+    for (let index = 0; index < keys.length; index++) if (names[index] !== keys[index]) return false;
+    for (let index = 0; index < keys.length; index++) {
+      const descriptor = Object.getOwnPropertyDescriptor(object, names[index])!;
+      if (descriptor.writable !== true || !descriptor.enumerable || !descriptor.configurable) return false;
+      if (this.policy.ignores?.(object, names[index])) return false;
+      values[index] = descriptor.value;
+    }
+    return true;
+  }
+
+  /** Whether an object has this very layout, which is an ordinary one, by a look at all its keys. */
+  isOf(object: object, values: unknown[]): boolean {
+    const fits = this.recognizes(object, Object.getOwnPropertyNames(object), values);
+    return fits && Object.getOwnPropertySymbols(object).length === 0;
+  }
+
+  /** Whether the object still has these enumerable string keys, in this order. */
+  listsSameKeys(object: object): boolean {
+    const { listed } = this;
+    let count = 0;
+    if (this.inherits) {
+      for (const key of Object.keys(object)) if (key !== listed[count++]) return false;
+    } else {
+      for (const key in object) if (key !== listed[count++]) return false;
+    }
+    return count === listed.length;
+  }
+}
+
+function hashOf({ kind, type, properties }: LayoutPlan): number {
+  let hash = Math.imul(type.serial, 31) + kind;
+  for (const { key } of properties) {
+    if (typeof key !== 'string') continue;
+    for (let at = Math.max(0, key.length - 12); at < key.length; at++) hash = Math.imul(hash, 31) + key.charCodeAt(at);
+  }
+  return hash & 0x3fffffff;
+}
+
+/** Layouts that nothing uses are kept for a while, since bullets come back, and their generated code is worth keeping. */
+const IDLE_LAYOUTS = 64;
+const RECENT_LAYOUTS = 12;
+const SHORT_ARRAY = 1024;
+
+/** One Layout for each plan. */
+export class Layouts {
+  private readonly byHash = new Map<number, Layout[]>();
+  private readonly idle = new Set<Layout>();
+  /** The plain layouts that were planned last. Spawned objects nearly always have one of these. */
+  private readonly recent: Layout[] = [];
+
+  for(plan: LayoutPlan): Layout {
+    const hash = hashOf(plan);
+    const layout = this.byHash.get(hash)?.find((known) => known.fits(plan)) ?? new Layout(plan, hash);
+    if (layout.isOrdinary && !this.recent.includes(layout) && this.recent.unshift(layout) > RECENT_LAYOUTS)
+      this.recent.pop();
+    return layout;
+  }
+
+  /** The layout of an object if it is `expected` or a recent one, and then its fields in `values`. A third of the work of a plan. */
+  recognize(object: object, policy: Policy, expected: Layout | undefined, values: unknown[]): Layout | undefined {
+    const isArray = Array.isArray(object);
+    if (
+      isArray
+        ? object.length > SHORT_ARRAY || !Object.isExtensible(object) || hasIndexGetter(object)
+        : typeof object === 'function'
+    )
+      return undefined;
+    const prototype: unknown = Object.getPrototypeOf(object);
+    let names: string[] | undefined;
+    for (let index = 0; index < (expected ? 1 : this.recent.length); index++) {
+      const layout = expected ?? this.recent[index];
+      if (layout.type.prototype !== prototype || layout.policy !== policy) continue;
+      if (!layout.isOrdinary || isArray !== (layout.kind === Kind.Array)) continue;
+      names ??= Object.getOwnPropertyNames(object);
+      if (layout.recognizes(object, names, values))
+        return Object.getOwnPropertySymbols(object).length === 0 ? layout : undefined;
+    }
+    return undefined;
+  }
+
+  use(layout: Layout): void {
+    if (this.idle.delete(layout)) return;
+    const others = this.byHash.get(layout.hash);
+    if (others) others.push(layout);
+    else this.byHash.set(layout.hash, [layout]);
+  }
+
+  release(layout: Layout): void {
+    this.idle.add(layout);
+    if (this.idle.size <= IDLE_LAYOUTS) return;
+    const [oldest] = this.idle;
+    this.idle.delete(oldest);
+    const others = this.byHash.get(oldest.hash)!.filter((other) => other !== oldest);
+    if (others.length > 0) this.byHash.set(oldest.hash, others);
+    else this.byHash.delete(oldest.hash);
+  }
+}

@@ -1,0 +1,80 @@
+import { Flag, Kind } from '../../store/format.js';
+import { decoratedName } from '../observe/tracked.js';
+import type { Policy } from './policy.js';
+
+/** Beside the flags that are recorded. */
+export const IGNORED = 32;
+export const FROZEN = Flag.ReadOnly | Flag.Permanent;
+
+export interface Property {
+  readonly key: string | symbol;
+  readonly flags: number;
+  /** For a getter or setter, an Accessor. */
+  readonly value: unknown;
+}
+
+/** A getter and setter, kept by reference so that a deleted one can be put back. */
+export class Accessor {
+  constructor(
+    readonly get: (() => unknown) | undefined,
+    readonly set: ((value: unknown) => void) | undefined,
+  ) {}
+}
+
+const MAX_CHECKED_INDICES = 2 ** 16;
+/** Unlike a descriptor, it allocates nothing. */
+const getterAt = (Object.prototype as { __lookupGetter__(key: PropertyKey): unknown }).__lookupGetter__;
+const accessors = new WeakMap<object, Accessor>();
+const FUNCTION_KEYS: readonly PropertyKey[] = ['length', 'name', 'prototype', 'arguments', 'caller'];
+const INDEX = /^(?:0|[1-9]\d{0,9})$/;
+
+export function isIndex(key: PropertyKey): boolean {
+  return typeof key === 'string' && key.charCodeAt(0) <= 57 && INDEX.test(key) && Number(key) < 2 ** 32 - 1;
+}
+
+/** An array with a getter at an index is stored as Sparse, whose members are read with care. */
+export function hasIndexGetter(array: readonly unknown[]): boolean {
+  const end = Math.min(array.length, MAX_CHECKED_INDICES);
+  for (let index = 0; index < end; index++) if (getterAt.call(array, index)) return true;
+  return false;
+}
+
+export function readProperty(object: object, key: string | symbol, policy: Partial<Policy>): Property | undefined {
+  const descriptor = Object.getOwnPropertyDescriptor(object, key);
+  if (!descriptor) return undefined;
+  const name = decoratedName(key);
+  let flags = (descriptor.enumerable ? 0 : Flag.Hidden) | (descriptor.configurable ? 0 : Flag.Permanent);
+  if (policy.ignores?.(object, name ?? key)) return { key, flags: IGNORED | (flags & Flag.Hidden), value: undefined };
+  if (name !== undefined) flags |= Flag.Decorated;
+  if (descriptor.writable === undefined) return { key, flags: flags | Flag.Accessor, value: accessorFor(descriptor) };
+  return { key, flags: descriptor.writable ? flags : flags | Flag.ReadOnly, value: descriptor.value };
+}
+
+/** Own properties in order, ignored ones included. An array's `length` is left out, and its indices unless it is Sparse. */
+export function readProperties(object: object, kind: Kind, policy: Partial<Policy>): Property[] {
+  const properties: Property[] = [];
+  if (kind > Kind.Date) return properties;
+  const keys = Reflect.ownKeys(object);
+  // An array's indices come first, then `length`, then whatever else it was given.
+  const lengthAt = kind === Kind.Array || kind === Kind.Sparse ? keys.lastIndexOf('length') : -1;
+  for (let at = kind === Kind.Array ? lengthAt + 1 : 0; at < keys.length; at++) {
+    if (at === lengthAt || (typeof object === 'function' && FUNCTION_KEYS.includes(keys[at]))) continue;
+    const property = readProperty(object, keys[at], policy);
+    if (property && !(at < lengthAt && property.flags & Flag.Accessor)) properties.push(property);
+  }
+  return properties;
+}
+
+export function descriptorOf({ flags, value }: Property): PropertyDescriptor {
+  const common = { enumerable: !(flags & Flag.Hidden), configurable: !(flags & Flag.Permanent) };
+  return flags & Flag.Accessor && value instanceof Accessor
+    ? { ...value, ...common }
+    : { value, writable: !(flags & Flag.ReadOnly), ...common };
+}
+
+function accessorFor({ get, set }: Partial<Accessor>): Accessor {
+  const owner = get ?? set ?? Accessor;
+  let accessor = accessors.get(owner);
+  if (!accessor || accessor.set !== set) accessors.set(owner, (accessor = new Accessor(get, set)));
+  return accessor;
+}

@@ -1,0 +1,135 @@
+import { Flag, HOLE, Kind } from '../../store/format.js';
+import { byteLengthOf, bytesOf } from '../classify/byte-range.js';
+import { memberAt, readMembers } from '../classify/members.js';
+import type { Policy } from '../classify/policy.js';
+import { descriptorOf, isIndex, type Property } from '../classify/properties.js';
+import { reportWrite } from '../observe/proxy.js';
+import type { TrackedValue } from '../observe/tracked.js';
+import { type Contents, recordedProperties } from './contents.js';
+
+// Each function here writes only what differs: one needless `null` or `delete` can slow all objects of a shape several
+// times over. None runs a getter or a setter. Each returns false if the object refused, as a frozen one does.
+
+export function writeContents(object: object, contents: Contents, policy: Policy): boolean {
+  const membersFit = writeMembers(object, contents);
+  if (contents.kind > Kind.Date) return membersFit;
+  const prototypeFits =
+    Object.getPrototypeOf(object) === contents.prototype || Reflect.setPrototypeOf(object, contents.prototype);
+  const live = recordedProperties(object, contents.kind, policy).filter(({ key }) => !contents.gained?.has(key));
+  return writeProperties(object, live, contents.properties) && membersFit && prototypeFits;
+}
+
+export function writeMembers(object: object, { kind, members, bytes }: Contents): boolean {
+  if (bytes) return writeBytes(object, kind, bytes);
+  if (kind === Kind.Array) return writeArray(object as unknown[], members);
+  if (kind === Kind.Sparse) return writeLength(object as unknown[], members[0] as number);
+  if (kind === Kind.Map || kind === Kind.Set) writeCollection(object, kind, members);
+  else if (kind === Kind.Date && !Object.is(Date.prototype.getTime.call(object), members[0])) {
+    Date.prototype.setTime.call(object, members[0] as number);
+  } else if (kind === Kind.Cell && !Object.is((object as TrackedValue).current, members[0]))
+    (object as TrackedValue).value = members[0];
+  return true;
+}
+
+function writeProperties(object: object, live: readonly Property[], wanted: readonly Property[]): boolean {
+  const inOrder = live.length === wanted.length && live.every(({ key }, index) => key === wanted[index].key);
+  const kept = inOrder ? undefined : deleteMisplaced(object, live, wanted);
+  let fits = kept?.fits ?? true;
+  let reshaped = !inOrder;
+  let changed = reshaped;
+  wanted.forEach((property, index) => {
+    const now = kept ? kept.properties.get(property.key) : live[index];
+    if (now && Object.is(now.value, property.value) && (now.flags === property.flags || now.flags & Flag.Permanent))
+      return;
+    changed = true;
+    reshaped ||= now?.flags !== property.flags;
+    // Sealing cannot be undone, and need not be: a sealed object's values can still be written.
+    const descriptor = now && now.flags & Flag.Permanent ? { value: property.value } : descriptorOf(property);
+    fits = Reflect.defineProperty(object, property.key, descriptor) && fits;
+  });
+  if (changed) reportWrite(object, reshaped);
+  return fits;
+}
+
+/** The only way to move a key is to delete it and add it again. Indices sort themselves; strings and symbols each keep an order. */
+function deleteMisplaced(
+  object: object,
+  live: readonly Property[],
+  wanted: readonly Property[],
+): { properties: Map<PropertyKey, Property>; fits: boolean } {
+  const properties = new Map(live.map((property) => [property.key, property]));
+  const staying = new Set(wanted.map(({ key }) => key).filter(isIndex));
+  for (const type of ['string', 'symbol']) {
+    const order = wanted.filter(({ key }) => typeof key === type && !isIndex(key));
+    let next = 0;
+    for (const { key } of live) if (key === order[next]?.key) staying.add(order[next++].key);
+  }
+  const wantedKeys = new Set(wanted.map(({ key }) => key));
+  let fits = true;
+  // From the end, where deleting keeps an object fast.
+  for (let index = live.length - 1; index >= 0; index--) {
+    const { key } = live[index];
+    if (staying.has(key)) continue;
+    // What cannot be added again must not be deleted for the sake of order.
+    const mayGo = !wantedKeys.has(key) || Object.isExtensible(object);
+    if (mayGo && Reflect.deleteProperty(object, key)) properties.delete(key);
+    else fits = false;
+  }
+  return { properties, fits };
+}
+
+function writeLength(array: unknown[], length: number): boolean {
+  if (array.length === length) return true;
+  reportWrite(array, false);
+  return Reflect.set(array, 'length', length);
+}
+
+function writeArray(array: unknown[], members: readonly unknown[]): boolean {
+  const isOpen = Object.isExtensible(array);
+  let fits = array.length <= members.length || writeLength(array, members.length);
+  let changed = false;
+  for (let index = 0; index < members.length; index++) {
+    const value = members[index];
+    if (index < array.length && Object.is(memberAt(array, index), value)) continue;
+    changed = true;
+    if (value === HOLE) fits = Reflect.deleteProperty(array, index) && fits;
+    else if (isOpen) array[index] = value;
+    else fits = Reflect.set(array, index, value) && fits;
+  }
+  if (changed) reportWrite(array, false);
+  return writeLength(array, members.length) && fits;
+}
+
+function writeCollection(object: object, kind: Kind, members: readonly unknown[]): void {
+  const isMap = kind === Kind.Map;
+  const stride = isMap ? 2 : 1;
+  const live: unknown[] = [];
+  readMembers(object, kind, live);
+  if (live.length === members.length && live.every((value, index) => Object.is(value, members[index]))) return;
+  const add = (at: number): unknown =>
+    isMap ? Map.prototype.set.call(object, members[at], members[at + 1]) : Set.prototype.add.call(object, members[at]);
+  let next = 0;
+  for (let at = 0; at < live.length; at += stride) {
+    if (next < members.length && Object.is(live[at], members[next])) {
+      if (isMap && !Object.is(live[at + 1], members[next + 1])) add(next);
+      next += stride;
+    } else (isMap ? Map : Set).prototype.delete.call(object, live[at]);
+  }
+  for (; next < members.length; next += stride) add(next);
+  reportWrite(object, false);
+}
+
+function writeBytes(object: object, kind: Kind, bytes: Uint8Array): boolean {
+  const buffer = object as { resizable?: boolean; resize(length: number): void };
+  if (kind === Kind.Buffer && buffer.resizable && byteLengthOf(object) !== bytes.length) {
+    try {
+      buffer.resize(bytes.length);
+    } catch {
+      return false;
+    }
+  }
+  const live = bytesOf(object, kind);
+  // Writing a byte that is already there cannot be told from leaving it, and copying is faster than comparing.
+  if (live.length > 0) live.set(bytes.length > live.length ? bytes.subarray(0, live.length) : bytes);
+  return live.length >= bytes.length;
+}

@@ -1,0 +1,223 @@
+import { isObject } from '../../base/check.js';
+import { BOXED, FIRST_NODE, hasPairs, Kind } from '../../store/format.js';
+import type { Layout } from '../classify/layout.js';
+import { memberAt, readMembers, readPairs } from '../classify/members.js';
+import { FREE_HOLES } from '../classify/plan-layout.js';
+import { hasIndexGetter, isIndex } from '../classify/properties.js';
+import { rawOf } from '../observe/proxy.js';
+import { align } from './align.js';
+import type { Group } from './group.js';
+import { Mirror } from './mirror.js';
+import type { Nodes } from './nodes.js';
+
+/**
+ * Finding a named key on an array means listing its indices too, at about 20 ns each. A scan lists this many, which
+ * covers a small game's arrays; the rolling check gets to the others.
+ */
+export const KEY_BUDGET = 96;
+const KEY_BUDGET_PER_ARRAY = 4;
+
+const scratch: unknown[] = [];
+/** After a collection this large, the scratch list gives its memory back. */
+const KEPT_SCRATCH = 2 ** 16;
+const MIN_MIRRORED = 2048;
+
+/** Records the members that changed. Returns false, having recorded nothing, if the object no longer fits its layout. */
+export function compareMembers(nodes: Nodes, handle: number, object: object, layout: Layout): boolean {
+  const { kind } = layout;
+  if (kind === Kind.Array) {
+    const array = object as unknown[];
+    const stored = nodes.dictionary.size(handle) - layout.keys.length;
+    // A length that leaps may be mostly holes.
+    if (array.length > 2 * stored + FREE_HOLES) return false;
+    if (array.length + KEY_BUDGET_PER_ARRAY <= nodes.keyBudget && layout.policy.mode === 'scan') {
+      nodes.keyBudget -= array.length + KEY_BUDGET_PER_ARRAY;
+      if (!hasSameNamedKeys(array, layout)) return false;
+    }
+    if (
+      stored >= MIN_MIRRORED &&
+      nodes.dictionary.handleAt(nodes.dictionary.position(handle) + stored - 1) >= FIRST_NODE
+    ) {
+      compareMirrored(nodes, handle, layout, array);
+    } else {
+      if (stored >= MIN_MIRRORED) nodes.mirrors.delete(handle);
+      compareList(nodes, handle, layout, array, array.length, 0);
+    }
+    return true;
+  }
+  const count =
+    kind === Kind.Table || kind === Kind.Sparse
+      ? pairsOf(nodes, handle, object, layout)
+      : readMembers(object, kind, scratch);
+  const hasFilled =
+    kind === Kind.Sparse && count * 2 > (object as unknown[]).length && !hasIndexGetter(object as unknown[]);
+  if (count >= 0 && !hasFilled) compareList(nodes, handle, layout, scratch, count, 0);
+  if (count < 0 || scratch.length > KEPT_SCRATCH) scratch.length = 0;
+  else for (let index = 0; index < count; index++) scratch[index] = undefined;
+  return count >= 0 && !hasFilled;
+}
+
+/** The first row from `row` on that is not an unchanged list of objects. An engine has thousands of short ones. */
+export function skipSameLists(nodes: Nodes, { objects, handles, layout }: Group, row: number): number {
+  const { dictionary } = nodes;
+  for (; row < objects.length; row++) {
+    const array = objects[row] as unknown[];
+    const { length } = array;
+    const start = dictionary.position(handles.items[row]);
+    if (Object.getPrototypeOf(array) !== layout.type.prototype || length !== dictionary.size(handles.items[row])) break;
+    if (
+      length > 0 &&
+      (length >= MIN_MIRRORED ||
+        dictionary.handleAt(start) < 0 ||
+        skipSameHandles(nodes, start, array, 0, length) < length)
+    )
+      break;
+  }
+  return row;
+}
+
+function hasSameNamedKeys(array: readonly unknown[], { listed }: Layout): boolean {
+  const keys = Object.keys(array);
+  const first = keys.length - listed.length;
+  for (let index = 0; index < listed.length; index++) if (keys[first + index] !== listed[index]) return false;
+  return first === 0 || keys[first - 1] === `${array.length - 1}` || isIndex(keys[first - 1]);
+}
+
+function pairsOf(nodes: Nodes, handle: number, object: object, layout: Layout): number {
+  const start = nodes.dictionary.position(handle) + layout.keys.length;
+  const stored = nodes.dictionary.size(handle) - layout.keys.length;
+  return readPairs(object, layout, scratch, (index, key) => index < stored && nodes.holds(start + index, key));
+}
+
+function compareMirrored(nodes: Nodes, handle: number, layout: Layout, array: readonly unknown[]): void {
+  const mirror = nodes.mirrors.get(handle) ?? new Mirror();
+  const same = mirror.countSame(array);
+  compareList(nodes, handle, layout, array, array.length, same);
+  mirror.update(array, same);
+  if (array.length >= MIN_MIRRORED) nodes.mirrors.set(handle, mirror);
+  else nodes.mirrors.delete(handle);
+}
+
+/** The members before `first` are known to be unchanged. */
+function compareList(
+  nodes: Nodes,
+  handle: number,
+  layout: Layout,
+  members: readonly unknown[],
+  count: number,
+  first: number,
+): void {
+  const { dictionary } = nodes;
+  const fields = layout.keys.length;
+  const stored = dictionary.size(handle) - fields;
+  let start = dictionary.position(handle) + fields;
+  const common = Math.min(count, stored);
+  const skip = common > 0 && dictionary.handleAt(start) < 0 && members !== scratch ? skipSameNumbers : skipSameValues;
+  let index = skip(nodes, start, members, first, common);
+  if (index === count && count === stored) return;
+
+  const stride = hasPairs(layout.kind) ? 2 : 1;
+  if (count !== stored || haveMoved(nodes, start, members, index, count, stride)) {
+    const edits = alignMembers(nodes, start, members, stride, [index, count, stored]);
+    if (edits.length > 0) {
+      edits[0] += fields;
+      splice(nodes, handle, edits);
+      start = dictionary.position(handle) + fields;
+    }
+  }
+  for (; (index = skip(nodes, start, members, index, count)) < count; index++) {
+    nodes.update(handle, start + index, memberAt(members, index), layout.policy);
+  }
+}
+
+/** Apart from `compareList`, which would otherwise allocate a context for these closures on every call. */
+function alignMembers(
+  nodes: Nodes,
+  start: number,
+  members: readonly unknown[],
+  stride: number,
+  bounds: number[],
+): number[] {
+  const [first, liveEnd, oldEnd] = bounds.map((slots) => Math.floor(slots / stride));
+  const matches = (live: number, old: number): boolean =>
+    nodes.holds(start + old * stride, memberAt(members, live * stride));
+  const run = (live: number, old: number, most: number): number =>
+    stride === 1 && nodes.dictionary.handleAt(start) >= 0
+      ? skipSameHandles(nodes, start + old - live, members, live, live + most) - live
+      : 0;
+  const common = Math.min(liveEnd, oldEnd);
+  const isInVain = stride === 1 && common - first >= MIN_MIRRORED && areAllNew(nodes, members, first, liveEnd);
+  return align(isInVain ? common : first, liveEnd, oldEnd, matches, run).map((units) => units * stride);
+}
+
+/** A new level's members match no slot, and searching for each took over half of the comparison. */
+function areAllNew({ objects, leaves }: Nodes, members: readonly unknown[], first: number, end: number): boolean {
+  for (let index = first; index < end; index++) {
+    const member = members[index];
+    if (!isObject(member) || objects.has(rawOf(member)) || leaves.has(member)) return false;
+  }
+  return true;
+}
+
+function splice(nodes: Nodes, handle: number, edits: readonly number[]): void {
+  for (let at = 0, position = nodes.dictionary.position(handle); at < edits.length; at += 3) {
+    nodes.refCounts.unlinkSlots(handle, position + edits[at], edits[at + 1]);
+    position += edits[at] + edits[at + 1];
+  }
+  nodes.writer.splice(handle, edits);
+}
+
+/** Tells members that shifted from values that changed where they stand, in a list whose length is the same. */
+function haveMoved(
+  nodes: Nodes,
+  start: number,
+  members: readonly unknown[],
+  first: number,
+  count: number,
+  stride: number,
+): boolean {
+  if (stride === 2) {
+    for (let index = first + (first & 1); index < count; index += 2)
+      if (!nodes.holds(start + index, members[index])) return true;
+    return false;
+  }
+  if (nodes.dictionary.handleAt(start + first) >= 0) return true;
+  const follows = (live: number, old: number): boolean =>
+    nodes.holds(start + first + old, memberAt(members, first + live));
+  return first + 3 < count && !follows(1, 1) && ((follows(0, 1) && follows(1, 2)) || (follows(1, 0) && follows(2, 1)));
+}
+
+// Two loops, because V8 converts an array of doubles into one of boxed values when one piece of code reads both kinds,
+// and that would slow the game down. Each returns the first index whose member differs from its slot.
+
+function skipSameNumbers(nodes: Nodes, start: number, members: readonly unknown[], index: number, end: number): number {
+  const { numbers, words } = nodes.dictionary.cells;
+  for (; index < end; index++) {
+    const value = members[index];
+    const at = start + index;
+    if (value === numbers[at] && (value !== 0 || words[at * 2 + 1] < 0 === 1 / value < 0)) continue;
+    if (typeof value === 'number' && value === value) break;
+    if (!nodes.holds(at, memberAt(members, index))) break;
+  }
+  return index;
+}
+
+function skipSameValues(nodes: Nodes, start: number, members: readonly unknown[], index: number, end: number): number {
+  while (
+    (index = skipSameHandles(nodes, start, members, index, end)) < end &&
+    nodes.holds(start + index, memberAt(members, index))
+  )
+    index++;
+  return index;
+}
+
+function skipSameHandles(nodes: Nodes, start: number, members: readonly unknown[], index: number, end: number): number {
+  const { values } = nodes;
+  const { words } = nodes.dictionary.cells;
+  for (; index < end; index++) {
+    const value = members[index];
+    const at = (start + index) | 0;
+    if (words[(at << 1) | 1] !== BOXED || values[words[at << 1]] !== value || value === undefined) break;
+  }
+  return index;
+}

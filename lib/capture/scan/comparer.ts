@@ -1,0 +1,151 @@
+import type { Dictionary } from '../../store/dictionary.js';
+import { Handle, Kind } from '../../store/format.js';
+import { byteLengthOf } from '../classify/byte-range.js';
+import type { Layout } from '../classify/layout.js';
+import { COPIES } from '../copy.js';
+import { watchedFor } from '../observe/proxy.js';
+import type { TrackedValue } from '../observe/tracked.js';
+import { type Watch, WriteLog } from '../observe/write-log.js';
+import { ByteComparer } from './compare-bytes.js';
+import { compareFields } from './compare-fields.js';
+import { compareMembers, KEY_BUDGET, skipSameLists } from './compare-members.js';
+import { scanFor } from './generate-scan.js';
+import { Group, type Groups } from './group.js';
+import type { Nodes } from './nodes.js';
+import type { ReplacementFastPath } from './replacement-fast-path.js';
+import { policyBelow } from './write-node.js';
+
+/** The quick part of a scan: it records the slots that changed, and queues for review what no longer fits its layout. */
+export class Comparer {
+  private readonly dictionary: Dictionary;
+  private readonly writes = new WriteLog();
+  private readonly byteComparers = new Map<number, ByteComparer>();
+  private looksClosely = false;
+  /** One written object, in the form that a generated scan takes. */
+  private written: Group | undefined;
+
+  constructor(
+    private readonly nodes: Nodes,
+    private readonly groups: Groups,
+    private readonly replacements: ReplacementFastPath,
+  ) {
+    this.dictionary = nodes.dictionary;
+  }
+
+  /** Has a placed object compared from now on: each scan, or whenever it is written. */
+  attach(handle: number, object: object, layout: Layout): void {
+    const { kind, policy } = layout;
+    const watched =
+      kind === Kind.Cell ? (object as TrackedValue) : policy.mode === 'watch' && watchedFor(object, policy);
+    const position = this.dictionary.position(handle);
+    if (watched) this.writes.watch(handle, watched, kind === Kind.Cell ? position : -1);
+    else if (!policy.takesAsConstant(kind)) this.groups.add(handle, object, layout, position);
+  }
+
+  detach(handle: number): void {
+    this.groups.remove(handle);
+    this.writes.unwatch(handle);
+    const kind = this.dictionary.kind(handle);
+    if (kind === Kind.Array) this.nodes.mirrors.delete(handle);
+    else if (kind >= Kind.View) this.byteComparers.delete(handle);
+  }
+
+  markAllDirty(closely: boolean): void {
+    this.writes.markAll(closely);
+    this.looksClosely ||= closely;
+  }
+
+  dispose(): void {
+    this.writes.dispose();
+  }
+
+  compareAll(withNotes: boolean): void {
+    const { writes } = this;
+    const { all } = this.groups;
+    this.nodes.keyBudget = KEY_BUDGET;
+    if (this.looksClosely) this.reclassifyAll();
+    else
+      for (let index = 0; index < all.length; index++) {
+        if (withNotes || all[index] !== this.groups.of(Handle.Notes)) this.compareGroup(all[index]);
+      }
+    for (let index = 0; index < writes.count; index++) {
+      const watch = writes.written[index]!;
+      writes.written[index] = undefined;
+      if (watch.isQueued) this.compareWritten(watch);
+    }
+    writes.count = 0;
+  }
+
+  private reclassifyAll(): void {
+    this.looksClosely = false;
+    for (const { handles } of this.groups.all) {
+      for (let row = 0; row < handles.length; row++) this.nodes.toReclassify.push(handles.items[row]);
+    }
+  }
+
+  private compareWritten(watch: Watch): void {
+    const { nodes } = this;
+    const { handle, position, reshaped } = watch;
+    watch.isQueued = watch.reshaped = false;
+    // A number needs nothing from the node's row or layout, which are seldom in the cache.
+    const value = position < 0 ? undefined : (watch.watched as TrackedValue).current;
+    if (typeof value === 'number') {
+      if (!nodes.writer.followNumber(position, value)) nodes.update(handle, position, value, COPIES);
+    } else if (reshaped || !this.compareOne(handle, nodes.layoutOf(handle))) nodes.toReclassify.push(handle);
+  }
+
+  private compareOne(handle: number, layout: Layout): boolean {
+    const scan = layout.kind === Kind.Object ? scanFor(layout, 1) : undefined;
+    if (!scan) return this.compare(handle, layout);
+    const rows = (this.written ??= new Group(layout, -1));
+    rows.objects[0] = this.nodes.values[handle] as object;
+    rows.handles.items[0] = handle;
+    rows.positions.items[0] = this.dictionary.position(handle);
+    scan(rows, this.nodes, this.replacements);
+    rows.objects[0] = rows;
+    return true;
+  }
+
+  private compareGroup(group: Group): void {
+    const { layout, handles } = group;
+    const scan = layout.kind === Kind.Object ? scanFor(layout, handles.length) : undefined;
+    if (scan) return scan(group, this.nodes, this.replacements);
+    const skips = layout.kind === Kind.Array && layout.isOrdinary && layout.keys.length === 0;
+    for (let row = 0; row < handles.length; row++) {
+      if (skips && row >= KEY_BUDGET && (row = skipSameLists(this.nodes, group, row)) === handles.length) break;
+      if (!this.compare(handles.items[row], layout)) this.nodes.toReclassify.push(handles.items[row]);
+    }
+  }
+
+  /** Returns false if the object no longer fits its layout. */
+  compare(handle: number, layout: Layout): boolean {
+    const { nodes } = this;
+    const object = nodes.values[handle] as object;
+    const { kind } = layout;
+    if (kind === Kind.Cell) {
+      nodes.update(
+        handle,
+        this.dictionary.position(handle),
+        (object as TrackedValue).current,
+        policyBelow(object, layout),
+      );
+      return true;
+    }
+    if (kind >= Kind.View) return this.compareBytes(handle, object, kind);
+    // Members first: a splice must not follow a changed number.
+    if (kind !== Kind.Object && !compareMembers(nodes, handle, object, layout)) return false;
+    return handle === Handle.Roots || layout.policy.mode === 'fixed' || compareFields(nodes, handle, object, layout);
+  }
+
+  private compareBytes(handle: number, object: object, kind: Kind): boolean {
+    const { dictionary } = this;
+    const header = dictionary.slots(handle);
+    const storedLength = dictionary.cells.numbers[dictionary.position(handle) + header - 1];
+    if (dictionary.size(handle) === header) return byteLengthOf(object) === storedLength;
+    let comparer = this.byteComparers.get(handle);
+    if (!comparer) this.byteComparers.set(handle, (comparer = new ByteComparer(object, kind)));
+    if (!comparer.fits(object, storedLength)) return false;
+    comparer.compare(this.nodes.writer, handle);
+    return true;
+  }
+}

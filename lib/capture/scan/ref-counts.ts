@@ -1,0 +1,198 @@
+import { runSync, type Task } from '../../base/task.js';
+import { grown } from '../../store/bytes.js';
+import type { Dictionary } from '../../store/dictionary.js';
+import { FIRST_NODE, Handle, hasShape, Kind } from '../../store/format.js';
+import { IntStack } from '../../store/int-stack.js';
+
+// Each node has this many words: how many slots refer to it, its owner and its heir, and how many slots of each do.
+const WORDS = 5;
+const OWNER = 1;
+const OWNER_SLOTS = 2;
+const BACKUP = 3;
+const BACKUP_SLOTS = 4;
+/** How far up the owners to look for the roots before walking the whole graph instead. */
+const MAX_CLIMB = 32;
+const NODES_PER_STEP = 2048;
+
+/**
+ * Knows, at the end of each scan, exactly which nodes the roots no longer reach.
+ *
+ * Counting references settles most cases. For cycles, each node also has an owner, through which it was reached: while
+ * the owner refers to it, it is reachable whatever else changed. A node that loses its owner passes to its heir, the
+ * last other node to refer to it. Failing that, it goes with all that it owns if nothing else refers to any of them.
+ * Only what is still in doubt then calls for a walk of the whole graph.
+ */
+export class RefCounts {
+  private words = new Int32Array(64 * WORDS);
+  private readonly candidates = new IntStack();
+  private readonly doubtful = new IntStack();
+  private readonly reached = new IntStack();
+
+  constructor(private readonly dictionary: Dictionary) {}
+
+  ownerOf(handle: number): number {
+    return this.words[handle * WORDS + OWNER];
+  }
+
+  /** Whether just one slot refers to it. */
+  isSole(handle: number): boolean {
+    return this.words[handle * WORDS] === 1;
+  }
+
+  /** Starts a new node with no references. */
+  adopt(handle: number, owner: number): void {
+    const at = handle * WORDS;
+    if (at >= this.words.length) this.words = grown(this.words, at + WORDS);
+    const { words } = this;
+    words[at] = words[at + OWNER_SLOTS] = words[at + BACKUP_SLOTS] = 0;
+    words[at + OWNER] = owner;
+  }
+
+  /** Starts a new node with one reference, from its owner. */
+  succeed(handle: number, owner: number): void {
+    const at = handle * WORDS;
+    if (at >= this.words.length) this.words = grown(this.words, at + WORDS);
+    const { words } = this;
+    words[at] = words[at + OWNER_SLOTS] = 1;
+    words[at + OWNER] = owner;
+    words[at + BACKUP_SLOTS] = 0;
+  }
+
+  link(parent: number, child: number): void {
+    if (child < FIRST_NODE) return;
+    const { words } = this;
+    const at = child * WORDS;
+    words[at]++;
+    if (words[at + OWNER] === parent) words[at + OWNER_SLOTS]++;
+    else {
+      words[at + BACKUP_SLOTS] = words[at + BACKUP] === parent ? words[at + BACKUP_SLOTS] + 1 : 1;
+      words[at + BACKUP] = parent;
+    }
+  }
+
+  /** The counts of an owner's and an heir's slots may be too low, which only brings doubt sooner. */
+  unlink(parent: number, child: number): void {
+    if (child < FIRST_NODE) return;
+    const { words } = this;
+    const at = child * WORDS;
+    const lostOwner = words[at + OWNER] === parent && words[at + OWNER_SLOTS] > 0 && --words[at + OWNER_SLOTS] === 0;
+    if (words[at + BACKUP] === parent && words[at + BACKUP_SLOTS] > 0) words[at + BACKUP_SLOTS]--;
+    if (--words[at] === 0 || lostOwner) this.candidates.push(child);
+  }
+
+  unlinkSlots(parent: number, start: number, count: number): void {
+    for (let position = start; position < start + count; position++)
+      this.unlink(parent, this.dictionary.handleAt(position));
+  }
+
+  unlinkAll(parent: number): void {
+    const { dictionary } = this;
+    this.unlinkSlots(parent, dictionary.position(parent), dictionary.slots(parent));
+    this.unlink(parent, dictionary.shape(parent));
+  }
+
+  /**
+   * Calls `free` for each node that is out of reach. It must free the node's row, and leave its links to this.
+   * Returns false if it has looked at `most` nodes, and has more.
+   */
+  sweep(free: (handle: number) => void, most: number): boolean {
+    const { dictionary, candidates, doubtful } = this;
+    while (candidates.length > 0) {
+      while (candidates.length > 0) {
+        if (most-- === 0) return false;
+        const handle = candidates.pop();
+        const kind = dictionary.kind(handle);
+        if (kind !== Kind.Free && this.words[handle * WORDS] === 0) {
+          this.unlinkAll(handle);
+          free(handle);
+        } else if (hasShape(kind)) doubtful.push(handle);
+      }
+      if (doubtful.length > 0 && !this.freeOrphans(free)) this.freeUnreached(free);
+    }
+    return true;
+  }
+
+  /** Counts every reference anew, breadth first from the roots and then from the notes. */
+  *recount(): Task<void> {
+    const { dictionary, reached } = this;
+    this.words = grown(this.words, dictionary.rowCount * WORDS).fill(0, 0, dictionary.rowCount * WORDS);
+    for (const top of [Handle.Roots, Handle.Notes]) {
+      reached.length = 0;
+      reached.push(top);
+      for (let next = 0; (next = this.countFrom(next)) < reached.length;) yield;
+    }
+  }
+
+  /** Counts the references of one step's worth of the nodes reached, and returns the index of the next. */
+  private countFrom(next: number): number {
+    const { dictionary, reached } = this;
+    for (const last = next + NODES_PER_STEP; next < reached.length && next < last; next++) {
+      const parent = reached.items[next];
+      const start = dictionary.position(parent);
+      for (let position = start, end = start + dictionary.slots(parent); position < end; position++) {
+        this.reach(parent, dictionary.handleAt(position));
+      }
+      this.reach(parent, dictionary.shape(parent));
+    }
+    return next;
+  }
+
+  private reach(parent: number, child: number): void {
+    if (child < FIRST_NODE) return;
+    if (this.words[child * WORDS] === 0) {
+      this.words[child * WORDS + OWNER] = parent;
+      this.reached.push(child);
+    }
+    this.link(parent, child);
+  }
+
+  /** Settles the doubtful nodes from their surroundings alone. Returns false, having freed none, if that is not enough. */
+  private freeOrphans(free: (handle: number) => void): boolean {
+    const { dictionary, doubtful, words } = this;
+    const family = new Set<number>();
+    while (doubtful.length > 0) {
+      const handle = doubtful.pop();
+      if (dictionary.kind(handle) !== Kind.Free && words[handle * WORDS + OWNER_SLOTS] === 0 && !this.inherit(handle))
+        family.add(handle);
+    }
+    const children: number[] = [];
+    let references = 0;
+    for (const parent of family) {
+      references += words[parent * WORDS];
+      const start = dictionary.position(parent);
+      for (let position = start, end = start + dictionary.slots(parent); position < end; position++) {
+        const child = dictionary.handleAt(position);
+        if (child < FIRST_NODE || !hasShape(dictionary.kind(child))) continue;
+        children.push(child);
+        if (this.ownerOf(child) === parent && !family.has(child) && !this.inherit(child)) family.add(child);
+      }
+    }
+    if (children.filter((child) => family.has(child)).length !== references) return false;
+    for (const handle of family) this.unlinkAll(handle);
+    for (const handle of family) free(handle);
+    return true;
+  }
+
+  /** Makes a node's heir its owner, if the heir is itself owned all the way up to the roots. */
+  private inherit(handle: number): boolean {
+    const { words } = this;
+    const at = handle * WORDS;
+    if (words[at + BACKUP_SLOTS] === 0) return false;
+    let above = words[at + BACKUP];
+    for (let climb = 0; above > Handle.Notes; climb++, above = this.ownerOf(above)) {
+      if (climb === MAX_CLIMB || words[above * WORDS + OWNER_SLOTS] === 0) return false;
+    }
+    words[at + OWNER] = words[at + BACKUP];
+    words[at + OWNER_SLOTS] = words[at + BACKUP_SLOTS];
+    words[at + BACKUP_SLOTS] = 0;
+    return true;
+  }
+
+  private freeUnreached(free: (handle: number) => void): void {
+    const { dictionary } = this;
+    runSync(this.recount());
+    for (let handle = Handle.Notes + 1; handle < dictionary.rowCount; handle++) {
+      if (this.words[handle * WORDS] === 0 && dictionary.kind(handle) !== Kind.Free) free(handle);
+    }
+  }
+}

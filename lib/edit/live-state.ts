@@ -1,0 +1,253 @@
+import { isObject } from '../base/check.js';
+import { TickbackError } from '../base/errors.js';
+import { formatPath, parsePath, type Path, type Step } from '../base/path.js';
+import { runSync, type Task } from '../base/task.js';
+import { Policy } from '../capture/classify/policy.js';
+import { proxyFor, proxyOf } from '../capture/observe/proxy.js';
+import { Root } from '../capture/root.js';
+import type { Rewind } from '../rewind/api.js';
+import { refuse } from '../rewind/disabled.js';
+import { type Parts, partsOf } from '../rewind/internals.js';
+import { runAfterRestore } from '../timeline/frame-restorer.js';
+import { Builder, type ClassFinder } from './builder.js';
+import { Drafts, isImmutable } from './drafts.js';
+import { parseFormula, type Scope } from './formula.js';
+import { planInsert } from './insert.js';
+import { Data, type Json, jsonTask } from './json.js';
+import { LiveReader, type LiveRef } from './live-reader.js';
+import { type Edit, EditPlanner, freshCopy } from './planner.js';
+import { NodeRegistry } from './registry.js';
+
+export type Method = (...args: never[]) => unknown;
+
+const SCAN = new Policy('scan');
+const AXES: readonly unknown[] = ['x', 'y', 'z', 'w'];
+
+/** Reads and edits the game's live objects by path, so that every edit is recorded. A refused edit changes nothing. */
+export class LiveState implements Scope {
+  readonly reader: LiveReader;
+  readonly planner: EditPlanner;
+  readonly builder: Builder;
+  readonly registry: NodeRegistry;
+  private readonly parts: Parts | undefined;
+  private readonly models = new Map<string, LiveRef>();
+  private readonly extras = new Map<string, Root>();
+
+  constructor(rewind: Rewind, caller = 'LiveState') {
+    this.parts = partsOf(rewind, caller);
+    this.registry = new NodeRegistry(this.parts);
+    this.reader = new LiveReader(this.registry);
+    this.planner = new EditPlanner(this.reader);
+    this.builder = new Builder(this.reader, this.planner, this.findClass);
+  }
+
+  /** Sets all that a path reaches from text: a literal, JSON, another path, or arithmetic on them. */
+  set(path: string, text: string): void {
+    const formula = parseFormula(text, this);
+    this.apply(this.find(parsePath(path)).flatMap((ref) => this.planSet(ref, formula(ref.value)[0])));
+  }
+
+  /**
+   * Adds a member to a collection. It takes after the last one, so `text` may give only some fields, or be left out.
+   * `key` is a position in an array (default: the end), or the key in a Map or an object.
+   */
+  insert(path: string, text?: string, key?: string | number): void {
+    this.apply(this.find(parsePath(path)).map((ref) => planInsert(this, ref, text?.trim() ?? '', key)));
+  }
+
+  /** Takes members out of their array, Map or Set, or fields out of their object. */
+  remove(...paths: string[]): void {
+    this.apply(this.planner.remove(paths.flatMap((path) => this.find(parsePath(path)))));
+  }
+
+  /** The game's roots, then the extra ones. */
+  rootNames(): string[] {
+    return [...new Set([...(this.parts?.roots.table.keys() ?? []), ...this.extras.keys()])];
+  }
+
+  /** Makes an object reachable that is not recorded, such as a tool's settings. A root of the game's hides it. */
+  expose(name: string, object: object): () => void {
+    const root = new Root(name, object, SCAN);
+    this.extras.set(name, root);
+    return (): void => void (this.extras.get(name) === root && this.extras.delete(name));
+  }
+
+  isExtra(name = ''): boolean {
+    return this.extras.has(name) && !this.parts?.roots.table.has(name);
+  }
+
+  /** The places that a path leads to: none if it leads nowhere, and several only through a `*`. It stops at `limit`. */
+  resolve(path: Path, limit = Infinity): LiveRef[] {
+    const refs: LiveRef[] = [];
+    this.start(path[0]).some((ref) => this.reader.gather(ref, path, 1, refs, limit));
+    return refs;
+  }
+
+  /** The same places, a group for each member that the last `*` reaches. Each is read when it is asked for. */
+  *byMember(path: Path): Generator<LiveRef[], void> {
+    const last = path.map(({ type }) => type).lastIndexOf('all');
+    if (last < 1) return yield this.resolve(path);
+    for (const owner of this.resolve(path.slice(0, last))) {
+      for (const member of this.reader.eachChild(owner)) {
+        const refs: LiveRef[] = [];
+        this.reader.gather(member, path, last + 1, refs, Infinity);
+        yield refs;
+      }
+    }
+  }
+
+  /** A place for a value that no path leads to, so that it can be read like one. */
+  refFor(value: unknown): LiveRef {
+    return this.reader.refOf(value, { slot: 'node', key: 0, policy: SCAN, root: undefined });
+  }
+
+  /** As `resolve`, but a path that leads nowhere is an error. */
+  find(path: Path): LiveRef[] {
+    const refs = this.resolve(path);
+    if (refs.length > 0) return refs;
+    this.checkEnabled();
+    const text = formatPath(path);
+    const message = `The game has no ${text} now. Check the path; what is ignored or opaque cannot be reached.`;
+    throw new TickbackError('PATH_NOT_FOUND', message, { path: text });
+  }
+
+  checkEnabled(): void {
+    if (!this.parts) refuse();
+  }
+
+  knows(path: Path): boolean {
+    return this.start(path[0]).length > 0;
+  }
+
+  read(path: Path): unknown[] {
+    return this.find(path).map((ref) => this.valueAt(ref));
+  }
+
+  /** The value as the game's own code would get it, to store elsewhere or to call a method on. */
+  valueAt(ref: LiveRef): unknown {
+    const { value, policy, kind } = ref;
+    if (ref.slot === 'getter') this.planner.refuse(ref, 'is a getter, which is never run. Use the field behind it.');
+    if (kind && policy.mode === 'copy') return freshCopy(value);
+    return kind && policy.mode === 'watch' ? proxyFor(value as object, policy, true) : (proxyOf(value) ?? value);
+  }
+
+  /** `value` is a live value to refer to, or Data to write into what is there. */
+  planSet(ref: LiveRef, value: unknown): Edit[] {
+    if (value instanceof Data) return runSync(this.builder.fill(ref, value.json));
+    // Two things that shared one position would move as one for good.
+    const parts = isObject(value) && this.isVector(ref) ? this.refFor(value) : undefined;
+    if (!parts || !this.isVector(parts)) return [this.planner.set(ref, value)];
+    return this.reader.fields(parts).flatMap((part) => {
+      const targets = this.reader.follow(ref, this.reader.stepTo(part));
+      return targets.map((target) => this.planner.set(target, part.value));
+    });
+  }
+
+  /**
+   * Calls a method as the game would, so that a proxy sees its writes and a binding hears of them.
+   * `method` is a function that a field holds, or the name of one that the class gives.
+   */
+  invoke(owner: LiveRef, method: Method | string, args: readonly unknown[]): unknown {
+    const isCopy = owner.policy.mode === 'copy';
+    const isStandIn = isCopy || isImmutable(owner);
+    // A store's action is a closure that sets the real state, and handing a copy back would undo that.
+    if (isStandIn && typeof method !== 'string')
+      return this.change(() => Reflect.apply(method, this.valueAt(owner), args));
+    let result: unknown;
+    const run = (object: object): void => {
+      const self = (isStandIn ? object : this.valueAt(owner)) as Record<string, Method>;
+      result = Reflect.apply(
+        typeof method === 'string' ? self[method] : method,
+        self,
+        isCopy ? args.map(freshCopy) : args,
+      );
+    };
+    this.apply([{ ref: owner, run }]);
+    return result;
+  }
+
+  /** It keeps an instance of each class in it, so that the JSON can be loaded when the game has none left. */
+  jsonTask(ref: LiveRef): Task<Json> {
+    return jsonTask(this.reader, ref, (name, instance) => this.models.set(name, instance));
+  }
+
+  apply(edits: readonly Edit[]): void {
+    const starts = new Map<Root | undefined, LiveRef>();
+    for (let { ref } of edits) {
+      while (ref.parent) ref = ref.parent;
+      starts.set(ref.root, ref);
+    }
+    const extras = [...this.extras.values()].filter((root) => starts.has(root));
+    const write = (): void => {
+      const drafts = new Drafts();
+      const owners = edits.map(({ ref }) => drafts.of(ref));
+      edits.forEach((edit, index) => edit.run(owners[index]));
+      for (const start of starts.values()) handBack(start, drafts);
+    };
+    if (starts.size > extras.length) this.change(write);
+    else write();
+  }
+
+  /** Runs code that may write to the state, and has its writes recorded and, in a pause, drawn. */
+  change<T>(action: () => T): T {
+    const timeline = this.parts?.timeline;
+    if (!timeline || timeline.activity) return action();
+    // Playback's next frame would drop the edit.
+    timeline.speed = 0;
+    timeline.hasEdits = true;
+    timeline.waitsFor = undefined;
+    const result = action();
+    const redraws =
+      timeline.paused && timeline.view && [...timeline.roots.table.values()].some((root) => root.afterRestore);
+    const failure = redraws && runAfterRestore(timeline.shownBranch.resolveFrame(timeline.frame));
+    if (failure) throw failure;
+    return result;
+  }
+
+  private isVector(ref: LiveRef): boolean {
+    const fields = ref.kind === 'object' ? this.reader.fields(ref) : [];
+    return fields.length > 1 && fields.every(({ key, value }) => typeof value === 'number' && AXES.includes(key));
+  }
+
+  private start(step: Step): LiveRef[] {
+    const table = this.parts?.roots.table;
+    if (step.type === 'all') return [...(table?.values() ?? [])].map((root) => this.rootRef(root));
+    if (step.type === 'node') return this.nodeRefs(step.id);
+    const name = step.type === 'name' ? step.name : step.key;
+    const root = typeof name === 'string' ? (table?.get(name) ?? this.extras.get(name)) : undefined;
+    return root ? [this.rootRef(root)] : [];
+  }
+
+  private rootRef(root: Root): LiveRef {
+    const value = root.binding ? root.binding.sample() : root.current;
+    return this.reader.refOf(value, { slot: 'root', key: root.name, policy: root.policy, root });
+  }
+
+  /** An edit under a binding must reach its setter, so there the way from the root is looked up. */
+  private nodeRefs(id: number): LiveRef[] {
+    const node = this.registry.node(id);
+    if (!node) return [];
+    const isCopy = node.policy.mode === 'copy';
+    const path = [...this.parts!.roots.table.values()].some(({ binding }) => binding) ? node.path() : '';
+    const [named] = path && !path.startsWith('#') ? this.resolve(parsePath(path)) : [];
+    if (named?.root?.binding && (isCopy || named.value === node.value)) return [named];
+    if (isCopy) return [];
+    return this.reader.reachable(node.value, { slot: 'node', key: id, policy: node.policy, root: undefined });
+  }
+
+  private readonly findClass: ClassFinder = (name) => {
+    const instance = this.models.get(name)?.value ?? this.registry.instanceOf(name);
+    if (instance) return { like: this.refFor(instance), prototype: Object.getPrototypeOf(instance) as object };
+    const prototype = this.registry.prototypeOf(name);
+    return prototype && { prototype };
+  };
+}
+
+/** A binding's setter hears of an edit inside its value. An immutable state and a copy are given to it anew. */
+function handBack(start: LiveRef, drafts: Drafts): void {
+  const binding = start.root?.binding;
+  const draft = drafts.finish(start.value);
+  if (!binding || !start.kind) return;
+  if (draft) binding.set(draft);
+  else if (!isImmutable(start)) binding.set(binding.isCopy ? freshCopy(start.value) : binding.sample());
+}

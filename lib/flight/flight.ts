@@ -1,0 +1,118 @@
+// What the flight recorders of Node and of browsers have in common: all but the storage and the events.
+import { A_FUNCTION, type Rule } from '../base/check.js';
+import { messageOf, TickbackError, warn } from '../base/errors.js';
+import { errorNote } from '../loop/driver.js';
+import type { Info } from '../recording/file/encoder.js';
+import type { Source } from '../recording/frame-view.js';
+import type { Crash } from '../recording/types.js';
+import type { Parts } from '../rewind/internals.js';
+import { type Batch, Journal } from './journal.js';
+
+export { errorNote };
+
+// Taken at load, since a page adapter or a test's fake clock replaces the globals.
+const { setInterval, clearInterval } = globalThis;
+
+/** After a failure all is written anew, which is too much work to try at every turn. */
+const MAX_SKIPPED_TURNS = 64;
+
+export interface FlightOptions {
+  /** How often new frames are stored. Default 500. */
+  everyMs?: number;
+  /** Called for the first failure to store. The default prints a warning. */
+  onError?: (error: TickbackError) => void;
+}
+
+export const FLIGHT_RULES: Record<keyof FlightOptions, Rule> = {
+  everyMs: [
+    (value) => typeof value === 'number' && value >= 1 && value < 2 ** 31,
+    'a number of milliseconds, 1 or more',
+  ],
+  onError: A_FUNCTION,
+};
+
+export class Flight {
+  crash: Crash | undefined;
+  private journal: Journal | undefined;
+  private source: Source;
+  private timer: ReturnType<typeof setInterval> | undefined;
+  private hasReported = false;
+  private turnsToSkip = 0;
+  private nextSkip = 1;
+
+  constructor(
+    private readonly parts: Parts,
+    private readonly options: FlightOptions,
+  ) {
+    this.source = parts.recorder.branch;
+  }
+
+  get info(): Info {
+    const { ring, tickRate } = this.follow();
+    const { label } = this.parts.recorder.history;
+    return { first: ring.first, last: ring.last, tickRate, label, crash: this.crash };
+  }
+
+  /** Calls `flush` from time to time, and `stop` once the rewind is disposed. It keeps no process alive. */
+  start(flush: () => void, stop: () => void): void {
+    this.timer = setInterval(() => {
+      if (this.parts.timeline.isDisposed) stop();
+      else if (this.turnsToSkip-- <= 0) flush();
+    }, this.options.everyMs ?? 500);
+    (this.timer as { unref?(): void }).unref?.();
+  }
+
+  stop(): void {
+    clearInterval(this.timer);
+  }
+
+  /** What is not stored yet. With `isWhole`, it replaces everything that was. */
+  next(): (Batch & { isWhole: boolean }) | undefined {
+    const isWhole = !this.journal;
+    const batch = (this.journal ??= new Journal()).next(this.follow().ring, this.info);
+    return batch && { ...batch, isWhole };
+  }
+
+  /** Returns false for the same error again: a game that throws in every tick crashed in the first. */
+  noteCrash(error: unknown): boolean {
+    const frame = this.follow().ring.last;
+    const note = errorNote(error)!;
+    if (note.name === this.crash?.name && note.message === this.crash.message) return false;
+    this.crash = { frame, ...note };
+    return true;
+  }
+
+  /** The stored copy cannot be built on. */
+  startOver(): void {
+    this.journal = undefined;
+  }
+
+  succeeded(): void {
+    this.nextSkip = 1;
+  }
+
+  failed(place: string, cause: unknown, remedy: string): void {
+    this.startOver();
+    this.turnsToSkip = this.nextSkip;
+    this.nextSkip = Math.min(this.nextSkip * 2, MAX_SKIPPED_TURNS);
+    if (this.hasReported) return;
+    this.hasReported = true;
+    const message = `The flight recorder cannot write to ${place} (${messageOf(cause)}). The game goes on. ${remedy}`;
+    try {
+      if (this.options.onError) this.options.onError(new TickbackError('CANNOT_WRITE', message, { cause }));
+      else warn(message);
+    } catch (error) {
+      warn(`${message} Its onError threw: ${messageOf(error)}`);
+    }
+  }
+
+  /** A resume from the past and a load replace the live branch. `dispose` empties it, which must not empty the file. */
+  private follow(): Source {
+    const { recorder, timeline } = this.parts;
+    if (!timeline.isDisposed && recorder.branch !== this.source) {
+      this.source = recorder.branch;
+      if (this.crash && this.crash.frame > this.source.ring.last) this.crash = undefined;
+    }
+    return this.source;
+  }
+}

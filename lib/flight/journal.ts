@@ -1,0 +1,90 @@
+import { freshSeed } from '../base/random.js';
+import { blocksOf, Encoder, frameBytesOf, type Info } from '../recording/file/encoder.js';
+import type { Chunk } from '../store/chunk.js';
+import type { Ring } from '../store/ring.js';
+
+/** The game waits while this runs, so speed counts for more than size. */
+const LEVEL = 1;
+/** Each description takes the place of the last, and sorts first. */
+const INFO_KEY = 0;
+
+/** A record under a key. The header and the records in the order of their keys are a file. */
+export interface Piece {
+  readonly key: number;
+  readonly bytes: Uint8Array;
+}
+
+/** How to bring a stored copy up to date. */
+export interface Batch {
+  /** In an order that can be appended to the file, which is then sound wherever it is cut. */
+  readonly added: readonly Piece[];
+  readonly removed: readonly number[];
+  /** The removed records contradict the added ones, so the two must never be in one file. */
+  readonly conflicts: boolean;
+}
+
+interface Written {
+  readonly keys: number[];
+  frames: number;
+  bytes: number;
+}
+
+/** Follows a growing history, and encodes each part of it once. */
+export class Journal {
+  private readonly encoder = new Encoder(freshSeed(), LEVEL);
+  private readonly chunks = new Map<Chunk, Written>();
+  /** A block's id is also the key of its record. */
+  private readonly blockIds = new Map<Uint8Array, number>();
+  private nextKey = INFO_KEY + 1;
+  private ring: Ring | undefined;
+  private info = '';
+
+  /** Undefined if nothing has changed since the last call. */
+  next(ring: Ring, info: Info): Batch | undefined {
+    const conflicts = ring !== this.ring;
+    const removed = this.forgetAllBut(ring.chunks);
+    const added: Piece[] = [];
+    const add = (bytes: Uint8Array): number => {
+      added.push({ key: this.nextKey, bytes });
+      return this.nextKey++;
+    };
+    for (const chunk of ring.chunks) this.catchUp(chunk, add);
+    const text = JSON.stringify(info);
+    if (!conflicts && added.length === 0 && text === this.info) return undefined;
+    this.ring = ring;
+    this.info = text;
+    // Last, because it hides the frames before `first`, and those must do until the new ones are there.
+    added.push({ key: INFO_KEY, bytes: this.encoder.info(info) });
+    return { added, removed, conflicts };
+  }
+
+  private catchUp(chunk: Chunk, add: (record: Uint8Array) => number): void {
+    const { encoder, blockIds } = this;
+    let written = this.chunks.get(chunk);
+    if (!written) {
+      const ids = blocksOf(chunk).map((block) => {
+        if (block && !blockIds.has(block)) blockIds.set(block, add(encoder.block(this.nextKey, block)));
+        return block ? blockIds.get(block)! : 0;
+      });
+      written = { keys: [add(encoder.keyframe(chunk, ids))], frames: 0, bytes: 0 };
+      this.chunks.set(chunk, written);
+    }
+    if (written.frames === chunk.count) return;
+    const bytes = frameBytesOf(chunk, written.bytes);
+    written.keys.push(add(encoder.frames(chunk, written.frames, bytes)));
+    written.frames = chunk.count;
+    written.bytes += bytes.length;
+  }
+
+  /** A block stays for as long as any chunk uses it. Returns the keys of what went. */
+  private forgetAllBut(chunks: readonly Chunk[]): number[] {
+    const kept = new Set(chunks);
+    const gone = [...this.chunks].filter(([chunk]) => !kept.has(chunk));
+    if (gone.length === 0) return [];
+    const used = new Set(chunks.flatMap(blocksOf));
+    const unused = [...this.blockIds].filter(([block]) => !used.has(block));
+    for (const [chunk] of gone) this.chunks.delete(chunk);
+    for (const [block] of unused) this.blockIds.delete(block);
+    return [...gone.flatMap(([, { keys }]) => keys), ...unused.map(([, id]) => id)];
+  }
+}

@@ -1,0 +1,95 @@
+import { messageOf } from '../../base/errors.js';
+import { appendStep, parsePath } from '../../base/path.js';
+import { runSync, type Task } from '../../base/task.js';
+import { LiveState } from '../../edit/live-state.js';
+import type { FrameView } from '../../recording/frame-view.js';
+import { parseCondition } from '../../recording/query/condition.js';
+import { missingPath, pathOf } from '../../recording/query/value-ref.js';
+import { recordEdits } from '../../rewind/waits.js';
+import { resumeTask, undoTask } from '../../timeline/moves.js';
+import type { ArgsOf } from '../inspector.js';
+import { describeCopy } from '../queries/describe.js';
+import type { Handlers } from '../queries/reader.js';
+import { columnsOfStore } from '../queries/table-shape.js';
+import { watchChange, watchCondition } from '../queries/watchers.js';
+import type { Replayed, Span } from '../types.js';
+import type { Game } from './game.js';
+
+/** `breakpoints` collects the ids of those that this viewer adds. */
+export function commandsOf(game: Game, breakpoints: Set<number>, mayWait: boolean): Handlers {
+  const { rewind, parts } = game;
+  const state = new LiveState(rewind);
+
+  function* shown(): Task<FrameView | undefined> {
+    return (yield* game.present(rewind.frame)) ?? parts.timeline.view;
+  }
+
+  /** The paths of the columns, if `path` is a store of them. */
+  function columnsAt(path: string): string[] | undefined {
+    if (state.resolve(parsePath(path))[0]?.kind !== 'object') return undefined;
+    // In one piece, so that edits are made in the order asked. The table has nearly always read this frame already.
+    const view = runSync(shown());
+    const [ref] = view?.resolve(parsePath(path)) ?? [];
+    const columns = ref && columnsOfStore(view!.reader, ref);
+    return columns && [...columns.values()].map((column) => pathOf(view!.reader, column));
+  }
+
+  function editing<Args>(edit: (args: Args) => void): (args: Args) => void {
+    return (args) => {
+      // Playback's next frame would drop the edit.
+      if (rewind.paused) parts.timeline.speed = 0;
+      edit(args);
+      game.noteEdit();
+    };
+  }
+
+  function* addBreakpoint(args: ArgsOf<'addBreakpoint'>): Task<void> {
+    const view = yield* shown();
+    const isChange = 'path' in args;
+    for (const path of isChange ? [parsePath(args.path)] : parseCondition(args.condition).paths)
+      if (view?.resolve([path[0]]).length === 0) throw missingPath(view.reader, path, view.frame);
+    const watcher = isChange ? watchChange(args.path) : watchCondition(args.condition);
+    const description = isChange
+      ? { text: `${args.label ?? args.path} changes`, path: args.path }
+      : { text: args.condition };
+    breakpoints.add(game.breakpoints.add(description, watcher));
+  }
+
+  return {
+    pauseGame: () => rewind.pause(),
+    restoreGame: ({ frame }) => rewind.seek(frame),
+    *resumeGame(): Task<void> {
+      const { hasUnrecordedEdits } = game;
+      yield* resumeTask(parts);
+      game.dropMarksAfter(rewind.frame);
+      if (mayWait && hasUnrecordedEdits) yield* recordEdits(parts);
+    },
+    undoResume: () => undoTask(parts),
+    load: ({ base64 }) => game.load(base64),
+    set: editing(({ path, text }) => state.set(path, text)),
+    insertRow: editing(({ path, key, text }) => {
+      const columns = columnsAt(path);
+      if (columns) for (const column of columns) state.insert(column);
+      else state.insert(path, text, key);
+    }),
+    remove: editing(({ path, index }) => {
+      const cellOf = (column: string): string => appendStep(column, { type: 'name', name: String(index) });
+      state.remove(...(index === undefined ? [path] : (columnsAt(path) ?? [path]).map(cellOf)));
+    }),
+    addBreakpoint,
+    removeBreakpoint: ({ id }) => game.breakpoints.remove((each) => each.id === id),
+    replay: (span) => replay(game, span),
+  };
+}
+
+function* replay(game: Game, span: Span): Task<Replayed> {
+  const result = yield* game.replay(span);
+  const { ok, frames, divergence, hint } = result;
+  if (ok) return { ok, frames };
+  const error = 'error' in result ? messageOf(result.error) : undefined;
+  if (!divergence) return { ok, frames, hint, error };
+  const { frame, path, recorded, actual } = divergence;
+  game.mark({ frame, kind: 'divergence', text: path });
+  const difference = { frame, path, before: describeCopy(recorded), after: describeCopy(actual) };
+  return { ok, frames, hint, error, divergence: difference };
+}

@@ -1,0 +1,95 @@
+import type { Task } from '../../base/task.js';
+import { complete } from '../../console/complete.js';
+import { runTask } from '../../console/run.js';
+import { type Notice, type Session, sessionOf } from '../../console/session.js';
+import type { ConsoleResult, Watched } from '../../console/types.js';
+import { recordEdits } from '../../rewind/waits.js';
+import type { ArgsOf } from '../inspector.js';
+import type { Handlers } from '../queries/reader.js';
+import type { SeriesKey } from '../types.js';
+import type { Game } from './game.js';
+
+export interface ConsoleControls {
+  /** In the pixels of the canvas under it. Absent until it has been over the game. */
+  pointer?: { x: number; y: number; down: boolean };
+  /** The codes of the keys that are down. */
+  keys: string[];
+}
+
+export interface ConsoleAnswer extends ConsoleResult {
+  /** The viewer's settings after the line, if it was given them. */
+  panel?: object;
+  /** What `plot` drew. */
+  graph?: SeriesKey;
+}
+
+export interface ConsoleStatus {
+  watches: Watched[];
+  /** Only while there is a pin are the controls worth sending. */
+  pins: string[];
+  notices: Notice[];
+}
+
+/** The game's one console, for one viewer. It is made when a viewer first asks for it. */
+export function consoleOf(game: Game, readOnly: boolean, mayWait: boolean): Handlers {
+  const { rewind } = game;
+
+  /** Settings belong to a viewer, so they are a root only during that viewer's call. */
+  function withSettings<T>(panel: object | undefined, action: (session: Session) => T): T {
+    const session = sessionOf(rewind);
+    const hide = panel && session.state.expose('panel', panel);
+    try {
+      return action(session);
+    } finally {
+      hide?.();
+    }
+  }
+
+  function setControls({ pointer, keys }: ConsoleControls): void {
+    const { controls } = sessionOf(rewind);
+    if (pointer) controls.setPointer(pointer.x, pointer.y, pointer.down);
+    controls.setKeys(keys);
+  }
+
+  function* runLine({ line, panel: given, controls }: ArgsOf<'runLine'>, onlyReads = false): Task<ConsoleAnswer> {
+    if (controls) setControls(controls);
+    const panel = given && (JSON.parse(JSON.stringify(given)) as object);
+    const { timeline } = game.parts;
+    const steps = runTask(sessionOf(rewind), line, onlyReads, mayWait ? game.parts : undefined);
+    let hasEdited = false;
+    function next(): ReturnType<typeof steps.next> {
+      const { paused, hasEdits } = timeline;
+      // So that it tells whether this step is what edits the game.
+      timeline.hasEdits = false;
+      const step = withSettings(panel, () => steps.next());
+      if (timeline.hasEdits) game.noteEdit();
+      hasEdited ||= timeline.hasEdits;
+      timeline.hasEdits ||= hasEdits;
+      if (paused && !timeline.paused) game.dropMarksAfter(timeline.frame);
+      return step;
+    }
+    game.breakpoints.share();
+    let step = next();
+    game.breakpoints.share();
+    try {
+      for (; !step.done; step = next()) yield step.value;
+    } finally {
+      steps.return({ ok: false, text: '' });
+    }
+    if (mayWait && hasEdited) yield* recordEdits(game.parts);
+    return { ...step.value, panel };
+  }
+
+  const queries: Handlers = {
+    completeLine: ({ line, panel }) => withSettings(panel, (session) => complete(session, line)),
+    consoleHistory: () => [...sessionOf(rewind).memory.history],
+    consoleStatus: ({ panel }) =>
+      withSettings(panel, ({ watches, pins, notices }) => ({
+        watches: watches.read(),
+        pins: [...pins.all.keys()],
+        notices: [...notices],
+      })),
+    queryLine: ({ line, panel }) => runLine({ line, panel }, true),
+  };
+  return readOnly ? queries : { ...queries, runLine: (args) => runLine(args), setControls };
+}

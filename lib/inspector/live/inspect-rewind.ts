@@ -1,0 +1,86 @@
+import { saveTask } from '../../recording/file/save.js';
+import type { Rewind } from '../../rewind/api.js';
+import { partsOf } from '../../rewind/internals.js';
+import type { Inspector } from '../inspector.js';
+import { localInspector, type Pace } from '../local.js';
+import { picturePlayhead } from '../playhead.js';
+import { Reader } from '../queries/reader.js';
+import type { Status } from '../types.js';
+import { commandsOf } from './commands.js';
+import { consoleOf } from './console.js';
+import { Game } from './game.js';
+import { gamePlayhead } from './game-playhead.js';
+
+export interface InspectOptions extends Pace {
+  /** With `picture`, scrubbing moves only this viewer's picture, and the game plays on. Default `game`. */
+  moves?: 'game' | 'picture';
+  /** Refuses every command, and moves only its own picture. */
+  readOnly?: boolean;
+}
+
+/** One viewer's inspector of a live game. Undefined for a rewind that is not enabled, which has nothing to show. */
+export function inspectRewind(
+  rewind: Rewind,
+  options: InspectOptions = {},
+  caller = 'inspectRewind',
+): Inspector | undefined {
+  const parts = partsOf(rewind, caller);
+  if (!parts) return undefined;
+  const { recorder, timeline, driver } = parts;
+  const { readOnly = false } = options;
+  const game = Game.of(rewind, parts);
+  const own = readOnly || options.moves === 'picture' ? undefined : gamePlayhead(parts);
+  const playhead =
+    own ??
+    picturePlayhead(
+      () => recorder.branch,
+      () => timeline.frame,
+    );
+  const breakpoints = new Set<number>();
+  // The status is polled, so a query can read a frame that the game has left again before any status tells of it.
+  let toldFrame: number | undefined;
+  let hasReadUntold = false;
+  let untoldReads = 0;
+  function frameToRead(): number {
+    const { frame } = playhead.position();
+    hasReadUntold ||= toldFrame !== undefined && frame !== toldFrame;
+    return frame;
+  }
+  const reader = new Reader({
+    source: () => recorder.branch,
+    frame: frameToRead,
+    save: (onProgress) => saveTask(recorder.history, onProgress),
+    discarded: () => recorder.discarded,
+    present: (frame) => game.present(frame),
+    trace: (source, lead) => (readOnly || !driver.update ? undefined : parts.steps.trace(source, lead)),
+  });
+
+  function status(): Status {
+    const { first, last, tickRate, bytes } = recorder.history;
+    const place = { moves: own ? 'game' : 'picture', ...playhead.position() } as const;
+    if (hasReadUntold && place.frame === toldFrame) untoldReads++;
+    [toldFrame, hasReadUntold] = [place.frame, false];
+    const revision = game.revision + untoldReads;
+    const { whyProgress, saveProgress } = reader;
+    return { ...place, first, last, tickRate, bytes, revision, whyProgress, saveProgress, game: game.status(readOnly) };
+  }
+
+  return localInspector(
+    {
+      handlers: {
+        ...reader.handlers(),
+        ...playhead.moves,
+        ...consoleOf(game, readOnly, own !== undefined),
+        ...(readOnly ? {} : commandsOf(game, breakpoints, own !== undefined)),
+      },
+      status,
+      refusal: 'This inspector is read-only, so it cannot change the game.',
+      release: () => reader.release(),
+      dispose(): void {
+        own?.dispose();
+        game.breakpoints.remove(({ id }) => breakpoints.has(id));
+      },
+    },
+    options,
+  );
+}

@@ -1,0 +1,74 @@
+import { TickbackError } from '../../base/errors.js';
+import { parsePath } from '../../base/path.js';
+import type { Task } from '../../base/task.js';
+import { childRef, pathOf, type ValueRef } from '../../recording/query/value-ref.js';
+import { walk } from '../../recording/query/walk.js';
+import { HOLE, Kind } from '../../store/format.js';
+import { Node } from '../../store/node-reader.js';
+import type { ResultOf } from '../inspector.js';
+import { textOf } from './describe.js';
+import { anchorOf, refAt } from './slots.js';
+import type { FramePair } from './views.js';
+
+const MAX_MATCHES = 300;
+
+export function* search(frames: FramePair, text: string): Task<ResultOf<'search'>> {
+  const { reader } = frames.now;
+  const wanted = text.trim().toLowerCase();
+  const named = refsNamed(frames, text);
+  const paths = new Set(named.slice(0, MAX_MATCHES).map((ref) => pathOf(reader, ref)));
+  if (named.length > 0 && /[.[#$]/.test(text)) return { paths: [...paths], more: named.length > MAX_MATCHES };
+  // Only a key that holds the last word can end a path that holds them all, and most keys need no path printed.
+  const lastWord = wanted.slice(wanted.lastIndexOf('.') + 1);
+
+  function matches(ref: ValueRef): boolean {
+    if (textOf(reader, ref.value).toLowerCase().includes(wanted)) return true;
+    if (!textOf(reader, ref.entry!.key).toLowerCase().includes(lastWord)) return false;
+    return lastWord === wanted || pathOf(reader, ref).toLowerCase().includes(wanted);
+  }
+
+  for (const owner of walk(reader)) {
+    const count = reader.kind(owner.value) < Kind.View ? reader.entryCount(owner.value) : 0;
+    for (let index = 0; index < count; index++) {
+      const ref = childRef(reader, owner, reader.entry(owner.value, index));
+      if (ref.value !== HOLE && matches(ref)) {
+        if (paths.size === MAX_MATCHES) return { paths: [...paths], more: true };
+        paths.add(pathOf(reader, ref));
+      }
+      if (index % 64 === 0) yield;
+    }
+  }
+  return { paths: [...paths], more: false };
+}
+
+function refsNamed({ now }: FramePair, text: string): ValueRef[] {
+  try {
+    return now.resolve(parsePath(text));
+  } catch (error) {
+    // What is no path is still text to look for.
+    if (error instanceof TickbackError) return [];
+    throw error;
+  }
+}
+
+export function* locate(frames: FramePair, text: string): Task<ResultOf<'locate'>> {
+  const { reader } = frames.now;
+  let ref = refAt(frames, text);
+  if (!ref) return null;
+  const below: ValueRef[] = [];
+  let start = ref;
+  for (; start.parent; start = start.parent) below.unshift(start);
+  if (parsePath(text)[0].type === 'node' && start.value instanceof Node) {
+    for (const reached of walk(reader)) {
+      if (reached.value === start.value) {
+        ref = below.reduce((parent, { entry }) => childRef(reader, parent, entry!), reached as ValueRef);
+        break;
+      }
+      yield;
+    }
+  }
+  const ancestors: string[] = [];
+  for (let above = ref.parent; above?.parent; above = above.parent) ancestors.unshift(pathOf(reader, above));
+  const path = pathOf(reader, ref);
+  return { path, anchor: anchorOf(frames, ref, path), ancestors };
+}

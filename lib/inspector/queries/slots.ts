@@ -1,0 +1,61 @@
+import { appendStep, parsePath, type Step } from '../../base/path.js';
+import type { Task } from '../../base/task.js';
+import { follow, pathOf, startAt, stepTo, type ValueRef } from '../../recording/query/value-ref.js';
+import { Node, type NodeReader } from '../../store/node-reader.js';
+import type { Slot } from '../types.js';
+import { changedUnder } from './changed.js';
+import { describeValue, isObject } from './describe.js';
+import type { FramePair } from './views.js';
+
+export function stepOf(reader: NodeReader, ref: ValueRef): Step {
+  return stepTo(reader, ref.parent!.value as Node, ref.entry!);
+}
+
+/** The same object in the frame before. A node keeps its handle for life. */
+function formerSelf({ now, before }: FramePair, { value }: ValueRef): ValueRef | undefined {
+  if (!before || !isObject(now.reader, value) || before.reader.dictionary.id(value.handle) !== value.id)
+    return undefined;
+  return startAt(before.reader.value(value.handle) as Node);
+}
+
+/** What stood in this place of the same owner, a frame before. */
+function formerRef(frames: FramePair, ref: ValueRef): ValueRef | undefined {
+  if (!ref.parent) return formerSelf(frames, ref);
+  const owner = formerSelf(frames, ref.parent) ?? formerRef(frames, ref.parent);
+  const { key } = ref.entry!;
+  // A path writes a note with a `$`, which its own key lacks.
+  const isField = ref.entry!.via === 'field' && typeof key === 'string';
+  const step: Step = isField ? { type: 'name', name: key } : stepOf(frames.now.reader, ref);
+  return owner && follow(frames.before!.reader, owner, step)[0];
+}
+
+/**
+ * The path from the nearest member of a list. A member that is new in this frame may be one of an immutable store,
+ * which is replaced at each change, so there only its place can be followed.
+ */
+export function anchorOf(frames: FramePair, ref: ValueRef, path: string): string {
+  const { reader } = frames.now;
+  const steps: Step[] = [];
+  for (let at = ref; at.parent && at.depth > 1; at = at.parent) {
+    const isEntity = at.entry!.via === 'index' && isObject(reader, at.value);
+    if (isEntity && !path.startsWith('$') && (!frames.before || formerSelf(frames, at)))
+      return steps.reduceRight(appendStep, `#${(at.value as Node).id}`);
+    steps.push(stepOf(reader, at));
+  }
+  return path;
+}
+
+export function* slotOf(frames: FramePair, ref: ValueRef, path = pathOf(frames.now.reader, ref)): Task<Slot> {
+  const { now, before } = frames;
+  const value = describeValue(now.reader, ref.value);
+  const former = before && ((ref.entry?.via === 'index' && formerSelf(frames, ref)) || formerRef(frames, ref));
+  let changed = !!before && value.text !== 'empty';
+  if (former && former.value instanceof Node && ref.value instanceof Node)
+    changed = yield* changedUnder(frames, former.value, ref);
+  else if (former) changed = !Object.is(former.value, ref.value);
+  return { path, anchor: anchorOf(frames, ref, path), value, changed };
+}
+
+export function refAt({ now }: FramePair, path: string): ValueRef | undefined {
+  return now.resolve(parsePath(path))[0];
+}

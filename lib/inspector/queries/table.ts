@@ -1,0 +1,103 @@
+import { TickbackError } from '../../base/errors.js';
+import { holds } from '../../base/evaluate.js';
+import { parseExpression, pathsIn } from '../../base/expression.js';
+import { formatPath, parsePath } from '../../base/path.js';
+import type { Task } from '../../base/task.js';
+import { missingPath, type ValueRef } from '../../recording/query/value-ref.js';
+import type { NodeReader } from '../../store/node-reader.js';
+import type { ArgsOf } from '../inspector.js';
+import { sorted, windowOf } from '../slices.js';
+import type { Table, TableRow } from '../types.js';
+import { textOf } from './describe.js';
+import { rowsInUse } from './holders.js';
+import { refAt, slotOf } from './slots.js';
+import { shapeOf, type TableShape } from './table-shape.js';
+import type { FramePair } from './views.js';
+
+const CONDITION = /[<>=]|\sis\s/;
+const ROWS_A_STEP = 32;
+
+export function* readTable(frames: FramePair, args: ArgsOf<'table'>): Task<Table> {
+  const { reader, frame } = frames.now;
+  const ref = refAt(frames, args.path);
+  if (!ref) throw missingPath(reader, parsePath(args.path), frame);
+  const shape = shapeOf(reader, ref);
+  if (!shape) {
+    const message = `${args.path} is ${textOf(reader, ref.value)}, which has no rows. Choose a list, a Map, a Set or an object.`;
+    throw new TickbackError('NOT_A_COLLECTION', message, { path: args.path });
+  }
+  const order = yield* orderOf(reader, shape, args, shape.kind === 'columns' ? rowsInUse(reader, ref) : undefined);
+  const total = order?.length ?? shape.size;
+  const { from, to } = windowOf(args, total);
+  const rows: TableRow[] = [];
+  for (let at = from; at < to; at++) {
+    const row = order?.[at] ?? at;
+    const member = shape.member(row);
+    const cells: TableRow['cells'] = [];
+    for (const column of shape.columns.keys()) {
+      const cell = shape.cell(row, column);
+      cells.push(cell ? yield* slotOf(frames, cell) : null);
+    }
+    rows.push({ label: shape.label(row), member: member && (yield* slotOf(frames, member)), cells });
+    yield;
+  }
+  const { kind, resizable, size, columns } = shape;
+  return { frame, kind, resizable, columns: [...columns], size, total, from, rows };
+}
+
+/** The rows to show, or undefined for all of them as they stand. */
+function* orderOf(
+  reader: NodeReader,
+  shape: TableShape,
+  args: ArgsOf<'table'>,
+  isInUse?: (row: number) => boolean,
+): Task<number[] | undefined> {
+  const filter = args.filter?.trim();
+  const column = args.sort === undefined ? -1 : shape.columns.indexOf(args.sort);
+  if ((!filter && column < 0 && !isInUse) || shape.size === 0) return undefined;
+  const passes = filter ? filterOf(reader, shape, filter) : () => true;
+  const rows: number[] = [];
+  const keys: (number | string)[] = [];
+  for (let row = 0; row < shape.size; row++) {
+    if (isInUse?.(row) !== false && passes(row)) rows.push(row);
+    if (column >= 0) keys.push(sortKeyOf(reader, shape.cell(row, column)));
+    if (row % ROWS_A_STEP === 0) yield;
+  }
+  if (column < 0) return rows;
+  const sign = args.descending ? -1 : 1;
+  return yield* sorted(rows, (a, b) => {
+    const [left, right] = [keys[a], keys[b]];
+    // Numbers come first whichever way they run, then NaN and whatever else is text.
+    if (typeof left !== typeof right) return typeof left === 'number' ? -1 : 1;
+    return left < right ? -sign : left > right ? sign : 0;
+  });
+}
+
+function sortKeyOf(reader: NodeReader, ref: ValueRef | undefined): number | string {
+  const value = ref?.value;
+  const isOrdered = typeof value === 'bigint' || (typeof value === 'number' && !Number.isNaN(value));
+  return isOrdered ? Number(value) : textOf(reader, value);
+}
+
+function filterOf(reader: NodeReader, shape: TableShape, filter: string): (row: number) => boolean {
+  if (!CONDITION.test(filter)) {
+    const has = (text: string): boolean => text.toLowerCase().includes(filter.toLowerCase());
+    const shows = (ref: ValueRef | undefined): boolean => ref !== undefined && has(textOf(reader, ref.value));
+    return (row) =>
+      has(shape.label(row)) || shows(shape.member(row)) || shape.columns.some((_, at) => shows(shape.cell(row, at)));
+  }
+  const expression = parseExpression(filter);
+  const columns = new Map(pathsIn(expression).map((path) => [path, columnNamed(shape, formatPath(path))]));
+  return (row) =>
+    holds(expression, (path) => {
+      const cell = shape.cell(row, columns.get(path)!);
+      return cell ? [cell.value] : [];
+    });
+}
+
+function columnNamed({ columns }: TableShape, name: string): number {
+  const column = columns.includes(name) ? columns.indexOf(name) : columns.indexOf(`(${name})`);
+  if (column >= 0) return column;
+  const message = `There is no column ${name}. Use one of ${columns.join(', ')}, and put text in quotes.`;
+  throw new TickbackError('PATH_NOT_FOUND', message);
+}

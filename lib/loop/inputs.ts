@@ -1,0 +1,128 @@
+import { A_FUNCTION, A_STRING, checkArgument, isObject } from '../base/check.js';
+import { describe, TickbackError } from '../base/errors.js';
+import { appendStep, isIdentifier } from '../base/path.js';
+import type { Capture } from '../capture/capture.js';
+import { copyInto, type CopyRules } from '../capture/copy.js';
+import { rawOf } from '../capture/observe/proxy.js';
+import { isSmall } from '../capture/restore/restore.js';
+import type { Notes } from '../timeline/notes.js';
+import type { Clock } from './clock.js';
+import { followWay, type Way, wayTo } from './spawned.js';
+
+const MAX_ANSWERS = 1_000_000;
+
+/** Logs what an update is given, and in a replay gives it again. */
+export class Inputs {
+  /** In a replay, the logged answers of the frame that is being run, and its note `spawned`. */
+  logged: ReadonlyMap<string, readonly unknown[]> | undefined;
+  loggedWays: unknown;
+  /** The first input that a replay asked for in vain, kept in case the game swallows the error. */
+  missing: TickbackError | undefined;
+  private readonly asked = new Map<string, number>();
+  private readonly spawned: unknown[][] = [];
+  private readonly argumentRules: CopyRules[] = [];
+
+  /** `target` gives the notes that answers are logged in, or undefined while they are not. */
+  constructor(
+    private readonly target: () => Notes | undefined,
+    private readonly clock: Clock,
+    private readonly keeps: CopyRules['keeps'],
+    private readonly capture: () => Capture,
+  ) {}
+
+  wrap<T>(name: string, read: () => T): () => T {
+    checkArgument("An input's name", name, A_STRING);
+    checkArgument(`The source of the input ${describe(name)}`, read, A_FUNCTION);
+    const rules = this.rulesFor(`The input ${describe(name)}`);
+    // A search for a spawned answer is slow, so it goes by the last object that this input gave.
+    let givesState: boolean | undefined;
+    return (): T => {
+      const { logged, clock } = this;
+      const notes = this.target();
+      if (clock.isReadingInput || (!notes && !logged)) return read();
+      const index = this.asked.get(name) ?? 0;
+      const given = logged ? this.answer(logged, name, index) : this.readSource(read);
+      const standIn = logged && this.standInFor(given, name, index);
+      const answer = (standIn ?? given) as T;
+      if (notes && index < MAX_ANSWERS) {
+        if (typeof answer === 'object' && answer !== null) {
+          const capture = this.capture();
+          if (capture.reaches(rawOf(answer))) givesState = true;
+          else if (logged ? standIn : (givesState ?? isSmall(capture.dictionary))) {
+            const way = wayTo(answer, capture);
+            givesState = way !== undefined;
+            if (way) this.spawned.push([name, index, ...way]);
+          }
+        }
+        const answers = (notes.inputs ??= new Map()).get(name) ?? [];
+        answers[index] = copyInto(answers[index], answer, rules);
+        notes.inputs.set(name, answers);
+      }
+      this.asked.set(name, index + 1);
+      return answer;
+    };
+  }
+
+  /** Copies them, since a game reuses one object for its keys. */
+  logArguments(notes: Notes, args: readonly unknown[]): void {
+    let objects = 0;
+    for (let index = 0; index < args.length; index++)
+      if (typeof args[index] === 'object' && args[index] !== null) objects++;
+    // Together, they keep what they share. Apart is quicker, and an error can say which.
+    if (objects > 1)
+      return void (notes.args = copyInto(notes.args, args, this.rulesFor('The list of arguments')) as unknown[]);
+    const copies = (notes.args ??= []);
+    if (copies.length > args.length) copies.length = args.length;
+    for (let index = 0; index < args.length; index++) {
+      const rules = (this.argumentRules[index] ??= this.rulesFor(`Argument ${index + 1} of the update`));
+      copies[index] = copyInto(copies[index], args[index], rules);
+    }
+  }
+
+  /** Drops the answers that are left over from earlier frames. */
+  endFrame(notes: Notes | undefined): void {
+    const { asked, spawned } = this;
+    notes?.inputs?.forEach((answers, name, all) => {
+      const count = asked.get(name) ?? 0;
+      if (count === 0) all.delete(name);
+      else if (answers.length > count) answers.length = count;
+    });
+    if (asked.size > 0) asked.clear();
+    if (spawned.length === 0 && !notes?.spawned) return;
+    const ways = spawned.splice(0);
+    if (notes)
+      notes.spawned =
+        ways.length > 0 ? (copyInto(undefined, ways, this.rulesFor('An answer')) as unknown[][]) : undefined;
+  }
+
+  private rulesFor(what: string): CopyRules {
+    return { what, keeps: this.keeps, isInput: true };
+  }
+
+  private readSource<T>(read: () => T): T {
+    this.clock.isReadingInput = true;
+    try {
+      return read();
+    } finally {
+      this.clock.isReadingInput = false;
+    }
+  }
+
+  /** What the re-run has spawned in place of a logged answer. Changed code may have spawned nothing like it. */
+  private standInFor(copy: unknown, name: string, index: number): object | undefined {
+    const ways: unknown[] = Array.isArray(this.loggedWays) ? this.loggedWays : [];
+    const way = ways.filter(Array.isArray).find((each) => each[0] === name && each[1] === index);
+    const found = way && followWay(way.slice(2) as Way);
+    return isObject(found) && isObject(copy) && Object.getPrototypeOf(found) === Object.getPrototypeOf(copy)
+      ? found
+      : undefined;
+  }
+
+  private answer(logged: ReadonlyMap<string, readonly unknown[]>, name: string, index: number): unknown {
+    const answers = logged.get(name) ?? [];
+    if (index < answers.length) return answers[index];
+    const path = appendStep('$inputs', isIdentifier(name) ? { type: 'name', name } : { type: 'key', key: name });
+    const message = `The re-run asked the input ${describe(name)} for answer ${index + 1}, but this frame logged ${answers.length}. Either it threw then, or the code or something untracked has changed its course; record again with this code.`;
+    throw (this.missing ??= new TickbackError('INPUT_NOT_LOGGED', message, { path }));
+  }
+}

@@ -1,0 +1,55 @@
+// An object that an update has just spawned is no node yet, so an input's log cannot refer to it. It logs the way to it.
+import { isObject } from '../base/check.js';
+import type { Capture } from '../capture/capture.js';
+import { classOf, kindOf } from '../capture/classify/class-info.js';
+import type { Policy } from '../capture/classify/policy.js';
+import { proxyFor, rawOf } from '../capture/observe/proxy.js';
+import { liveContents } from '../capture/restore/contents.js';
+import { FIRST_NODE, Flag, hasShape, Kind } from '../store/format.js';
+import { valueIn } from '../why/write-hooks.js';
+
+/** A tracked object, and then steps: a property's key, or a position among the members of a Map or a Set. */
+export type Way = [start: object, ...steps: PropertyKey[]];
+
+/** Looks through the whole live state, which is slow. */
+export function wayTo(answer: object, capture: Capture): Way | undefined {
+  const { resolved, dictionary } = capture;
+  const sought = rawOf(answer);
+  const ways = new Map<object, { way: Way; policy: Policy }>();
+  for (let handle = FIRST_NODE; handle < dictionary.rowCount; handle++) {
+    const policy = hasShape(dictionary.kind(handle)) ? resolved.layoutOf(handle).policy : undefined;
+    const object = resolved.valueOf(handle) as object;
+    if (policy && policy.mode !== 'copy') ways.set(object, { way: [object], policy });
+  }
+  for (const [object, { way, policy }] of ways) {
+    if (object === sought) {
+      // What is reached from a proxy is a proxy.
+      if (answer !== sought && policy.mode === 'watch') way[0] = proxyFor(way[0], policy, true);
+      return way;
+    }
+    const kind = kindOf(object, classOf(object));
+    if (kind === undefined || kind >= Kind.View || policy.opaque?.(object)) continue;
+    const reach = (value: unknown, step: PropertyKey): void => {
+      if (isObject(value) && !ways.has(rawOf(value))) ways.set(rawOf(value), { way: [...way, step], policy });
+    };
+    const { properties, members } = liveContents(object, kind, policy);
+    for (const { key, flags, value } of properties) if (!(flags & Flag.Accessor)) reach(value, key);
+    if (kind === Kind.Cell) reach(members[0], 'current');
+    else members.forEach((member, index) => reach(member, kind === Kind.Array ? `${index}` : index));
+  }
+  return undefined;
+}
+
+/** A way may come from a file, so it leads only through own fields and members. */
+export function followWay([start, ...steps]: Way): unknown {
+  return steps.reduce<unknown>((owner, step) => {
+    if (!isObject(owner)) return undefined;
+    if (typeof step !== 'number')
+      return (
+        valueIn(Object.getOwnPropertyDescriptor(owner, step) ?? {}) && (owner as Record<PropertyKey, unknown>)[step]
+      );
+    const { kind } = classOf(owner);
+    if (kind === Kind.Set) return [...(owner as Set<unknown>)][step];
+    return kind === Kind.Map ? [...(owner as Map<unknown, unknown>)].flat()[step] : undefined;
+  }, start);
+}

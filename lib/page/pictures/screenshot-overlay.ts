@@ -1,0 +1,100 @@
+import { createContext, decode, isFlat, type Shot } from './camera.js';
+import type { Picture } from './screenshot-store.js';
+
+/**
+ * Shows stored pictures. A 2D canvas is painted itself, so that a game which draws only what changed resumes on the
+ * right picture. Painting a WebGL canvas would disturb the game's state in it, so that gets a cover.
+ */
+export class ScreenshotOverlay {
+  private readonly covers: { element: HTMLElement; canvas: HTMLCanvasElement }[] = [];
+  /** They keep a canvas from showing through its cover, and leave its style alone. */
+  private readonly hiders: Animation[] = [];
+
+  /** A picture of another frame than the one shown says so. */
+  show(picture: Picture, isExact: boolean): void {
+    this.hide();
+    const main = largestOf(picture);
+    for (const shot of picture.shots) {
+      const { canvas } = shot;
+      if (isFlat(canvas)) paint(canvas.getContext('2d')!, decode(shot));
+      else {
+        this.cover(canvas, coverFor(shot));
+        this.hiders.push(canvas.animate({ opacity: 0 }, { fill: 'forwards' }));
+      }
+      if (!isExact && shot === main) this.cover(canvas, captionFor(picture));
+    }
+    this.follow();
+  }
+
+  /** Keeps the covers on their canvases, as the page scrolls or the panel opens. */
+  follow(): void {
+    for (const { element, canvas } of this.covers) {
+      const [wanted, actual] = [canvas.getBoundingClientRect(), element.getBoundingClientRect()];
+      const { style } = element;
+      style.left = `${parseFloat(style.left) + wanted.left - actual.left}px`;
+      style.top = `${parseFloat(style.top) + wanted.top - actual.top}px`;
+      if (element instanceof HTMLCanvasElement)
+        Object.assign(style, { width: `${wanted.width}px`, height: `${wanted.height}px` });
+    }
+  }
+
+  hide(): void {
+    for (const { element } of this.covers.splice(0)) element.remove();
+    for (const hider of this.hiders.splice(0)) hider.cancel();
+  }
+
+  private cover(canvas: HTMLCanvasElement, element: HTMLElement): void {
+    const { zIndex } = getComputedStyle(canvas);
+    Object.assign(element.style, {
+      position: 'absolute',
+      left: '0px',
+      top: '0px',
+      margin: '0',
+      pointerEvents: 'none',
+      zIndex,
+    });
+    element.dataset.tickback = '';
+    // Last among its siblings, so that no element's position changes: recorded events find their targets by those.
+    canvas.parentNode?.append(element);
+    this.covers.push({ element, canvas });
+  }
+}
+
+export function largestOf({ shots }: Picture): Shot | undefined {
+  return [...shots].sort((a, b) => b.width * b.height - a.width * a.height)[0];
+}
+
+function paint(context: CanvasRenderingContext2D, image: CanvasImageSource): void {
+  context.save();
+  context.resetTransform();
+  Object.assign(context, {
+    globalAlpha: 1,
+    globalCompositeOperation: 'copy',
+    filter: 'none',
+    shadowColor: 'transparent',
+  });
+  context.drawImage(image, 0, 0, context.canvas.width, context.canvas.height);
+  context.restore();
+}
+
+function coverFor(shot: Shot): HTMLCanvasElement {
+  const context = createContext(shot.width, shot.height);
+  context.drawImage(decode(shot), 0, 0);
+  const { background, border, borderRadius, imageRendering, padding } = getComputedStyle(shot.canvas);
+  Object.assign(context.canvas.style, {
+    background,
+    border,
+    borderRadius,
+    imageRendering,
+    padding,
+    boxSizing: 'border-box',
+  });
+  return context.canvas;
+}
+
+function captionFor({ frame }: Picture): HTMLElement {
+  const caption = document.createElement('div');
+  caption.textContent = `Picture of frame ${frame}, the nearest stored`;
+  caption.style.cssText = 'padding: 2px 8px; background: #000c; color: #fff; font: 12px/1.5 system-ui, sans-serif';
+  return caption;
+}

@@ -1,0 +1,128 @@
+import { COPIES } from '../capture/copy.js';
+import { areAlike, ResolvedFrame } from '../capture/restore/contents.js';
+import { Patch } from '../capture/restore/patch.js';
+import { revive } from '../capture/restore/restore.js';
+import type { Driver } from '../loop/driver.js';
+import type { Sources } from '../loop/globals.js';
+import { MovingView } from '../recording/frame-view.js';
+import { FIRST_NODE, Handle, Op } from '../store/format.js';
+import type { Node } from '../store/node-reader.js';
+import type { Branch } from '../timeline/branch.js';
+
+/** A file can claim any number. */
+const MAX_ARGUMENTS = 2 ** 16;
+
+/** Goes through recorded frames a part at a time, and feeds the live game what each was given. */
+export class InputFeeder {
+  readonly view: MovingView;
+  readonly resolved: ResolvedFrame;
+  /** By handle: the live value that plays a recorded node, and that node's id. */
+  private liveObjects: unknown[] = [];
+  private nodeIds: number[] = [];
+  private hasHooks = false;
+  private answers = new Map<string, unknown[]>();
+
+  constructor(readonly branch: Branch) {
+    this.view = new MovingView(branch);
+    this.resolved = new ResolvedFrame(this.view.cursor.dictionary, (handle) => this.liveObjectOf(handle));
+  }
+
+  /** Every node of the frame is played by its original object. The live objects must show it before the next is run. */
+  startAt(frame: number): void {
+    const { dictionary } = this.view.at(frame).cursor;
+    this.liveObjects = this.branch.objects.valuesAt(dictionary, frame);
+    this.nodeIds = this.liveObjects.map((_, handle) => dictionary.id(handle));
+  }
+
+  /** The frame of `startAt`, in the form that restores quickest. It is right until the next frame is entered. */
+  get opening(): ResolvedFrame {
+    return ResolvedFrame.of(this.resolved.dictionary, this.liveObjects);
+  }
+
+  /** False for a node that the recorded update spawned, until `assign` has said what the re-run spawned in its place. */
+  hasLiveObject(handle: number): boolean {
+    return this.nodeIds[handle] === this.resolved.dictionary.id(handle);
+  }
+
+  assign(handle: number, liveObject: unknown): void {
+    while (this.nodeIds.length <= handle) {
+      this.nodeIds.push(-1);
+      this.liveObjects.push(undefined);
+    }
+    this.liveObjects[handle] = liveObject;
+    this.nodeIds[handle] = this.resolved.dictionary.id(handle);
+  }
+
+  /** The handle of the node that a live object plays, or -1. */
+  handleOf(liveObject: unknown): number {
+    return this.liveObjects.indexOf(liveObject);
+  }
+
+  /** The original object or function of a node. */
+  originalOf(handle: number): unknown {
+    return this.branch.objects.valueAt(this.resolved.dictionary, handle, this.view.frame);
+  }
+
+  /** Makes the next frame's outside writes. Returns false, having made none, for a frame that has no update to run. */
+  enterFrame(): boolean {
+    const { view } = this;
+    const patch = new Patch(this.resolved);
+    view.frame++;
+    let op = view.cursor.advance(patch);
+    const hasUpdate = op === Op.UpdateStart;
+    if (hasUpdate) patch.apply();
+    else while (op !== Op.End) op = view.cursor.advance();
+    return hasUpdate;
+  }
+
+  /** Moves the view to what the recorded update left. */
+  decodeUpdate(): void {
+    this.hasHooks = this.view.cursor.advance() === Op.UpdateEnd;
+  }
+
+  /** Runs the real update on the logged inputs. Call it after `decodeUpdate`. */
+  runUpdate(
+    driver: Driver,
+    sources: Sources | undefined,
+    beforeRun?: (args: unknown[]) => void,
+  ): ReturnType<Driver['run']> {
+    const { clock, inputs } = driver.parts;
+    const { view } = this;
+    const logged = this.note('args');
+    const args = Array.isArray(logged) ? (Array.prototype.slice.call(logged, 0, MAX_ARGUMENTS) as unknown[]) : [];
+    beforeRun?.(args);
+    clock.rewindTo(view);
+    clock.draws = Number(view.note('drawsBefore'));
+    inputs.loggedWays = this.note('spawned');
+    inputs.logged = this.answers = (this.note('inputs') as Map<string, unknown[]> | undefined) ?? new Map();
+    const outcome = driver.run(driver.self, args, Number(view.note('time')), sources);
+    inputs.logged = inputs.loggedWays = undefined;
+    return outcome;
+  }
+
+  /** An input whose answer was a copy, which the last update wrote to. */
+  writtenInput(): string | undefined {
+    const logged = this.note('inputs') as Map<string, unknown[]> | undefined;
+    return [...this.answers].find(([name, given]) => !areAlike(given, logged?.get(name), COPIES))?.[0];
+  }
+
+  /** Makes the writes of the frame's `afterUpdate` hooks. Returns whether it had hooks. */
+  finishFrame(): boolean {
+    if (!this.hasHooks) return false;
+    const patch = new Patch(this.resolved);
+    this.view.cursor.advance(patch);
+    patch.apply();
+    return true;
+  }
+
+  private liveObjectOf(handle: number): unknown {
+    if (handle >= FIRST_NODE && !this.hasLiveObject(handle)) this.assign(handle, this.originalOf(handle));
+    return this.liveObjects[handle];
+  }
+
+  private note(name: string): unknown {
+    const { reader } = this.view;
+    const index = reader.shape(reader.value(Handle.Notes) as Node).keys.indexOf(name);
+    return index < 0 ? undefined : revive(this.resolved, reader.dictionary.position(Handle.Notes) + index, reader);
+  }
+}

@@ -1,0 +1,116 @@
+import type { Observable } from 'rxjs';
+import type { BindOptions, TrackOptions } from '../capture/classify/policy.js';
+import type { Recording } from '../recording/types.js';
+import type { ReplayOptions, ReplayResult } from '../replay/replay.js';
+import type { Write } from '../why/why.js';
+
+export interface RewindOptions {
+  /** Frames kept. Default 36,000. */
+  maxFrames?: number;
+  /** Memory for history, the despawned objects that it keeps alive included. Default 64 MiB. */
+  maxBytes?: number;
+  /** Frames a second, for showing time. Default 60. */
+  tickRate?: number;
+  /** Seed of `random()`. Default: a fresh one, stored in the recording. */
+  seed?: number;
+  /** Inside an update, Math.random, Date and performance.now answer from this rewind. Default false. */
+  patchGlobals?: boolean;
+  /** Record writes made between two updates (by a key handler, say) as inputs. Default true; false saves one scan a tick. */
+  outsideWrites?: boolean;
+  /** Stable names for the classes, functions, symbols and assets that a file refers to: `{ Orc, idle, chase }`. They survive minifying. */
+  names?: Readonly<Record<string, object | symbol>>;
+  /** The game's own words on a saved recording, such as its build and level. A function is asked at each save. */
+  label?: string | (() => string);
+  /** Prints a notice when a plot is first used, to catch those left in the code by mistake. Default false. */
+  noticePlots?: boolean;
+  /** False records nothing and leaves the game working, for a `--debug-log` kind of flag. Default true. */
+  enabled?: boolean;
+}
+
+export interface Rewind {
+  // What is recorded. A root's name is the first part of every path under it.
+
+  /** Records all that `root` reaches, in place, and returns the same object. */
+  track<T extends object>(name: string, root: T, options?: TrackOptions): T;
+  /** Returns a deep proxy. Only objects written through it are compared. */
+  proxy<T extends object>(name: string, root: T, options?: TrackOptions): T;
+  /**
+   * For what no object exposes: a closure variable, a #private field, a WASM snapshot.
+   * An object from `get` is tracked like a root, and `set` receives that same object, restored.
+   * With `copy`, it is stored by value, as changes, and `set` receives a fresh one.
+   */
+  bind<T>(name: string, get: () => T, set: (value: T) => void, options?: BindOptions): void;
+  untrack(name: string): void;
+
+  // Making frames: call `record` after each update, or wrap the update in `loop`, which also allows replay.
+
+  /** Call it every tick, paused or not. Live, it stores a frame (the first is frame 0); while playing, it moves the playhead. */
+  record(): void;
+  /**
+   * One call of the result is one frame; the first also stores the state before it, as frame 0. The arguments are recorded as inputs.
+   * It forwards `this`, and returns the update's result, or undefined when none ran. A second `loop` replaces the update.
+   */
+  loop<Args extends unknown[], Result>(update: (...args: Args) => Result): (...args: Args) => Result | undefined;
+  /**
+   * For an adapter whose event handlers must run at once, yet be run again by the next update in a replay: what is
+   * written from now on counts as that update's own work. After a pause in between, it counts as outside writes.
+   */
+  beginUpdate(): void;
+  /** Runs at the start of each looped update, as a part of it, and so in a replay too. Returns a function that removes it. */
+  beforeUpdate(hook: () => void): () => void;
+  /** Runs after each live update, before the frame is stored. Its writes are recorded as inputs. Returns a function that removes it. */
+  afterUpdate(hook: () => void): () => void;
+
+  // Moving in time.
+
+  pause(): void;
+  /** Pauses and writes that frame into the live objects. A frame outside the history is an error. */
+  seek(frame: number): void;
+  /** Seeks by that many frames, stopping at the ends. One step past the last frame lets one update run. */
+  step(frames?: number): void;
+  /** Plays `speed` recorded frames for each tick of the game's loop; negative is backwards. Stops at the ends. */
+  play(speed?: number): void;
+  /** Goes live from the frame shown. Later frames move to `discarded`. */
+  resume(): void;
+
+  /** The frame that the live objects show; -1 before the first. */
+  readonly frame: number;
+  /** True while the game must not update: paused, playing back, or waiting for a long line in the panel's console. */
+  readonly paused: boolean;
+  /** True inside a re-run update: hold back sound, storage and network. */
+  readonly replaying: boolean;
+  readonly history: Recording;
+  /** The history as it was before the last `resume` from the past. `load` brings it back. */
+  readonly discarded: Recording | undefined;
+  readonly frame$: Observable<{ frame: number; cause: 'record' | 'restore' }>;
+  /** Emits when the value at `path` changes, by play or by restore. */
+  observe(path: string): Observable<unknown>;
+
+  // Reproducing.
+
+  /** Wraps a source of outside values. Live, it is called and logged; in a replay, the log answers. */
+  input<T>(name: string, read: () => T): () => T;
+  /** Seeded, and rewound with the game. */
+  random(): number;
+  /** Milliseconds on a clock that stops in a pause and is rewound with the game. */
+  now(): number;
+  /** Restores `from` and re-runs the update on the logged inputs up to `to`. The history stays as it is; the game is left paused. */
+  replay(options?: ReplayOptions): ReplayResult;
+  /** The last write that changed `path`, up to `frame`, with the stack of the line that made it. */
+  why(path: string, frame?: number): Write | undefined;
+  /** Pauses on the first frame where the condition holds. Returns a function that removes it. */
+  breakWhen(condition: string | (() => boolean)): () => void;
+
+  // Notes on the current frame. They are stored with it and never restored.
+
+  plot(name: string, value: number | boolean | string | object): void;
+  /** Switches the plots whose names start with `prefix` on or off. All are on at first. */
+  enablePlots(prefix: string, enabled: boolean): void;
+  log(message: string, data?: unknown): void;
+
+  /** The history as the bytes of a `.tickback` file. */
+  save(): Uint8Array;
+  /** Replaces the history and pauses at its last frame. A failure leaves game and history untouched. */
+  load(source: Uint8Array | ArrayBuffer | Recording): void;
+  dispose(): void;
+}

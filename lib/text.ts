@@ -1,0 +1,1 @@
+export { dump, type DumpOptions } from './recording/text/dump.js';

@@ -1,1 +1,0 @@
-export { dump, type DumpOptions } from '../recording/text/dump.js';

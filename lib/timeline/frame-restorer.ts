@@ -1,0 +1,77 @@
+import { messageOf, TickbackError, warn } from '../base/errors.js';
+import type { Capture } from '../capture/capture.js';
+import type { ResolvedFrame } from '../capture/restore/contents.js';
+import { rootHandles } from '../capture/restore/patch.js';
+import { applyBinding, Restorer } from '../capture/restore/restore.js';
+import type { Root } from '../capture/root.js';
+import { pathOf } from '../recording/query/value-ref.js';
+import { refOf } from '../recording/query/walk.js';
+import { Handle, hasShape, Kind } from '../store/format.js';
+import { type Node, NodeReader } from '../store/node-reader.js';
+
+/** Puts a frame into the live objects, and then lets the game's own code react. */
+export class FrameRestorer {
+  private readonly objectRestorer = new Restorer();
+  private hasWarned = false;
+
+  /** Returns the first failure of the game's own code. The restore is whole even then, and the rest of that code has run. */
+  show(resolved: ResolvedFrame, capture: Capture | undefined, isStale = false): TickbackError | undefined {
+    const refused = this.objectRestorer.restore(resolved, capture, isStale);
+    if (refused.length > 0 && !this.hasWarned) this.warnOf(resolved, refused[0]);
+    const handles = rootHandles(resolved);
+    const roots = handles.map((handle) => resolved.valueOf(handle) as Root);
+    const failures = roots.map((root, index) => attempt(root, 'setter', () => applyBinding(resolved, handles[index])));
+    const hookFailure = runAfterRestore(resolved);
+    return failures.find(Boolean) ?? hookFailure;
+  }
+
+  /** Call it when the game goes live again. */
+  reset(): void {
+    this.objectRestorer.reset();
+  }
+
+  private warnOf({ dictionary }: ResolvedFrame, handle: number): void {
+    this.hasWarned = true;
+    const reader = new NodeReader(dictionary);
+    // A buffer goes by the path of a view, since it seldom has one of its own.
+    let named = dictionary.rowCount;
+    while (--named > 0) {
+      if (dictionary.kind(named) === Kind.View && dictionary.handleAt(dictionary.position(named)) === handle) break;
+    }
+    const path = pathOf(reader, refOf(reader, reader.value(named || handle) as Node));
+    warn(
+      `${path} could not be restored: it has been frozen, sealed or detached since that frame. Do that before it is first recorded, or to a copy.`,
+    );
+  }
+}
+
+export function runAfterRestore(resolved: ResolvedFrame): TickbackError | undefined {
+  const roots = rootHandles(resolved).map((handle) => resolved.valueOf(handle) as Root);
+  return roots
+    .map((root) => attempt(root, 'afterRestore', () => root.afterRestore?.(objectsOf(root, resolved))))
+    .find(Boolean);
+}
+
+function objectsOf({ policy }: Root, resolved: ResolvedFrame): Iterable<object> {
+  const { dictionary } = resolved;
+  return {
+    *[Symbol.iterator](): Iterator<object> {
+      for (let handle = Handle.Notes + 1; handle < dictionary.rowCount; handle++) {
+        const kind = dictionary.kind(handle);
+        const isOwn =
+          hasShape(kind) && kind !== Kind.Cell && resolved.layoutOf(handle).policy.scanned === policy.scanned;
+        if (isOwn && policy.mode !== 'copy') yield resolved.valueOf(handle) as object;
+      }
+    },
+  };
+}
+
+function attempt({ name }: Root, what: string, action: () => void): TickbackError | undefined {
+  try {
+    action();
+    return undefined;
+  } catch (error) {
+    const message = `The ${what} of "${name}" threw: ${messageOf(error)}. The frame is restored all the same; mend that function.`;
+    return new TickbackError('HOOK_FAILED', message, { path: name, cause: error });
+  }
+}

@@ -1,0 +1,115 @@
+import type { Capture } from '../capture/capture.js';
+import type { RemovedObjects } from '../capture/scan/removal-log.js';
+import type { Dictionary } from '../store/dictionary.js';
+import { FIRST_NODE, Kind } from '../store/format.js';
+import { readText } from '../store/text.js';
+
+/** Supplies the live values for frames that came from a file, up to `last`. */
+export interface LoadedObjects {
+  readonly last: number;
+  valueOf(dictionary: Dictionary, handle: number): unknown;
+}
+
+/** Knows the live value of every node in a branch's frames: the capture has the present ones, and graves the rest. */
+export class ObjectTable {
+  bytes = 0;
+  /** The graves before this one are evicted. They are taken out in batches, since `shift` moves a long list whole. */
+  private oldest = 0;
+
+  constructor(
+    private readonly capture: Capture,
+    private readonly removals: RemovedObjects[] = [],
+    private loaded?: LoadedObjects,
+  ) {
+    for (const removed of removals) this.bytes += removed.bytes;
+  }
+
+  retain(removed: RemovedObjects): void {
+    this.removals.push(removed);
+    this.bytes += removed.bytes;
+  }
+
+  /** Lets go of what no frame from `first` on holds. */
+  evictBefore(first: number): void {
+    const { removals } = this;
+    for (; this.oldest < removals.length && removals[this.oldest].frame <= first; this.oldest++) {
+      this.bytes -= removals[this.oldest].bytes;
+      removals[this.oldest] = EVICTED;
+    }
+    if (this.oldest * 2 > removals.length) this.oldest -= removals.splice(0, this.oldest).length;
+    if (this.loaded && this.loaded.last < first) this.loaded = undefined;
+  }
+
+  /** The cast of the frames up to `frame`, for a capture that goes on from there. */
+  upTo(frame: number, capture: Capture): ObjectTable {
+    const { loaded: all } = this;
+    const loaded = all && { last: Math.min(all.last, frame), valueOf: all.valueOf };
+    return new ObjectTable(capture, this.removals.slice(this.oldest, this.indexOf(frame + 1)), loaded);
+  }
+
+  bytesApartFrom(other: ObjectTable): number {
+    const shared = new Set(other.removals);
+    return this.removals.reduce((sum, removed) => sum + (shared.has(removed) ? 0 : removed.bytes), 0);
+  }
+
+  /** `dictionary` holds `frame`, or any part of it. */
+  valueAt(dictionary: Dictionary, handle: number, frame: number): unknown {
+    const value = this.present(dictionary, handle, frame);
+    if (value !== DEPARTED) return value;
+    for (let index = this.indexOf(frame); index <= this.removals.length; index++) {
+      const entries = this.entriesAt(index);
+      for (let at = 0; at < entries.length; at += 2) if (entries[at] === handle) return entries[at + 1];
+    }
+    return undefined;
+  }
+
+  /** The same for every handle at once. */
+  valuesAt(dictionary: Dictionary, frame: number): unknown[] {
+    const live = this.capture.dictionary;
+    const values = this.capture.nodes.values.slice(0, dictionary.rowCount);
+    let missing = 0;
+    for (let handle = FIRST_NODE; (handle = dictionary.skipSameIds(live, handle)) < dictionary.rowCount; handle++) {
+      values[handle] = dictionary.id(handle) === 0 ? undefined : this.present(dictionary, handle, frame);
+      if (values[handle] === DEPARTED) missing++;
+    }
+    // A handle's first grave from this frame on is that of the node which had the handle in this frame.
+    for (let index = this.indexOf(frame); missing > 0 && index <= this.removals.length; index++) {
+      const entries = this.entriesAt(index);
+      for (let at = 0; at < entries.length; at += 2) {
+        const handle = entries[at] as number;
+        if (handle >= values.length || values[handle] !== DEPARTED) continue;
+        values[handle] = entries[at + 1];
+        missing--;
+      }
+    }
+    return values;
+  }
+
+  private present(dictionary: Dictionary, handle: number, frame: number): unknown {
+    const { capture, loaded } = this;
+    if (capture.dictionary.id(handle) === dictionary.id(handle)) return capture.nodes.values[handle];
+    const kind = dictionary.kind(handle);
+    if (kind === Kind.Text) return readText(dictionary, handle);
+    if (kind === Kind.BigInt) return BigInt(readText(dictionary, handle));
+    return loaded && frame <= loaded.last ? loaded.valueOf(dictionary, handle) : DEPARTED;
+  }
+
+  /** One past the last grave stands for the open frame. */
+  private entriesAt(index: number): readonly unknown[] {
+    return index < this.removals.length ? this.removals[index].entries : this.capture.removalLog.entries;
+  }
+
+  /** The first grave of this frame or a later one. */
+  private indexOf(frame: number): number {
+    let low = 0;
+    for (let high = this.removals.length; low < high;) {
+      const middle = (low + high) >> 1;
+      if (this.removals[middle].frame < frame) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+}
+
+const EVICTED: RemovedObjects = { frame: -1, entries: [], bytes: 0 };
+const DEPARTED = Symbol('departed');

@@ -1,0 +1,112 @@
+import type { Task } from '../base/task.js';
+import { canProxy, classOf } from '../capture/classify/class-info.js';
+import { proxyOf } from '../capture/observe/proxy.js';
+import type { ResolvedFrame } from '../capture/restore/contents.js';
+import type { Driver } from '../loop/driver.js';
+import type { MovingView, Source } from '../recording/frame-view.js';
+import { moveTo } from '../recording/move-to.js';
+import { differenceTask } from '../recording/query/diff.js';
+import { pathOf, topOf } from '../recording/query/value-ref.js';
+import { InputFeeder } from '../replay/input-feeder.js';
+import { Kind } from '../store/format.js';
+import type { Node } from '../store/node-reader.js';
+import { withRollback } from './rollback.js';
+import { type FoundChange, type WatchTarget, watchTargetOf } from './watch-target.js';
+import { type FallbackProbes, runWatched, type TraceResult } from './watched-run.js';
+import type { NearbyWrite } from './watchpoint.js';
+
+/** It has one of the two. */
+export interface Trace {
+  /** Starts at the game's own line. */
+  stack?: string;
+  /** Why no line can be named, as a sentence. */
+  reason?: string;
+}
+
+const GONE = 'That frame has left the history.';
+const OTHER_COURSE = 'The tick took another course when it ran again; replay says where.';
+const MAYBE_OUTSIDE = 'It was written between two updates, or else the tick took another course when it ran again.';
+const NOT_STATE = 'It is a note on the frame, and no part of the state.';
+const BOUND = 'No trap can be set on a bound variable.';
+const DERIVED = "A binding's getter fills it in, from state that is out of sight.";
+const UNSEEN = 'That kind of write is seen only where the update gets the object from tracked state.';
+
+const MAX_NEARBY_FIELDS = 64;
+
+/** Finds the line that made a change. Each step that touches the game puts it back. */
+export function* traceTask(driver: Driver, source: Source, change: FoundChange): Task<Trace> {
+  const { recorder, roots } = driver.parts.timeline;
+  const { branch } = recorder;
+  const start = change.frame - 1;
+  const isThere = (): boolean => recorder.branch === source && branch.ring.chunkAt(start) !== undefined;
+  function* prepare(): Task<InputFeeder> {
+    const feeder = new InputFeeder(branch);
+    if (isThere()) yield* moveTo(feeder.view, start);
+    if (isThere()) feeder.startAt(start);
+    return feeder;
+  }
+  /** Runs the tick once for each playback, and returns what the first run saw. */
+  function rerunWatched(target: WatchTarget, ...runs: [InputFeeder, FallbackProbes?][]): Task<TraceResult | undefined> {
+    return withRollback(driver, (show) => {
+      const results = (isThere() ? runs : []).map(([feeder, probes]) => {
+        show(feeder.opening);
+        return runWatched(driver, feeder, target, probes);
+      });
+      return results[0];
+    });
+  }
+
+  const probe = yield* prepare();
+  if (!isThere()) return { reason: GONE };
+  const target = watchTargetOf(probe.view, change);
+  if (typeof target === 'string') return { reason: target };
+  const feeder = yield* prepare();
+  const first = yield* rerunWatched(target, [feeder]);
+  if (!first) return { reason: isThere() ? NOT_STATE : GONE };
+  if (!first.isFaithful) return { reason: driver.parts.outsideWrites ? OTHER_COURSE : MAYBE_OUTSIDE };
+  if (first.stack) return { stack: first.stack };
+  if (first.isDerived) return { reason: DERIVED };
+
+  const again = yield* prepare();
+  if (!isThere()) return { reason: GONE };
+  const isBound = roots.getters.has(first.owner as object);
+  const suspect = again.handleOf(first.owner);
+  let second: TraceResult | undefined;
+  if (isBound) {
+    const nearbyWrites = yield* nearbyWritesOf(again, probe.view);
+    if (nearbyWrites.length > 0) second = yield* rerunWatched(target, [again, { nearbyWrites }]);
+  } else if (first.owner && suspect >= 0 && canSpyOn(again.resolved, suspect)) {
+    // The plain run before this one has filled the game's caches, and the one after it overwrites what holds the proxy.
+    second = yield* rerunWatched(target, [again, { suspect }], [yield* prepare()]);
+  }
+  const { stack, after, before } = second?.isFaithful ? second : first;
+  if (stack) return { stack };
+  const bounds = [after && `after a write to ${after}`, before && `before a write to ${before}`].filter(Boolean);
+  if (!isBound) return { reason: UNSEEN };
+  return { reason: bounds.length > 0 ? `${BOUND} It changed ${bounds.join(' and ')}.` : BOUND };
+}
+
+function canSpyOn(resolved: ResolvedFrame, handle: number): boolean {
+  const object = resolved.valueOf(handle) as object;
+  const kind = resolved.dictionary.kind(handle);
+  const isOrdinary = kind >= Kind.Object && kind <= Kind.Sparse;
+  return kind === Kind.View || (isOrdinary && canProxy(Kind.Object, classOf(object)) && !proxyOf(object));
+}
+
+/** Some plain fields that differ between a playback's frame and the next. */
+function* nearbyWritesOf({ view, resolved }: InputFeeder, next: MovingView): Task<NearbyWrite[]> {
+  const pairs = yield* differenceTask(view, next, [[topOf(view.reader), topOf(next.reader)]]);
+  const nearbyWrites: NearbyWrite[] = [];
+  for (const [old, now] of pairs) {
+    if (!now || old?.entry?.via !== 'field' || typeof old.entry.key !== 'string') continue;
+    const { handle } = old.parent!.value as Node;
+    if (resolved.layoutOf(handle).policy.mode === 'copy') continue;
+    const nearbyWrite = {
+      owner: resolved.valueOf(handle) as object,
+      key: old.entry.key,
+      path: pathOf(view.reader, old),
+    };
+    if (nearbyWrites.push(nearbyWrite) === MAX_NEARBY_FIELDS) break;
+  }
+  return nearbyWrites;
+}

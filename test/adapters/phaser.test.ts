@@ -1,0 +1,190 @@
+import { join } from 'node:path';
+import type { Page } from 'playwright-core';
+import { CHECKOUT } from '../support/processes.js';
+import { useBrowser } from '../support/browser.js';
+import { openGame } from './renderers/in-page.js';
+import { ALL_RIGHT } from './renderers/scenario.js';
+
+const browser = useBrowser();
+
+/** Leaves `rewind`, `game`, `level` and `play` on the page. Phaser's canvas renderer is the quicker one here. */
+async function startLevel(options = '{}'): Promise<Page> {
+  const page = await openGame(browser, 'phaser');
+  await page.evaluate(`start((rewind) => createGame(rewind, Phaser.CANVAS), ${options}).then((started) => {
+    Object.assign(window, started, { level: started.game.level });
+    window.look = (frame) => (rewind.seek(frame), pictureOf(game));
+    play(2);
+  })`);
+  return page;
+}
+
+async function clickAt(page: Page, x: number, y: number): Promise<void> {
+  await page.locator('canvas').click({ position: { x, y } });
+}
+
+test.each(['WEBGL', 'CANVAS'])(
+  '%s: every frame has the same pixels after a seek, a replay and a resume',
+  async (type) => {
+    const page = await openGame(browser, 'phaser');
+    expect(await page.evaluate(`compareByPixels((rewind) => createGame(rewind, Phaser.${type}))`)).toEqual(ALL_RIGHT);
+  },
+);
+
+test('the game draws the same with recording off', async () => {
+  const page = await openGame(browser, 'phaser');
+  expect(await page.evaluate('drawsTheSameWhenOff((rewind) => createGame(rewind, Phaser.CANVAS))')).toBe(true);
+});
+
+test("a pause holds the game and its camera still while Phaser's loop goes on, and a step runs one update", async () => {
+  const page = await startLevel();
+  const result = await page.evaluate(`(() => {
+    const last = play(10).at(-1);
+    rewind.pause();
+    const moved = play(10).filter((picture) => picture !== last).length;
+    const before = level.time.now;
+    rewind.step();
+    play(3);
+    return { moved, frame: rewind.frame, elapsed: level.time.now - before, x: rewind.history.get('level.hero.x') === level.hero.x };
+  })()`);
+  expect(result).toEqual({ moved: 0, frame: 13, elapsed: 20, x: true });
+});
+
+test.each([true, false])('keys and clicks are replayed, with outsideWrites: %s', async (outsideWrites) => {
+  const page = await startLevel(JSON.stringify({ outsideWrites }));
+  await page.keyboard.down('ArrowLeft');
+  await page.evaluate('play(4)');
+  await page.keyboard.up('ArrowLeft');
+  await page.keyboard.press('Space');
+  await clickAt(page, 140, 20);
+  await page.evaluate('play(4)');
+  expect(await page.evaluate('[level.jumps, level.clicked]')).toEqual([1, ['over']]);
+  expect(await page.evaluate('rewind.seek(4), [level.jumps, level.clicked, level.keys.left.isDown]')).toEqual([
+    0,
+    [],
+    true,
+  ]);
+
+  // Where the canvas is by now must not matter.
+  await page.evaluate(`document.body.style.padding = '50px'; game.game.scale.refresh()`);
+  expect(await page.evaluate('rewind.replay({ from: 1, compare: false }).ok')).toBe(true);
+  expect(await page.evaluate('[level.jumps, level.clicked]')).toEqual([1, ['over']]);
+  if (outsideWrites) expect(await page.evaluate('rewind.replay()')).toEqual({ ok: true, frames: 10 });
+});
+
+test('input is dropped in a pause, and a resume goes by what is really held', async () => {
+  const page = await startLevel();
+  await page.keyboard.down('ArrowLeft');
+  await page.mouse.move(30, 30);
+  await page.mouse.down();
+  await page.evaluate('play(4), rewind.seek(5)');
+  const held = '[level.keys.left.isDown, level.keys.right.isDown, level.input.activePointer.isDown, level.jumps]';
+  await page.keyboard.up('ArrowLeft');
+  await page.mouse.up();
+  await page.keyboard.down('ArrowRight');
+  await page.keyboard.press('Space');
+  expect(await page.evaluate(`play(1), ${held}`)).toEqual([true, false, true, 0]);
+  expect(await page.evaluate(`rewind.resume(), play(1), ${held}`)).toEqual([false, true, false, 0]);
+  expect(await page.evaluate('rewind.replay()')).toEqual({ ok: true, frames: 6 });
+});
+
+test('why() finds the line of a key handler', async () => {
+  const page = await startLevel();
+  await page.keyboard.press('Space');
+  const write = await page.evaluate(`play(3), rewind.why('level.jumps')`);
+  expect(write).toMatchObject({ frame: 3, before: 0, after: 1, stack: expect.stringContaining('KeyboardPlugin') });
+});
+
+test('a touch is replayed', async () => {
+  const page = await openGame(browser, 'phaser', { hasTouch: true });
+  await page.evaluate(
+    'start((rewind) => createGame(rewind, Phaser.CANVAS)).then((all) => (Object.assign(window, all), play(2)))',
+  );
+  await page.locator('canvas').tap({ position: { x: 140, y: 20 } });
+  expect(await page.evaluate('play(2), game.level.clicked')).toEqual(['over']);
+  expect(await page.evaluate('rewind.replay()')).toEqual({ ok: true, frames: 4 });
+});
+
+test('a rewind crosses a restart, and a change to a scene that loads a file', async () => {
+  const page = await startLevel();
+  await page.evaluate('window.pictures = [NaN, look(1), look(2)]; rewind.resume(); pictures.push(...play(18))');
+  await page.keyboard.press('r');
+  await page.evaluate('pictures.push(...play(15))');
+  await page.keyboard.press('m');
+  await page.evaluate('pictures.push(...play(1)), play(2)');
+  await page.waitForFunction(
+    `(rewind.frame === 36 && game.game.scene.getScene('menu').load.update(), game.game.scene.isActive('menu'))`,
+  );
+  await page.evaluate('pictures.push(...play(10))');
+
+  const wrong = 'pictures.flatMap((picture, frame) => (frame === 0 || look(frame) === picture ? [] : [frame]))';
+  expect(await page.evaluate(wrong)).toEqual([]);
+  expect(await page.evaluate('rewind.replay()')).toEqual({ ok: true, frames: 46 });
+  expect(await page.evaluate(wrong)).toEqual([]);
+
+  expect(await page.evaluate('look(10), rewind.resume(), play(10).join() === pictures.slice(11, 21).join()')).toBe(
+    true,
+  );
+  await page.keyboard.press('Space');
+  expect(await page.evaluate(`play(1), [level.jumps, game.game.scene.isActive('menu')]`)).toEqual([1, false]);
+});
+
+test('rewinds leave no canvases or textures behind, and a replay plays no sound', async () => {
+  const page = await startLevel();
+  const [first, later] = await page.evaluate<number[][]>(`[3, 10].map((rounds) => {
+    for (let round = 0; round < rounds; round++) play(20), look(2), rewind.resume();
+    return [Phaser.Display.Canvas.CanvasPool.pool.length, game.game.textures.getTextureKeys().length];
+  })`);
+  expect(later).toEqual(first);
+
+  const sounds = await page.evaluate(`(() => {
+    let sounds = 0;
+    level.sound.play = () => ++sounds;
+    level.events.on('update', () => level.sound.play('beep'));
+    play(3);
+    return [rewind.replay().ok, sounds];
+  })()`);
+  expect(sounds).toEqual([true, 3]);
+});
+
+test("a destroyed object's texture is freed once the history no longer shows it", async () => {
+  const page = await startLevel('{ maxFrames: 10 }');
+  const isKept = await page.evaluate(`(() => {
+    const { texture } = level.children.list.find(({ type }) => type === 'RenderTexture');
+    play(42), look(36), look(44), rewind.resume();
+    return [1, 12].map((ticks) => (play(ticks), level.textures.exists(texture.key)));
+  })()`);
+  expect(isKept).toEqual([true, false]);
+});
+
+test("it finds the game's own copy of Phaser, and says what is wrong", async () => {
+  const page = await browser.openScript(`
+    import { createRewind } from 'tickback';
+    import { trackPhaser } from 'tickback/adapters/phaser';
+    Object.assign(window, { createRewind, trackPhaser });
+  `);
+  await page.addScriptTag({ path: join(CHECKOUT, 'node_modules/phaser/dist/phaser.min.js') });
+  const result = await page.evaluate(`new Promise((resolve) => {
+    const { Phaser } = window;
+    const failureOf = (...args) => { try { trackPhaser(...args); } catch (error) { return error.message; } };
+    new Phaser.Game({ type: Phaser.HEADLESS, banner: false, scene: { create() {
+      const rewind = createRewind();
+      const failures = [failureOf(rewind, 'level', this.game)];
+      delete window.Phaser;
+      failures.push(failureOf(rewind, 'level', this));
+      this.scale.transformXY = undefined;
+      failures.push(failureOf(rewind, 'level', this, { Phaser }));
+      delete this.scale.transformXY;
+      window.Phaser = Phaser;
+      trackPhaser(rewind, 'level', this);
+      failures.push(failureOf(createRewind(), 'level', this));
+      this.events.on('update', () => (this.roll = Phaser.Math.RND.frac()));
+      setTimeout(() => {
+        this.game.loop.stop();
+        for (let step = 1; step <= 5; step++) this.game.headlessStep(performance.now() + step * 16, 16);
+        resolve({ failures, ok: rewind.history.last >= 5 && rewind.replay().ok });
+      });
+    } } });
+  })`);
+  const failures = [/a Scene that has started/, /\{ Phaser \}/, /tested version: Phaser 4\.3/, /another rewind/];
+  expect(result).toEqual({ failures: failures.map((message) => expect.stringMatching(message)), ok: true });
+});
