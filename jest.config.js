@@ -6,6 +6,14 @@ const { paths } = JSON.parse(readFileSync(new URL('tsconfig.json', import.meta.u
 /** Packages that ship only ES modules, which jest cannot load as they are. */
 const ESM_PACKAGES = ['three', 'preact', 'pixi\\.js', 'earcut'];
 
+/**
+ * Reading a global is very slow in jest's sandbox, so modules get these as arguments. That cuts the time of a test that
+ * records a game by about a third. A global that a test or tickback replaces, such as Date, must not be listed.
+ */
+const HOT_GLOBALS =
+  `Array ArrayBuffer BigInt Boolean DataView Float32Array Float64Array Infinity Int32Array JSON Map Math
+  Number Object Reflect Set String Symbol Uint8Array Uint16Array Uint32Array WeakMap WeakSet`.split(/\s+/);
+
 /** @type {import('jest').Config} */
 export default {
   testMatch: ['<rootDir>/test/**/*.test.{ts,tsx}'],
@@ -19,6 +27,8 @@ export default {
     '\\.m?js$': '<rootDir>/scripts/jest-esm-transform.js',
   },
   transformIgnorePatterns: [`/node_modules/(?!(${ESM_PACKAGES.join('|')})/)`],
+  sandboxInjectedGlobals: HOT_GLOBALS,
+  maxWorkers: '100%',
   // Many tests start a process or a browser, on machines that may be busy.
   testTimeout: 300_000,
 };
