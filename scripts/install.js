@@ -31,11 +31,15 @@ function hasPackages() {
   });
 }
 
-/** @returns {boolean} Whether it succeeded. */
+/**
+ * Only root gets Debian's package: running the tests must not ask for more rights than the user has.
+ * @returns {boolean} Whether it succeeded.
+ */
 function installDebianChromium() {
+  if (process.getuid?.() !== 0) return false;
   // Ubuntu has apt too, but its package of that name only points to a snap.
   if (!existsSync('/etc/os-release') || !/^ID=debian$/m.test(readFileSync('/etc/os-release', 'utf8'))) return false;
-  const apt = `${process.getuid?.() === 0 ? '' : 'sudo -n '}env DEBIAN_FRONTEND=noninteractive apt-get -qq`;
+  const apt = 'env DEBIAN_FRONTEND=noninteractive apt-get -qq';
   return run(`${apt} update`) && run(`${apt} install -y --no-install-recommends chromium fonts-liberation`);
 }
 
