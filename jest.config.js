@@ -14,9 +14,7 @@ const HOT_GLOBALS =
   `Array ArrayBuffer BigInt Boolean DataView Float32Array Float64Array Infinity Int32Array JSON Map Math
   Number Object Reflect Set String Symbol Uint8Array Uint16Array Uint32Array WeakMap WeakSet`.split(/\s+/);
 
-/** @type {import('jest').Config} */
-export default {
-  testMatch: ['<rootDir>/test/**/*.test.{ts,tsx}'],
+const shared = {
   modulePathIgnorePatterns: ['<rootDir>/dist/'],
   moduleNameMapper: {
     ...pathsToModuleNameMapper(paths, { prefix: '<rootDir>/' }),
@@ -24,11 +22,29 @@ export default {
   },
   transform: {
     '\\.tsx?$': ['ts-jest', { tsconfig: '<rootDir>/test/tsconfig.json' }],
-    '\\.m?js$': '<rootDir>/scripts/jest-esm-transform.js',
+    '\\.m?js$': '<rootDir>/scripts/jest/esm-transform.js',
   },
   transformIgnorePatterns: [`/node_modules/(?!(${ESM_PACKAGES.join('|')})/)`],
   sandboxInjectedGlobals: HOT_GLOBALS,
+};
+
+/** The project of the files that are named `NAME.KIND.test.ts`. */
+const project = (kind) => ({ ...shared, displayName: kind, testMatch: [`<rootDir>/test/**/*.${kind}.test.{ts,tsx}`] });
+
+/** @type {import('jest').Config} */
+export default {
+  projects: [
+    {
+      ...shared,
+      displayName: 'unit',
+      testMatch: ['<rootDir>/test/**/*.test.{ts,tsx}', '!**/*.{process,browser,soak}.test.*'],
+    },
+    project('process'),
+    project('browser'),
+    project('soak'),
+  ],
   maxWorkers: '100%',
+  testSequencer: '<rootDir>/scripts/jest/sequencer.js',
   // Many tests start a process or a browser, on machines that may be busy.
   testTimeout: 300_000,
 };

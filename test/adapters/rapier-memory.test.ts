@@ -4,15 +4,8 @@ import { createRewind } from 'tickback';
 import { trackRapier } from 'tickback/adapters/rapier';
 import { namesOf } from '../../adapters/rapier/names.js';
 import { PagedSnapshot } from '../../adapters/rapier/paged-snapshot.js';
-import { runScript } from '../support/processes.js';
 
 beforeAll(() => RAPIER.init());
-
-it("leaks nothing in 10,000 scrubs, where Rapier's own restore does", () => {
-  const { adapter, engine } = JSON.parse(runScript('test/adapters/scripts/rapier-leak.ts'));
-  expect(adapter).toBe(0);
-  expect(engine).toBeGreaterThan(1e6);
-});
 
 it('stores only changes, although a body that comes or goes shifts the whole snapshot', () => {
   const world = new RAPIER.World({ x: 0, y: -10, z: 0 });

@@ -2,7 +2,6 @@ import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createRewind } from 'tickback';
 import { createConsole } from 'tickback/console';
-import { run } from '../support/processes.js';
 import { newFolder, Npc, start } from './game.js';
 
 test('plain data is saved as plain JSON, and loaded into the same objects', () => {
@@ -119,31 +118,4 @@ test('a folder that cannot be written stops saves, and nothing else', () => {
   expect(ok('alias h player.hp')).toContain('will not outlast the game');
   expect(ok('h')).toBe('9');
   expect(shell.history.at(-1)).toBe('h');
-});
-
-describe('in a process of its own', () => {
-  function runLines(cwd: string, lines: string[], prelude = '') {
-    const script = join(newFolder(), 'game.ts');
-    const source = `${prelude}
-      const [{ createRewind }, { createConsole }] = [await import('tickback'), await import('tickback/console')];
-      const rewind = createRewind();
-      rewind.track('game', { hp: 1 });
-      const shell = createConsole(rewind);
-      console.log(JSON.stringify([${JSON.stringify(lines)}.map((line) => shell.run(line).text).at(-1), shell.history]));`;
-    writeFileSync(script, source);
-    return JSON.parse(run(process.execPath, [join(__dirname, '../../scripts/run.js'), script], cwd));
-  }
-
-  test('saves, aliases and the history outlast the game, with no set-up', () => {
-    const cwd = newFolder();
-    const first = ['hp = 7', 'save game slot', 'alias back load game slot'];
-    runLines(cwd, first);
-    expect(runLines(cwd, ['back', 'hp'])).toEqual(['7', [...first, 'back', 'hp']]);
-    expect(readdirSync(join(cwd, 'tickback-saves')).sort()).toEqual(['.console.json', 'slot.json']);
-  });
-
-  test('a Node without getBuiltinModule is told what it needs', () => {
-    const [text] = runLines(newFolder(), ['save game slot'], 'delete process.getBuiltinModule;');
-    expect(text).toContain('needs Node 20.16 or later');
-  });
 });

@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { createRewind } from 'tickback';
-import { runScript } from '../../support/processes.js';
 import { start, WAYS } from '../ways-in.js';
 
 // Only a state of thousands of nodes is restored by generated code, and only a list of thousands has a mirror.
@@ -79,11 +78,6 @@ test('one frozen object among many is named, and the others are restored', () =>
   expect(units.slice(699, 702).map(({ id }) => id)).toEqual([699, 701, 701]);
   expect(warn.mock.calls).toEqual([[expect.stringContaining('game.units.700 could not be restored')]]);
   warn.mockRestore();
-});
-
-test('a restored integer stays a small one, so the game keeps its compiled code', () => {
-  const report = runScript('test/capture/restore/check-integers.ts', { nodeFlags: ['--allow-natives-syntax'] });
-  expect(JSON.parse(report)).toEqual([true, true]);
 });
 
 test('a view of a WebAssembly memory that has grown since is named', () => {

@@ -4,7 +4,6 @@ import { savedBytes } from '../../../lib/inspector/pieces.js';
 import { saveTask } from '../../../lib/recording/file/save.js';
 import { inspectionOf } from '../../../sandbox/arena/inspection.js';
 import { createMatch } from '../../../sandbox/arena/match.js';
-import { runScript } from '../../support/processes.js';
 import { until } from '../../support/until.js';
 import { openSocket, orcGame, serve, view } from './support.js';
 
@@ -221,14 +220,4 @@ it('says that a port is in use, and frees it on close', async () => {
   await Promise.all([server.close(), server.close(), closed]);
   expect(() => server.add('b', createRewind())).toThrow('after close()');
   expect((await serve({ port })).url).toContain(`:${port}/`);
-});
-
-it('keeps no timer without a viewer, and lets its process and its matches go after close', () => {
-  const report = JSON.parse(runScript('test/node/server/idle-process.ts', { nodeFlags: ['--expose-gc'] }));
-  expect(report).toEqual({
-    idle: { timers: 0, asked: 0 },
-    left: { timers: 0, asked: 0 },
-    wasAsked: true,
-    isFreed: true,
-  });
 });

@@ -5,7 +5,6 @@ import { Cursor } from '../../../lib/store/cursor.js';
 import { BOXED, Handle, Kind, Op } from '../../../lib/store/format.js';
 import { FrameWriter } from '../../../lib/store/frame-writer.js';
 import { Ring } from '../../../lib/store/ring.js';
-import { run, runScript } from '../../support/processes.js';
 import { someCourses } from '../courses.js';
 
 // The kernels and the JavaScript that stands in for them must agree on every byte, so each test runs both.
@@ -129,15 +128,4 @@ test('a damaged frame is refused by both, or read by both', () => {
     outcomes.add(outcome(damaged, NEVER));
   }
   expect(outcomes).toEqual(new Set(['read', 'DAMAGED']));
-});
-
-test.each([
-  ['with WebAssembly and generated code', [], 32],
-  ['where both are refused', ['--no-expose-wasm', '--disallow-code-generation-from-strings'], 0],
-])('large games are exact %s', (_, nodeFlags, memories) => {
-  expect(JSON.parse(runScript('test/store/wasm/check-large-games.ts', { nodeFlags }))).toEqual({ memories, games: 14 });
-});
-
-test('the kernels in the library are what assembly/ compiles to', () => {
-  expect(run(process.execPath, ['scripts/kernels.js', '--check'])).toBe('');
 });

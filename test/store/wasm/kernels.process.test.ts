@@ -1,0 +1,12 @@
+import { run, runScript } from '../../support/processes.js';
+
+test.each([
+  ['with WebAssembly and generated code', [], 32],
+  ['where both are refused', ['--no-expose-wasm', '--disallow-code-generation-from-strings'], 0],
+])('large games are exact %s', (_, nodeFlags, memories) => {
+  expect(JSON.parse(runScript('test/store/wasm/check-large-games.ts', { nodeFlags }))).toEqual({ memories, games: 14 });
+});
+
+test('the kernels in the library are what assembly/ compiles to', () => {
+  expect(run(process.execPath, ['scripts/kernels.js', '--check'])).toBe('');
+});
