@@ -1,6 +1,6 @@
 import { TickbackError } from '../base/errors.js';
 import { emptyOf } from '../store/detach.js';
-import { Flag, Kind } from '../store/format.js';
+import { Flag, holdsValues, isBinary, Kind } from '../store/format.js';
 import { createView } from '../store/views.js';
 import { byteLengthOf, bytesOf } from './classify/byte-range.js';
 import { classOf, kindOf } from './classify/class-info.js';
@@ -58,9 +58,9 @@ export function copyInto(old: unknown, value: unknown, rules: CopyRules): unknow
       );
     const spare = isReusable(candidate, source) && !reused.has(candidate) ? candidate : undefined;
     if (spare) reused.add(spare);
-    const copy = kind >= Kind.View ? copyBytes(spare, source, kind) : (spare ?? emptyOf(kind));
+    const copy = isBinary(kind) ? copyBytes(spare, source, kind) : (spare ?? emptyOf(kind));
     copies.set(source, copy);
-    if (kind < Kind.View) unfilled.push({ source, copy, kind });
+    if (holdsValues(kind)) unfilled.push({ source, copy, kind });
     return copy;
   }
 

@@ -5,7 +5,7 @@ import { classOf, kindOf } from '../capture/classify/class-info.js';
 import type { Policy } from '../capture/classify/policy.js';
 import { proxyFor, rawOf } from '../capture/observe/proxy.js';
 import { liveContents } from '../capture/restore/contents.js';
-import { FIRST_NODE, Flag, hasShape, Kind } from '../store/format.js';
+import { FIRST_NODE, Flag, hasShape, isBinary, Kind } from '../store/format.js';
 import { valueIn } from '../why/write-hooks.js';
 
 /** A tracked object, and then steps: a property's key, or a position among the members of a Map or a Set. */
@@ -28,7 +28,7 @@ export function wayTo(answer: object, capture: Capture): Way | undefined {
       return way;
     }
     const kind = kindOf(object, classOf(object));
-    if (kind === undefined || kind >= Kind.View || policy.opaque?.(object)) continue;
+    if (kind === undefined || isBinary(kind) || policy.opaque?.(object)) continue;
     const reach = (value: unknown, step: PropertyKey): void => {
       if (isObject(value) && !ways.has(rawOf(value))) ways.set(rawOf(value), { way: [...way, step], policy });
     };

@@ -4,7 +4,7 @@ import { decoratedKey } from '../capture/observe/tracked.js';
 import { isA } from '../capture/scan/write-node.js';
 import { childRef, pathOf } from '../recording/query/value-ref.js';
 import { refOf } from '../recording/query/walk.js';
-import { FIRST_NODE, Flag, Handle, hasShape, HOLE, Kind } from '../store/format.js';
+import { FIRST_NODE, Flag, Handle, hasShape, holdsValues, HOLE, isBinary, Kind } from '../store/format.js';
 import { type Entry, Node, type NodeReader, type Value } from '../store/node-reader.js';
 import type { Branch } from '../timeline/branch.js';
 import type { InputFeeder } from './input-feeder.js';
@@ -67,7 +67,7 @@ export class Comparison {
     const a = this.recorded.dictionary;
     const b = this.actual.dictionary;
     const size = a.size(ours);
-    if (a.kind(ours) >= Kind.View || size !== b.size(theirs) || !this.sameKeys(ours, theirs)) return false;
+    if (!holdsValues(a.kind(ours)) || size !== b.size(theirs) || !this.sameKeys(ours, theirs)) return false;
     const start = a.position(ours);
     const otherStart = b.position(theirs);
     for (let index = 0; index < size; index++) {
@@ -140,7 +140,7 @@ export class Comparison {
     const ours = recorded.value(handle) as Node;
     const theirs = actual.value(otherHandle) as Node;
     const kind = recorded.kind(ours);
-    if (kind >= Kind.View) return this.compareElements(ours, theirs);
+    if (isBinary(kind)) return this.compareElements(ours, theirs);
     if (kind === Kind.Cell) return this.report(ours, undefined, ours, theirs);
     if (kind === Kind.Date && !Object.is(recorded.time(ours), actual.time(theirs)))
       return this.report(ours, undefined, ours, theirs);

@@ -2,7 +2,7 @@ import { describe, TickbackError } from '../base/errors.js';
 import { ByteReader, damaged } from './bytes.js';
 import type { Chunk } from './chunk.js';
 import { Dictionary, type Keyframe, sizeAfter, spliceWork } from './dictionary.js';
-import { CELL_BYTES, FIRST_NODE, Kind, MAX_NODES, Op, slotCount } from './format.js';
+import { CELL_BYTES, FIRST_NODE, hasEntries, isNodeKind, Kind, MAX_NODES, Op, slotCount } from './format.js';
 import { NumberLane } from './lanes/number-lane.js';
 import { WordLane } from './lanes/word-lane.js';
 import { Ring } from './ring.js';
@@ -185,7 +185,7 @@ export class Cursor {
     const size = input.varint();
     const slots = slotCount(kind, size);
     const fits = slots <= size && size <= input.bytes.length && position + size <= this.ring.maxCells;
-    if (!fits || kind === Kind.Free || kind > Kind.External) throw damaged('a node has no place');
+    if (!fits || !isNodeKind(kind)) throw damaged('a node has no place');
     dictionary.allocate(handle, kind, shape, position, size);
     readSlots(input, dictionary, position, slots);
     if (size > slots)
@@ -202,7 +202,7 @@ export class Cursor {
       covered += edits[edits.length - 3] + edits[edits.length - 2];
     }
     const fits = edits.length > 0 && covered <= size && position + sizeAfter(size, edits) <= this.ring.maxCells;
-    if (!fits || this.dictionary.kind(handle) > Kind.Set) throw damaged('an edit is outside its list');
+    if (!fits || !hasEntries(this.dictionary.kind(handle))) throw damaged('an edit is outside its list');
     // A writer starts a new chunk long before this. A few crafted bytes could otherwise keep a reader busy for hours.
     this.spliced += spliceWork(size, edits);
     if (this.spliced > MIN_SPLICED + SPLICED_PER_CELL * this.dictionary.cellCount)

@@ -1,6 +1,6 @@
 import { runSync, type Task } from '../base/task.js';
 import { damaged } from './bytes.js';
-import { External, Flag, HOLE, Kind } from './format.js';
+import { External, Flag, holdsValues, HOLE, Kind } from './format.js';
 import { Node, type NodeReader, type Value } from './node-reader.js';
 import { createView } from './views.js';
 
@@ -65,7 +65,7 @@ export function* detachTask(reader: NodeReader, value: Value, options: DetachOpt
     if (kind === Kind.External) return placeholder(reader, node);
     const copy =
       kind === Kind.View ? copyView(node) : kind === Kind.Buffer ? reader.bytes(node).slice().buffer : emptyOf(kind);
-    if (kind < Kind.View) unfilled.push(node);
+    if (holdsValues(kind)) unfilled.push(node);
     const { prototype } = reader.shape(node);
     const live = prototype && options.withClasses ? options.live?.(prototype) : undefined;
     if (!prototype || live) Object.setPrototypeOf(copy, (live as object | undefined) ?? null);

@@ -1,9 +1,9 @@
 // The numbers in this file are written into recordings. Add to them; never renumber them.
 
-/** What a node is. The kinds up to `Buffer` stand for objects and have a shape; the rest are leaves. */
+/** What a node is. Ask about a kind with the predicates below, and never by the order of the numbers. */
 export const Kind = {
   Free: 0,
-  /** Its fields, in the order of its shape. Every kind up to `Date` starts with those. */
+  /** Its fields, in the order of its shape. Every kind that `hasFields` starts the same way. */
   Object: 1,
   /** An object used as a lookup table: key, value, key, value. */
   Table: 2,
@@ -103,8 +103,63 @@ export const MAX_NODES = 2 ** 22;
 /** 1 GiB. */
 export const MAX_CELLS = 2 ** 27;
 
+// One bit for each kind, so that a predicate is one test during a scan.
+const OBJECTS = (1 << Kind.Object) | (1 << Kind.Table);
+const ARRAYS = (1 << Kind.Array) | (1 << Kind.Sparse);
+const MAPS_AND_SETS = (1 << Kind.Map) | (1 << Kind.Set);
+const BINARY = (1 << Kind.View) | (1 << Kind.Buffer);
+const TEXTS = (1 << Kind.Text) | (1 << Kind.BigInt);
+const WITH_ENTRIES = OBJECTS | ARRAYS | MAPS_AND_SETS;
+const WITH_FIELDS = WITH_ENTRIES | (1 << Kind.Date);
+const WITH_VALUES = WITH_FIELDS | (1 << Kind.Cell);
+const WITH_SHAPE = WITH_VALUES | BINARY;
+
+function isAmong(kinds: number, kind: Kind): boolean {
+  return ((kinds >> kind) & 1) === 1;
+}
+
+/** Whether a number from a file is the kind of a node that is in use. */
+export function isNodeKind(kind: number): boolean {
+  return kind >= 0 && kind < 32 && isAmong(WITH_SHAPE | TEXTS | (1 << Kind.Shape) | (1 << Kind.External), kind as Kind);
+}
+
+/** An ordinary object, whether it is stored as fields or as a table. */
+export function isObjectKind(kind: Kind): boolean {
+  return isAmong(OBJECTS, kind);
+}
+
+/** An array, dense or sparse. */
+export function isArrayKind(kind: Kind): boolean {
+  return isAmong(ARRAYS, kind);
+}
+
+export function isMapOrSet(kind: Kind): boolean {
+  return isAmong(MAPS_AND_SETS, kind);
+}
+
+/** A typed array, a DataView or a buffer. */
+export function isBinary(kind: Kind): boolean {
+  return isAmong(BINARY, kind);
+}
+
+/** An object, array, Map or Set: each of its slots belongs to an entry that a path can name. */
+export function hasEntries(kind: Kind): boolean {
+  return isAmong(WITH_ENTRIES, kind);
+}
+
+/** Its own properties are recorded, in its first slots. */
+export function hasFields(kind: Kind): boolean {
+  return isAmong(WITH_FIELDS, kind);
+}
+
+/** Its slots hold the game's values: any object but a binary one. */
+export function holdsValues(kind: Kind): boolean {
+  return isAmong(WITH_VALUES, kind);
+}
+
+/** It stands for a recorded object. The other kinds are leaves. */
 export function hasShape(kind: Kind): boolean {
-  return kind !== Kind.Free && kind <= Kind.Buffer;
+  return isAmong(WITH_SHAPE, kind);
 }
 
 /** True for the kinds whose members are key, value, key, value. */
@@ -114,7 +169,7 @@ export function hasPairs(kind: Kind): boolean {
 
 /** How many of a node's cells are slots. The rest are raw bytes. */
 export function slotCount(kind: Kind, size: number): number {
-  if (kind < Kind.View || kind > Kind.BigInt) return size;
+  if (!isAmong(BINARY | TEXTS, kind)) return size;
   return kind === Kind.View ? VIEW_HEADER : 1;
 }
 

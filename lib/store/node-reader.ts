@@ -1,6 +1,18 @@
 import { damaged } from './bytes.js';
 import type { Dictionary } from './dictionary.js';
-import { CELL_BYTES, CONSTANTS, External, FIRST_NODE, hasPairs, hasShape, HOLE, Kind, SHAPE_HEADER } from './format.js';
+import {
+  CELL_BYTES,
+  CONSTANTS,
+  External,
+  FIRST_NODE,
+  hasFields,
+  hasPairs,
+  hasShape,
+  HOLE,
+  isBinary,
+  Kind,
+  SHAPE_HEADER,
+} from './format.js';
 import { readText } from './text.js';
 import { type Elements, viewOver } from './views.js';
 
@@ -122,14 +134,14 @@ export class NodeReader {
   }
 
   fieldCount(node: Node): number {
-    return this.kind(node) <= Kind.Date ? this.shape(node).keys.length : 0;
+    return hasFields(this.kind(node)) ? this.shape(node).keys.length : 0;
   }
 
   /** How many children `entry` has for it: its fields, and then its members. */
   entryCount(node: Node): number {
     const kind = this.kind(node);
-    if (kind === Kind.View || kind === Kind.Buffer) return this.elements(node).length;
-    if (kind > Kind.Date) return 0;
+    if (isBinary(kind)) return this.elements(node).length;
+    if (!hasFields(kind)) return 0;
     const fields = this.fieldCount(node);
     const cells = this.dictionary.size(node.handle) - fields;
     if (kind === Kind.Date || kind === Kind.Object) return fields;
@@ -139,7 +151,7 @@ export class NodeReader {
   /** The value is as stored: pass it through `unwrap` to look through a Tracked. */
   entry(node: Node, index: number): Entry {
     const kind = this.kind(node);
-    if (kind >= Kind.View) return { via: 'index', key: index, value: this.elements(node)[index] };
+    if (isBinary(kind)) return { via: 'index', key: index, value: this.elements(node)[index] };
     const { keys } = this.shape(node);
     if (index < keys.length) return { via: 'field', key: keys[index], value: this.slotOf(node, index) };
     const member = index - keys.length;

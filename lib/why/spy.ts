@@ -2,7 +2,7 @@ import type { Entry } from '../capture/observe/watch.js';
 import { liveContents, type ResolvedFrame } from '../capture/restore/contents.js';
 import { writeContents } from '../capture/restore/write-contents.js';
 import type { Root } from '../capture/root.js';
-import { FIRST_NODE, hasShape, Kind } from '../store/format.js';
+import { FIRST_NODE, holdsValues, Kind } from '../store/format.js';
 
 /** Runs a write that a spy has seen. A method's has no key. */
 export type Report = <T>(key: PropertyKey | undefined, entry: Entry, write: () => T) => T;
@@ -40,7 +40,7 @@ export function plant(resolved: ResolvedFrame, node: number, spy: object): void 
   const swap = (value: unknown): unknown => (value === object ? spy : value);
   for (let handle = FIRST_NODE; handle < dictionary.rowCount; handle++) {
     const kind = dictionary.kind(handle);
-    let slot = hasShape(kind) && kind < Kind.View ? dictionary.slots(handle) : 0;
+    let slot = holdsValues(kind) ? dictionary.slots(handle) : 0;
     while (--slot >= 0 && dictionary.handleAt(dictionary.position(handle) + slot) !== node);
     if (slot < 0) continue;
     const { policy } = resolved.layoutOf(handle);

@@ -8,7 +8,7 @@ import { moveTo } from '../recording/move-to.js';
 import { differenceTask } from '../recording/query/diff.js';
 import { pathOf, topOf } from '../recording/query/value-ref.js';
 import { InputFeeder } from '../replay/input-feeder.js';
-import { Kind } from '../store/format.js';
+import { isArrayKind, isObjectKind, Kind } from '../store/format.js';
 import type { Node } from '../store/node-reader.js';
 import { withRollback } from './rollback.js';
 import { type FoundChange, type WatchTarget, watchTargetOf } from './watch-target.js';
@@ -89,7 +89,7 @@ export function* traceTask(driver: Driver, source: Source, change: FoundChange):
 function canSpyOn(resolved: ResolvedFrame, handle: number): boolean {
   const object = resolved.valueOf(handle) as object;
   const kind = resolved.dictionary.kind(handle);
-  const isOrdinary = kind >= Kind.Object && kind <= Kind.Sparse;
+  const isOrdinary = isObjectKind(kind) || isArrayKind(kind);
   return kind === Kind.View || (isOrdinary && canProxy(Kind.Object, classOf(object)) && !proxyOf(object));
 }
 

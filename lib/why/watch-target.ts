@@ -1,7 +1,7 @@
 import { parsePath, type Path } from '../base/path.js';
 import type { MovingView } from '../recording/frame-view.js';
 import { childrenOf } from '../recording/query/value-ref.js';
-import { Kind, Op } from '../store/format.js';
+import { hasFields, Kind, Op } from '../store/format.js';
 import { Node, type Value } from '../store/node-reader.js';
 
 /** A change that was found at or under the path `asked`. */
@@ -68,7 +68,7 @@ function readingOf(view: MovingView, path: Path): Reading {
   const [ref] = view.resolve(path);
   const node = ref?.value;
   const members = new Map<string, number>();
-  if (!(node instanceof Node) || reader.kind(node) > Kind.Date)
+  if (!(node instanceof Node) || !hasFields(reader.kind(node)))
     return { identity: ref ? tokenOf(node) : '', contents: '', members };
   const kind = reader.kind(node);
   const keepsIdentity = kind === Kind.Array && reader.shape(node).mode !== 'copy';

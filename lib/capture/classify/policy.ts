@@ -1,4 +1,4 @@
-import { Kind } from '../../store/format.js';
+import { isObjectKind, Kind } from '../../store/format.js';
 
 export interface TrackOptions {
   /** Keys that are neither recorded nor restored, at any depth. */
@@ -72,6 +72,6 @@ export class Policy {
 
   /** Whether objects of this kind are read once, and then neither compared nor restored. */
   takesAsConstant(kind: Kind): boolean {
-    return this.mode === 'fixed' ? kind <= Kind.Table : this.mode === 'immutable' && kind !== Kind.Cell;
+    return this.mode === 'fixed' ? isObjectKind(kind) : this.mode === 'immutable' && kind !== Kind.Cell;
   }
 }

@@ -1,4 +1,4 @@
-import { Flag, Kind } from '../../store/format.js';
+import { Flag, hasFields, Kind } from '../../store/format.js';
 import { decoratedName } from '../observe/tracked.js';
 import type { Policy } from './policy.js';
 
@@ -53,7 +53,7 @@ export function readProperty(object: object, key: string | symbol, policy: Parti
 /** Own properties in order, ignored ones included. An array's `length` is left out, and its indices unless it is Sparse. */
 export function readProperties(object: object, kind: Kind, policy: Partial<Policy>): Property[] {
   const properties: Property[] = [];
-  if (kind > Kind.Date) return properties;
+  if (!hasFields(kind)) return properties;
   const keys = Reflect.ownKeys(object);
   // An array's indices come first, then `length`, then whatever else it was given.
   const lengthAt = kind === Kind.Array || kind === Kind.Sparse ? keys.lastIndexOf('length') : -1;

@@ -1,7 +1,7 @@
 import { isObject } from '../../base/check.js';
 import { damaged } from '../../store/bytes.js';
 import type { Dictionary } from '../../store/dictionary.js';
-import { BOXED, CELL_BYTES, FIRST_NODE, hasShape, Kind } from '../../store/format.js';
+import { BOXED, CELL_BYTES, FIRST_NODE, hasShape, isBinary, Kind } from '../../store/format.js';
 import { bytesOf } from '../classify/byte-range.js';
 import { classOf, kindOf } from '../classify/class-info.js';
 import type { Layout } from '../classify/layout.js';
@@ -75,7 +75,7 @@ export class ResolvedFrame {
     const { prototype } = type;
     const start = dictionary.position(handle);
     const end = start + dictionary.slots(handle);
-    if (kind >= Kind.View) {
+    if (isBinary(kind)) {
       const length = dictionary.cells.numbers[end - 1];
       const hasBytes = kind === Kind.Buffer || end < start + dictionary.size(handle);
       const bytes = hasBytes ? dictionary.cells.bytes.subarray(end * CELL_BYTES, end * CELL_BYTES + length) : undefined;
@@ -104,7 +104,7 @@ export function liveContents(object: object, kind: Kind, policy: Policy): Conten
   else if (kind === Kind.Sparse) members.push(list.length);
   else readMembers(object, kind, members);
   const prototype = Object.getPrototypeOf(object) as object | null;
-  const bytes = kind >= Kind.View ? bytesOf(object, kind) : undefined;
+  const bytes = isBinary(kind) ? bytesOf(object, kind) : undefined;
   return { kind, prototype, properties: recordedProperties(object, kind, policy), members, bytes };
 }
 

@@ -1,5 +1,5 @@
 import type { FrameListener } from '../../store/cursor.js';
-import { Handle, hasShape, Kind } from '../../store/format.js';
+import { Handle, hasShape, isObjectKind, Kind } from '../../store/format.js';
 import type { Root } from '../root.js';
 import { areAlike, type Contents, liveContents, type ResolvedFrame } from './contents.js';
 import { applyBinding, boundValue } from './restore.js';
@@ -54,7 +54,7 @@ export class Patch implements FrameListener {
       if (policy.mode === 'copy' || (policy.mode === 'immutable' && kind !== Kind.Cell && !gained)) continue;
       const object = resolved.valueOf(handle) as object;
       const after = resolved.contents(handle);
-      const merges = before && (before.kind === kind || (before.kind <= Kind.Table && kind <= Kind.Table));
+      const merges = before && (before.kind === kind || (isObjectKind(before.kind) && isObjectKind(kind)));
       writeContents(
         object,
         merges ? merge(liveContents(object, kind, policy), before, after, this.yieldsToEdits) : after,

@@ -1,4 +1,4 @@
-import { Flag, HOLE, Kind } from '../../store/format.js';
+import { Flag, hasFields, HOLE, Kind } from '../../store/format.js';
 import { byteLengthOf, bytesOf } from '../classify/byte-range.js';
 import { memberAt, readMembers } from '../classify/members.js';
 import type { Policy } from '../classify/policy.js';
@@ -12,7 +12,7 @@ import { type Contents, recordedProperties } from './contents.js';
 
 export function writeContents(object: object, contents: Contents, policy: Policy): boolean {
   const membersFit = writeMembers(object, contents);
-  if (contents.kind > Kind.Date) return membersFit;
+  if (!hasFields(contents.kind)) return membersFit;
   const prototypeFits =
     Object.getPrototypeOf(object) === contents.prototype || Reflect.setPrototypeOf(object, contents.prototype);
   const live = recordedProperties(object, contents.kind, policy).filter(({ key }) => !contents.gained?.has(key));

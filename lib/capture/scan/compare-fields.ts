@@ -1,4 +1,4 @@
-import { Flag, Kind } from '../../store/format.js';
+import { Flag, isArrayKind, Kind } from '../../store/format.js';
 import type { Layout } from '../classify/layout.js';
 import { FROZEN } from '../classify/properties.js';
 import type { Nodes } from './nodes.js';
@@ -17,7 +17,7 @@ export function canVanishUnseen(layout: Layout, index: number): boolean {
 
 /** Listing an array's keys makes a string of every index, and a table's keys are its members. */
 function checksKeys(kind: Kind): boolean {
-  return kind === Kind.Object || kind >= Kind.Map;
+  return kind !== Kind.Table && !isArrayKind(kind);
 }
 
 /** Records the fields that changed. Returns false, perhaps half way, if the object no longer fits its layout. */

@@ -1,5 +1,5 @@
 import type { Dictionary } from '../../store/dictionary.js';
-import { Handle, Kind } from '../../store/format.js';
+import { Handle, isBinary, Kind } from '../../store/format.js';
 import { byteLengthOf } from '../classify/byte-range.js';
 import type { Layout } from '../classify/layout.js';
 import { COPIES } from '../copy.js';
@@ -47,7 +47,7 @@ export class Comparer {
     this.writes.unwatch(handle);
     const kind = this.dictionary.kind(handle);
     if (kind === Kind.Array) this.nodes.mirrors.delete(handle);
-    else if (kind >= Kind.View) this.byteComparers.delete(handle);
+    else if (isBinary(kind)) this.byteComparers.delete(handle);
   }
 
   markAllDirty(closely: boolean): void {
@@ -131,7 +131,7 @@ export class Comparer {
       );
       return true;
     }
-    if (kind >= Kind.View) return this.compareBytes(handle, object, kind);
+    if (isBinary(kind)) return this.compareBytes(handle, object, kind);
     // Members first: a splice must not follow a changed number.
     if (kind !== Kind.Object && !compareMembers(nodes, handle, object, layout)) return false;
     return handle === Handle.Roots || layout.policy.mode === 'fixed' || compareFields(nodes, handle, object, layout);

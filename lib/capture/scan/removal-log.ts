@@ -1,5 +1,5 @@
 import type { Dictionary } from '../../store/dictionary.js';
-import { CELL_BYTES, Kind } from '../../store/format.js';
+import { CELL_BYTES, holdsValues, Kind } from '../../store/format.js';
 import { proxyOf } from '../observe/proxy.js';
 import type { Nodes } from './nodes.js';
 
@@ -57,7 +57,7 @@ function heapBytes(dictionary: Dictionary, handle: number): number {
   const bytes = dictionary.size(handle) * CELL_BYTES;
   if (kind === Kind.Shape) return 700 + bytes * 6;
   if (kind === Kind.Text || kind === Kind.BigInt || kind === Kind.Cell) return 24 + bytes;
-  if (kind > Kind.Cell) return 120 + bytes;
+  if (!holdsValues(kind)) return 120 + bytes;
   if (kind !== Kind.Object && kind !== Kind.Array) return 160 + bytes * 3;
   // A field that holds a fraction points to a box of its own.
   const { numbers } = dictionary.cells;

@@ -1,4 +1,4 @@
-import { FIRST_NODE, Kind } from '../../store/format.js';
+import { FIRST_NODE, hasFields } from '../../store/format.js';
 import type { Groups } from './group.js';
 import type { Nodes } from './nodes.js';
 
@@ -32,7 +32,7 @@ export class RollingCheck {
       this.next = handle + 1 < dictionary.rowCount ? handle + 1 : FIRST_NODE;
       const size = dictionary.size(handle);
       if (!this.groups.of(handle) || policies[handle]!.mode !== 'scan') continue;
-      if (dictionary.kind(handle) > Kind.Date || size > MAX_SLOTS) continue;
+      if (!hasFields(dictionary.kind(handle)) || size > MAX_SLOTS) continue;
       this.credit -= Math.max(1, Math.min(size / SLOTS_PER_CREDIT, share * 8));
       toReclassify.push(handle);
     }

@@ -1,4 +1,14 @@
-import { CELL_BYTES, cellsFor, External, Flag, Handle, Kind, SHAPE_HEADER, VIEW_HEADER } from '../../store/format.js';
+import {
+  CELL_BYTES,
+  cellsFor,
+  External,
+  Flag,
+  Handle,
+  isBinary,
+  Kind,
+  SHAPE_HEADER,
+  VIEW_HEADER,
+} from '../../store/format.js';
 import { writeText } from '../../store/text.js';
 import { bytesOf } from '../classify/byte-range.js';
 import { ClassInfo, classOf, nameOfFunction, ownValue } from '../classify/class-info.js';
@@ -26,7 +36,7 @@ export function writeNode(nodes: Nodes, handle: number, shape: number, fields: r
   const layout = nodes.values[shape] as Layout;
   refCounts.link(handle, shape);
   if (dictionary.kind(handle) !== Kind.Free) refCounts.unlinkAll(handle);
-  if (layout.kind >= Kind.View) return writeBytes(nodes, handle, layout, shape);
+  if (isBinary(layout.kind)) return writeBytes(nodes, handle, layout, shape);
 
   const members = membersOf(object, layout);
   const policy = policyBelow(object, layout);

@@ -1,6 +1,6 @@
 import { formatLiteral, isIdentifier } from '../../base/path.js';
 import { describeExternal } from '../../store/detach.js';
-import { HOLE, Kind } from '../../store/format.js';
+import { HOLE, isArrayKind, isBinary, isMapOrSet, Kind } from '../../store/format.js';
 import { type Entry, Node, type NodeReader, type Value } from '../../store/node-reader.js';
 import type { ValueInfo } from '../types.js';
 
@@ -16,7 +16,7 @@ export function isObject(reader: NodeReader, value: Value): value is Node {
 export function isCollection(reader: NodeReader, value: Value): value is Node {
   if (!(value instanceof Node)) return false;
   const kind = reader.kind(value);
-  return (kind >= Kind.Array && kind <= Kind.Set) || kind === Kind.View || kind === Kind.Buffer;
+  return isArrayKind(kind) || isMapOrSet(kind) || isBinary(kind);
 }
 
 export function describeValue(reader: NodeReader, value: Value): ValueInfo {

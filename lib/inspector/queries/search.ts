@@ -3,7 +3,7 @@ import { parsePath } from '../../base/path.js';
 import type { Task } from '../../base/task.js';
 import { childRef, pathOf, type ValueRef } from '../../recording/query/value-ref.js';
 import { walk } from '../../recording/query/walk.js';
-import { HOLE, Kind } from '../../store/format.js';
+import { holdsValues, HOLE } from '../../store/format.js';
 import { Node } from '../../store/node-reader.js';
 import type { ResultOf } from '../inspector.js';
 import { textOf } from './describe.js';
@@ -28,7 +28,7 @@ export function* search(frames: FramePair, text: string): Task<ResultOf<'search'
   }
 
   for (const owner of walk(reader)) {
-    const count = reader.kind(owner.value) < Kind.View ? reader.entryCount(owner.value) : 0;
+    const count = holdsValues(reader.kind(owner.value)) ? reader.entryCount(owner.value) : 0;
     for (let index = 0; index < count; index++) {
       const ref = childRef(reader, owner, reader.entry(owner.value, index));
       if (ref.value !== HOLE && matches(ref)) {

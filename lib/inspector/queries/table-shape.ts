@@ -1,7 +1,7 @@
 import { appendStep, type Step } from '../../base/path.js';
 import type { Task } from '../../base/task.js';
 import { childRef, childrenOf, follow, pathOf, topOf, type ValueRef } from '../../recording/query/value-ref.js';
-import { HOLE, Kind } from '../../store/format.js';
+import { holdsValues, HOLE, Kind } from '../../store/format.js';
 import type { Node, NodeReader } from '../../store/node-reader.js';
 import type { Table } from '../types.js';
 import { isCollection, isObject, labelOf } from './describe.js';
@@ -33,7 +33,7 @@ export function shapeOf(reader: NodeReader, ref: ValueRef): TableShape | undefin
   const refs = [...lists.values()];
   return {
     kind: 'columns',
-    resizable: refs.every(({ value }) => reader.kind(value as Node) < Kind.View),
+    resizable: refs.every(({ value }) => holdsValues(reader.kind(value as Node))),
     size: Math.max(...refs.map(({ value }) => reader.length(value as Node))),
     columns: [...lists.keys()],
     label: String,
@@ -87,7 +87,7 @@ function shapeOfMembers(reader: NodeReader, ref: ValueRef, node: Node): TableSha
   const steps = [...routes.values()];
   return {
     kind: isRecord ? 'record' : kind === Kind.Map ? 'map' : kind === Kind.Set ? 'set' : 'list',
-    resizable: kind < Kind.View,
+    resizable: holdsValues(kind),
     size,
     columns: [...routes.keys()],
     label: (row) => labelOf(reader, member(row).entry!),

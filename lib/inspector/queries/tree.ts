@@ -1,7 +1,7 @@
 import { appendStep, formatPath, parsePath } from '../../base/path.js';
 import type { Task } from '../../base/task.js';
 import { childRef, childrenOf, follow, pathOf, topOf, type ValueRef } from '../../recording/query/value-ref.js';
-import { Kind } from '../../store/format.js';
+import { holdsValues, Kind } from '../../store/format.js';
 import { Node, type NodeReader } from '../../store/node-reader.js';
 import type { ArgsOf } from '../inspector.js';
 import { windowOf } from '../slices.js';
@@ -84,7 +84,7 @@ function indexOf(reader: NodeReader, { parent, entry }: ValueRef): number {
   const owner = parent!.value as Node;
   const { via, key } = entry!;
   if (via === 'index' && reader.kind(owner) !== Kind.Sparse) return reader.fieldCount(owner) + Number(key);
-  for (let index = 0, count = reader.kind(owner) < Kind.View ? reader.entryCount(owner) : 0; index < count; index++) {
+  for (let index = 0, count = holdsValues(reader.kind(owner)) ? reader.entryCount(owner) : 0; index < count; index++) {
     const other = reader.entry(owner, index);
     if (other.via === via && Object.is(other.key, key)) return index;
   }

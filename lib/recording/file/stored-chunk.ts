@@ -2,7 +2,7 @@ import { inflateSync } from 'fflate';
 import { damaged } from '../../store/bytes.js';
 import { Chunk } from '../../store/chunk.js';
 import { Dictionary, type Keyframe, ROW_BYTES } from '../../store/dictionary.js';
-import { CELL_BYTES, FIRST_NODE, Handle, Kind } from '../../store/format.js';
+import { CELL_BYTES, FIRST_NODE, Handle, isNodeKind, Kind } from '../../store/format.js';
 import { BLOCK_BYTES } from '../../store/memory.js';
 
 /** No deflate stream grows more than this. */
@@ -80,8 +80,7 @@ function isSound(keyframe: Keyframe): boolean {
     const id = dictionary.id(handle);
     const position = dictionary.position(handle) >>> 0;
     const size = dictionary.size(handle) >>> 0;
-    const isKnown =
-      kind === Kind.Free ? id === 0 && size === 0 : kind >>> 0 <= Kind.External && id > 0 && id < keyframe.nextId;
+    const isKnown = kind === Kind.Free ? id === 0 && size === 0 : isNodeKind(kind) && id > 0 && id < keyframe.nextId;
     if (!isKnown || size < dictionary.slots(handle) || position + size > keyframe.cellCount || (room -= size) < 0)
       return false;
   }

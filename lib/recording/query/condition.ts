@@ -1,7 +1,7 @@
 import { holds } from '../../base/evaluate.js';
 import { parseExpression, pathsIn } from '../../base/expression.js';
 import type { Path } from '../../base/path.js';
-import { FIRST_NODE, Handle, Kind } from '../../store/format.js';
+import { FIRST_NODE, Handle, holdsValues, Kind } from '../../store/format.js';
 import type { Node, NodeReader } from '../../store/node-reader.js';
 import type { FrameView } from '../frame-view.js';
 import { refOf } from './walk.js';
@@ -60,7 +60,7 @@ function countNaNs(reader: NodeReader, handle: number): number {
   if (kind === Kind.View && reader.shape(reader.value(handle) as Node).viewType?.startsWith('Float')) {
     const elements = reader.elements(reader.value(handle) as Node);
     for (let index = 0; index < elements.length; index++) if (elements[index] !== elements[index]) count++;
-  } else if (kind !== Kind.Free && kind < Kind.View) {
+  } else if (holdsValues(kind)) {
     const start = dictionary.position(handle);
     for (let at = start, end = start + dictionary.size(handle); at < end; at++)
       if (dictionary.handleAt(at) === Handle.NaN) count++;

@@ -3,7 +3,7 @@ import { runSync, type Task } from '../../base/task.js';
 import type { Chunk } from '../../store/chunk.js';
 import { Cursor } from '../../store/cursor.js';
 import { ROW_BYTES } from '../../store/dictionary.js';
-import { CELL_BYTES, FIRST_NODE, Handle, Kind, Op } from '../../store/format.js';
+import { CELL_BYTES, FIRST_NODE, Handle, hasEntries, Op } from '../../store/format.js';
 import { BLOCK_BYTES } from '../../store/memory.js';
 import { type Node, NodeReader } from '../../store/node-reader.js';
 import type { Source } from '../frame-view.js';
@@ -65,7 +65,7 @@ class Labels {
     const { reader } = this;
     const kind = reader.dictionary.kind(handle);
     const label = this.ofNode[handle];
-    if (kind >= Kind.Date) return label;
+    if (!hasEntries(kind)) return label;
     const node = reader.value(handle) as Node;
     const isNamed = handle === Handle.Roots || index < reader.fieldCount(node);
     const entry = isNamed ? reader.entry(node, handle === Handle.Roots ? index >> 1 : index) : undefined;

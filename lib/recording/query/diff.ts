@@ -1,6 +1,6 @@
 import { runSync, type Task } from '../../base/task.js';
 import { describeExternal } from '../../store/detach.js';
-import { Kind } from '../../store/format.js';
+import { isBinary, Kind } from '../../store/format.js';
 import { Node, type NodeReader, type Value } from '../../store/node-reader.js';
 import type { FrameView } from '../frame-view.js';
 import type { Change } from '../types.js';
@@ -127,7 +127,7 @@ export function* differenceTask(before: FrameView, after: FrameView, starts: rea
       const kind = after.reader.kind(now.value);
       if (kind === Kind.Date && !Object.is(before.reader.time(old.value), after.reader.time(now.value)))
         found.push(pair);
-      if (kind >= Kind.View) compareElements(old, now);
+      if (isBinary(kind)) compareElements(old, now);
       else yield* compareChildren([old, now]);
     }
   }

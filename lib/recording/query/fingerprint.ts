@@ -1,4 +1,4 @@
-import { Kind } from '../../store/format.js';
+import { isBinary, Kind } from '../../store/format.js';
 import { Node, type Value } from '../../store/node-reader.js';
 import type { FrameView } from '../frame-view.js';
 
@@ -25,7 +25,7 @@ export function fingerprint(view: FrameView, values: readonly Value[]): unknown[
       count,
       kind === Kind.Date ? reader.time(node) : kind === Kind.Sparse && reader.length(node),
     );
-    if (kind >= Kind.View) {
+    if (isBinary(kind)) {
       const elements = reader.elements(node);
       for (let index = 0; index < count; index++) print.push(elements[index]);
     } else {

@@ -1,4 +1,4 @@
-import { hasShape, Kind } from '../../store/format.js';
+import { holdsValues, Kind } from '../../store/format.js';
 import { Node, type NodeReader } from '../../store/node-reader.js';
 import { childRef, childrenOf, startAt, topOf, type ValueRef } from './value-ref.js';
 
@@ -22,11 +22,7 @@ export function* walk(
     const node = ref.value as Node;
     yield ref as ValueRef & { value: Node };
     const kind = reader.kind(node);
-    for (
-      let index = 0, count = hasShape(kind) && kind < Kind.View ? reader.entryCount(node) : 0;
-      index < count;
-      index++
-    ) {
+    for (let index = 0, count = holdsValues(kind) ? reader.entryCount(node) : 0; index < count; index++) {
       const entry = reader.entry(node, index);
       // Only its id leads to an object that is a Map's key.
       if (entry.via === 'key' && entry.key instanceof Node) reach(startAt(entry.key));
@@ -40,7 +36,7 @@ export function refOf(reader: NodeReader, node: Node): ValueRef {
   const isCell = reader.kind(node) === Kind.Cell;
   for (const ref of walk(reader)) {
     // The walk looks through a Tracked, so that one is found from its holder.
-    const children = isCell && reader.kind(ref.value) < Kind.View ? childrenOf(reader, ref) : [];
+    const children = isCell && holdsValues(reader.kind(ref.value)) ? childrenOf(reader, ref) : [];
     const found = ref.value === node ? ref : children.find(({ entry }) => entry!.value === node);
     if (found) return found;
   }

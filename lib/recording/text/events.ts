@@ -1,5 +1,5 @@
 import { parsePath } from '../../base/path.js';
-import { Kind } from '../../store/format.js';
+import { hasEntries, Kind } from '../../store/format.js';
 import type { NodeReader } from '../../store/node-reader.js';
 import type { FrameView } from '../frame-view.js';
 import { childrenOf, follow, pathOf, type ValueRef } from '../query/value-ref.js';
@@ -55,7 +55,7 @@ function field(reader: NodeReader, ref: ValueRef, name: string): ValueRef | unde
 
 /** The true fields of an object of booleans, or the members of a Set of strings. Undefined for anything else. */
 function buttonsDown(reader: NodeReader, ref: ValueRef | undefined): string[] | undefined {
-  if (!ref || !isObject(reader, ref.value) || reader.kind(ref.value) >= Kind.Date) return undefined;
+  if (!ref || !isObject(reader, ref.value) || !hasEntries(reader.kind(ref.value))) return undefined;
   const kind = reader.kind(ref.value);
   const children = childrenOf(reader, ref);
   if (kind === Kind.Set)

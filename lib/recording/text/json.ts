@@ -1,4 +1,4 @@
-import { Kind } from '../../store/format.js';
+import { isObjectKind, Kind } from '../../store/format.js';
 import type { NodeReader, Value } from '../../store/node-reader.js';
 import { childrenOf, type ValueRef } from '../query/value-ref.js';
 import { isObject, leafText } from './outline.js';
@@ -24,7 +24,8 @@ export function jsonOf(reader: NodeReader, start: ValueRef): string {
     const kind = reader.kind(value);
     if (kind === Kind.Date) return JSON.stringify(new Date(reader.time(value)));
     const children = childrenOf(reader, ref);
-    const isList = kind > Kind.Table && kind !== Kind.Map && children.every(({ entry }, index) => entry!.key === index);
+    const isList =
+      !isObjectKind(kind) && kind !== Kind.Map && children.every(({ entry }, index) => entry!.key === index);
     if (isList) return `[${children.map(write).join(',')}]`;
     const nameOf = (key: Value): string => JSON.stringify(typeof key === 'string' ? key : leafText(reader, key));
     return `{${children.map((child) => `${nameOf(child.entry!.key)}:${write(child)}`).join(',')}}`;

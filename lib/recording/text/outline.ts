@@ -2,7 +2,7 @@ import { appendStep, formatLiteral } from '../../base/path.js';
 import type { Literal } from '../../base/scanner.js';
 import { runSync, type Task } from '../../base/task.js';
 import { describeExternal } from '../../store/detach.js';
-import { HOLE, Kind } from '../../store/format.js';
+import { holdsValues, HOLE, Kind } from '../../store/format.js';
 import { Node, type NodeReader, type Value } from '../../store/node-reader.js';
 import { childrenOf, pathOf, stepTo, type ValueRef } from '../query/value-ref.js';
 
@@ -82,7 +82,7 @@ export class Outline {
         if (home && this.isMember(ref) && !this.isMember(home)) misplaced.add(value);
         if (home) continue;
         if (homes.set(value, ref).size % OBJECTS_PER_STEP === 0) yield;
-        this.children.set(value, reader.kind(value) < Kind.View ? childrenOf(reader, ref) : []);
+        this.children.set(value, holdsValues(reader.kind(value)) ? childrenOf(reader, ref) : []);
         for (const child of this.children.get(value)!) {
           if (child.value instanceof Node)
             (members.has(child.value) && !this.isMember(child) ? later : queue).push(child);
@@ -109,7 +109,7 @@ export class Outline {
   private inline(ref: ValueRef, isEntity: boolean): string | undefined {
     const { reader } = this;
     const { value } = ref;
-    if (!this.isHome(ref) || reader.kind(value as Node) >= Kind.View) {
+    if (!this.isHome(ref) || !holdsValues(reader.kind(value as Node))) {
       const text = this.flat(ref);
       this.room -= text.length;
       return text;

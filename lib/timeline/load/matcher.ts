@@ -3,7 +3,7 @@ import type { Capture } from '../../capture/capture.js';
 import { ClassInfo, classWith, ownValue } from '../../capture/classify/class-info.js';
 import type { MovingView } from '../../recording/frame-view.js';
 import { moveTo } from '../../recording/move-to.js';
-import { External, Handle, hasShape, Kind } from '../../store/format.js';
+import { External, Handle, hasFields, hasShape, isBinary, Kind } from '../../store/format.js';
 import { type Entry, type ExternalInfo, Node, NodeReader, type Value } from '../../store/node-reader.js';
 
 /** A name this short is taken for a minifier's, which says nothing about what it names. */
@@ -117,7 +117,7 @@ export class Matcher {
       (givenName === undefined && live.shape(partner).givenName !== undefined && !this.sameValues(node, partner));
     if (
       isOthers ||
-      (kind >= Kind.View ? !this.sameBytes(node, partner) : Object.isFrozen(object) && !this.sameValues(node, partner))
+      (isBinary(kind) ? !this.sameBytes(node, partner) : Object.isFrozen(object) && !this.sameValues(node, partner))
     )
       return false;
     this.values.set(node.id, object);
@@ -157,7 +157,7 @@ export class Matcher {
     const sharesBuffer =
       kind === Kind.View && file.slotOf(node, 1) === live.slotOf(partner, 1) && file.className(node) !== 'Buffer';
     if (kind === Kind.Cell || sharesBuffer) pair(file.slotOf(node, 0), live.slotOf(partner, 0));
-    if (kind >= Kind.Cell) return;
+    if (!hasFields(kind)) return;
     let others: Map<string, Entry> | undefined;
     for (let index = 0; index < file.entryCount(node); index++) {
       if (index % ENTRIES_PER_STEP === 0) yield;

@@ -3,7 +3,7 @@ import { TrackedValue } from '../../capture/observe/tracked.js';
 import { damaged } from '../../store/bytes.js';
 import { emptyOf } from '../../store/detach.js';
 import type { Dictionary } from '../../store/dictionary.js';
-import { CELL_BYTES, hasShape, Kind } from '../../store/format.js';
+import { CELL_BYTES, hasShape, isObjectKind, Kind } from '../../store/format.js';
 import { readText } from '../../store/text.js';
 import { createView } from '../../store/views.js';
 
@@ -33,7 +33,7 @@ export class Rebuilder {
     if (kind === Kind.Cell) return new TrackedValue(undefined);
     if (kind === Kind.Buffer)
       return new ArrayBuffer(Math.min(numbers[start] >>> 0, dictionary.size(handle) * CELL_BYTES));
-    if (kind !== Kind.View) return kind <= Kind.Table ? (Object.create(type.prototype) as object) : emptyOf(kind);
+    if (kind !== Kind.View) return isObjectKind(kind) ? (Object.create(type.prototype) as object) : emptyOf(kind);
     const holder = dictionary.handleAt(start);
     const isBuffer = dictionary.kind(holder) === Kind.Buffer || dictionary.kind(holder) === Kind.External;
     const buffer = isBuffer ? this.valueOf(dictionary, holder) : undefined;

@@ -14,7 +14,7 @@ import { childrenOf, pathOf, topOf } from '../../recording/query/value-ref.js';
 import { walk } from '../../recording/query/walk.js';
 import { damaged } from '../../store/bytes.js';
 import { describeExternal, Reference } from '../../store/detach.js';
-import { External, FIRST_NODE, Flag, Handle, hasPairs, hasShape, Kind, Op } from '../../store/format.js';
+import { External, FIRST_NODE, Flag, Handle, hasPairs, hasShape, holdsValues, Kind, Op } from '../../store/format.js';
 import { Node, type NodeReader } from '../../store/node-reader.js';
 import { Externals } from './externals.js';
 import { noteGainedKeys } from './gained-keys.js';
@@ -120,7 +120,7 @@ export class LoadValidator {
     for (const node of objects) {
       if (node.handle % NODES_PER_STEP === 0) yield;
       const layout = this.layoutOf(node);
-      const members = dictionary.size(node.handle) - (layout.kind < Kind.View ? layout.keys.length : 0);
+      const members = dictionary.size(node.handle) - (holdsValues(layout.kind) ? layout.keys.length : 0);
       const expected =
         layout.kind === Kind.Object ? 0 : layout.kind === Kind.Cell || layout.kind === Kind.Date ? 1 : undefined;
       const fits =
