@@ -27,7 +27,7 @@ function scanSource(layout: Layout, names: string[]): string {
     const { values, writer } = nodes, { numbers, words } = nodes.dictionary.cells, { flags, laneFlags } = writer;
     for (let row = 0; row < objects.length; row++) {
       const object = objects[row];
-      ${readingSource(layout, names, indices, '{ nodes.toReview.push(handles[row]); continue; }')}
+      ${readingSource(layout, names, indices, '{ nodes.toReclassify.push(handles[row]); continue; }')}
       const start = positions[row];
       ${indices.map(fieldSource).join('')}
     }
