@@ -1,9 +1,6 @@
 import { A_STRING, checkArgument, type Rule } from '../base/check.js';
-import { realDateNow } from '../base/real-time.js';
+import { host, realDateNow } from '../base/host.js';
 import type { Rewind } from '../rewind/api.js';
-
-// Taken at load, since a page adapter replaces the globals.
-const { setTimeout, Date } = globalThis;
 
 /** Some browsers read the blob only once the user has chosen where to save it. */
 const KEEP_BLOB_MS = 60_000;
@@ -25,5 +22,5 @@ export function downloadRecording(source: Rewind | Uint8Array, fileName: string 
   const bytes = ArrayBuffer.isView(source) ? source : source.save();
   const url = URL.createObjectURL(new Blob([bytes as BlobPart], { type: 'application/octet-stream' }));
   Object.assign(document.createElement('a'), { href: url, download: fileName }).click();
-  setTimeout(() => URL.revokeObjectURL(url), KEEP_BLOB_MS);
+  host.setTimeout(() => URL.revokeObjectURL(url), KEEP_BLOB_MS);
 }

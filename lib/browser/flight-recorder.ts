@@ -1,5 +1,5 @@
 import { A_STRING, checkOptions, type Rule } from '../base/check.js';
-import { realDateNow } from '../base/real-time.js';
+import { realDateNow } from '../base/host.js';
 import { Flight, FLIGHT_RULES, type FlightOptions } from '../flight/flight.js';
 import { saveRecording } from '../recording/file/save.js';
 import type { Rewind } from '../rewind/api.js';

@@ -1,10 +1,8 @@
 import { A_BOOLEAN, A_STRING, checkOptions } from '../base/check.js';
 import { messageOf, TickbackError } from '../base/errors.js';
+import { nextTask } from '../base/scheduler.js';
 import type { Crash } from '../recording/types.js';
 import { deleteRun, openDatabase, readFile, readRuns, type Run } from './database.js';
-
-// Taken at load, since a page adapter replaces the globals.
-const { setTimeout } = globalThis;
 
 export const DEFAULT_NAME = 'game';
 const KEPT_RUNS = 3;
@@ -54,7 +52,7 @@ async function endedRuns(database: IDBDatabase, name: string): Promise<Run[]> {
     const held = (await locks()?.query())?.held ?? [];
     return runs.filter(({ id }) => !held.some((lock) => lock.name === id));
   };
-  if ((await unlocked()).length < runs.length) await new Promise((resolve) => setTimeout(resolve, LOCK_RELEASE_MS));
+  if ((await unlocked()).length < runs.length) await nextTask(LOCK_RELEASE_MS);
   return (await unlocked()).sort((a, b) => b.savedAt - a.savedAt);
 }
 

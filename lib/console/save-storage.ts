@@ -1,4 +1,5 @@
 import { describeBytes, TickbackError } from '../base/errors.js';
+import { type PageStorage, realStorage } from '../base/host.js';
 
 export const DEFAULT_FOLDER = 'tickback-saves';
 export const MAX_FILE_BYTES = 16 * 2 ** 20;
@@ -14,26 +15,13 @@ export interface SaveStorage {
 
 const host = (globalThis as { process?: Partial<NodeJS.Process> }).process;
 const isNode = host?.versions?.node !== undefined && !('document' in globalThis);
-// Taken at load: the page adapter may later make storage a part of the game, to be rewound with it.
-const storage = isNode ? undefined : takeStorage();
 
 export function openSaveStorage(folder: string): SaveStorage {
+  const storage = isNode ? undefined : realStorage();
   if (storage) return pageStorage(storage, folder);
   if (!isNode) return missingStorage('This page or worker has no localStorage. Allow site data to save values.');
   if (host?.getBuiltinModule) return folderStorage(host as NodeJS.Process, folder);
   return missingStorage(`Saving to a folder needs Node 20.16 or later, and this is ${host?.version}. Upgrade Node.`);
-}
-
-type PageStorage = Pick<Storage, 'getItem' | 'setItem' | 'key'>;
-
-function takeStorage(): PageStorage | undefined {
-  try {
-    const { localStorage: real } = globalThis;
-    return { getItem: real.getItem.bind(real), setItem: real.setItem.bind(real), key: real.key.bind(real) };
-  } catch {
-    // A sandboxed frame throws at the mere mention, and a worker has none.
-    return undefined;
-  }
 }
 
 function pageStorage({ getItem, setItem, key }: PageStorage, folder: string): SaveStorage {

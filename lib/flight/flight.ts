@@ -1,6 +1,7 @@
 // What the flight recorders of Node and of browsers have in common: all but the storage and the events.
 import { A_FUNCTION, type Rule } from '../base/check.js';
 import { messageOf, TickbackError, warn } from '../base/errors.js';
+import { host } from '../base/host.js';
 import { errorNote } from '../loop/driver.js';
 import type { Info } from '../recording/file/encoder.js';
 import type { Source } from '../recording/frame-view.js';
@@ -9,9 +10,6 @@ import type { Parts } from '../rewind/internals.js';
 import { type Batch, Journal } from './journal.js';
 
 export { errorNote };
-
-// Taken at load, since a page adapter or a test's fake clock replaces the globals.
-const { setInterval, clearInterval } = globalThis;
 
 /** After a failure all is written anew, which is too much work to try at every turn. */
 const MAX_SKIPPED_TURNS = 64;
@@ -35,7 +33,7 @@ export class Flight {
   crash: Crash | undefined;
   private journal: Journal | undefined;
   private source: Source;
-  private timer: ReturnType<typeof setInterval> | undefined;
+  private timer: number | undefined;
   private hasReported = false;
   private turnsToSkip = 0;
   private nextSkip = 1;
@@ -55,7 +53,7 @@ export class Flight {
 
   /** Calls `flush` from time to time, and `stop` once the rewind is disposed. It keeps no process alive. */
   start(flush: () => void, stop: () => void): void {
-    this.timer = setInterval(() => {
+    this.timer = host.setInterval(() => {
       if (this.parts.timeline.isDisposed) stop();
       else if (this.turnsToSkip-- <= 0) flush();
     }, this.options.everyMs ?? 500);
@@ -63,7 +61,7 @@ export class Flight {
   }
 
   stop(): void {
-    clearInterval(this.timer);
+    host.clearTimeout(this.timer);
   }
 
   /** What is not stored yet. With `isWhole`, it replaces everything that was. */

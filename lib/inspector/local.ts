@@ -1,11 +1,10 @@
 import { distinctUntilChanged, map, Observable, Subject, takeUntil } from 'rxjs';
 import { TickbackError } from '../base/errors.js';
-import { realNow } from '../base/real-time.js';
+import { realNow } from '../base/host.js';
+import { nextTask, repeat, runSliced, SLICE_MS } from '../base/scheduler.js';
 import type { Task } from '../base/task.js';
 import { type Inspector, inspectorOver, type MethodName, METHODS } from './inspector.js';
 import type { Handlers } from './queries/reader.js';
-import { nextTask, repeat } from './real-timers.js';
-import { runSliced, SLICE_MS } from './slices.js';
 import type { Status } from './types.js';
 
 export interface Pace {

@@ -1,7 +1,7 @@
 // A recording crosses the interface as base64, since everything there must survive JSON.
+import { nextTurn } from '../base/scheduler.js';
 import type { Task } from '../base/task.js';
 import type { Inspector } from './inspector.js';
-import { nextTurn } from './real-timers.js';
 
 const PIECE_BYTES = 3 * 2 ** 16;
 const PIECE_LETTERS = (PIECE_BYTES / 3) * 4;

@@ -1,4 +1,4 @@
-import { realNow } from '../base/real-time.js';
+import { realNow } from '../base/host.js';
 import type { Source } from '../recording/frame-view.js';
 import type { Handlers } from './queries/reader.js';
 import { clamp } from './slices.js';

@@ -1,32 +1,6 @@
-import { TickbackError } from '../base/errors.js';
-import { realNow } from '../base/real-time.js';
-import { NEW_TURN, type Task } from '../base/task.js';
-import { nextTurn } from './real-timers.js';
+import type { Task } from '../base/task.js';
 
-export const SLICE_MS = 6;
 const MAX_ROWS = 500;
-const MAX_STRETCH = 2;
-
-/** Runs a job for `sliceMs` at a time. A cancelled job is returned from, so its `finally` blocks run. */
-export async function runSliced<T>(
-  job: Task<T>,
-  sliceMs: number,
-  isCancelled: () => boolean,
-  waitForTurn: () => Promise<void> = nextTurn,
-): Promise<T> {
-  for (let end = realNow(); !isCancelled(); await waitForTurn()) {
-    // Beside a game that draws slowly, turns are rare, and a longer one is not noticed.
-    const now = realNow();
-    end = now + Math.min(Math.max(sliceMs, (now - end) / 3), sliceMs * MAX_STRETCH);
-    do {
-      const step = job.next();
-      if (step.done) return step.value;
-      if (step.value === NEW_TURN) break;
-    } while (realNow() < end);
-  }
-  job.return(undefined as T);
-  throw new TickbackError('CANCELLED', 'The query was cancelled.');
-}
 
 /** The part of a list of `total` rows to answer with. A window past the end shows the last rows. */
 export function windowOf(asked: { from: number; to: number }, total: number): { from: number; to: number } {

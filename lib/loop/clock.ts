@@ -1,5 +1,5 @@
+import { realDateNow, realNow } from '../base/host.js';
 import { randomAt } from '../base/random.js';
-import { realDateNow, realNow } from '../base/real-time.js';
 import type { FrameView } from '../recording/frame-view.js';
 import type { Notes } from '../timeline/notes.js';
 import type { GameClock } from '../timeline/timeline.js';

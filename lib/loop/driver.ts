@@ -1,7 +1,7 @@
 import { A_FUNCTION, checkArgument } from '../base/check.js';
 import { messageOf, TickbackError } from '../base/errors.js';
 import { Hooks } from '../base/hooks.js';
-import { realNow } from '../base/real-time.js';
+import { realNow } from '../base/host.js';
 import type { Branch } from '../timeline/branch.js';
 import type { Notes } from '../timeline/notes.js';
 import type { Timeline } from '../timeline/timeline.js';

@@ -1,6 +1,6 @@
 import type { Rewind } from 'tickback';
+import { host, realNow } from '../base/host.js';
 import type { Changes } from './changes.js';
-import { real, realNow } from './hooks/real.js';
 import { adoptTimers } from './hooks/timers.js';
 import { corrections, noteHeld } from './input/held.js';
 import { syncListeners } from './input/listeners.js';
@@ -51,16 +51,16 @@ export class Frames {
     this.rewind = turns.rewind;
     this.tick = this.rewind.loop((steps: PendingInput[], beat?: HostTick) => this.update(steps, beat));
     const onAnimationFrame = (time: number): void => {
-      this.request = real.requestAnimationFrame(onAnimationFrame);
+      this.request = host.requestAnimationFrame(onAnimationFrame);
       this.onHostTick({ timestamp: Math.max(state.time, turns.clock - Math.max(0, realNow() - time)) });
     };
-    this.request = real.requestAnimationFrame(onAnimationFrame);
-    this.interval = real.setInterval(() => document.hidden && this.onHostTick({}), HIDDEN_BEAT_MS);
+    this.request = host.requestAnimationFrame(onAnimationFrame);
+    this.interval = host.setInterval(() => document.hidden && this.onHostTick({}), HIDDEN_BEAT_MS);
   }
 
   stop(): void {
-    real.cancelAnimationFrame(this.request);
-    real.clearTimeout(this.interval);
+    host.cancelAnimationFrame(this.request);
+    host.clearTimeout(this.interval);
   }
 
   /** Call it after each restore, since a seek and a resume may both come between two beats. */

@@ -1,3 +1,4 @@
+import { shareHost } from '../base/host.js';
 import { hookEffects } from './hooks/effects.js';
 import { hookStorage } from './hooks/storage.js';
 import { hookTime } from './hooks/time.js';
@@ -9,8 +10,8 @@ import { hookCanvases } from './pictures/camera.js';
 export { attach, detach } from './attach.js';
 export type { AttachOptions } from './options.js';
 
-// By now every module above has loaded, the core and the panel among them, and has taken the real time and timers.
 if (typeof document !== 'undefined') {
+  shareHost();
   hookTime();
   hookTimers();
   hookListeners();

@@ -1,5 +1,5 @@
 import type { Rewind } from 'tickback';
-import { realDateNow, realNow, realRandom } from './hooks/real.js';
+import { realDateNow, realNow, realRandom } from '../base/host.js';
 
 /** Time stands still in a callback, but moves on at every so many reads, so that a loop which waits for it ends. */
 const STILL_READS = 256;

@@ -1,10 +1,9 @@
 import { messageOf } from '../base/errors.js';
+import { nextTurn, runSliced, SLICE_MS } from '../base/scheduler.js';
 import { downloadRecording } from '../browser/download.js';
 import { previousRun } from '../browser/runs.js';
 import { inspectRecording } from '../inspector/inspect-recording.js';
 import { savedBytes, toBase64Task } from '../inspector/pieces.js';
-import { nextTurn } from '../inspector/real-timers.js';
-import { runSliced, SLICE_MS } from '../inspector/slices.js';
 import { openTask } from '../recording/file/open.js';
 import { isCancellation, type OpenFile, type Panel } from './model.js';
 import { withProgress } from './work.js';

@@ -1,8 +1,8 @@
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../base/errors.js';
-import { realNow } from '../base/real-time.js';
-import { nextTask, nextTurn } from '../inspector/real-timers.js';
+import { realNow } from '../base/host.js';
+import { nextTask, nextTurn } from '../base/scheduler.js';
 import type { Status } from '../inspector/types.js';
 import { isCancellation } from './model.js';
 

@@ -1,6 +1,6 @@
 // Keeps the panel's input and the game's apart.
+import { listen } from '../base/host.js';
 import type { Panel } from './model.js';
-import { listen } from './real-page.js';
 import { runHotkey, runShortcut } from './shortcuts.js';
 
 /** Moves and releases go through, or a drag that began in the game would never end. */

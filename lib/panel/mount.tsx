@@ -1,10 +1,10 @@
-import { render } from 'preact';
+import { options as preactOptions, render } from 'preact';
 import { TickbackError } from '../base/errors.js';
+import { listen } from '../base/host.js';
+import { nextTask, nextTurn } from '../base/scheduler.js';
 import type { Inspector } from '../inspector/inspector.js';
-import { nextTurn } from '../inspector/real-timers.js';
 import { focusKeeper, isolateInput } from './isolate-input.js';
 import { type MountOptions, Panel } from './model.js';
-import { listen, scheduleEffectsInRealTime } from './real-page.js';
 import { Shell } from './shell.js';
 import { STYLES } from './styles/index.js';
 import { TABS } from './tabs/index.js';
@@ -13,7 +13,8 @@ import { TABS } from './tabs/index.js';
 export function mountInspector(inspector: Inspector, options: MountOptions = {}): { panel: Panel; remove(): void } {
   if (typeof document === 'undefined')
     throw new TickbackError('NO_PAGE', 'The panel needs a page. In Node, use serveInspector() from tickback/node.');
-  scheduleEffectsInRealTime();
+  // Preact would otherwise run effects on the page's animation frames, which stop when an attached game is paused.
+  preactOptions.requestAnimationFrame ??= (run): void => void nextTask().then(run);
   const host = document.createElement('div');
   const root = host.attachShadow({ mode: 'open' });
   // A constructed sheet needs no exception in the page's Content Security Policy, as a style element would.

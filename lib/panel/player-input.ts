@@ -1,4 +1,4 @@
-import { listen } from './real-page.js';
+import { listen } from '../base/host.js';
 
 /** A browser sends the mouse's and the touch's events after these. */
 const TYPES = ['keydown', 'keyup', 'pointerdown', 'pointermove', 'pointerup', 'click', 'wheel'];

@@ -1,3 +1,4 @@
+import { realStorage } from '../base/host.js';
 import { parsePath } from '../base/path.js';
 import type { SeriesKey } from '../inspector/types.js';
 
@@ -83,7 +84,7 @@ export function repair(settings: Partial<Settings>): Settings {
 
 export function loadSettings(): Settings {
   try {
-    return repair({ ...(JSON.parse(localStorage.getItem(STORAGE_KEY) ?? '{}') as Partial<Settings>) });
+    return repair({ ...(JSON.parse(realStorage()?.getItem(STORAGE_KEY) ?? '{}') as Partial<Settings>) });
   } catch {
     return defaults();
   }
@@ -91,7 +92,7 @@ export function loadSettings(): Settings {
 
 export function saveSettings(settings: Settings): void {
   try {
-    localStorage.setItem(STORAGE_KEY, JSON.stringify(settings));
+    realStorage()?.setItem(STORAGE_KEY, JSON.stringify(settings));
   } catch {
     // Where storage is refused or full, the layout lasts for this visit.
   }

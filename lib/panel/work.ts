@@ -1,4 +1,4 @@
-import { realClearTimeout, realSetTimeout } from '../inspector/real-timers.js';
+import { host } from '../base/host.js';
 import type { Notice, Panel } from './model.js';
 
 /** Work that is over sooner than this would only make the panel flicker. */
@@ -14,7 +14,7 @@ export async function withProgress<T>(
   const cancel = (): void => controller.abort();
   const notice: Notice = { tone: 'busy', text, actions: [{ label: 'Cancel', run: cancel }] };
   const unmounting = panel.changes.subscribe({ complete: cancel });
-  const timer = realSetTimeout(() => {
+  const timer = host.setTimeout(() => {
     panel.working.add(notice);
     panel.changed();
   }, QUIET_MS);
@@ -26,7 +26,7 @@ export async function withProgress<T>(
   try {
     return await work(controller.signal, onProgress);
   } finally {
-    realClearTimeout(timer);
+    host.clearTimeout(timer);
     unmounting.unsubscribe();
     if (panel.working.delete(notice)) panel.changed();
   }

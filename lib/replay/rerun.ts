@@ -1,5 +1,5 @@
 import { TickbackError } from '../base/errors.js';
-import { realNow } from '../base/real-time.js';
+import { realNow } from '../base/host.js';
 import type { Task } from '../base/task.js';
 import { type Driver, errorNote } from '../loop/driver.js';
 import { spySources } from '../loop/globals.js';

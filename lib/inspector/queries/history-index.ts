@@ -1,4 +1,4 @@
-import { realNow } from '../../base/real-time.js';
+import { realNow } from '../../base/host.js';
 import type { Task } from '../../base/task.js';
 import type { FrameView, Source } from '../../recording/frame-view.js';
 import { nearestFrame } from '../playhead.js';

@@ -1,4 +1,5 @@
 import { parsePath } from '../../base/path.js';
+import { runSliced, SLICE_MS } from '../../base/scheduler.js';
 import type { Task } from '../../base/task.js';
 import type { FrameView, Source } from '../../recording/frame-view.js';
 import { missingPath } from '../../recording/query/value-ref.js';
@@ -6,7 +7,6 @@ import { valueAt } from '../../recording/recording.js';
 import type { Pace } from '../local.js';
 import { nearestFrame } from '../playhead.js';
 import { Views } from '../queries/views.js';
-import { runSliced, SLICE_MS } from '../slices.js';
 import { findBodies, foundPoint } from './positions.js';
 import { layerOf, rounded } from './shapes.js';
 import type { Bodies, Layer, Point, WorldInspector, WorldOptions } from './types.js';

@@ -1,5 +1,5 @@
 import { writeSync } from 'node:fs';
-import { realNow } from '../../base/real-time.js';
+import { realNow } from '../../base/host.js';
 import { printable } from '../../recording/text/printable.js';
 
 /** As `grep` and `diff` have them. */

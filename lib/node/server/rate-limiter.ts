@@ -1,4 +1,4 @@
-import { realNow } from '../../base/real-time.js';
+import { realNow } from '../../base/host.js';
 
 const MESSAGES_A_SECOND = 500;
 const BURST = 1000;

@@ -1,7 +1,7 @@
 import { type WebSocket, WebSocketServer } from 'ws';
 import { A_BOOLEAN, checkArgument, checkOptions, type Rule } from '../../base/check.js';
 import { describe, TickbackError } from '../../base/errors.js';
-import { repeat } from '../../inspector/real-timers.js';
+import { repeat } from '../../base/scheduler.js';
 import { type MatchInfo, MAX_MESSAGE_BYTES } from '../../inspector/remote/protocol.js';
 import type { Rewind } from '../../rewind/api.js';
 import { Match, type MatchOptions } from './match.js';

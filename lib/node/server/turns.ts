@@ -1,6 +1,5 @@
 // The queries of all viewers take turns. It is one queue for the process, as there is one event loop to share.
-import { realNow } from '../../base/real-time.js';
-import { realSetTimeout } from '../../inspector/real-timers.js';
+import { host, realNow } from '../../base/host.js';
 
 /** After each millisecond of queries the game has two to itself, so more viewers slow the viewers and not the game. */
 const REST_FOR_WORK = 2;
@@ -31,7 +30,7 @@ function giveTurn(): void {
     owedMs = Math.min(MAX_REST_MS, owedMs + (realNow() - start) * REST_FOR_WORK);
     const restMs = Math.floor(owedMs);
     owedMs -= restMs;
-    if (restMs > 0) realSetTimeout(giveTurn, restMs);
+    if (restMs > 0) host.setTimeout(giveTurn, restMs);
     else giveTurn();
   });
 }

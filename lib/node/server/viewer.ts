@@ -1,7 +1,7 @@
 import type { WebSocket } from 'ws';
 import { messageOf, TickbackError } from '../../base/errors.js';
+import { repeat } from '../../base/scheduler.js';
 import { type MethodName, METHODS } from '../../inspector/inspector.js';
-import { repeat } from '../../inspector/real-timers.js';
 import { deltaOf } from '../../inspector/remote/delta.js';
 import type { CallName, MatchInfo, Overview, Reply, Request, Target } from '../../inspector/remote/protocol.js';
 import { Calls } from './calls.js';

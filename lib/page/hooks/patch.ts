@@ -1,3 +1,8 @@
+import { currentGlobals } from '../../base/host.js';
+
+/** What the hooks pass through to. It may be the hooks of a copy of tickback that loaded earlier, which then still work. */
+export const previous = currentGlobals();
+
 export type Method = (this: unknown, ...args: unknown[]) => unknown;
 
 /** Tells a replay that this source of time or chance is recorded, and so is not the cause of a divergence. */

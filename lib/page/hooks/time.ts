@@ -1,11 +1,10 @@
 import { page } from '../page.js';
-import { markRecorded } from './patch.js';
-import { realDateNow, realNow, realRandom } from './real.js';
+import { markRecorded, previous } from './patch.js';
 
 export function hookTime(): void {
-  Math.random = markRecorded(() => page.attachment?.turns.random() ?? realRandom());
-  Performance.prototype.now = markRecorded(() => page.attachment?.turns.now() ?? realNow());
-  Date.now = markRecorded(() => page.attachment?.turns.dateNow() ?? realDateNow());
+  Math.random = markRecorded(() => page.attachment?.turns.random() ?? previous.random());
+  Performance.prototype.now = markRecorded(() => page.attachment?.turns.now() ?? previous.now());
+  Date.now = markRecorded(() => page.attachment?.turns.dateNow() ?? previous.dateNow());
 
   // A proxy, so that its dates are real ones and `instanceof` holds both ways.
   const RealDate = Date;

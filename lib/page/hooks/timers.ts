@@ -1,6 +1,7 @@
+import { realNow } from '../../base/host.js';
 import { asTool, isToolRunning, page } from '../page.js';
 import { LOOP_DEPTH, type Pending, type Timer } from '../state.js';
-import { real, realNow } from './real.js';
+import { previous } from './patch.js';
 
 /** What browsers make of a shorter delay in a chain of timers. */
 const MIN_LOOP_DELAY = 4;
@@ -19,7 +20,7 @@ export function hookTimers(): void {
     clearInterval: clearTimer,
     requestAnimationFrame: requestFrame,
     cancelAnimationFrame: (id: number) =>
-      cancel(id, page.state.animationFrames, looseFrames, real.cancelAnimationFrame),
+      cancel(id, page.state.animationFrames, looseFrames, previous.cancelAnimationFrame),
   });
 }
 
@@ -39,11 +40,11 @@ export function adoptTimers(now: number): void {
   if (looseTimers.size + looseFrames.size === 0) return;
   const { timers, animationFrames } = page.state;
   for (const [id, { pending, handle }] of looseTimers) {
-    real.clearTimeout(handle);
+    previous.clearTimeout(handle);
     timers.set(id, { ...pending, due: now + Math.max(0, pending.due - realNow()) });
   }
   for (const [id, { pending, handle }] of looseFrames) {
-    real.cancelAnimationFrame(handle);
+    previous.cancelAnimationFrame(handle);
     animationFrames.set(id, pending);
   }
   looseTimers.clear();
@@ -75,7 +76,7 @@ function setTimer(handler: TimerHandler, delay: unknown, args: unknown[], repeat
   const callback = (typeof handler === 'function' ? handler : () => (0, eval)(String(handler))) as Pending['callback'];
   const asked = Math.max(0, Number(delay) | 0);
   if (isToolRunning())
-    return (repeats ? real.setInterval : real.setTimeout)(() => asTool(() => callback(...args)), asked);
+    return (repeats ? previous.setInterval : previous.setTimeout)(() => asTool(() => callback(...args)), asked);
 
   const depth = repeats ? LOOP_DEPTH : page.depth;
   const wait = depth === LOOP_DEPTH ? Math.max(MIN_LOOP_DELAY, asked) : asked;
@@ -91,13 +92,13 @@ function armTimer(timer: Timer, delay: number, knownId?: number): number {
   const { every } = timer;
   const repeats = delay === every;
   const fire = (): void => {
-    if (mustWait(timer)) return real.clearTimeout(handle);
+    if (mustWait(timer)) return previous.clearTimeout(handle);
     if (every === undefined) looseTimers.delete(id);
     else if (repeats) timer.due = realNow() + every;
     else armTimer(timer, every, id);
     callPending(timer, timer.args);
   };
-  const handle = (repeats ? real.setInterval : real.setTimeout)(fire, delay);
+  const handle = (repeats ? previous.setInterval : previous.setTimeout)(fire, delay);
   const id = knownId ?? handle;
   timer.due = realNow() + delay;
   looseTimers.set(id, { pending: timer, handle });
@@ -106,8 +107,8 @@ function armTimer(timer: Timer, delay: number, knownId?: number): number {
 
 function requestFrame(callback: FrameRequestCallback): number {
   // The browser has the right words for a callback that is no function.
-  if (typeof callback !== 'function') return real.requestAnimationFrame(callback);
-  if (isToolRunning()) return real.requestAnimationFrame((time) => asTool(() => callback(time)));
+  if (typeof callback !== 'function') return previous.requestAnimationFrame(callback);
+  if (isToolRunning()) return previous.requestAnimationFrame((time) => asTool(() => callback(time)));
   const { state, depth } = page;
   const pending = { callback: callback as Pending['callback'], depth };
   if (!isForGame()) return armFrame(pending);
@@ -116,7 +117,7 @@ function requestFrame(callback: FrameRequestCallback): number {
 }
 
 function armFrame(pending: Pending, knownId?: number): number {
-  const handle = real.requestAnimationFrame((time) => {
+  const handle = previous.requestAnimationFrame((time) => {
     if (mustWait(pending)) return;
     looseFrames.delete(id);
     callPending(pending, [page.attachment?.turns.clock ?? time]);
@@ -127,7 +128,7 @@ function armFrame(pending: Pending, knownId?: number): number {
 }
 
 function clearTimer(id: unknown): void {
-  cancel(id, page.state.timers, looseTimers, real.clearTimeout);
+  cancel(id, page.state.timers, looseTimers, previous.clearTimeout);
 }
 
 function cancel<T>(given: unknown, owned: Map<number, T>, loose: Loose<T>, stop: (handle: number) => void): void {

@@ -1,9 +1,10 @@
-import { hookAccessor, hookMethod, type Method } from '../hooks/patch.js';
-import { realListen, realUnlisten } from '../hooks/real.js';
+import { hookAccessor, hookMethod, type Method, previous } from '../hooks/patch.js';
 import { isForTool, isToolRunning, page } from '../page.js';
 import type { Listener } from '../state.js';
 import { noteReallyHeld } from './held.js';
 import { INPUT_TYPES, isInput } from './records.js';
+
+const { addEventListener: realListen, removeEventListener: realUnlisten } = previous;
 
 type Given = EventListenerOrEventListenerObject | null;
 type Callback = EventListener;

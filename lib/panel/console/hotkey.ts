@@ -1,5 +1,5 @@
+import { listen } from '../../base/host.js';
 import type { Panel } from '../model.js';
-import { listen } from '../real-page.js';
 
 export const PROMPT = '.console-prompt input';
 

@@ -1,8 +1,9 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { Subject } from 'rxjs';
 import { messageOf } from '../../base/errors.js';
+import { host } from '../../base/host.js';
+import { nextTask } from '../../base/scheduler.js';
 import type { ConsoleAnswer, ConsoleStatus } from '../../inspector/live/console.js';
-import { nextTask, realClearTimeout, realSetTimeout } from '../../inspector/real-timers.js';
 import type { Panel } from '../model.js';
 import { traceText } from '../source.js';
 import { PageControls } from './controls.js';
@@ -31,7 +32,7 @@ export class ConsoleModel {
   private readonly controls: PageControls;
   private nextId = 0;
   private lastNotice: number | undefined;
-  private timer: unknown;
+  private timer: number | undefined;
   private lastLine: Promise<unknown> = Promise.resolve();
   private isStarted = false;
   private isSending = false;
@@ -53,7 +54,7 @@ export class ConsoleModel {
     this.refreshIn(0);
     return () => {
       this.isStarted = false;
-      realClearTimeout(this.timer);
+      host.clearTimeout(this.timer);
       opening.unsubscribe();
       stopControls();
     };
@@ -131,8 +132,8 @@ export class ConsoleModel {
   }
 
   private refreshIn(ms: number): void {
-    realClearTimeout(this.timer);
-    if (this.isStarted) this.timer = realSetTimeout(() => void this.refresh(), ms);
+    host.clearTimeout(this.timer);
+    if (this.isStarted) this.timer = host.setTimeout(() => void this.refresh(), ms);
   }
 
   /** The pointer moves faster than a remote game answers, so only its latest place waits its turn. */

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import uPlot from 'uplot';
-import { nextTurn } from '../../inspector/real-timers.js';
+import { nextTurn } from '../../base/scheduler.js';
 import type { Span } from '../../inspector/types.js';
 import { useSize } from '../hooks.js';
 import { MONO_FONT, type Palette, PALETTES } from '../styles/theme.js';

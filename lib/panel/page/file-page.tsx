@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
+import { runSliced, SLICE_MS } from '../../base/scheduler.js';
+import type { Task } from '../../base/task.js';
 import { inspectRecording } from '../../inspector/inspect-recording.js';
 import { fromBase64, fromBase64Task } from '../../inspector/pieces.js';
 import type { Target } from '../../inspector/remote/protocol.js';
-import type { Task } from '../../base/task.js';
-import { runSliced, SLICE_MS } from '../../inspector/slices.js';
 import { inspectWorld } from '../../inspector/world/inspect-world.js';
 import { openTask } from '../../recording/file/open.js';
 import type { History } from '../../recording/recording.js';

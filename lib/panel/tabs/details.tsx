@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { nextTurn } from '../../inspector/real-timers.js';
+import { nextTurn } from '../../base/scheduler.js';
 import type { Cause } from '../../inspector/types.js';
 import { addGraph } from '../graphs/graph-list.js';
 import { Sparkline } from '../graphs/sparkline.js';

@@ -5,8 +5,8 @@ import { orcGame, openSocket, serve, socketUrl } from './support.js';
 /** The server's 15-second timers, which the test fires itself. */
 const mockPingTimers = new Set<() => void>();
 
-jest.mock('../../../lib/inspector/real-timers.js', () => {
-  const real = jest.requireActual('../../../lib/inspector/real-timers.js');
+jest.mock('../../../lib/base/scheduler.js', () => {
+  const real = jest.requireActual('../../../lib/base/scheduler.js');
   const hold = (run) => (mockPingTimers.add(run), () => mockPingTimers.delete(run));
   return { ...real, repeat: (run, ms) => (ms === 15_000 ? hold(run) : real.repeat(run, ms)) };
 });

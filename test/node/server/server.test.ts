@@ -11,9 +11,9 @@ const ROWS = { from: 0, to: 200 };
 
 /** A query is long when each look at the clock costs this much, however quick the machine is. */
 const mockClock = { msALook: 0, ahead: 0 };
-jest.mock('../../../lib/base/real-time.js', () => ({
+jest.mock('../../../lib/base/host.js', () => ({
+  ...jest.requireActual('../../../lib/base/host.js'),
   realNow: () => performance.now() + (mockClock.ahead += mockClock.msALook),
-  realDateNow: Date.now,
 }));
 afterEach(() => void (mockClock.msALook = 0));
 

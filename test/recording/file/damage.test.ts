@@ -9,7 +9,11 @@ import { doubles, fileOf, infoRecord, recordsOf, varints, withContent } from './
 import { errorOf, frameOf, intactFrames, startGame } from './runs.js';
 
 // A clock that stands still makes the file, and so each seed's damage, the same in every run.
-jest.mock('../../../lib/base/real-time.js', () => ({ realNow: () => 0, realDateNow: () => 0 }));
+jest.mock('../../../lib/base/host.js', () => ({
+  ...jest.requireActual('../../../lib/base/host.js'),
+  realNow: () => 0,
+  realDateNow: () => 0,
+}));
 
 const { rewind, play } = startGame();
 play(63);
