@@ -7,7 +7,7 @@ import { planLayout } from './classify/plan-layout.js';
 import { Policy } from './classify/policy.js';
 import { IGNORED } from './classify/properties.js';
 import { COPIES } from './copy.js';
-import { ResolvedFrame } from './restore/contents.js';
+import { ResolvedFrame } from './restore/resolved-frame.js';
 import type { Subject } from './root.js';
 import { Comparer } from './scan/comparer.js';
 import { Groups } from './scan/group.js';
@@ -21,8 +21,8 @@ export const ROOT_TABLE = new Policy('scan');
 const NODES_PER_STEP = 2048;
 const ALL_NODES = 2 ** 30 - 1;
 
-/** Stands for a copy that is gone. It is never compared, also by a capture that adopts it from another. */
-class Gone {}
+/** The placeholder for one of the rewind's own copies that was not kept. No capture ever compares it. */
+class MissingCopy {}
 
 /** Keeps a dictionary equal to the live objects, and writes what that takes into the open frame. */
 export class Capture {
@@ -42,7 +42,7 @@ export class Capture {
   private reclassified = 0;
   private reclassifiedRoots = 0;
 
-  /** `start` is a recorded frame to go on from. It must be followed by `adopt`. */
+  /** `start` is a recorded frame to go on from. It must be followed by `attachValues`. */
   constructor(
     private readonly subject: Subject,
     start?: Keyframe,
@@ -60,7 +60,7 @@ export class Capture {
   }
 
   /** Takes the live value of each handle of the frame that it starts from. */
-  *adopt(values: readonly unknown[]): Task<void> {
+  *attachValues(values: readonly unknown[]): Task<void> {
     const { nodes, dictionary } = this;
     for (let handle = FIRST_NODE; handle < dictionary.rowCount; handle++) {
       if (handle % NODES_PER_STEP === 0) yield;
@@ -68,11 +68,11 @@ export class Capture {
       const layout = hasShape(kind) ? (values[dictionary.shape(handle)] as Layout) : undefined;
       nodes.values[handle] = nodes.policies[handle] = undefined;
       if (kind === Kind.Free) continue;
-      // A copy that is gone needs no object: the next scan finds its successor, and frees it.
-      const value = values[handle] ?? new Gone();
+      // A copy that was not kept needs no real object: the next scan finds a newer copy in its slot, and frees it.
+      const value = values[handle] ?? new MissingCopy();
       nodes.register(handle, value, layout?.policy);
       if (kind === Kind.Shape) this.layouts.use(value as Layout);
-      if (layout && !isA(value, Gone)) this.comparer.attach(handle, value as object, layout);
+      if (layout && !isA(value, MissingCopy)) this.comparer.attach(handle, value as object, layout);
     }
     yield* nodes.refCounts.recount();
   }
@@ -146,7 +146,7 @@ export class Capture {
     return count < most;
   }
 
-  /** A new root waits until all that the earlier ones reach is placed. Returns false once the queues are empty. */
+  /** A new root waits until all that earlier roots reach is written. Returns false once the queues are empty. */
   private reclassifyNext(): boolean {
     const { toReclassify, rootsToReclassify } = this.nodes;
     if (this.reclassified === toReclassify.length) {

@@ -12,10 +12,10 @@ import { liveContents } from './restore/contents.js';
 import { writeContents } from './restore/write-contents.js';
 
 const MAX_OBJECTS = 100_000;
-/** Host objects whose whole point is contents that nobody can read. */
+/** Host objects whose contents cannot be read. */
 const UNREADABLE = /^(?:Promise|WeakMap|WeakSet|WeakRef)$/;
 
-/** What a copy refers to without having copied it. */
+/** The objects that copies hold by reference. */
 const byReference = new WeakSet<object>();
 
 export const COPIES = new Policy('copy', { opaque: (value): boolean => byReference.has(value) });
@@ -23,9 +23,9 @@ export const COPIES = new Policy('copy', { opaque: (value): boolean => byReferen
 export interface CopyRules {
   /** For an error: "Argument 2 of the update". */
   readonly what: string;
-  /** True for an object that stands for itself, such as a tracked one. */
+  /** True for an object to hold by reference, such as a tracked one. */
   readonly keeps: (object: object) => boolean;
-  /** True if the copy must be able to take the value's place, so that what cannot be copied is an error. */
+  /** True if a replay will use the copy instead of the value. Anything that cannot be copied is then an error. */
   readonly isInput: boolean;
 }
 

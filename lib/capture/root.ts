@@ -8,7 +8,7 @@ export interface Binding {
   readonly isCopy: boolean;
 }
 
-/** A named way in. It is a node like any Tracked, so a frame knows which roots it had, and with which options. */
+/** A named entry point into the game's state. It is stored like a Tracked, so each frame records its roots and their options. */
 export class Root extends TrackedValue {
   constructor(
     readonly name: string,

@@ -1,5 +1,6 @@
 import { COPIES } from '../capture/copy.js';
-import { areAlike, ResolvedFrame } from '../capture/restore/contents.js';
+import { areAlike } from '../capture/restore/contents.js';
+import { ResolvedFrame } from '../capture/restore/resolved-frame.js';
 import { Patch } from '../capture/restore/patch.js';
 import { revive } from '../capture/restore/restore.js';
 import type { Driver } from '../loop/driver.js';

@@ -32,16 +32,16 @@ export class Allocator {
   // What a frame frees waits until the end of the next. By then the lanes have let go of nearly all those cells, and
   // within one frame a handle never means two nodes.
   private freed = new IntStack();
-  private cooling = new IntStack();
+  private freedEarlier = new IntStack();
 
   constructor(dictionary: Dictionary) {
     this.nextRow = dictionary.rowCount;
-    const placed: number[] = [];
+    const inUse: number[] = [];
     for (let handle = dictionary.rowCount - 1; handle >= FIRST_NODE; handle--) {
       if (dictionary.kind(handle) === Kind.Free) this.rows.push(handle);
-      else if (dictionary.size(handle) > 0) placed.push(handle);
+      else if (dictionary.size(handle) > 0) inUse.push(handle);
     }
-    for (const handle of placed.reverse().sort((a, b) => dictionary.position(a) - dictionary.position(b))) {
+    for (const handle of inUse.reverse().sort((a, b) => dictionary.position(a) - dictionary.position(b))) {
       const position = dictionary.position(handle);
       const capacity = capacityFor(dictionary.size(handle));
       this.reuseRun(this.top, position - this.top);
@@ -85,20 +85,20 @@ export class Allocator {
   }
 
   endFrame(): void {
-    const ready = this.cooling;
+    const ready = this.freedEarlier;
     while (ready.length > 0) {
       const capacity = ready.pop();
       if (capacity === 0) this.rows.push(ready.pop());
       else this.reuseRun(ready.pop(), capacity);
     }
-    this.cooling = this.freed;
+    this.freedEarlier = this.freed;
     this.freed = ready;
   }
 
   /** True if no node has a cell in this range. It may say false for a range that is free. */
   isUnused(start: number, end: number): boolean {
     if (start >= this.top || this.gaps.some((gap) => gap.start <= start && end <= gap.end)) return true;
-    return [this.freed, this.cooling].some((runs) => runs.length < 4096 && covers(runs, start, end));
+    return [this.freed, this.freedEarlier].some((runs) => runs.length < 4096 && covers(runs, start, end));
   }
 
   private reuseRun(start: number, length: number): void {

@@ -133,7 +133,7 @@ export class Cursor {
     const isKnown = handle >= FIRST_NODE && handle < MAX_NODES;
     if (!isKnown || (dictionary.kind(handle) === Kind.Free) !== (op === Op.Create)) throw damaged('an op has no node');
     listener?.willChange?.(handle, op === Op.Free);
-    if (op === Op.Succeed) return this.succeed(handle, input, start, listener);
+    if (op === Op.Replace) return this.replace(handle, input, start, listener);
     let position = -1;
     if (op === Op.Set) position = this.set(handle, input);
     else if (op === Op.Create || op === Op.Reshape) this.allocate(handle, input);
@@ -164,7 +164,7 @@ export class Cursor {
   }
 
   /** To a listener it is a Set, a Free and a Create. */
-  private succeed(parent: number, input: ByteReader, start: number, listener?: FrameListener): void {
+  private replace(parent: number, input: ByteReader, start: number, listener?: FrameListener): void {
     const { dictionary } = this;
     const slot = this.readSlot(parent, input);
     const old = dictionary.handleAt(slot);
@@ -173,7 +173,7 @@ export class Cursor {
     if (!isNew || old < FIRST_NODE || dictionary.kind(old) !== Kind.Object) throw damaged('an op has no node');
     listener?.willChange?.(old, true);
     listener?.willChange?.(handle, false);
-    readSlots(input, dictionary, dictionary.succeed(slot, handle), dictionary.size(handle));
+    readSlots(input, dictionary, dictionary.replaceNode(slot, handle), dictionary.size(handle));
     listener?.opCost?.(handle, input.at - start, Op.Create, -1);
   }
 

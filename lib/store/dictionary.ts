@@ -7,7 +7,7 @@ import { Arena } from './wasm/arena.js';
 export const ROW_BYTES = 24;
 export const ROW_WORDS = 6;
 
-/** A whole dictionary at one moment. */
+/** A whole dictionary as of one frame. */
 export interface Keyframe {
   readonly rows: Blocks;
   readonly cells: Blocks;
@@ -121,7 +121,7 @@ export class Dictionary {
   }
 
   /** Frees the node in a slot, and gives its row's contents and that slot to a new one. Returns where its cells start. */
-  succeed(slot: number, handle: number): number {
+  replaceNode(slot: number, handle: number): number {
     if (handle >= this.rowCount) this.addRows(handle);
     const { rows, cells } = this;
     const { words, numbers } = rows;

@@ -96,7 +96,7 @@ export const Op = {
   /** The frame was too large for a list of changes, so the keyframe holds it, and its outside writes are not known. */
   Jump: 11,
   /** A new object takes the slot, the shape and the cells of an old one, which is freed. */
-  Succeed: 12,
+  Replace: 12,
 } as const;
 
 export const MAX_NODES = 2 ** 22;

@@ -14,7 +14,7 @@ const MAX_LANE_WORDS = 2 ** 20;
 const OP_WORK = 8;
 const MATCHES_NO_FLAGS = -1;
 
-/** The state has outgrown a limit while the node `handle` was being placed. */
+/** The state has outgrown a limit while the node `handle` was being written. */
 export class StateTooLarge extends Error {
   constructor(
     readonly handle: number,
@@ -30,7 +30,7 @@ export class StateTooLarge extends Error {
  * Changes a dictionary, and encodes each change into the open frame.
  *
  * While the lanes are open, changed numbers are stored together when they close, after every op so far. So during
- * that time a node must not be spliced or placed once one of its numbers has been set.
+ * that time a node must not be spliced or allocated once one of its numbers has been set.
  */
 export class FrameWriter implements ArenaClient {
   readonly dictionary = new Dictionary();
@@ -72,7 +72,7 @@ export class FrameWriter implements ArenaClient {
     return handle;
   }
 
-  /** Gives a new or existing node fresh cells and returns their position. Fill them all, then call `placed`. */
+  /** Gives a new or existing node fresh cells and returns their position. Fill them all, then call `encodeCells`. */
   allocate(handle: number, kind: Kind, shape: number, size: number): number {
     const { dictionary, out } = this;
     const isNew = dictionary.kind(handle) === Kind.Free;
@@ -88,7 +88,7 @@ export class FrameWriter implements ArenaClient {
     return position;
   }
 
-  placed(handle: number): void {
+  encodeCells(handle: number): void {
     if (this.muted) return;
     const { dictionary, out } = this;
     const position = dictionary.position(handle);
@@ -186,15 +186,15 @@ export class FrameWriter implements ArenaClient {
   }
 
   /** Frees the plain object in a slot, and puts a new one in its cells, with the numbers from `first` on. Returns its handle. */
-  succeed(parent: number, slot: number, source: Float64Array, first: number): number {
+  replaceNode(parent: number, slot: number, source: Float64Array, first: number): number {
     const { dictionary, out } = this;
     const handle = this.reserve(parent);
     this.allocator.freeRow(dictionary.cells.words[slot * 2]);
-    const start = dictionary.succeed(slot, handle);
+    const start = dictionary.replaceNode(slot, handle);
     const size = dictionary.size(handle);
     const { numbers } = dictionary.cells;
     for (let index = 0; index < size; index++) numbers[start + index] = source[first + index];
-    this.op(Op.Succeed, parent);
+    this.op(Op.Replace, parent);
     out.length = putVarint(out.bytes, putVarint(out.bytes, out.length, slot - dictionary.position(parent)), handle);
     writeSlots(out, dictionary, start, size);
     this.work += OP_WORK + size;
@@ -239,7 +239,7 @@ export class FrameWriter implements ArenaClient {
 
   private takeCells(handle: number, size: number): number {
     const bytes = size * CELL_BYTES;
-    // Twice, because a level's successor is placed before the level is freed. A keyframe holds it to the budget itself.
+    // Twice, because a new level is written before the old one is freed. The exact budget is checked at a keyframe.
     if (bytes > this.maxBytes || this.stateBytes + bytes > this.maxBytes * 2)
       throw new StateTooLarge(handle, 'budget', bytes);
     const position = size < MAX_CELLS ? this.allocator.takeCells(size) : MAX_CELLS;

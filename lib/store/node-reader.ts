@@ -47,7 +47,7 @@ export interface ExternalInfo {
   readonly detail: Value;
 }
 
-/** One child of a node. A `field` is an own property, an `index` a place in a list or Set, a `key` a Map's entry. */
+/** One child of a node. A `field` is an own property, an `index` a position in a list or Set, a `key` a Map's entry. */
 export interface Entry {
   readonly via: 'field' | 'index' | 'key';
   readonly key: Value;

@@ -20,7 +20,7 @@ export function writeText(writer: FrameWriter, handle: number, kind: Kind, text:
     bytes[at++] = code;
     if (width === 2) bytes[at++] = code >> 8;
   }
-  writer.placed(handle);
+  writer.encodeCells(handle);
 }
 
 export function readText(dictionary: Dictionary, handle: number): string {

@@ -1,6 +1,6 @@
 import { runSync, type Task } from '../base/task.js';
 import { Capture } from '../capture/capture.js';
-import { ResolvedFrame } from '../capture/restore/contents.js';
+import { ResolvedFrame } from '../capture/restore/resolved-frame.js';
 import { isSmall } from '../capture/restore/restore.js';
 import { FrameView, MovingView, type Source } from '../recording/frame-view.js';
 import { Chunk, keyframeBytes } from '../store/chunk.js';
@@ -75,7 +75,7 @@ export class Branch implements Source {
     const branch = new Branch(settings, past);
     let isWhole = false;
     try {
-      yield* branch.capture.adopt(past.values);
+      yield* branch.capture.attachValues(past.values);
       isWhole = true;
     } finally {
       if (!isWhole) branch.dispose();

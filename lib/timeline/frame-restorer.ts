@@ -1,6 +1,6 @@
 import { messageOf, TickbackError, warn } from '../base/errors.js';
 import type { Capture } from '../capture/capture.js';
-import type { ResolvedFrame } from '../capture/restore/contents.js';
+import type { ResolvedFrame } from '../capture/restore/resolved-frame.js';
 import { rootHandles } from '../capture/restore/patch.js';
 import { applyBinding, Restorer } from '../capture/restore/restore.js';
 import type { Root } from '../capture/root.js';

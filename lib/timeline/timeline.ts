@@ -2,7 +2,7 @@ import { Subject } from 'rxjs';
 import { A_NUMBER, AN_INTEGER, checkArgument } from '../base/check.js';
 import { TickbackError } from '../base/errors.js';
 import { Hooks } from '../base/hooks.js';
-import { ResolvedFrame } from '../capture/restore/contents.js';
+import { ResolvedFrame } from '../capture/restore/resolved-frame.js';
 import { Patch } from '../capture/restore/patch.js';
 import { isSmall } from '../capture/restore/restore.js';
 import type { FrameView } from '../recording/frame-view.js';

@@ -1,5 +1,5 @@
 import { NEW_TURN, runSync, type Task } from '../base/task.js';
-import type { ResolvedFrame } from '../capture/restore/contents.js';
+import type { ResolvedFrame } from '../capture/restore/resolved-frame.js';
 import type { Driver } from '../loop/driver.js';
 import { moveTo } from '../recording/move-to.js';
 import type { Branch } from '../timeline/branch.js';

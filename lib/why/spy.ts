@@ -1,5 +1,6 @@
 import type { Entry } from '../capture/observe/watch.js';
-import { liveContents, type ResolvedFrame } from '../capture/restore/contents.js';
+import { liveContents } from '../capture/restore/contents.js';
+import type { ResolvedFrame } from '../capture/restore/resolved-frame.js';
 import { writeContents } from '../capture/restore/write-contents.js';
 import type { Root } from '../capture/root.js';
 import { FIRST_NODE, holdsValues, Kind } from '../store/format.js';

@@ -1,7 +1,7 @@
 import type { Task } from '../base/task.js';
 import { canProxy, classOf } from '../capture/classify/class-info.js';
 import { proxyOf } from '../capture/observe/proxy.js';
-import type { ResolvedFrame } from '../capture/restore/contents.js';
+import type { ResolvedFrame } from '../capture/restore/resolved-frame.js';
 import type { Driver } from '../loop/driver.js';
 import type { MovingView, Source } from '../recording/frame-view.js';
 import { moveTo } from '../recording/move-to.js';

@@ -1,7 +1,7 @@
 import { Kind } from '../../store/format.js';
 import { WATCHERS } from '../observe/watch.js';
 
-/** What all objects with one prototype have in common. Finding it out runs no getter of the game's. */
+/** What all objects with one prototype have in common. Working it out runs none of the game's getters. */
 export class ClassInfo {
   private static count = 0;
   readonly serial: number = ClassInfo.count++;
@@ -82,7 +82,7 @@ function examine(prototype: object, parent: ClassInfo): ClassInfo {
   return new ClassInfo(prototype, name, parent.kind, false, isHost, hasPrivate);
 }
 
-/** Asks the methods as they are now, not the class's source, which still shows the storage that `@tracked` replaces. */
+/** Reads each method's source. The class's own source would also show the #private storage that `@tracked` replaces. */
 function usesPrivate(prototype: object): boolean {
   return Reflect.ownKeys(prototype).some((key) => {
     const parts: unknown[] =
@@ -119,7 +119,7 @@ export function kindOf(object: object, info: ClassInfo): Kind | undefined {
   return isGenuine(object, info.kind) ? info.kind : undefined;
 }
 
-/** `Object.create(Map.prototype)` and another library's proxy of a Map have the prototype but not the insides. */
+/** `Object.create(Map.prototype)` and another library's proxy of a Map have the prototype but not the internal slots. */
 function isGenuine(object: object, kind: Kind): boolean {
   try {
     if (kind === Kind.Map) Map.prototype.has.call(object, 0);
@@ -133,7 +133,7 @@ function isGenuine(object: object, kind: Kind): boolean {
   }
 }
 
-/** Methods that use #private members or the insides of a built-in throw when `this` is a proxy. */
+/** Methods that use #private members or a built-in's internal slots throw when `this` is a proxy. */
 export function canProxy(kind: Kind | undefined, info: ClassInfo): boolean {
   if (kind === Kind.Object || kind === Kind.Array) return !info.hasPrivate;
   return (kind === Kind.Map || kind === Kind.Set) && info.isBuiltIn;

@@ -1,6 +1,4 @@
 import { Flag, Kind } from '../../store/format.js';
-import type { Restore } from '../restore/generate-restore.js';
-import type { Scan } from '../scan/generate-scan.js';
 import type { ClassInfo } from './class-info.js';
 import type { Policy } from './policy.js';
 import { hasIndexGetter, IGNORED, type Property } from './properties.js';
@@ -30,7 +28,7 @@ export class Layout {
   readonly flags: number[] = [];
   /** What `Object.keys` gives for it, ignored keys included. */
   readonly listed: string[] = [];
-  /** True if every field is an ordinary one that `Object.keys` lists. */
+  /** True if every field is a writable, enumerable and configurable data property with a string key. */
   readonly isPlain: boolean;
   /** True for a plain object or array with no ignored key and no given name. */
   readonly isOrdinary: boolean;
@@ -38,9 +36,9 @@ export class Layout {
   gained: Set<PropertyKey> | undefined = undefined;
   /** How many times its objects have been compared without generated code. */
   visits = 0;
-  scan: Scan | undefined = undefined;
-  restore: Restore | undefined = undefined;
-  /** The handle that its shape had when it was last looked up. Another capture may know it by another. */
+  /** Its generated scan, which only `scanFor` reads. It is kept here because a tick asks for it once per written object. */
+  scan: unknown = undefined;
+  /** The handle that its shape had when last looked up. Check it before use: each capture has its own handles. */
   likelyShape = 0;
   private readonly all: Pick<Property, 'key' | 'flags'>[];
 
@@ -96,7 +94,7 @@ export class Layout {
     return true;
   }
 
-  /** Whether an object has this very layout, which is an ordinary one, by a look at all its keys. */
+  /** Whether an object has this layout, by a check of all its own properties. Only for a layout that `isOrdinary`. */
   isOf(object: object, values: unknown[]): boolean {
     const fits = this.recognizes(object, Object.getOwnPropertyNames(object), values);
     return fits && Object.getOwnPropertySymbols(object).length === 0;
@@ -129,7 +127,7 @@ const IDLE_LAYOUTS = 64;
 const RECENT_LAYOUTS = 12;
 const SHORT_ARRAY = 1024;
 
-/** One Layout for each plan. */
+/** Interns layouts, so that objects with equal plans share one. */
 export class Layouts {
   private readonly byHash = new Map<number, Layout[]>();
   private readonly idle = new Set<Layout>();
@@ -144,7 +142,10 @@ export class Layouts {
     return layout;
   }
 
-  /** The layout of an object if it is `expected` or a recent one, and then its fields in `values`. A third of the work of a plan. */
+  /**
+   * Tries `expected`, or else the recent layouts, which takes a third of the work of `planLayout`.
+   * On a match, `values` holds the object's fields.
+   */
   recognize(object: object, policy: Policy, expected: Layout | undefined, values: unknown[]): Layout | undefined {
     const isArray = Array.isArray(object);
     if (

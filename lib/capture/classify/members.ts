@@ -34,8 +34,8 @@ export function readMembers(object: object, kind: Kind, out: unknown[]): number 
 }
 
 /**
- * The same for a Table or a Sparse array, or -1 if the object has stopped being one.
- * `isKnown` says that a key already stands at that index, and so is no getter.
+ * Puts the keys and values of a Table or a Sparse array into `out`. Returns how many, or -1 if it is no longer a Table.
+ * `isKnown` says that a key is already recorded at that index, so its descriptor need not be checked.
  */
 export function readPairs(
   object: object,

@@ -16,7 +16,7 @@ export interface ObjectPlan extends LayoutPlan {
   readonly properties: readonly Property[];
 }
 
-/** Looks at everything about an object that a tick's quick comparison takes for granted. */
+/** Works out an object's layout from all its own properties, which a tick's quick comparison does not read. */
 export function planLayout(object: object, asked: Policy, givenName: string | undefined): ObjectPlan {
   const type = classOf(object);
   const ownKind = kindOf(object, type);

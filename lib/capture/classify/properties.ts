@@ -2,7 +2,7 @@ import { Flag, hasFields, Kind } from '../../store/format.js';
 import { decoratedName } from '../observe/tracked.js';
 import type { Policy } from './policy.js';
 
-/** Beside the flags that are recorded. */
+/** Marks a key that the `ignore` option leaves out. Unlike the other flags, it is never stored. */
 export const IGNORED = 32;
 export const FROZEN = Flag.ReadOnly | Flag.Permanent;
 
@@ -22,7 +22,7 @@ export class Accessor {
 }
 
 const MAX_CHECKED_INDICES = 2 ** 16;
-/** Unlike a descriptor, it allocates nothing. */
+/** Finds a getter without allocating, which `getOwnPropertyDescriptor` cannot. */
 const getterAt = (Object.prototype as { __lookupGetter__(key: PropertyKey): unknown }).__lookupGetter__;
 const accessors = new WeakMap<object, Accessor>();
 const FUNCTION_KEYS: readonly PropertyKey[] = ['length', 'name', 'prototype', 'arguments', 'caller'];
@@ -32,7 +32,7 @@ export function isIndex(key: PropertyKey): boolean {
   return typeof key === 'string' && key.charCodeAt(0) <= 57 && INDEX.test(key) && Number(key) < 2 ** 32 - 1;
 }
 
-/** An array with a getter at an index is stored as Sparse, whose members are read with care. */
+/** An array with a getter at an index is stored as Sparse, whose members' descriptors are checked. */
 export function hasIndexGetter(array: readonly unknown[]): boolean {
   const end = Math.min(array.length, MAX_CHECKED_INDICES);
   for (let index = 0; index < end; index++) if (getterAt.call(array, index)) return true;

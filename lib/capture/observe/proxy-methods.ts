@@ -12,7 +12,7 @@ export interface ProxyContext {
 
 type Method = (this: unknown, ...args: unknown[]) => unknown;
 type Body = (context: ProxyContext, native: Method, args: unknown[], self: unknown) => unknown;
-type FindShell = (proxy: unknown) => ProxyContext | undefined;
+type FindContext = (proxy: unknown) => ProxyContext | undefined;
 
 const run: Body = (context, native, args) => native.apply(context.target, args.map(context.unwrap));
 
@@ -74,7 +74,7 @@ const READS = new Set<PropertyKey>([
 
 const methods = new WeakMap<Entry, Entry>();
 
-function methodFor(key: PropertyKey, native: Entry, body: Body, contextOf: FindShell): Entry {
+function methodFor(key: PropertyKey, native: Entry, body: Body, contextOf: FindContext): Entry {
   const known = methods.get(native);
   if (known) return known;
   const writes = !READS.has(key);
@@ -89,7 +89,7 @@ function methodFor(key: PropertyKey, native: Entry, body: Body, contextOf: FindS
   return method;
 }
 
-export function arrayMethod(key: PropertyKey, native: Entry, contextOf: FindShell): Entry {
+export function arrayMethod(key: PropertyKey, native: Entry, contextOf: FindContext): Entry {
   const body = ARRAY_BODIES.get(key);
   // A subclass's own version must run on the proxy, where its other writes are seen.
   const isNative = body && (methods.has(native) || Function.prototype.toString.call(native).includes('[native code]'));
@@ -97,7 +97,7 @@ export function arrayMethod(key: PropertyKey, native: Entry, contextOf: FindShel
 }
 
 /** Every method of a Map or Set needs the real one as `this`. */
-export function collectionMethod(key: PropertyKey, native: Entry, contextOf: FindShell): Entry {
+export function collectionMethod(key: PropertyKey, native: Entry, contextOf: FindContext): Entry {
   if (key in Object.prototype) return native;
   return methodFor(key, native, COLLECTION_BODIES.get(key) ?? run, contextOf);
 }

@@ -27,7 +27,7 @@ class Handler implements ProxyHandler<object>, Watched, ProxyContext {
     const value: unknown = Reflect.get(target, key, isCollection ? target : receiver);
     if (typeof value !== 'object') {
       if (typeof value !== 'function' || this.kind === Kind.Object || Object.hasOwn(target, key)) return value;
-      return (isCollection ? collectionMethod : arrayMethod)(key, value as Entry, shellOf);
+      return (isCollection ? collectionMethod : arrayMethod)(key, value as Entry, handlerOf);
     }
     if (value === null || this.policy.ignores?.(target, key)) return value;
     const own = Object.getOwnPropertyDescriptor(target, key);
@@ -103,10 +103,10 @@ function answer(handler: Handler | undefined): Handler | undefined {
 }
 
 /**
- * The handler of one of these proxies, found by springing a harmless trap. A WeakMap would do, but its table grows with
+ * The handler of one of these proxies, found by calling its harmless `isExtensible` trap. A WeakMap would do, but its table grows with
  * every proxy made between two full collections, which took as much memory again as a small history.
  */
-function shellOf(value: unknown): Handler | undefined {
+function handlerOf(value: unknown): Handler | undefined {
   try {
     Object.isExtensible(value);
   } catch {
@@ -117,7 +117,7 @@ function shellOf(value: unknown): Handler | undefined {
 }
 
 function handlerFor(object: object, policy: Policy, isRoot: boolean): Handler | undefined {
-  let handler = handlers.get(object) ?? shellOf(object);
+  let handler = handlers.get(object) ?? handlerOf(object);
   if (handler) return handler;
   const info = classOf(object);
   const kind = kindOf(object, info);
@@ -153,7 +153,7 @@ export function watchedOf(object: object): Watched | undefined {
 
 export function rawOf<T>(value: T): T {
   if (!proxiesExist || typeof value !== 'object') return value;
-  return (shellOf(value)?.target as T | undefined) ?? value;
+  return (handlerOf(value)?.target as T | undefined) ?? value;
 }
 
 export function proxyOf(object: unknown): object | undefined {

@@ -44,7 +44,7 @@ export class TrackedValue<T = unknown> implements Tracked<T>, Watched {
 
 const setValue = Object.getOwnPropertyDescriptor(TrackedValue.prototype, 'value')!.set as Entry;
 
-/** The symbol under which an instance keeps the Cell of a `@tracked accessor`. */
+/** The symbol under which an instance keeps the TrackedValue of a `@tracked accessor`. */
 export function decoratedKey(name: string): symbol {
   return Symbol.for(FIELD_PREFIX + name);
 }

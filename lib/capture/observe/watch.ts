@@ -1,7 +1,7 @@
 /** Registered, so that a Tracked from the ESM build works with a rewind from the CommonJS one. */
 export const WATCHERS: unique symbol = Symbol.for('tickback.watchers');
 
-/** Any function: the one that the game called to write, where a stack trace should be cut. */
+/** The function that the game called to make a write. A stack trace is cut there. */
 export type Entry = (...args: never[]) => unknown;
 
 export interface Watcher {

@@ -3,13 +3,13 @@ import { BOXED } from '../../store/format.js';
 import type { Layout } from '../classify/layout.js';
 import { generate, readingSource } from '../generate.js';
 import type { Group, Rows } from '../scan/group.js';
-import type { ResolvedFrame } from './contents.js';
+import type { ResolvedFrame } from './resolved-frame.js';
 
 /**
- * Restores each object that the scene has with this same layout, and whose keys are as they were.
+ * Restores each object that the frame has with this same layout, and whose keys are as they were.
  * It takes only those whose handle has 0 in `marks`, and marks them with `DONE`.
  */
-export type Restore = (
+type Restore = (
   rows: Rows,
   resolved: ResolvedFrame,
   marks: Uint8Array,
@@ -20,14 +20,17 @@ export const DONE = 1;
 /** A smaller group is restored in less time than compiling takes. */
 const MIN_OBJECTS = 256;
 
+const restores = new WeakMap<Layout, Restore | undefined>();
+
 /** For a layout of plain fields. */
 export function restoreFor({ layout, objects }: Group): Restore | undefined {
-  return (layout.restore ??= objects.length < MIN_OBJECTS ? undefined : generate(layout, restoreSource));
+  if (!restores.has(layout) && objects.length >= MIN_OBJECTS) restores.set(layout, generate(layout, restoreSource));
+  return restores.get(layout);
 }
 
 function restoreSource(layout: Layout, names: string[]): string {
-  return `(rows, scene, marks, report) {
-    const { objects } = rows, handles = rows.handles.items, { values, dictionary } = scene;
+  return `(rows, resolved, marks, report) {
+    const { objects } = rows, handles = rows.handles.items, { values, dictionary } = resolved;
     const { numbers, words } = dictionary.cells, table = dictionary.rows.words;
     for (let row = 0; row < objects.length; row++) {
       const object = objects[row], handle = handles[row];
@@ -45,7 +48,7 @@ function restoreSource(layout: Layout, names: string[]): string {
 }
 
 /**
- * Only a fraction is written straight from its cell, since `scene.slot` knows how to keep an integer small.
+ * Only a fraction is written straight from its cell, since `resolved.slot` knows how to keep an integer small.
  * A field that needs no write makes no call: the first restores run before V8 has optimized this.
  */
 function fieldSource(name: string, index: number): string {
@@ -54,7 +57,7 @@ function fieldSource(name: string, index: number): string {
     if (number === 0 || number !== value${index}) {
       if (number === number && (number | 0) !== number) { object[${name}] = number; changed = true; }
       else {
-        const value = scene.slot(start + ${index});
+        const value = resolved.slot(start + ${index});
         if (!Object.is(value, value${index})) { object[${name}] = value; changed = true; }
       }
     }

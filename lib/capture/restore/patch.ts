@@ -1,12 +1,13 @@
 import type { FrameListener } from '../../store/cursor.js';
 import { Handle, hasShape, isObjectKind, Kind } from '../../store/format.js';
 import type { Root } from '../root.js';
-import { areAlike, type Contents, liveContents, type ResolvedFrame } from './contents.js';
+import { areAlike, type Contents, liveContents } from './contents.js';
+import type { ResolvedFrame } from './resolved-frame.js';
 import { applyBinding, boundValue } from './restore.js';
 import { writeContents } from './write-contents.js';
 
 /**
- * The writes that one part of a frame made, learnt by listening as it is decoded, and then made again on the live
+ * Collects the writes of one part of a frame while that part is decoded, and then makes them again on the live
  * objects. Unlike a restore it leaves everything else alone, so it suits a game that has taken another course.
  */
 export class Patch implements FrameListener {

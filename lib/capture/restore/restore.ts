@@ -9,15 +9,15 @@ import type { TrackedValue } from '../observe/tracked.js';
 import { Root } from '../root.js';
 import type { Group } from '../scan/group.js';
 import { isA } from '../scan/write-node.js';
-import type { ResolvedFrame } from './contents.js';
 import { DONE, restoreFor } from './generate-restore.js';
+import type { ResolvedFrame } from './resolved-frame.js';
 import { writeContents, writeMembers } from './write-contents.js';
 
-/** Up to this many nodes, every key of every object is looked at: it takes a few milliseconds. */
-const MAX_CLOSE_LOOK = 2000;
+/** Up to this many nodes, every key of every object is checked, which takes a few milliseconds. */
+const MAX_SMALL_NODES = 2000;
 
 export function isSmall({ rowCount }: { rowCount: number }): boolean {
-  return rowCount <= MAX_CLOSE_LOOK;
+  return rowCount <= MAX_SMALL_NODES;
 }
 
 /** The mark of an object that the generated code must leave alone. */
@@ -31,7 +31,7 @@ export class Restorer {
 
   /**
    * @param capture Knows the layouts that the objects had when the game left live.
-   * @param isStale The game's code has run since, and may have added keys that only a close look finds.
+   * @param isStale The game's code has run since, and may have added keys that only a check of all keys finds.
    * @returns The handles of the objects that refused a write.
    */
   restore(resolved: ResolvedFrame, capture: Capture | undefined, isStale = false): number[] {
@@ -115,7 +115,7 @@ function holdsSameObjects({ dictionary, values }: ResolvedFrame, handle: number,
   return true;
 }
 
-/** The quick way, for an object whose keys are as they were. Returns false if it needs the careful one. */
+/** Assigns the fields of an object whose keys are unchanged. Returns false if it needs `writeContents` instead. */
 function writeFields(resolved: ResolvedFrame, handle: number, object: object, layout: Layout): boolean {
   if (!layout.listsSameKeys(object) || Object.getPrototypeOf(object) !== layout.type.prototype) return false;
   const { keys } = layout;

@@ -1,4 +1,4 @@
-/** A match this close is believed. A farther one needs the next member to match too, or it may be a member that moved. */
+/** A match within this distance is accepted. A farther one needs the next member to match too, or it may be a member that moved. */
 const NEAR = 8;
 
 /**

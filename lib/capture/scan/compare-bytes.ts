@@ -3,7 +3,7 @@ import type { FrameWriter } from '../../store/frame-writer.js';
 import { IN_WORD_LANE, STRIDE_WORDS } from '../../store/lanes/lane-format.js';
 import { byteLengthOf, bytesOf } from '../classify/byte-range.js';
 
-/** Fewer words would not earn back the memory that the kernels take, nor the time to start them. */
+/** Fewer words would not be worth the memory that the kernels take, nor the time to start them. */
 const MIN_KERNEL_WORDS = 2 ** 12;
 /** The kernels see only their own memory, so live words are copied there: this many at a time stay in the cache. */
 const PIECE_WORDS = 2 ** 13;

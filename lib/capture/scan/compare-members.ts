@@ -130,7 +130,7 @@ function compareList(
   }
 }
 
-/** Apart from `compareList`, which would otherwise allocate a context for these closures on every call. */
+/** Separate from `compareList`, which would otherwise allocate a context for these closures on every call. */
 function alignMembers(
   nodes: Nodes,
   start: number,
@@ -146,8 +146,8 @@ function alignMembers(
       ? skipSameHandles(nodes, start + old - live, members, live, live + most) - live
       : 0;
   const common = Math.min(liveEnd, oldEnd);
-  const isInVain = stride === 1 && common - first >= MIN_MIRRORED && areAllNew(nodes, members, first, liveEnd);
-  return align(isInVain ? common : first, liveEnd, oldEnd, matches, run).map((units) => units * stride);
+  const skipsSearch = stride === 1 && common - first >= MIN_MIRRORED && areAllNew(nodes, members, first, liveEnd);
+  return align(skipsSearch ? common : first, liveEnd, oldEnd, matches, run).map((units) => units * stride);
 }
 
 /** A new level's members match no slot, and searching for each took over half of the comparison. */

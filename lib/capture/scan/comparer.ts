@@ -15,12 +15,12 @@ import type { Nodes } from './nodes.js';
 import type { ReplacementFastPath } from './replacement-fast-path.js';
 import { policyBelow } from './write-node.js';
 
-/** The quick part of a scan: it records the slots that changed, and queues for review what no longer fits its layout. */
+/** The quick part of a scan: it records the slots that changed, and queues the objects that no longer fit their layouts. */
 export class Comparer {
   private readonly dictionary: Dictionary;
   private readonly writes = new WriteLog();
   private readonly byteComparers = new Map<number, ByteComparer>();
-  private looksClosely = false;
+  private checksAllKeys = false;
   /** One written object, in the form that a generated scan takes. */
   private written: Group | undefined;
 
@@ -32,7 +32,7 @@ export class Comparer {
     this.dictionary = nodes.dictionary;
   }
 
-  /** Has a placed object compared from now on: each scan, or whenever it is written. */
+  /** Starts comparing an object whose node is written: in each scan, or whenever it reports a write. */
   attach(handle: number, object: object, layout: Layout): void {
     const { kind, policy } = layout;
     const watched =
@@ -50,9 +50,9 @@ export class Comparer {
     else if (isBinary(kind)) this.byteComparers.delete(handle);
   }
 
-  markAllDirty(closely: boolean): void {
-    this.writes.markAll(closely);
-    this.looksClosely ||= closely;
+  markAllDirty(checksAllKeys: boolean): void {
+    this.writes.markAll(checksAllKeys);
+    this.checksAllKeys ||= checksAllKeys;
   }
 
   dispose(): void {
@@ -63,7 +63,7 @@ export class Comparer {
     const { writes } = this;
     const { all } = this.groups;
     this.nodes.keyBudget = KEY_BUDGET;
-    if (this.looksClosely) this.reclassifyAll();
+    if (this.checksAllKeys) this.reclassifyAll();
     else
       for (let index = 0; index < all.length; index++) {
         if (withNotes || all[index] !== this.groups.of(Handle.Notes)) this.compareGroup(all[index]);
@@ -77,7 +77,7 @@ export class Comparer {
   }
 
   private reclassifyAll(): void {
-    this.looksClosely = false;
+    this.checksAllKeys = false;
     for (const { handles } of this.groups.all) {
       for (let row = 0; row < handles.length; row++) this.nodes.toReclassify.push(handles.items[row]);
     }

@@ -6,23 +6,23 @@ import type { Rows } from './group.js';
 import type { Nodes } from './nodes.js';
 import type { ReplacementFastPath } from './replacement-fast-path.js';
 
-/** Does what `compareFields` does for each object, and queues those that no longer fit for review. */
-export type Scan = (rows: Rows, nodes: Nodes, replacements: ReplacementFastPath) => void;
+/** Does what `compareFields` does for each object, and queues those that no longer fit to be reclassified. */
+type Scan = (rows: Rows, nodes: Nodes, replacements: ReplacementFastPath) => void;
 
 /** Compiling takes about as long as this many comparisons save. */
-const VISITS_TO_EARN = 256;
+const VISITS_TO_COMPILE = 256;
 
-/** Call it before comparing `count` objects. Undefined until the layout has earned generated code. */
+/** Call it before comparing `count` objects. Undefined until the layout has been compared often enough to be worth compiling. */
 export function scanFor(layout: Layout, count: number): Scan | undefined {
-  if (layout.scan) return layout.scan;
-  // A large group earns it at once, but not before its objects have shown that they stay.
-  layout.visits = Math.min(layout.visits + Math.min(count, VISITS_TO_EARN / 2), VISITS_TO_EARN);
-  return layout.visits < VISITS_TO_EARN ? undefined : (layout.scan = generate(layout, scanSource));
+  if (layout.scan) return layout.scan as Scan;
+  // Even a large group waits for its second scan, in case its objects last only one tick.
+  layout.visits = Math.min(layout.visits + Math.min(count, VISITS_TO_COMPILE / 2), VISITS_TO_COMPILE);
+  return layout.visits < VISITS_TO_COMPILE ? undefined : (layout.scan = generate<Scan>(layout, scanSource));
 }
 
 function scanSource(layout: Layout, names: string[]): string {
   const indices = [...names.keys()].filter((index) => isCompared(layout.flags[index]));
-  return `(rows, nodes, successors) {
+  return `(rows, nodes, replacements) {
     const { objects } = rows, handles = rows.handles.items, positions = rows.positions.items;
     const { values, writer } = nodes, { numbers, words } = nodes.dictionary.cells, { flags, laneFlags } = writer;
     for (let row = 0; row < objects.length; row++) {
@@ -44,7 +44,7 @@ function fieldSource(index: number): string {
         else nodes.update(handles[row], at, value, policy);
       }
     } else if (words[(at << 1) | 1] !== ${BOXED} || values[words[at << 1]] !== value) {
-      successors.update(handles[row], start, at, value, policy);
+      replacements.update(handles[row], start, at, value, policy);
     }
   }`;
 }

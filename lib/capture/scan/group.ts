@@ -5,12 +5,12 @@ import type { Layout } from '../classify/layout.js';
 export class Group {
   readonly objects: object[] = [];
   readonly handles = new IntStack();
-  /** Where their slots start. Only a plain object stays in one place, so only theirs can be trusted. */
+  /** Where their slots start. Use these only for `Kind.Object`, since a collection's cells move as it grows. */
   readonly positions = new IntStack();
 
   constructor(
     readonly layout: Layout,
-    /** Its place in the list of groups. */
+    /** Its index in `Groups.all`. */
     public index: number,
   ) {}
 }
@@ -35,7 +35,7 @@ export class Groups {
       this.all.push(group);
     }
     this.latest = group;
-    this.seat(handle, group, group.objects.push(object) - 1);
+    this.setRow(handle, group, group.objects.push(object) - 1);
     group.handles.push(handle);
     group.positions.push(position);
   }
@@ -45,7 +45,7 @@ export class Groups {
     const group = this.groupOf[old]!;
     const row = this.rowOf[old];
     this.groupOf[old] = undefined;
-    this.seat(handle, group, row);
+    this.setRow(handle, group, row);
     group.objects[row] = object;
     group.handles.items[row] = handle;
   }
@@ -66,7 +66,7 @@ export class Groups {
     } else if (row === 0) this.drop(group);
   }
 
-  private seat(handle: number, group: Group, row: number): void {
+  private setRow(handle: number, group: Group, row: number): void {
     while (this.groupOf.length <= handle) {
       this.groupOf.push(undefined);
       this.rowOf.push(0);

@@ -18,7 +18,7 @@ export class Nodes {
   readonly policies: (Policy | undefined)[] = CONSTANTS.map(() => undefined);
   readonly refCounts: RefCounts;
   readonly dictionary: Dictionary;
-  /** Nodes to place, or to look at closely, once the quick comparisons are done. */
+  /** Nodes that are new or may have a new layout. They are handled once the quick comparisons are done. */
   readonly toReclassify = new IntStack();
   /** New roots wait their turn, so that the first root to reach an object is the one that fixes its options. */
   readonly rootsToReclassify = new IntStack();
@@ -65,7 +65,7 @@ export class Nodes {
     this.refCounts.unlink(parent, old);
   }
 
-  /** Fills a slot of a node that is being placed. */
+  /** Fills a slot of a node that is being written. */
   fill(parent: number, position: number, value: unknown, policy: Policy): void {
     if (typeof value === 'number' && value === value) this.dictionary.cells.numbers[position] = value;
     else this.fillWith(parent, position, this.resolve(parent, value, policy), this.tag);
@@ -78,13 +78,13 @@ export class Nodes {
 
   /** The handle of a value that is never entered. */
   leaf(parent: number, value: unknown): number {
-    return this.leaves.get(value) ?? this.admit(parent, value, undefined);
+    return this.leaves.get(value) ?? this.addNode(parent, value, undefined);
   }
 
   /** The handle of an object that is entered, whatever it is. */
   enter(parent: number, object: object, policy: Policy): number {
     const handle = this.objects.get(object);
-    return handle === undefined ? this.admit(parent, object, policy) : this.revisit(handle, policy);
+    return handle === undefined ? this.addNode(parent, object, policy) : this.revisit(handle, policy);
   }
 
   register(handle: number, value: unknown, policy: Policy | undefined): void {
@@ -100,8 +100,8 @@ export class Nodes {
     this.values[handle] = this.policies[handle] = undefined;
   }
 
-  /** Does what `forget` and `register` do, for two objects with one policy. */
-  succeed(old: number, handle: number, object: object): void {
+  /** Does what `forget` and `register` do, for a new object that takes over an old one's policy. */
+  replace(old: number, handle: number, object: object): void {
     const { values, policies, objects } = this;
     objects.delete(values[old] as object);
     objects.set(object, handle);
@@ -123,11 +123,11 @@ export class Nodes {
     const known = this.objects.get(object);
     let handle: number;
     if (known !== undefined) handle = this.revisit(known, policy);
-    else if (this.isRootValue(parent)) handle = this.admit(parent, object, policy);
+    else if (this.isRootValue(parent)) handle = this.addNode(parent, object, policy);
     else {
       const own = isEnterable(object) ? policy.for(object) : undefined;
       if (!own || own.opaque?.(object)) return this.leaf(parent, value);
-      handle = this.admit(parent, object, policy.mode === 'scan' ? own.scanned : own);
+      handle = this.addNode(parent, object, policy.mode === 'scan' ? own.scanned : own);
     }
     if (object !== value) this.tag = BOXED_PROXY;
     return handle;
@@ -139,11 +139,11 @@ export class Nodes {
     return root instanceof Root && !root.binding;
   }
 
-  private admit(parent: number, value: unknown, policy: Policy | undefined): number {
+  private addNode(parent: number, value: unknown, policy: Policy | undefined): number {
     const handle = this.writer.reserve(parent);
     const isRoot = parent === Handle.Roots && value instanceof Root;
     this.register(handle, value, isRoot ? value.policy : policy);
-    this.refCounts.adopt(handle, parent);
+    this.refCounts.add(handle, parent);
     (isRoot ? this.rootsToReclassify : this.toReclassify).push(handle);
     return handle;
   }

@@ -4,7 +4,8 @@ import type { Dictionary } from '../../store/dictionary.js';
 import { FIRST_NODE, Handle, hasShape, Kind } from '../../store/format.js';
 import { IntStack } from '../../store/int-stack.js';
 
-// Each node has this many words: how many slots refer to it, its owner and its heir, and how many slots of each do.
+// Each node has this many words: its count of references, then its owner and its backup owner, each with the number
+// of its slots that refer to the node.
 const WORDS = 5;
 const OWNER = 1;
 const OWNER_SLOTS = 2;
@@ -18,8 +19,9 @@ const NODES_PER_STEP = 2048;
  * Knows, at the end of each scan, exactly which nodes the roots no longer reach.
  *
  * Counting references settles most cases. For cycles, each node also has an owner, through which it was reached: while
- * the owner refers to it, it is reachable whatever else changed. A node that loses its owner passes to its heir, the
- * last other node to refer to it. Failing that, it goes with all that it owns if nothing else refers to any of them.
+ * the owner refers to it, it is reachable whatever else changed. A node that loses its owner passes to its backup
+ * owner, the last other node to refer to it. Failing that, it is freed with all that it owns, if nothing else refers to
+ * any of them.
  * Only what is still in doubt then calls for a walk of the whole graph.
  */
 export class RefCounts {
@@ -34,13 +36,12 @@ export class RefCounts {
     return this.words[handle * WORDS + OWNER];
   }
 
-  /** Whether just one slot refers to it. */
-  isSole(handle: number): boolean {
+  hasOneReference(handle: number): boolean {
     return this.words[handle * WORDS] === 1;
   }
 
   /** Starts a new node with no references. */
-  adopt(handle: number, owner: number): void {
+  add(handle: number, owner: number): void {
     const at = handle * WORDS;
     if (at >= this.words.length) this.words = grown(this.words, at + WORDS);
     const { words } = this;
@@ -49,7 +50,7 @@ export class RefCounts {
   }
 
   /** Starts a new node with one reference, from its owner. */
-  succeed(handle: number, owner: number): void {
+  addOwned(handle: number, owner: number): void {
     const at = handle * WORDS;
     if (at >= this.words.length) this.words = grown(this.words, at + WORDS);
     const { words } = this;
@@ -70,7 +71,7 @@ export class RefCounts {
     }
   }
 
-  /** The counts of an owner's and an heir's slots may be too low, which only brings doubt sooner. */
+  /** The slot counts of the owner and the backup may be too low. That is safe: the node is only checked sooner. */
   unlink(parent: number, child: number): void {
     if (child < FIRST_NODE) return;
     const { words } = this;
@@ -123,7 +124,7 @@ export class RefCounts {
     }
   }
 
-  /** Counts the references of one step's worth of the nodes reached, and returns the index of the next. */
+  /** Counts the references of one slice of the nodes reached, and returns the index of the next. */
   private countFrom(next: number): number {
     const { dictionary, reached } = this;
     for (const last = next + NODES_PER_STEP; next < reached.length && next < last; next++) {
@@ -146,35 +147,39 @@ export class RefCounts {
     this.link(parent, child);
   }
 
-  /** Settles the doubtful nodes from their surroundings alone. Returns false, having freed none, if that is not enough. */
+  /** Decides the doubtful nodes from their neighbours alone. Returns false, having freed none, if that is not enough. */
   private freeOrphans(free: (handle: number) => void): boolean {
     const { dictionary, doubtful, words } = this;
-    const family = new Set<number>();
+    const orphans = new Set<number>();
     while (doubtful.length > 0) {
       const handle = doubtful.pop();
-      if (dictionary.kind(handle) !== Kind.Free && words[handle * WORDS + OWNER_SLOTS] === 0 && !this.inherit(handle))
-        family.add(handle);
+      if (
+        dictionary.kind(handle) !== Kind.Free &&
+        words[handle * WORDS + OWNER_SLOTS] === 0 &&
+        !this.promoteBackup(handle)
+      )
+        orphans.add(handle);
     }
     const children: number[] = [];
     let references = 0;
-    for (const parent of family) {
+    for (const parent of orphans) {
       references += words[parent * WORDS];
       const start = dictionary.position(parent);
       for (let position = start, end = start + dictionary.slots(parent); position < end; position++) {
         const child = dictionary.handleAt(position);
         if (child < FIRST_NODE || !hasShape(dictionary.kind(child))) continue;
         children.push(child);
-        if (this.ownerOf(child) === parent && !family.has(child) && !this.inherit(child)) family.add(child);
+        if (this.ownerOf(child) === parent && !orphans.has(child) && !this.promoteBackup(child)) orphans.add(child);
       }
     }
-    if (children.filter((child) => family.has(child)).length !== references) return false;
-    for (const handle of family) this.unlinkAll(handle);
-    for (const handle of family) free(handle);
+    if (children.filter((child) => orphans.has(child)).length !== references) return false;
+    for (const handle of orphans) this.unlinkAll(handle);
+    for (const handle of orphans) free(handle);
     return true;
   }
 
-  /** Makes a node's heir its owner, if the heir is itself owned all the way up to the roots. */
-  private inherit(handle: number): boolean {
+  /** Makes a node's backup its owner, if the backup is itself owned all the way up to the roots. */
+  private promoteBackup(handle: number): boolean {
     const { words } = this;
     const at = handle * WORDS;
     if (words[at + BACKUP_SLOTS] === 0) return false;

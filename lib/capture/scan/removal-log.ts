@@ -26,13 +26,13 @@ export class RemovalLog {
     const kind = dictionary.kind(handle);
     const mode = policies[handle]?.mode;
     const isCopy = mode === 'copy' && kind !== Kind.Cell;
-    // A text can be read back from its cells. It counts all the same, since a departed object may be what holds it.
+    // A text can be read back from its cells. Its bytes still count, since a removed object may hold the string.
     if (kind !== Kind.Text && kind !== Kind.BigInt) this.entries.push(handle, isCopy ? undefined : values[handle]);
     this.bytes +=
       ENTRY_BYTES + (isCopy ? 0 : heapBytes(dictionary, handle)) + (mode === 'watch' ? proxyBytes(values[handle]) : 0);
   }
 
-  /** The same for a scanned object of numbers. */
+  /** A quicker `add` for a scanned object that holds only numbers. */
   addPlain(handle: number, object: unknown, fields: number, fractions: number): void {
     this.entries.push(handle, object);
     this.bytes += ENTRY_BYTES + objectBytes(fields, fractions);

@@ -8,7 +8,7 @@ import type { Groups } from './group.js';
 import type { Nodes } from './nodes.js';
 import type { RemovalLog } from './removal-log.js';
 
-/** An offer is the parent, where its slots start, the slot, the old node, its shape, and where the new numbers start. */
+/** A candidate is the parent, where its slots start, the slot, the old node, its shape, and where the new numbers start. */
 const CANDIDATE_WORDS = 6;
 
 /**
@@ -35,7 +35,7 @@ export class ReplacementFastPath {
     const { nodes } = this;
     const old = nodes.dictionary.handleAt(position);
     const layout = old > 0 && typeof value === 'object' && value ? this.groups.of(old)?.layout : undefined;
-    if (layout?.policy !== policy || !nodes.refCounts.isSole(old) || !this.readIfLike(value as object, layout))
+    if (layout?.policy !== policy || !nodes.refCounts.hasOneReference(old) || !this.readIfLike(value as object, layout))
       return nodes.update(parent, position, value, policy);
     const at = this.count * CANDIDATE_WORDS;
     if (at + CANDIDATE_WORDS > this.candidates.length) this.candidates = grown(this.candidates, at + CANDIDATE_WORDS);
@@ -50,7 +50,7 @@ export class ReplacementFastPath {
     this.objects[this.count++] = value as object;
   }
 
-  /** Call it when all else is placed: only then is it known that nothing has taken hold of an old object. */
+  /** Call it after all other nodes are written. Only then is it known that nothing new refers to an old object. */
   settle(): void {
     const { nodes, groups, removalLog, candidates, numbers, objects, count } = this;
     const { dictionary, refCounts, writer } = nodes;
@@ -65,26 +65,26 @@ export class ReplacementFastPath {
       objects[index] = undefined;
       const rows = dictionary.rows.words;
       const known = nodes.objects.get(object);
-      // What was placed before this loop was reached after the offer.
+      // Another slot reached this object after it became a candidate, and it got its node that way.
       if (known !== undefined && dictionary.id(known) > 0 && dictionary.id(known) < firstId) this.reclaim(known, shape);
-      // A close look has placed the parent anew since, with this slot.
+      // The parent has been reclassified and written afresh since, this slot included.
       if (rows[parent * ROW_WORDS + 2] !== candidates[at + 1] || rows[parent * ROW_WORDS + 3] === 0) continue;
       const isSame = dictionary.handleAt(position) === old && rows[old * ROW_WORDS + 1] === shape;
-      const fractions = isSame && refCounts.isSole(old) && known === undefined ? this.countFractions(old) : -1;
+      const fractions = isSame && refCounts.hasOneReference(old) && known === undefined ? this.countFractions(old) : -1;
       if (fractions < 0) {
         nodes.update(parent, position, object, (nodes.values[shape] as Layout).policy);
         continue;
       }
       removalLog.addPlain(old, nodes.values[old], rows[old * ROW_WORDS + 3], fractions);
-      const handle = writer.succeed(parent, position, numbers, candidates[at + 5]);
-      nodes.succeed(old, handle, object);
-      refCounts.succeed(handle, parent);
+      const handle = writer.replaceNode(parent, position, numbers, candidates[at + 5]);
+      nodes.replace(old, handle, object);
+      refCounts.addOwned(handle, parent);
       groups.replace(old, handle, object);
     }
     if (this.reclaimed.size > 0) this.reclaimed.clear();
   }
 
-  /** An object has the options of the first root to reach it, also if another has placed it while the offer waited. */
+  /** An object has the options of the first root to reach it, even if another root wrote its node while it was a candidate. */
   private reclaim(handle: number, shape: number): void {
     const { nodes, reclaimed } = this;
     const { policy } = nodes.values[shape] as Layout;
@@ -93,7 +93,7 @@ export class ReplacementFastPath {
     nodes.toReclassify.push(handle);
   }
 
-  /** Whether the long way would give a new object this layout, and numbers only. They are then in `numbers`. */
+  /** Whether a new object has this layout and holds only numbers. If so, they have been copied into `numbers`. */
   private readIfLike(object: object, layout: Layout): boolean {
     const { policy, keys } = layout;
     if (layout.kind !== Kind.Object || !layout.isOrdinary || policy.mode !== 'scan') return false;

@@ -2,9 +2,9 @@ import { FIRST_NODE, hasFields } from '../../store/format.js';
 import type { Groups } from './group.js';
 import type { Nodes } from './nodes.js';
 
-/** A large state is looked over once in about this many ticks. */
+/** A large state is checked once in about this many ticks. */
 const ROUND_TICKS = 2048;
-/** A small one gets this much each tick, where 1 is a look at an ordinary object. */
+/** A small state gets this much credit each tick. Checking one ordinary object costs 1. */
 const MIN_CREDIT = 1 / 4;
 const SLOTS_PER_CREDIT = 16;
 /** Listing the keys of a longer array would make a tick stutter. */

@@ -46,7 +46,7 @@ export function writeNode(nodes: Nodes, handle: number, shape: number, fields: r
     else nodes.fill(handle, position++, fields[index], policy);
   }
   for (let index = 0; index < members.length; index++) nodes.fill(handle, position++, memberAt(members, index), policy);
-  writer.placed(handle);
+  writer.encodeCells(handle);
 }
 
 function membersOf(object: object, layout: Layout): readonly unknown[] {
@@ -81,7 +81,7 @@ function writeBytes(nodes: Nodes, handle: number, { kind, policy }: Layout, shap
     numbers[position + 1] = bytes.byteOffset;
   }
   if (!isInNode) dictionary.cells.bytes.set(bytes, (position + header) * CELL_BYTES);
-  writer.placed(handle);
+  writer.encodeCells(handle);
 }
 
 /** Writes a text, a shape, or the description of something kept by reference. */
@@ -94,7 +94,7 @@ export function writeLeaf(nodes: Nodes, handle: number, names: ReadonlyMap<unkno
   const slots = describeExternal(value as object | symbol, names);
   const position = writer.allocate(handle, Kind.External, 0, slots.length);
   slots.forEach((slot, index) => nodes.fill(handle, position + index, slot, PRIMITIVES));
-  writer.placed(handle);
+  writer.encodeCells(handle);
 }
 
 function writeShape(nodes: Nodes, handle: number, { type, viewType, givenName, policy, keys, flags }: Layout): void {
@@ -108,7 +108,7 @@ function writeShape(nodes: Nodes, handle: number, { type, viewType, givenName, p
     ...keys.flatMap((key, index) => [decoratedName(key) ?? key, flags[index]]),
   ];
   slots.forEach((slot, index) => nodes.fill(handle, position + 1 + index, slot, PRIMITIVES));
-  nodes.writer.placed(handle);
+  nodes.writer.encodeCells(handle);
 }
 
 /** `instanceof` throws for a revoked proxy. */

@@ -1,4 +1,4 @@
-// The lanes' constants, which assembly/ imports too. All but the marks are written into recordings.
+// The lanes' constants, which wasm/assembly/ imports too. All but the marks are written into recordings.
 
 /** Codes 0, 1 and 2 mean that the prediction was off by -1, 0 or +1 in its last bit. This one means: see the payload. */
 export const ESCAPE = 3;

@@ -5,7 +5,7 @@ import type { Kernels } from '../wasm/kernels.js';
 import { MAX_VARINT } from './lane-format.js';
 import { type FloatsType, LaneMembers } from './lane-members.js';
 
-/** A smaller lane would not earn back the memory that the kernels take, nor the time to start them. */
+/** A smaller lane would not be worth the memory that the kernels take, nor the time to start them. */
 const MIN_KERNEL_MEMBERS = 1024;
 
 /**
@@ -15,7 +15,7 @@ const MIN_KERNEL_MEMBERS = 1024;
  * A frame holds: how many joined, their positions, a two-bit code for each member, and the escapes' payloads.
  * Both directions take all members in one loop that calls nothing, and then the escapes in another: in a loop with a
  * call in it, V8 checks every typed array again on each turn, which was slower. Each width has its own copy of
- * these loops, so that each sees one kind of typed array. A large lane goes to the kernels, which assembly/ has.
+ * these loops, so that each sees one kind of typed array. A large lane goes to the kernels, in wasm/assembly/.
  */
 export abstract class Lane<Floats extends Float32Array | Float64Array> extends LaneMembers<Floats> {
   /** The kernels have decoded values that the cells do not hold yet. */

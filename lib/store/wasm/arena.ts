@@ -1,6 +1,6 @@
 import { canStartKernels, type Kernels, startKernels } from './kernels.js';
 
-/** Gives an array its place, and returns the array to use from then on. Only its first `used` elements are kept. */
+/** May move an array into the WebAssembly memory, and returns the array to use from then on. Only its first `used` elements are kept. */
 export type Move = <T extends Uint8Array | Int32Array>(array: T, used: number) => T;
 
 /** Something whose arrays the kernels work on. */
@@ -22,9 +22,9 @@ export class Arena {
   scratch = new Uint8Array(0);
   private readonly clients: ArenaClient[] = [];
   private wasmMemory: { kernels: Kernels; buffer: ArrayBuffer } | undefined;
-  /** The first free byte there. */
+  /** The first free byte of the WebAssembly memory. */
   private top = 0;
-  /** The room that all the arrays take, and those that are not at home. */
+  /** The room that all the arrays take, and the room of those outside the WebAssembly memory. */
   private allBytes = 0;
   private bytesOutside = 0;
 
@@ -44,7 +44,7 @@ export class Arena {
       this.wasmMemory = startKernels(this.allBytes + Math.min(this.allBytes, MAX_SPARE_BYTES));
       this.top = 0;
     }
-    if (this.wasmMemory) this.moveAll(this.bringHome);
+    if (this.wasmMemory) this.moveAll(this.moveIntoWasm);
     return this.wasmMemory?.kernels;
   }
 
@@ -59,7 +59,7 @@ export class Arena {
     return array;
   };
 
-  private readonly bringHome: Move = (array, used) => {
+  private readonly moveIntoWasm: Move = (array, used) => {
     const { buffer } = this.wasmMemory!;
     if (array.buffer === buffer) return array;
     const Type = array.constructor as new (buffer: ArrayBuffer, offset: number, length: number) => typeof array;

@@ -200,9 +200,9 @@ describe('a crafted file, whose checksums are valid,', () => {
 
   test('cannot make a successor of what is no plain object', () => {
     const [notes, roots] = [7, 6];
-    expect(codeOf(withOps(varints(Op.Succeed, notes, 0, 500)))).toBe('DAMAGED');
-    expect(codeOf(withOps(varints(Op.Succeed, roots, 1, 500)))).toBe('DAMAGED');
-    expect(codeOf(withOps(varints(Op.Succeed, roots, 99, 500)))).toBe('DAMAGED');
+    expect(codeOf(withOps(varints(Op.Replace, notes, 0, 500)))).toBe('DAMAGED');
+    expect(codeOf(withOps(varints(Op.Replace, roots, 1, 500)))).toBe('DAMAGED');
+    expect(codeOf(withOps(varints(Op.Replace, roots, 99, 500)))).toBe('DAMAGED');
   });
 
   test('cannot hand the game a proxy of what is no object', () => {

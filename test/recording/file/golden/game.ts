@@ -53,7 +53,7 @@ export function createGoldenGame() {
   return { rewind, game, tick };
 }
 
-/** Enough objects made afresh each tick for the Succeed op, which the other game is too small for. */
+/** Enough objects made afresh each tick for the Replace op, which the other game is too small for. */
 export function createDots() {
   const rewind = createRewind({ seed: 9 });
   const dots = rewind.track(
