@@ -7,6 +7,10 @@ export function isObject(value: unknown): value is object {
   return typeof value === 'object' ? value !== null : typeof value === 'function';
 }
 
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
 export const A_BOOLEAN: Rule = [(value) => typeof value === 'boolean', 'true or false'];
 export const A_FUNCTION: Rule = [(value) => typeof value === 'function', 'a function'];
 export const A_STRING: Rule = [(value) => typeof value === 'string', 'a string'];
@@ -24,7 +28,6 @@ export function checkArgument(what: string, value: unknown, [accepts, expected]:
 /** Refuses unknown options too: a misspelt one would otherwise be ignored in silence. */
 export function checkOptions(owner: string, options: unknown, rules: Readonly<Record<string, Rule>>): void {
   if (options === undefined) return;
-  const isRecord = (value: unknown): boolean => typeof value === 'object' && value !== null && !Array.isArray(value);
   checkArgument(`The options argument of ${owner}`, options, [isRecord, 'an object'], 'BAD_OPTION');
   for (const [name, value] of Object.entries(options as object)) {
     if (!Object.hasOwn(rules, name)) {

@@ -5,7 +5,12 @@ export type Pause = void | typeof NEW_TURN;
 /** Yielded before a long step, which then shares its turn with no earlier ones. */
 export const NEW_TURN = Symbol();
 
-/** Runs it to the end, all at once. */
+/** Tells a task from plain data. */
+export function isTask(value: unknown): value is Task<unknown> {
+  return typeof (value as Partial<Task<unknown>> | null | undefined)?.next === 'function';
+}
+
+/** Runs a task to its end, all at once. */
 export function runSync<T>(steps: Task<T>): T {
   let step = steps.next();
   while (!step.done) step = steps.next();

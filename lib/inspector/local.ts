@@ -2,9 +2,9 @@ import { distinctUntilChanged, map, Observable, Subject, takeUntil } from 'rxjs'
 import { TickbackError } from '../base/errors.js';
 import { realNow } from '../base/host.js';
 import { nextTask, repeat, runSliced, SLICE_MS } from '../base/scheduler.js';
-import type { Task } from '../base/task.js';
-import { type Inspector, inspectorOver, type MethodName, METHODS } from './inspector.js';
-import type { Handlers } from './queries/reader.js';
+import { isTask, type Task } from '../base/task.js';
+import { clientOf, type Handlers, type Inspector, type MethodName } from './inspector.js';
+import { METHODS } from './methods.js';
 import type { Status } from './types.js';
 
 export interface Pace {
@@ -45,8 +45,7 @@ export function localInspector(local: Local, { statusMs = 33, sliceMs = SLICE_MS
     const handler = local.handlers[name] as ((args: object) => unknown) | undefined;
     if (!handler) throw new TickbackError('READ_ONLY', local.refusal);
     const outcome = handler(args);
-    const isTask = Object.prototype.toString.call(outcome) === '[object Generator]';
-    return (isTask ? yield* outcome as Task<unknown> : outcome) ?? null;
+    return (isTask(outcome) ? yield* outcome : outcome) ?? null;
   }
 
   async function call(name: MethodName, args: object, signal?: AbortSignal): Promise<unknown> {
@@ -54,7 +53,7 @@ export function localInspector(local: Local, { statusMs = 33, sliceMs = SLICE_MS
     try {
       return await runSliced(start(name, args), sliceMs, () => isDisposed || signal?.aborted === true, nextTurn);
     } finally {
-      if (METHODS[name] !== 'query') {
+      if (METHODS[name].kind !== 'query') {
         // A restore cannot be sliced. In a page, drawing its outcome would make the same task longer still.
         if (!nextTurn && realNow() - startedAt > sliceMs * 2) await nextTask();
         changed.next();
@@ -62,7 +61,8 @@ export function localInspector(local: Local, { statusMs = 33, sliceMs = SLICE_MS
     }
   }
 
-  return inspectorOver(call, {
+  return {
+    ...clientOf(METHODS, call),
     status$: looks.pipe(
       map(() => local.status()),
       distinctUntilChanged(Object.is, (status) => JSON.stringify(status)),
@@ -74,5 +74,5 @@ export function localInspector(local: Local, { statusMs = 33, sliceMs = SLICE_MS
       local.release();
       local.dispose?.();
     },
-  });
+  };
 }

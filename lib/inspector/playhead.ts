@@ -1,7 +1,7 @@
 import { realNow } from '../base/host.js';
 import type { Source } from '../recording/frame-view.js';
-import type { Handlers } from './queries/reader.js';
-import { clamp } from './slices.js';
+import type { Handlers } from './inspector.js';
+import { clamp } from './ranges.js';
 import type { Span, Status } from './types.js';
 
 export type Position = Pick<Status, 'mode' | 'frame' | 'speed' | 'loop'>;

@@ -1,4 +1,6 @@
 // What an inspector answers with. All of it survives JSON.
+import type { Notice } from '../console/session.js';
+import type { ConsoleResult, Watched } from '../console/types.js';
 import type { Crash, Loss } from '../recording/types.js';
 
 /** Both ends are included. */
@@ -209,4 +211,18 @@ export interface Events extends Progress {
   rows: GameEvent[];
   /** How many of the events that pass the filter are in or before the frame shown. */
   past: number;
+}
+
+export interface ConsoleAnswer extends ConsoleResult {
+  /** The viewer's settings after the line, if it was given them. */
+  panel?: object;
+  /** What `plot` drew. */
+  graph?: SeriesKey;
+}
+
+export interface ConsoleStatus {
+  watches: Watched[];
+  /** Only while there is a pin are the controls worth sending. */
+  pins: string[];
+  notices: Notice[];
 }

@@ -3,7 +3,6 @@ import { nextTurn, runSliced, SLICE_MS } from '../base/scheduler.js';
 import { downloadRecording } from '../browser/download.js';
 import { previousRun } from '../browser/runs.js';
 import { inspectRecording } from '../inspector/inspect-recording.js';
-import { savedBytes, toBase64Task } from '../inspector/pieces.js';
 import { openTask } from '../recording/file/open.js';
 import { isCancellation, type OpenFile, type Panel } from './model.js';
 import { withProgress } from './work.js';
@@ -57,8 +56,7 @@ export async function loadIntoGame(panel: Panel, { name, bytes }: OpenFile, fram
   async function load(signal: AbortSignal, onProgress: (share: number) => void): Promise<void> {
     const listening = target.status$.subscribe(({ game }) => onProgress(game?.loadProgress ?? 0));
     try {
-      const base64 = await runSliced(toBase64Task(bytes), SLICE_MS, () => signal.aborted);
-      await target.load({ base64 }, signal);
+      await target.load({ bytes }, signal);
     } catch (error) {
       // The game can cancel it too, and then the user must be told.
       if (isCancellation(error) && !signal.aborted) panel.say({ tone: 'error', text: messageOf(error) });
@@ -76,14 +74,13 @@ export async function loadIntoGame(panel: Panel, { name, bytes }: OpenFile, fram
 }
 
 export async function save(panel: Panel): Promise<void> {
-  // An inspector holds one file at a time, and the pieces of two would be mixed.
+  // A server sends one file at a time, and the pieces of two would be mixed.
   if (panel.isSaving) return;
   panel.isSaving = true;
   await panel.attempt(async (inspector) => {
     const bytes = await withProgress(panel, 'Saving the recording', (signal, onProgress) => {
-      // Listening also has the inspector keep the file between its pieces, should the panel be closed meanwhile.
       const listening = inspector.status$.subscribe(({ saveProgress = 0 }) => onProgress(saveProgress));
-      return savedBytes(inspector, signal).finally(() => listening.unsubscribe());
+      return inspector.save({}, signal).finally(() => listening.unsubscribe());
     });
     await nextTurn();
     downloadRecording(bytes);

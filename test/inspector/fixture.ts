@@ -1,15 +1,16 @@
 import { firstValueFrom } from 'rxjs';
 import { createRewind } from 'tickback';
-import { inspectorOver } from '../../lib/inspector/inspector.js';
+import { clientOf } from '../../lib/inspector/inspector.js';
 import { inspectRewind } from '../../lib/inspector/live/inspect-rewind.js';
+import { METHODS } from '../../lib/inspector/methods.js';
 
 const throughJson = (value) => JSON.parse(JSON.stringify(value));
 
-/** The same inspector with every argument, result and status sent through JSON, as a socket would. */
+/** The same inspector with every argument, result and status sent through JSON, as a socket would. Files pass as they are. */
 export function overJson(inspector) {
   const call = async (name, args, signal) => throughJson(await inspector[name](throughJson(args), signal));
   const status = async () => throughJson(await firstValueFrom(inspector.status$));
-  return { ...inspectorOver(call, inspector), status };
+  return { ...inspector, ...clientOf(METHODS, call), save: inspector.save, load: inspector.load, status };
 }
 
 export function inspected(state, update = () => {}, { options = {}, ...inspectOptions } = {}) {

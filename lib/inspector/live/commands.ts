@@ -7,9 +7,8 @@ import { parseCondition } from '../../recording/query/condition.js';
 import { missingPath, pathOf } from '../../recording/query/value-ref.js';
 import { recordEdits } from '../../rewind/waits.js';
 import { resumeTask, undoTask } from '../../timeline/moves.js';
-import type { ArgsOf } from '../inspector.js';
+import type { ArgsOf, Handlers } from '../inspector.js';
 import { describeCopy } from '../queries/describe.js';
-import type { Handlers } from '../queries/reader.js';
 import { columnsOfStore } from '../queries/table-shape.js';
 import { watchChange, watchCondition } from '../queries/watchers.js';
 import type { Replayed, Span } from '../types.js';
@@ -65,7 +64,7 @@ export function commandsOf(game: Game, breakpoints: Set<number>, mayWait: boolea
       if (mayWait && hasUnrecordedEdits) yield* recordEdits(parts);
     },
     undoResume: () => undoTask(parts),
-    load: ({ base64 }) => game.load(base64),
+    load: ({ bytes }) => game.load(bytes),
     set: editing(({ path, text }) => state.set(path, text)),
     insertRow: editing(({ path, key, text }) => {
       const columns = columnsAt(path);

@@ -1,34 +1,11 @@
 import type { Task } from '../../base/task.js';
 import { complete } from '../../console/complete.js';
 import { runTask } from '../../console/run.js';
-import { type Notice, type Session, sessionOf } from '../../console/session.js';
-import type { ConsoleResult, Watched } from '../../console/types.js';
+import { type Session, sessionOf } from '../../console/session.js';
 import { recordEdits } from '../../rewind/waits.js';
-import type { ArgsOf } from '../inspector.js';
-import type { Handlers } from '../queries/reader.js';
-import type { SeriesKey } from '../types.js';
+import type { ArgsOf, ConsoleControls, Handlers } from '../inspector.js';
+import type { ConsoleAnswer } from '../types.js';
 import type { Game } from './game.js';
-
-export interface ConsoleControls {
-  /** In the pixels of the canvas under it. Absent until it has been over the game. */
-  pointer?: { x: number; y: number; down: boolean };
-  /** The codes of the keys that are down. */
-  keys: string[];
-}
-
-export interface ConsoleAnswer extends ConsoleResult {
-  /** The viewer's settings after the line, if it was given them. */
-  panel?: object;
-  /** What `plot` drew. */
-  graph?: SeriesKey;
-}
-
-export interface ConsoleStatus {
-  watches: Watched[];
-  /** Only while there is a pin are the controls worth sending. */
-  pins: string[];
-  notices: Notice[];
-}
 
 /** The game's one console, for one viewer. It is made when a viewer first asks for it. */
 export function consoleOf(game: Game, readOnly: boolean, mayWait: boolean): Handlers {

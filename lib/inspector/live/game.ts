@@ -8,7 +8,6 @@ import type { Parts } from '../../rewind/internals.js';
 import type { ReplayResult } from '../../rewind/types.js';
 import { cancelUnless, loadTask } from '../../timeline/moves.js';
 import { presentOf } from '../../timeline/present.js';
-import { fromBase64Task } from '../pieces.js';
 import type { GameStatus, Mark, Span } from '../types.js';
 import { Breakpoints } from './breakpoints.js';
 
@@ -88,10 +87,9 @@ export class Game {
     }
   }
 
-  *load(base64: string): Task<void> {
+  *load(bytes: Uint8Array): Task<void> {
     const loading = (this.loading = { progress: 0 });
     try {
-      const bytes = yield* fromBase64Task(base64);
       const file = yield* openTask(bytes, (share) => (loading.progress = share * OPENING_SHARE));
       const { first, last, lost } = file;
       if (lost.length > 0) warn(lost.map(({ message }) => message).join(' '));

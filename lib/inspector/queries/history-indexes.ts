@@ -1,7 +1,7 @@
 import type { Task } from '../../base/task.js';
 import type { Source } from '../../recording/frame-view.js';
 import type { ArgsOf, ResultOf } from '../inspector.js';
-import { clamp, windowOf } from '../slices.js';
+import { clamp, windowOf } from '../ranges.js';
 import type { Events, GameEvent, Graphs, Line, Mark, SeriesKey } from '../types.js';
 import { countUpTo, EventLog } from './event-log.js';
 import { partingFrame, readOn } from './history-index.js';

@@ -3,9 +3,8 @@ import type { FrameView, Source } from '../../recording/frame-view.js';
 import { costTask } from '../../recording/query/costs.js';
 import type { Pair } from '../../recording/query/diff.js';
 import type { Parts } from '../../rewind/internals.js';
-import type { ArgsOf, MethodName, ResultOf } from '../inspector.js';
-import { pieceOf } from '../pieces.js';
-import { windowOf } from '../slices.js';
+import type { ArgsOf, Handlers, ResultOf } from '../inspector.js';
+import { windowOf } from '../ranges.js';
 import type { Cause, Difference, Found } from '../types.js';
 import { HistoryIndexes } from './history-indexes.js';
 import { scan } from './scan.js';
@@ -22,11 +21,6 @@ import {
   watchCondition,
   type Watcher,
 } from './watchers.js';
-
-/** A method's work: done at once, or as a job. */
-export type Handlers = {
-  [Name in MethodName]?: (args: ArgsOf<Name>) => Task<ResultOf<Name> | void> | ResultOf<Name> | void;
-};
 
 /** What the queries read. */
 export interface Subject {
@@ -46,7 +40,6 @@ export class Reader {
   private readonly views = new Views();
   private own: HistoryIndexes | undefined;
   private overlay: HistoryIndexes | undefined;
-  private file: Uint8Array | undefined;
   private lastDiff: { key: string; source: Source; views: [FrameView, FrameView]; pairs: Pair[] } | undefined;
   private asking: { seen: number; frames: number } | undefined;
 
@@ -70,7 +63,7 @@ export class Reader {
       events: (args) => this.indexes().events(args, subject.frame()),
       marks: (args) => this.indexes().marks(args),
       costs: () => costTask(subject.source()),
-      save: ({ offset }) => this.save(offset),
+      save: () => this.save(),
     };
   }
 
@@ -81,17 +74,10 @@ export class Reader {
   /** Lets go of all that it has decoded. */
   release(): void {
     this.views.keepOnly();
-    this.own = this.overlay = this.file = this.lastDiff = undefined;
+    this.own = this.overlay = this.lastDiff = undefined;
   }
 
-  private *save(offset: number): Task<ResultOf<'save'>> {
-    const file = (offset > 0 && this.file) || (yield* this.snapshot());
-    const { base64, isLast } = pieceOf(file, offset);
-    this.file = isLast ? undefined : file;
-    return { base64, size: file.length };
-  }
-
-  private *snapshot(): Task<Uint8Array> {
+  private *save(): Task<Uint8Array> {
     try {
       return yield* this.subject.save((share) => (this.saveProgress = share));
     } finally {

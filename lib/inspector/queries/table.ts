@@ -6,7 +6,7 @@ import type { Task } from '../../base/task.js';
 import { missingPath, type ValueRef } from '../../recording/query/value-ref.js';
 import type { NodeReader } from '../../store/node-reader.js';
 import type { ArgsOf } from '../inspector.js';
-import { sorted, windowOf } from '../slices.js';
+import { windowOf } from '../ranges.js';
 import type { Table, TableRow } from '../types.js';
 import { textOf } from './describe.js';
 import { rowsInUse } from './holders.js';
@@ -65,7 +65,7 @@ function* orderOf(
   }
   if (column < 0) return rows;
   const sign = args.descending ? -1 : 1;
-  return yield* sorted(rows, (a, b) => {
+  return rows.sort((a, b) => {
     const [left, right] = [keys[a], keys[b]];
     // Numbers come first whichever way they run, then NaN and whatever else is text.
     if (typeof left !== typeof right) return typeof left === 'number' ? -1 : 1;

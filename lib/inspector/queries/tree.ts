@@ -4,7 +4,7 @@ import { childRef, childrenOf, follow, pathOf, topOf, type ValueRef } from '../.
 import { holdsValues, Kind } from '../../store/format.js';
 import { Node, type NodeReader } from '../../store/node-reader.js';
 import type { ArgsOf } from '../inspector.js';
-import { windowOf } from '../slices.js';
+import { windowOf } from '../ranges.js';
 import type { Tree, TreeRow } from '../types.js';
 import { labelOf } from './describe.js';
 import { refAt, slotOf, stepOf } from './slots.js';

@@ -1,3 +1,5 @@
+import { isRecord } from '../../base/check.js';
+
 /** The change from one JSON value to another: `[value]` replaces it, `[]` removes it, and an object changes its parts. */
 export type Delta = [unknown] | [] | { [key: string]: Delta };
 
@@ -65,10 +67,6 @@ function shiftOf(before: unknown[], after: unknown[]): number {
     if (run > MATCHED_RUN) return shift;
   }
   return 0;
-}
-
-function isRecord(value: unknown): value is Parts {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 function partOf(record: Parts, key: string): unknown {

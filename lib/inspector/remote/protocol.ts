@@ -1,12 +1,22 @@
 // What a server and its page say to each other over one WebSocket, as JSON. The page ships with the server, so the
 // two always agree, and none of this is public.
-import type { Inspector, MethodName } from '../inspector.js';
+import { A_STRING } from '../../base/check.js';
+import type { Inspector, WorldInspector } from '../inspector.js';
+import { type Method, METHODS, WORLD_METHODS } from '../methods.js';
+import { INTEGER } from '../schema.js';
 import type { Status } from '../types.js';
-import type { WorldInspector } from '../world/types.js';
 import type { Delta } from './delta.js';
 
+/** What the page shows: a match or a file. */
 export type Target = Inspector & WorldInspector;
-export type CallName = MethodName | keyof WorldInspector;
+
+/** A file crosses the socket as base64, and a saved one in pieces. Offset 0 saves the recording anew. */
+export const FILE_METHODS = {
+  save: { kind: 'query', fields: { offset: INTEGER } } as Method<{ offset: number }, { base64: string; size: number }>,
+  load: { kind: 'command', fields: { base64: A_STRING } } as Method<{ base64: string }, null>,
+};
+export const CALLS = { ...METHODS, ...WORLD_METHODS, ...FILE_METHODS };
+export type CallName = keyof typeof CALLS;
 
 export const SOCKET_PATH = '/socket';
 export const MAX_MESSAGE_BYTES = 2 ** 20;

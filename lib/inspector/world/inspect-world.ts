@@ -4,12 +4,13 @@ import type { Task } from '../../base/task.js';
 import type { FrameView, Source } from '../../recording/frame-view.js';
 import { missingPath } from '../../recording/query/value-ref.js';
 import { valueAt } from '../../recording/recording.js';
+import type { WorldInspector } from '../inspector.js';
 import type { Pace } from '../local.js';
 import { nearestFrame } from '../playhead.js';
 import { Views } from '../queries/views.js';
 import { findBodies, foundPoint } from './positions.js';
 import { layerOf, rounded } from './shapes.js';
-import type { Bodies, Layer, Point, WorldInspector, WorldOptions } from './types.js';
+import type { Bodies, Layer, Point, Trail, WorldOptions } from './types.js';
 
 const TRAIL_SECONDS = { before: 8, after: 2 };
 const TRAIL_POINTS_A_SECOND = 15;
@@ -21,7 +22,6 @@ export interface WorldSubject {
 }
 
 type Moving = Extract<Layer, (get: never) => unknown>;
-type Trail = Awaited<ReturnType<WorldInspector['trail']>>;
 
 /** Reads the world view's shapes from a history, so that the past is drawn like the present. */
 export function inspectWorld(

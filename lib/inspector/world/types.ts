@@ -40,13 +40,8 @@ export interface Bodies {
   problem?: string;
 }
 
-/** The world view's queries, in the manner of an inspector's. */
-export interface WorldInspector {
-  scenery(args: Record<string, never>, signal?: AbortSignal): Promise<{ axes?: Axes; layers: Bodies[] }>;
-  bodies(args: { frame: number }, signal?: AbortSignal): Promise<{ frame: number; layers: Bodies[] }>;
-  /** Where a body was in the seconds around `frame`. `points` has x, y and z for each of `frames`. */
-  trail(
-    args: { layer: string; key: string; frame: number },
-    signal?: AbortSignal,
-  ): Promise<{ frames: number[]; points: number[] }>;
+export interface Trail {
+  frames: number[];
+  /** x, y and z for each of `frames`. */
+  points: number[];
 }

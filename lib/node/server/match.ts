@@ -1,16 +1,17 @@
-import { A_FUNCTION, checkOptions, type Rule } from '../../base/check.js';
+import { A_FUNCTION, checkOptions, isRecord, type Rule } from '../../base/check.js';
 import { describe, messageOf } from '../../base/errors.js';
+import type { Client, Inspector } from '../../inspector/inspector.js';
 import { Game } from '../../inspector/live/game.js';
 import { inspectRewind } from '../../inspector/live/inspect-rewind.js';
 import type { Pace } from '../../inspector/local.js';
-import type { MatchInfo, Target } from '../../inspector/remote/protocol.js';
+import type { CALLS, MatchInfo } from '../../inspector/remote/protocol.js';
 import { inspectWorld } from '../../inspector/world/inspect-world.js';
 import type { WorldOptions } from '../../inspector/world/types.js';
 import { plotIn } from '../../recording/query/read-notes.js';
 import type { Rewind } from '../../rewind/api.js';
 import { type Parts, partsOf } from '../../rewind/internals.js';
 import { type EditorOptions, TableEditor } from './editor.js';
-import { isRecord } from './requests.js';
+import { fileTransferOf } from './file-transfer.js';
 import { nextTurn } from './turns.js';
 
 export interface MatchOptions extends EditorOptions {
@@ -18,6 +19,9 @@ export interface MatchOptions extends EditorOptions {
   fields?: () => Readonly<Record<string, string | number | boolean>>;
   world?: WorldOptions;
 }
+
+/** A match as one viewer's socket reaches it. */
+export type OpenMatch = Client<typeof CALLS> & Pick<Inspector, 'status$' | 'dispose'>;
 
 const MAX_FIELDS = 16;
 const MAX_FIELD_TEXT = 200;
@@ -77,7 +81,7 @@ export class Match {
   }
 
   /** For one viewer. Undefined for a rewind that is not enabled. */
-  open(readOnly: boolean): Target | undefined {
+  open(readOnly: boolean): OpenMatch | undefined {
     const { rewind, parts } = this;
     const inspector = inspectRewind(rewind, { moves: 'picture', readOnly, ...PACE });
     if (!parts || !inspector) return undefined;
@@ -87,7 +91,7 @@ export class Match {
       this.options.world,
       PACE,
     );
-    return { ...this.editor.extend(inspector, game), ...world };
+    return { ...this.editor.extend(inspector, game), ...world, ...fileTransferOf(inspector) };
   }
 
   private fields(): MatchInfo['fields'] {

@@ -1,11 +1,17 @@
 import type { WebSocket } from 'ws';
 import { messageOf, TickbackError } from '../../base/errors.js';
 import { repeat } from '../../base/scheduler.js';
-import { type MethodName, METHODS } from '../../inspector/inspector.js';
 import { deltaOf } from '../../inspector/remote/delta.js';
-import type { CallName, MatchInfo, Overview, Reply, Request, Target } from '../../inspector/remote/protocol.js';
+import {
+  type CallName,
+  CALLS,
+  type MatchInfo,
+  type Overview,
+  type Reply,
+  type Request,
+} from '../../inspector/remote/protocol.js';
 import { Calls } from './calls.js';
-import type { Match } from './match.js';
+import type { Match, OpenMatch } from './match.js';
 import { RateLimiter } from './rate-limiter.js';
 import { checkRequest, parseMessage } from './requests.js';
 
@@ -28,7 +34,7 @@ export class Viewer {
   private readonly stopPings: () => void;
   private wanted: string | null = null;
   private match: Match | undefined;
-  private target: Target | undefined;
+  private target: OpenMatch | undefined;
   private watched: Overview['watched'];
   private serial = 0;
   private sent: Overview | undefined;
@@ -106,7 +112,7 @@ export class Viewer {
   }
 
   private async call(id: number, name: CallName, args: object): Promise<void> {
-    const kind = METHODS[name as MethodName] ?? 'query';
+    const { kind } = CALLS[name];
     if (kind === 'command' && this.lobby.readOnly)
       throw new TickbackError('READ_ONLY', 'This server is read-only, so it does not change a match.');
     // The match may have been removed since the list was last made.

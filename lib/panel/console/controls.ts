@@ -1,5 +1,5 @@
 import { listen } from '../../base/host.js';
-import type { ConsoleControls } from '../../inspector/live/console.js';
+import type { ConsoleControls } from '../../inspector/inspector.js';
 
 /** The pointer and the keys as the game has them: what happens inside the panel is left out. */
 export class PageControls {

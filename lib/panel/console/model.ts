@@ -3,7 +3,7 @@ import { Subject } from 'rxjs';
 import { messageOf } from '../../base/errors.js';
 import { host } from '../../base/host.js';
 import { nextTask } from '../../base/scheduler.js';
-import type { ConsoleAnswer, ConsoleStatus } from '../../inspector/live/console.js';
+import type { ConsoleAnswer, ConsoleStatus } from '../../inspector/types.js';
 import type { Panel } from '../model.js';
 import { traceText } from '../source.js';
 import { PageControls } from './controls.js';

@@ -1,9 +1,9 @@
+import { toByteArray } from 'base64-js';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { runSliced, SLICE_MS } from '../../base/scheduler.js';
 import type { Task } from '../../base/task.js';
 import { inspectRecording } from '../../inspector/inspect-recording.js';
-import { fromBase64, fromBase64Task } from '../../inspector/pieces.js';
 import type { Target } from '../../inspector/remote/protocol.js';
 import { inspectWorld } from '../../inspector/world/inspect-world.js';
 import { openTask } from '../../recording/file/open.js';
@@ -13,7 +13,7 @@ import { Problem, Reading } from '../widgets/controls.js';
 import { Inspected, Page } from './frame.js';
 
 function* read(element: HTMLElement, onProgress: (share: number) => void): Task<History> {
-  const bytes = yield* fromBase64Task(element.textContent);
+  const bytes = toByteArray(element.textContent);
   element.remove();
   // The command that wrote the page has held the file to its limit, which a flag may have raised.
   return yield* openTask(bytes, onProgress, Number.MAX_SAFE_INTEGER);
@@ -25,7 +25,7 @@ function targetOf(history: History): Target {
 
 /** Shows the recording that the page was written with. */
 export function FilePage({ element }: { element: HTMLElement }): JSX.Element {
-  const [name] = useState(() => new TextDecoder().decode(fromBase64(element.dataset.name!)));
+  const [name] = useState(() => new TextDecoder().decode(toByteArray(element.dataset.name!)));
   const [progress, setProgress] = useState(0);
   const { data: history, error, ...task } = useTask<History>();
   useLayoutEffect(() => {

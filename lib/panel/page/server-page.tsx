@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { distinctUntilChanged } from 'rxjs';
-import { Connection } from '../../inspector/remote/connection.js';
 import type { Overview } from '../../inspector/remote/protocol.js';
 import { Empty } from '../widgets/controls.js';
+import { Connection } from './connection.js';
 import { Inspected, Page } from './frame.js';
 import { linkTo, MatchList, namedMatch } from './match-list.js';
 import { keepConnected, type LinkState } from './socket.js';

@@ -1,5 +1,5 @@
-import type { Connection } from '../../inspector/remote/connection.js';
 import { SOCKET_PATH } from '../../inspector/remote/protocol.js';
+import type { Connection } from './connection.js';
 
 export type LinkState = 'connecting' | 'connected' | 'lost' | 'refused';
 

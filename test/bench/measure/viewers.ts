@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { firstValueFrom } from 'rxjs';
 import { WebSocket } from 'ws';
-import { Connection } from '../../../lib/inspector/remote/connection.js';
+import { Connection } from '../../../lib/panel/page/connection.js';
 
 const { URL: url = '', VIEWERS } = process.env;
 const WORLD_MS = 50;

@@ -1,7 +1,6 @@
 import { readRecording } from 'tickback';
 import { inspectRecording } from '../../../lib/inspector/inspect-recording.js';
-import { METHODS } from '../../../lib/inspector/inspector.js';
-import { savedBytes } from '../../../lib/inspector/pieces.js';
+import { METHODS } from '../../../lib/inspector/methods.js';
 import { partsOf } from '../../../lib/rewind/internals.js';
 import { seededRandom } from '../../../sandbox/seeded-random.js';
 import { until } from '../../support/until.js';
@@ -163,7 +162,7 @@ describe('viewers', () => {
     const update = jest.fn((game) => game.time++);
     const { inspector, rewind, run } = inspected({ time: 0 }, update, { readOnly: true });
     run(5);
-    for (const [name, kind] of Object.entries(METHODS))
+    for (const [name, { kind }] of Object.entries(METHODS))
       if (kind === 'command') await expect(inspector[name]({})).rejects.toMatchObject({ code: 'READ_ONLY' });
     await inspector.seek({ frame: 2 });
     expect(await inspector.why({ path: 'game.time' })).toMatchObject({ frame: 2, after: { text: '2' } });
@@ -175,7 +174,7 @@ describe('viewers', () => {
     const noise = Uint32Array.from({ length: 200_000 }, () => random() * 2 ** 32);
     const { inspector, run } = inspected({ time: 0, noise }, (game) => game.time++);
     run(30);
-    const file = overJson(inspectRecording(readRecording(await savedBytes(inspector))));
+    const file = overJson(inspectRecording(readRecording(await inspector.save({}))));
     const args = { before: 3, after: 9, ...ALL };
     expect(await file.diff(args)).toEqual(await inspector.diff(args));
     expect((await file.diff(args)).rows).toMatchObject([

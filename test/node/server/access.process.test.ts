@@ -1,7 +1,7 @@
 import { request } from 'node:http';
 import { serveInspector } from 'tickback/node';
 import { WebSocket } from 'ws';
-import { METHODS } from '../../../lib/inspector/inspector.js';
+import { METHODS } from '../../../lib/inspector/methods.js';
 import { until } from '../../support/until.js';
 import { openSocket, orcGame, serve, socketUrl, view } from './support.js';
 
@@ -75,7 +75,7 @@ it('refuses every command when read-only, and still scrubs', async () => {
   const path = 'game.orcs.0.mood';
   const args = {
     restoreGame: { frame: 1 },
-    load: { base64: '' },
+    load: { bytes: new Uint8Array() },
     set: { path, text: '1' },
     insertRow: { path: 'game.orcs' },
     remove: { path: 'game.orcs.0' },
@@ -85,7 +85,7 @@ it('refuses every command when read-only, and still scrubs', async () => {
     runLine: { line: `set ${path} 1` },
     setControls: { keys: [] },
   };
-  const commands = Object.keys(METHODS).filter((name) => METHODS[name] === 'command');
+  const commands = Object.keys(METHODS).filter((name) => METHODS[name].kind === 'command');
   expect(commands).toEqual(expect.arrayContaining(Object.keys(args)));
   for (const name of commands)
     await expect(target[name](args[name] ?? {})).rejects.toMatchObject({ code: 'READ_ONLY' });
@@ -125,7 +125,7 @@ it('closes a socket whose message is too large, which the page never sends', asy
   socket.send('x'.repeat(2 ** 20 + 1));
   expect(await closed).toBe(1009);
   const { target } = await view(server.url);
-  await expect(target.load({ base64: 'x'.repeat(2 ** 20) })).rejects.toMatchObject({ code: 'TOO_LARGE' });
+  await expect(target.load({ bytes: new Uint8Array(2 ** 20) })).rejects.toMatchObject({ code: 'TOO_LARGE' });
 });
 
 it('refuses calls that come too fast, and then drops their sender', async () => {

@@ -1,6 +1,5 @@
 import { setMaxListeners } from 'node:events';
 import { createRewind, readRecording } from 'tickback';
-import { savedBytes } from '../../../lib/inspector/pieces.js';
 import { saveTask } from '../../../lib/recording/file/save.js';
 import { inspectionOf } from '../../../sandbox/arena/inspection.js';
 import { createMatch } from '../../../sandbox/arena/match.js';
@@ -63,10 +62,21 @@ it('hands out the recording while the match goes on', async () => {
   const { rewind, target, run } = await served({}, 300);
   run(1500);
   const ticking = setInterval(() => run(1), 1);
-  const file = readRecording(await savedBytes(target).finally(() => clearInterval(ticking)));
+  const file = readRecording(await target.save({}).finally(() => clearInterval(ticking)));
   expect([file.lost, file.first]).toEqual([[], 0]);
   expect(file.last).toBeGreaterThanOrEqual(1510);
   expect(file.get('game')).toEqual(rewind.history.get('game', file.last));
+});
+
+it.each([0, 1, 2, 50_000])('carries a file with %d numbers to the page and back, byte for byte', async (count) => {
+  const { rewind, target, game, run } = await served();
+  game.noise = Float64Array.from({ length: count }, () => Math.random());
+  run(1);
+  const bytes = await target.save({});
+  expect(Buffer.compare(bytes, rewind.save())).toBe(0);
+  run(5);
+  await target.load({ bytes });
+  expect([rewind.history.last, game.orcs[0].pos.y]).toEqual([11, 11]);
 });
 
 it('saves a large chunk in many steps', () => {

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createRewind } from 'tickback';
 import { serveInspector } from 'tickback/node';
 import { WebSocket } from 'ws';
-import { Connection } from '../../../lib/inspector/remote/connection.js';
+import { Connection } from '../../../lib/panel/page/connection.js';
 import { until } from '../../support/until.js';
 
 const cleanUps = [];

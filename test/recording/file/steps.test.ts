@@ -1,6 +1,5 @@
 import { createRewind, readRecording } from 'tickback';
 import { runSync } from '../../../lib/base/task.js';
-import { fromBase64Task, toBase64 } from '../../../lib/inspector/pieces.js';
 import { openTask } from '../../../lib/recording/file/open.js';
 import { saveTask } from '../../../lib/recording/file/save.js';
 import { recordsOf } from './craft.js';
@@ -52,11 +51,6 @@ test('a save in steps holds the history of its first step, though the game plays
     tick();
   }
   expect(Buffer.compare(runSync(steps), expected)).toBe(0);
-});
-
-test.each([0, 1, 2, 3 * 2 ** 16, 500_000])('%d bytes come back from base64 in steps', (length) => {
-  const bytes = Uint8Array.from({ length }, (_, at) => at % 251);
-  expect(Buffer.compare(runSync(fromBase64Task(toBase64(bytes))), bytes)).toBe(0);
 });
 
 test('a save cuts its steps by bytes, also where a few frames hold nearly all of them', () => {

@@ -1,7 +1,8 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import type { WorldInspector } from '../../../inspector/inspector.js';
 import { inspectWorld } from '../../../inspector/world/inspect-world.js';
-import type { Axes, Bodies, Point, WorldInspector } from '../../../inspector/world/types.js';
+import type { Axes, Bodies, Point } from '../../../inspector/world/types.js';
 import { momentOf, useQuery } from '../../hooks.js';
 import type { OpenFile, PanelTab, ViewProps } from '../../model.js';
 import { PALETTES } from '../../styles/theme.js';

@@ -1,10 +1,18 @@
+import { fromByteArray, toByteArray } from 'base64-js';
 import { BehaviorSubject, distinctUntilChanged, filter, map, Subject, takeUntil } from 'rxjs';
 import { describeBytes, TickbackError } from '../../base/errors.js';
-import { inspectorOver } from '../inspector.js';
-import type { Status } from '../types.js';
-import type { WorldInspector } from '../world/types.js';
-import { applyDelta } from './delta.js';
-import { type CallName, MAX_MESSAGE_BYTES, type Overview, type Reply, type Request, type Target } from './protocol.js';
+import { type Client, clientOf } from '../../inspector/inspector.js';
+import { applyDelta } from '../../inspector/remote/delta.js';
+import {
+  type CallName,
+  CALLS,
+  MAX_MESSAGE_BYTES,
+  type Overview,
+  type Reply,
+  type Request,
+  type Target,
+} from '../../inspector/remote/protocol.js';
+import type { Status } from '../../inspector/types.js';
 
 interface Waiting {
   resolve(result: unknown): void;
@@ -72,12 +80,14 @@ export class Connection {
       disposed.next();
       if (this.match === match) this.send({ type: 'watch', match: (this.match = null) });
     };
-    const world = {
-      scenery: (args, signal) => this.call('scenery', args, signal),
-      bodies: (args, signal) => this.call('bodies', args, signal),
-      trail: (args, signal) => this.call('trail', args, signal),
-    } as WorldInspector;
-    return { ...inspectorOver((name, args, signal) => this.call(name, args, signal), { status$, dispose }), ...world };
+    const remote = clientOf(CALLS, (name, args, signal) => this.call(name, args, signal));
+    return {
+      ...remote,
+      save: (_, signal) => download(remote, signal),
+      load: ({ bytes }, signal) => remote.load({ base64: fromByteArray(bytes) }, signal),
+      status$,
+      dispose,
+    };
   }
 
   private call(name: CallName, args: object, signal?: AbortSignal): Promise<unknown> {
@@ -106,6 +116,17 @@ export class Connection {
     }
     this.transmit?.(text);
   }
+}
+
+async function download(remote: Client<typeof CALLS>, signal?: AbortSignal): Promise<Uint8Array> {
+  let file: Uint8Array | undefined;
+  for (let offset = 0; !file || offset < file.length;) {
+    const { base64, size } = await remote.save({ offset }, signal);
+    const piece = toByteArray(base64);
+    (file ??= new Uint8Array(size)).set(piece, offset);
+    offset += piece.length;
+  }
+  return file;
 }
 
 function cancelled(): TickbackError {
