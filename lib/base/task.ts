@@ -16,18 +16,3 @@ export function runSync<T>(steps: Task<T>): T {
   while (!step.done) step = steps.next();
   return step.value;
 }
-
-/** `flatMap`, with a step for each item. */
-export function* flatMapSteps<T, U>(items: Iterable<T>, map: (item: T, index: number) => readonly U[]): Task<U[]> {
-  const results: U[] = [];
-  let index = 0;
-  for (const item of items) {
-    for (const result of map(item, index++)) results.push(result);
-    yield;
-  }
-  return results;
-}
-
-export function flatSteps<T>(groups: Iterable<readonly T[]>): Task<T[]> {
-  return flatMapSteps(groups, (group) => group);
-}

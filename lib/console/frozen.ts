@@ -1,5 +1,4 @@
 import { formatPath, type Path, type Step } from '../base/path.js';
-import type { Task } from '../base/task.js';
 import type { LiveRef } from '../edit/live-reader.js';
 import type { Edit } from '../edit/planner.js';
 import { inline, plural } from './format.js';
@@ -19,10 +18,10 @@ interface Stop {
 }
 
 /** Holds each primitive under the path at the value that it has now, so that objects keep their identity. */
-export function* frozen(paths: Paths, path: Path): Task<Pick<Pin, 'text' | 'plan'>> {
+export function frozen(paths: Paths, path: Path): Pick<Pin, 'text' | 'plan'> {
   const { state } = paths;
   const { reader, planner } = state;
-  const queue = yield* paths.atSteps(path);
+  const queue = paths.at(path);
   const named = queue.length;
   const isLone = named === 1 && !queue[0].kind;
   const seen = new Set<unknown>();
@@ -48,20 +47,21 @@ export function* frozen(paths: Paths, path: Path): Task<Pick<Pin, 'text' | 'plan
       walkTo(ref);
       count++;
     }
-    yield;
   }
   // Or the pin would keep these objects alive.
   way.length = 0;
 
-  function* plan(): Generator<Edit[]> {
+  function plan(): Edit[] {
     paths.at(path, 1);
+    const edits: Edit[] = [];
     const reached: (LiveRef | undefined)[] = [];
     for (const { depth, step, isHeld, value } of walk) {
       const owner = depth > 0 ? reached[depth - 1] : undefined;
       const ref = (reached[depth] =
         depth === 0 ? state.resolve([step]).at(0) : owner && reader.follow(owner, step).at(0));
-      if (isHeld) yield ref && (isLone || !Object.is(ref.value, value)) ? [planner.replace(ref, value)] : [];
+      if (isHeld && ref && (isLone || !Object.is(ref.value, value))) edits.push(planner.replace(ref, value));
     }
+    return edits;
   }
   return { text: isLone ? inline(reader, queue[0]) : `its ${plural(count, 'present value')}`, plan };
 }

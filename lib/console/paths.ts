@@ -1,8 +1,6 @@
 import { TickbackError } from '../base/errors.js';
-import { type Expression, pathsIn } from '../base/expression.js';
 import { formatPath, hasWildcard, parsePath, type Path, type Step } from '../base/path.js';
 import type { Literal } from '../base/scanner.js';
-import { flatSteps, type Task } from '../base/task.js';
 import type { Scope } from '../edit/formula.js';
 import { countOf, type LiveRef } from '../edit/live-reader.js';
 import type { LiveState } from '../edit/live-state.js';
@@ -46,7 +44,6 @@ export class Paths implements Scope {
   beforeReading: (root: string | undefined) => void = () => undefined;
   /** A pin reads the same parsed paths on every tick. */
   private readonly spellings = new WeakMap<Path, Path>();
-  private ahead: Map<Path, LiveRef[]> | undefined;
 
   constructor(
     readonly state: LiveState,
@@ -82,21 +79,6 @@ export class Paths implements Scope {
     return refs.length > 0 ? refs : this.none(path);
   }
 
-  /** The same places, a group for each member, read when it is asked for. */
-  *byMember(path: Path): Generator<LiveRef[], void> {
-    this.beforeReading(nameIn(path[0]));
-    let isFound = false;
-    for (const refs of this.state.byMember(path)) {
-      isFound ||= refs.length > 0;
-      yield refs;
-    }
-    if (!isFound) this.none(path);
-  }
-
-  atSteps(path: Path): Task<LiveRef[]> {
-    return flatSteps(this.byMember(path));
-  }
-
   find(typed: Path, limit?: number): LiveRef[] {
     return this.at(this.normalize(typed), limit);
   }
@@ -114,23 +96,7 @@ export class Paths implements Scope {
   read(typed: Path): unknown[] {
     const literal = literalIn(typed);
     if (literal) return [literal.value];
-    const ahead = this.ahead?.get(typed);
-    return (ahead?.length ? ahead : this.at(this.spelt(typed))).map((ref) => this.state.valueAt(ref));
-  }
-
-  /** Follows the wildcards of an expression in steps, and then runs `action`, which reads them at no cost. */
-  *readingAhead<T>(expression: Expression | undefined, action: () => T): Task<T> {
-    const ahead = new Map<Path, LiveRef[]>();
-    for (const typed of expression ? pathsIn(expression) : []) {
-      const path = hasWildcard(typed) && this.spelt(typed);
-      if (path && !this.state.isExtra(nameIn(path[0]))) ahead.set(typed, yield* flatSteps(this.state.byMember(path)));
-    }
-    this.ahead = ahead;
-    try {
-      return action();
-    } finally {
-      this.ahead = undefined;
-    }
+    return this.at(this.spelt(typed)).map((ref) => this.state.valueAt(ref));
   }
 
   /** The names that can follow these places. */

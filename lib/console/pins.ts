@@ -1,5 +1,4 @@
 import { messageOf } from '../base/errors.js';
-import { flatSteps, runSync } from '../base/task.js';
 import type { LiveState } from '../edit/live-state.js';
 import type { Edit } from '../edit/planner.js';
 import type { Rewind } from '../rewind/api.js';
@@ -8,8 +7,8 @@ export interface Pin {
   readonly path: string;
   /** What it holds the value at, in words. */
   readonly text: string;
-  /** A group of edits for each member, planned when it is asked for. */
-  plan(): Iterable<readonly Edit[]>;
+  /** The edits that hold the value now. */
+  plan(): readonly Edit[];
 }
 
 /** Values that are written again after each update. With none, the rewind has no hook to run. */
@@ -42,7 +41,7 @@ export class Pins {
   private hold(): void {
     for (const pin of this.all.values()) {
       try {
-        this.state.apply(runSync(flatSteps(pin.plan())));
+        this.state.apply(pin.plan());
       } catch (error) {
         this.remove(pin.path);
         this.report(`The pin on ${pin.path} was dropped. ${messageOf(error)}`);

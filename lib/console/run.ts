@@ -1,7 +1,5 @@
 import { describe, messageOf } from '../base/errors.js';
-import type { Task } from '../base/task.js';
-import type { Parts } from '../rewind/internals.js';
-import { atOneMoment } from '../rewind/waits.js';
+import { runSync, type Task } from '../base/task.js';
 import { type Command, type Drawn, usageOf } from './commands/command.js';
 import { COMMANDS } from './commands/index.js';
 import { printable } from './format.js';
@@ -15,22 +13,12 @@ const MAX_OUTPUT_LENGTH = 50_000;
 const FIRST_WORD = /^[a-z_]\w*(?= |$)/i;
 
 export function run(session: Session, line: string): ConsoleResult {
-  const steps = runTask(session, line, false);
-  let step = steps.next();
-  while (!step.done) step = steps.next();
-  return { ok: step.value.ok, text: step.value.text };
+  const { ok, text } = runSync(runTask(session, line, false));
+  return { ok, text };
 }
 
-/**
- * `readOnly` refuses whatever would change the game, its time or its files. Given `waiting`, a long line makes that game
- * wait and runs in steps, where it would otherwise run in one piece.
- */
-export function* runTask(
-  session: Session,
-  line: string,
-  readOnly: boolean,
-  waiting?: Parts,
-): Task<ConsoleResult & Partial<Drawn>> {
+/** `readOnly` refuses whatever would change the game, its time or its files. */
+export function* runTask(session: Session, line: string, readOnly: boolean): Task<ConsoleResult & Partial<Drawn>> {
   const { warnings } = session.paths;
   const finish = (ok: boolean, text: string): ConsoleResult => {
     const cut = text.length > MAX_OUTPUT_LENGTH ? `${text.slice(0, MAX_OUTPUT_LENGTH)}\n… (cut short)` : text;
@@ -45,7 +33,7 @@ export function* runTask(
     if (!readOnly) session.memory.remember(line.trim());
     const { command, rest } = interpret(session, expandAlias(session, text));
     if (readOnly && !command.onlyReads) refuse(`${command.name} would change the game, and this view is read-only.`);
-    const started = command.run(new Args(rest, usageOf(command)), session, (work) => atOneMoment(waiting, work));
+    const started = command.run(new Args(rest, usageOf(command)), session);
     const answer = typeof started === 'string' ? started : yield* started;
     return typeof answer === 'string' ? finish(true, answer) : { ...answer, ...finish(true, answer.text) };
   } catch (error) {

@@ -1,7 +1,6 @@
 import { isObject } from '../base/check.js';
 import { describe } from '../base/errors.js';
 import { appendStep } from '../base/path.js';
-import { runSync, type Task } from '../base/task.js';
 import { classOf } from '../capture/classify/class-info.js';
 import { decoratedKey, TrackedValue } from '../capture/observe/tracked.js';
 import { defineField } from '../store/detach.js';
@@ -27,7 +26,7 @@ export class Builder {
   ) {}
 
   /** Writes data into the objects that are there, since the game holds references to them. Members are made anew. */
-  *fill(ref: LiveRef, json: Json): Task<Edit[]> {
+  fill(ref: LiveRef, json: Json): Edit[] {
     const { planner, reader } = this;
     const { kind, value } = ref;
     const path = reader.pathOf(ref);
@@ -35,8 +34,8 @@ export class Builder {
     // A frozen object can only be replaced as a whole.
     const isUnmoved = kind && (kind === 'typed array' || isImmutable(ref) || !Object.isFrozen(value));
     if (isUnmoved && kind === 'object' && isJsonObject(json) && (!tag || tag === classNameOf(value as object)))
-      return yield* this.fillFields(ref, json);
-    const built = yield* this.buildTask(json, ref, path);
+      return this.fillFields(ref, json);
+    const built = this.build(json, ref, path);
     if (!kind && Object.is(built, value)) return [];
     if (!isUnmoved || kind === 'object' || liveKindOf(built) !== kind) return [planner.set(ref, built)];
     if (kind === 'date')
@@ -49,47 +48,38 @@ export class Builder {
   }
 
   /** Adds the data's members to a collection, or its fields to an object. */
-  *concat(ref: LiveRef, json: Json): Task<Edit[]> {
+  concat(ref: LiveRef, json: Json): Edit[] {
     const { kind } = ref;
-    if (kind === 'object' && isJsonObject(json)) return yield* this.fillFields(ref, json, true);
+    if (kind === 'object' && isJsonObject(json)) return this.fillFields(ref, json, true);
     if (kind !== 'array' && kind !== 'set' && kind !== 'map')
       this.planner.refuse(ref, `is ${describeType(ref.value)}. Append to an array, a Map, a Set or an object.`);
     const isList = Array.isArray(json) || (tagOf(json) === COLLECTION_TAGS[kind] && kind !== 'array');
     const path = this.reader.pathOf(ref);
-    const built = yield* this.buildTask(isList || kind === 'map' ? json : [json], ref, path);
+    const built = this.build(isList || kind === 'map' ? json : [json], ref, path);
     if (liveKindOf(built) !== kind) refuseEdit(path, `is a Map, and this is ${describeType(built)}. Give it pairs.`);
     return this.extend(ref, built);
   }
 
   /** A new value. `like` is a value of the game's that shows what the data leaves unsaid. */
   build(json: Json, like: LiveRef | undefined, path: string): unknown {
-    return runSync(this.buildTask(json, like, path));
-  }
-
-  private *buildTask(json: Json, like: LiveRef | undefined, path: string): Task<unknown> {
-    yield;
     if (!isObject(json)) return typeof json === 'string' ? coerceIfClear(json, like?.value) : json;
     const likeType = like?.kind === 'typed array' ? (like.value as Uint8Array)[Symbol.toStringTag] : undefined;
     const tag = tagOf(json);
     const type = tag ?? likeType ?? COLLECTION_TAGS[like?.kind ?? ''];
     const contents = tag ? (json as JsonObject).value : json;
     if (tag && LONE_TAGS.includes(tag)) return buildLone(tag, contents, path);
-    if (type === 'Map') return yield* this.buildMap(contents, like, path);
+    if (type === 'Map') return this.buildMap(contents, like, path);
     if (Array.isArray(contents) && (!type || type === 'Set' || TYPED_ARRAY.test(type))) {
-      const members = yield* this.buildMembers(contents, like, path);
+      const members = this.buildMembers(contents, like, path);
       if (!type) return members;
       return type === 'Set' ? new Set(members) : buildTypedArray(likeType ?? type, members, path);
     }
-    return yield* this.buildObject(json as JsonObject, like?.kind === 'object' ? like : undefined, path);
+    return this.buildObject(json as JsonObject, like?.kind === 'object' ? like : undefined, path);
   }
 
-  /** They are no part of the game yet, and their models are taken first, so it may go on meanwhile. */
-  *buildMembers(list: readonly Json[], like: LiveRef | undefined, path: string): Task<unknown[]> {
+  private buildMembers(list: readonly Json[], like: LiveRef | undefined, path: string): unknown[] {
     const models = like && like.kind !== 'typed array' ? this.reader.members(like, list.length || 1) : [];
-    const members: unknown[] = [];
-    for (let at = 0; at < list.length; at++)
-      members.push(yield* this.buildTask(list[at], models[at] ?? models.at(-1), `${path}.${at}`));
-    return members;
+    return list.map((json, at) => this.build(json, models[at] ?? models.at(-1), `${path}.${at}`));
   }
 
   private extend(ref: LiveRef, built: unknown): Edit[] {
@@ -97,7 +87,7 @@ export class Builder {
     return [...(built as Map<unknown, unknown>)].map(([key, value]) => this.planner.put(ref, key, value));
   }
 
-  private *fillFields(ref: LiveRef, json: JsonObject, keepsRest = false): Task<Edit[]> {
+  private fillFields(ref: LiveRef, json: JsonObject, keepsRest = false): Edit[] {
     const { reader, planner } = this;
     const fields = new Map(reader.fields(ref).map((field) => [field.key, field]));
     const path = reader.pathOf(ref);
@@ -105,13 +95,13 @@ export class Builder {
     for (const [key, data] of entriesOf(json)) {
       const field = fields.get(key);
       if (!field) {
-        const built = yield* this.buildTask(data, undefined, below(path, key));
+        const built = this.build(data, undefined, below(path, key));
         parts.push([planner.put(ref, key, trackedIn(json).includes(key) ? new TrackedValue(built) : built)]);
       } else if (data === null || tagOf(data) === 'undefined') {
         // A field that holds something now may have held nothing when it was saved.
         const nothing = data === null ? null : undefined;
         if (field.value !== nothing) parts.push([planner.replace(field, nothing)]);
-      } else parts.push(yield* this.fill(field, data));
+      } else parts.push(this.fill(field, data));
     }
     const edits = parts.flat();
     // A class's methods count on its fields.
@@ -120,7 +110,7 @@ export class Builder {
     return edits.concat(planner.remove(absent));
   }
 
-  private *buildMap(contents: Json, like: LiveRef | undefined, path: string): Task<Map<unknown, unknown>> {
+  private buildMap(contents: Json, like: LiveRef | undefined, path: string): Map<unknown, unknown> {
     const pairs = isJsonObject(contents) ? entriesOf(contents) : contents;
     if (!Array.isArray(pairs) || !pairs.every((pair) => Array.isArray(pair) && pair.length === 2))
       refuseEdit(path, 'is a Map. Give it an object, or a list of [key, value] pairs.');
@@ -128,13 +118,13 @@ export class Builder {
     const isNumber = isJsonObject(contents) && typeof model?.key === 'number';
     const map = new Map<unknown, unknown>();
     for (const [data, value] of pairs as [Json, Json][]) {
-      const key = isNumber ? coerce(data, 0, () => `A key of ${path}`) : yield* this.buildTask(data, undefined, path);
-      map.set(key, yield* this.buildTask(value, model, `${path}[${describe(key)}]`));
+      const key = isNumber ? coerce(data, 0, () => `A key of ${path}`) : this.build(data, undefined, path);
+      map.set(key, this.build(value, model, `${path}[${describe(key)}]`));
     }
     return map;
   }
 
-  private *buildObject(json: JsonObject, model: LiveRef | undefined, path: string): Task<object> {
+  private buildObject(json: JsonObject, model: LiveRef | undefined, path: string): object {
     const tag = tagOf(json);
     const fits = model && (!tag || tag === classNameOf(model.value as object));
     const { like, prototype } = fits
@@ -153,7 +143,7 @@ export class Builder {
       const isWord = typeof data === 'string' && ['number', 'bigint', 'boolean'].includes(typeof field?.value);
       const value = isWord
         ? coerce(data, field!.value, () => below(path, key))
-        : yield* this.buildTask(data, field, isObject(data) ? below(path, key) : path);
+        : this.build(data, field, isObject(data) ? below(path, key) : path);
       const isTracked = tracked.includes(key) || field?.cell !== undefined;
       if (isTracked && key in object)
         Object.defineProperty(object, decoratedKey(key), { value: new TrackedValue(value) });

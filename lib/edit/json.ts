@@ -1,6 +1,5 @@
 import { isObject } from '../base/check.js';
 import { messageOf, TickbackError } from '../base/errors.js';
-import { runSync, type Task } from '../base/task.js';
 import { classOf } from '../capture/classify/class-info.js';
 import { defineField } from '../store/detach.js';
 import { refuseEdit } from './coerce.js';
@@ -59,15 +58,11 @@ export function isData({ value, kind, slot, key, parent, cell }: LiveRef): boole
   return kind !== undefined || !isObject(value);
 }
 
-export function toJson(reader: LiveReader, start: LiveRef): Json {
-  return runSync(jsonTask(reader, start));
-}
-
-export function jsonTask(
+export function toJson(
   reader: LiveReader,
   start: LiveRef,
   onInstance?: (className: string, ref: LiveRef) => void,
-): Task<Json> {
+): Json {
   const open = new Set<unknown>();
   let count = 0;
 
@@ -75,20 +70,19 @@ export function jsonTask(
     return refuseEdit(reader.pathOf(ref), `${reason} Choose a part without it.`);
   }
 
-  function* convert(ref: LiveRef): Task<Json> {
+  function convert(ref: LiveRef): Json {
     if (!isData(ref)) refuse(ref, 'is kept by reference, which JSON cannot do.');
     if (++count > MAX_JSON_VALUES) refuse(ref, `takes the value past ${MAX_JSON_VALUES} parts.`);
-    yield;
     if (!ref.kind) return primitive(ref.value);
     if (open.has(ref.value)) refuse(ref, 'leads back to an object that holds it, and JSON has no cycles.');
     if (open.size >= MAX_JSON_DEPTH / 2) refuse(ref, `is nested more than ${MAX_JSON_DEPTH / 2} deep.`);
     open.add(ref.value);
-    const json = yield* ref.kind === 'object' ? record(ref) : collection(ref);
+    const json = ref.kind === 'object' ? record(ref) : collection(ref);
     open.delete(ref.value);
     return json;
   }
 
-  function* record(ref: LiveRef): Task<Json> {
+  function record(ref: LiveRef): Json {
     const { name, isBuiltIn, prototype } = classOf(ref.value as object);
     const fields = reader.fields(ref).filter(isData);
     const clash = fields.find(({ key }) => key === CLASS_TAG || key === TRACKED_TAG);
@@ -97,19 +91,19 @@ export function jsonTask(
     if (CLASS_TAG in json) onInstance?.(name, ref);
     const tracked = fields.filter(({ cell }) => cell).map(({ key }) => key as string);
     if (tracked.length > 0) json[TRACKED_TAG] = tracked;
-    for (const field of fields) defineField(json, field.key as string, yield* convert(field));
+    for (const field of fields) defineField(json, field.key as string, convert(field));
     return json;
   }
 
-  function* collection(ref: LiveRef): Task<Json> {
+  function collection(ref: LiveRef): Json {
     const { kind, value } = ref;
     if (kind === 'date') return tagged('Date', Date.prototype.toJSON.call(value));
     const length = kind === 'array' ? (value as unknown[]).length : 0;
     if (length > MAX_JSON_VALUES) refuseEdit(reader.pathOf(ref), 'is too long for JSON. Choose a part of it.');
     const list = new Array<Json>(length).fill(primitive(undefined));
     for (const member of reader.eachMember(ref)) {
-      if (kind === 'map') list.push([yield* convert(reader.refOf(member.key, member)), yield* convert(member)]);
-      else list[kind === 'array' ? (member.key as number) : list.length] = yield* convert(member);
+      if (kind === 'map') list.push([convert(reader.refOf(member.key, member)), convert(member)]);
+      else list[kind === 'array' ? (member.key as number) : list.length] = convert(member);
     }
     if (kind === 'array') return list;
     return tagged(kind === 'map' ? 'Map' : kind === 'set' ? 'Set' : (value as Uint8Array)[Symbol.toStringTag], list);

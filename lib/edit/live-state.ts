@@ -1,7 +1,6 @@
 import { isObject } from '../base/check.js';
 import { TickbackError } from '../base/errors.js';
 import { formatPath, parsePath, type Path, type Step } from '../base/path.js';
-import { runSync, type Task } from '../base/task.js';
 import { Policy } from '../capture/classify/policy.js';
 import { proxyFor, proxyOf } from '../capture/observe/proxy.js';
 import { Root } from '../capture/root.js';
@@ -13,7 +12,7 @@ import { Builder, type ClassFinder } from './builder.js';
 import { Drafts, isImmutable } from './drafts.js';
 import { parseFormula, type Scope } from './formula.js';
 import { planInsert } from './insert.js';
-import { Data, type Json, jsonTask } from './json.js';
+import { Data, type Json, toJson } from './json.js';
 import { LiveReader, type LiveRef } from './live-reader.js';
 import { type Edit, EditPlanner, freshCopy } from './planner.js';
 import { NodeRegistry } from './registry.js';
@@ -83,19 +82,6 @@ export class LiveState implements Scope {
     return refs;
   }
 
-  /** The same places, a group for each member that the last `*` reaches. Each is read when it is asked for. */
-  *byMember(path: Path): Generator<LiveRef[], void> {
-    const last = path.map(({ type }) => type).lastIndexOf('all');
-    if (last < 1) return yield this.resolve(path);
-    for (const owner of this.resolve(path.slice(0, last))) {
-      for (const member of this.reader.eachChild(owner)) {
-        const refs: LiveRef[] = [];
-        this.reader.gather(member, path, last + 1, refs, Infinity);
-        yield refs;
-      }
-    }
-  }
-
   /** A place for a value that no path leads to, so that it can be read like one. */
   refFor(value: unknown): LiveRef {
     return this.reader.refOf(value, { slot: 'node', key: 0, policy: SCAN, root: undefined });
@@ -133,7 +119,7 @@ export class LiveState implements Scope {
 
   /** `value` is a live value to refer to, or Data to write into what is there. */
   planSet(ref: LiveRef, value: unknown): Edit[] {
-    if (value instanceof Data) return runSync(this.builder.fill(ref, value.json));
+    if (value instanceof Data) return this.builder.fill(ref, value.json);
     // Two things that shared one position would move as one for good.
     const parts = isObject(value) && this.isVector(ref) ? this.refFor(value) : undefined;
     if (!parts || !this.isVector(parts)) return [this.planner.set(ref, value)];
@@ -167,8 +153,8 @@ export class LiveState implements Scope {
   }
 
   /** It keeps an instance of each class in it, so that the JSON can be loaded when the game has none left. */
-  jsonTask(ref: LiveRef): Task<Json> {
-    return jsonTask(this.reader, ref, (name, instance) => this.models.set(name, instance));
+  toJson(ref: LiveRef): Json {
+    return toJson(this.reader, ref, (name, instance) => this.models.set(name, instance));
   }
 
   apply(edits: readonly Edit[]): void {

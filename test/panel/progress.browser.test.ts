@@ -137,34 +137,14 @@ test('a load shows its progress, leaves the game as it was when cancelled, and s
 
 test('a console line waits for the one before it, which runs in slices', async () => {
   const { page, tab, hold } = await openSlowly();
-  await page.evaluate(() => void (game.rocks = Array.from({ length: 3000 }, () => ({ size: 1 }))));
   await tab('Console');
   await page.getByRole('combobox', { name: 'Console' }).focus();
   await hold();
-  await page.keyboard.type('rocks.*.size = 2\nrocks.0.size *= 10\n');
+  await page.keyboard.type('find game.time < 0\ngame.time\n');
   await page.evaluate(() => (release(), (window.crawls = true)));
   await page.locator('.console-answer').nth(1).waitFor();
-  expect(await page.evaluate(() => [game.rocks[0].size, game.rocks[2999].size, rewind.paused])).toEqual([20, 2, false]);
-});
-
-test("the player's key ends the game's wait for a line, ahead of the game's own listener", async () => {
-  const { page, tab, hold, release } = await openSlowly();
-  await page.evaluate(() => {
-    game.rocks = Array.from({ length: 3000 }, () => ({ size: 1 }));
-    addEventListener('keydown', ({ key }) => (window.wasPaused ??= key === 'x' ? rewind.paused : undefined));
-  });
-  await tab('Console');
-  await hold();
-  await page.getByRole('combobox', { name: 'Console' }).fill('rocks.*.size += 1');
-  await page.keyboard.press('Enter');
-  await page.waitForFunction(() => {
-    for (const turn of rewind.paused ? [] : held.splice(0)) turn();
-    return rewind.paused;
-  });
-  await page.keyboard.press('y');
-  expect(await page.evaluate(() => (document.activeElement.shadowRoot.activeElement.blur(), rewind.paused))).toBe(true);
-  await page.keyboard.press('x');
-  await release();
-  await page.locator('.console-answer').waitFor();
-  expect(await page.evaluate(() => [wasPaused, game.rocks[0].size, game.rocks[2999].size])).toEqual([false, 2, 2]);
+  expect(await page.locator('.console-answer').allTextContents()).toEqual([
+    'There is no frame where game.time < 0.',
+    '100',
+  ]);
 });

@@ -204,16 +204,6 @@ describe('an edited frame that is read in steps', () => {
   });
 });
 
-test("the console's load fills the list that is there when it ends", () => {
-  const { rewind, game } = begin();
-  const session = sessionOf(rewind);
-  session.shelf = { locate: String, names: () => ['few.json'], read: () => '[{"born":7},{"born":8}]', write() {} };
-  const steps = runTask(session, 'load game.orcs few', false);
-  const lists = [];
-  interleave(steps, () => lists.push((game.orcs = [{ born: 0 }])));
-  expect(lists).toEqual([...Array(4).fill([{ born: 0 }]), [{ born: 7 }, { born: 8 }]]);
-});
-
 describe("the console's restart", () => {
   test('does not leave the game paused when its viewer goes away', () => {
     const { rewind } = begin();

@@ -1,6 +1,5 @@
 import { describe, messageOf, TickbackError } from '../../base/errors.js';
 import { formatPath, type Path } from '../../base/path.js';
-import { flatMapSteps, type Task } from '../../base/task.js';
 import { parseFormula } from '../../edit/formula.js';
 import { Data } from '../../edit/json.js';
 import type { LiveRef } from '../../edit/live-reader.js';
@@ -23,10 +22,10 @@ const call: Command = {
   example: 'call game.player.heal 10',
   takes: ['callable', 'value'],
   repeats: true,
-  *run(args, session, atOneMoment) {
+  run(args, session) {
     const { state, paths } = session;
     const path = args.path();
-    const targets = yield* atOneMoment(() => targetsOf(session, path));
+    const targets = targetsOf(session, path);
     const text = args.rest();
     const [first, ...others] = splitWords(text);
     const inBrackets = others.length === 0 ? /^\((.*)\)$/s.exec(first ?? '')?.[1] : undefined;
@@ -44,7 +43,7 @@ const call: Command = {
   },
 };
 
-function* targetsOf({ paths, state, functions }: Session, typed: Path): Task<Target[]> {
+function targetsOf({ paths, state, functions }: Session, typed: Path): Target[] {
   const word = typed.length === 1 ? nameIn(typed[0]) : undefined;
   const registered = word === undefined ? undefined : matching(word, functions.keys());
   if (registered !== undefined) return [{ method: functions.get(registered)! }];
@@ -58,8 +57,8 @@ function* targetsOf({ paths, state, functions }: Session, typed: Path): Task<Tar
   }
   const path = paths.normalize(typed);
   const name = nameIn(path.at(-1)) ?? '';
-  const owners = path.length > 1 ? yield* paths.atSteps(path.slice(0, -1)) : [];
-  const targets = yield* flatMapSteps(owners, (owner): Target[] => {
+  const owners = path.length > 1 ? paths.at(path.slice(0, -1)) : [];
+  const targets = owners.flatMap((owner): Target[] => {
     const [field] = state.reader.follow(owner, path.at(-1)!);
     if (field) return typeof field.value === 'function' ? [{ owner, method: field.value as Method }] : [];
     const meant = matching(name, methodsOf(owner));

@@ -12,9 +12,6 @@ export interface Drawn {
   readonly graph: { path: string } | { plot: string };
 }
 
-/** Runs work that writes nothing, and must see the game at one moment. It may start the work more than once. */
-export type AtOneMoment = <T>(work: () => Task<T>) => Task<T>;
-
 export interface Command {
   readonly name: string;
   /** Its arguments, as help shows them. */
@@ -26,8 +23,11 @@ export interface Command {
   readonly repeats?: true;
   /** A read-only viewer may run it. */
   readonly onlyReads?: true;
-  /** Returns what to show. It refuses by throwing, before it has changed anything. */
-  run(args: Args, session: Session, atOneMoment: AtOneMoment): string | Task<string | Drawn>;
+  /**
+   * Returns what to show, and refuses by throwing before it has changed anything.
+   * Work on live objects is done at once. Only work on the history may be a Task, since the game runs between its steps.
+   */
+  run(args: Args, session: Session): string | Task<string | Drawn>;
 }
 
 export function usageOf({ name, shape, example }: Pick<Command, 'name' | 'shape' | 'example'>): string {

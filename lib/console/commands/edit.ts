@@ -1,5 +1,4 @@
 import { formatPath, parsePath, type Path } from '../../base/path.js';
-import { flatMapSteps, type Task } from '../../base/task.js';
 import { describeType } from '../../edit/coerce.js';
 import { type Formula, parseFormula } from '../../edit/formula.js';
 import { Data } from '../../edit/json.js';
@@ -21,14 +20,13 @@ export interface Plan {
 }
 
 /** Gives the formula's value for each place in turn. Two wildcards go member by member. */
-export function valuesOf(formula: Formula, countRefs: () => number): (ref: LiveRef) => unknown {
+function valuesOf(formula: Formula, count: number): (ref: LiveRef) => unknown {
   // A formula reads a field's type and nothing else of it, so a long list need not work it out for each member.
   const byType = new Map<string, readonly unknown[]>();
   let index = -1;
   function workOut(type: string, current: unknown): readonly unknown[] {
     const values = formula(current);
-    const count = values.length === 1 ? 1 : countRefs();
-    if (values.length !== count)
+    if (values.length !== 1 && values.length !== count)
       refuse(`That gives ${plural(values.length, 'value')} for ${plural(count, 'place')}. Give one, or one each.`);
     byType.set(type, values);
     return values;
@@ -42,15 +40,15 @@ export function valuesOf(formula: Formula, countRefs: () => number): (ref: LiveR
 }
 
 /** The edits that `plan` makes of the formula's value for each place of a path. */
-function* planEach(
+export function planEach(
   { paths }: Session,
   path: Path,
   formula: Formula,
   plan: (ref: LiveRef, value: unknown) => Edit[],
-): Task<Plan> {
-  const refs = yield* paths.atSteps(path);
-  const values = yield* paths.readingAhead(formula.expression, () => refs.map(valuesOf(formula, () => refs.length)));
-  return { refs, edits: yield* flatMapSteps(refs, (ref, index) => plan(ref, values[index])) };
+): Plan {
+  const refs = paths.at(path);
+  const valueAt = valuesOf(formula, refs.length);
+  return { refs, edits: refs.flatMap((ref) => plan(ref, valueAt(ref))) };
 }
 
 /** Makes the edits, and says what each place holds now. */
@@ -72,7 +70,7 @@ const set: Command = {
   example: 'set game.npcs.*.hp game.player.hp * 2',
   takes: ['path', 'value'],
   repeats: true,
-  *run(args, session, atOneMoment) {
+  run(args, session) {
     const { paths, state } = session;
     const path = paths.normalize(args.path());
     args.match(/=(?!=)/y);
@@ -80,7 +78,7 @@ const set: Command = {
     const added = addKey(session, path, formula);
     if (added) return added;
     const assign = (ref: LiveRef, value: unknown): Edit[] => state.planSet(ref, value);
-    return commit(session, yield* atOneMoment(() => planEach(session, path, formula, assign)));
+    return commit(session, planEach(session, path, formula, assign));
   },
 };
 
@@ -105,7 +103,7 @@ const mod: Command = {
   example: 'mod game.player.hp += 10',
   takes: ['path', 'operator', 'value'],
   repeats: true,
-  *run(args, session, atOneMoment) {
+  run(args, session) {
     const { paths, state } = session;
     const path = paths.normalize(args.path());
     paths.at(path, 1);
@@ -116,7 +114,7 @@ const mod: Command = {
       const result = modified(state.valueAt(ref), operator, operand, () => state.reader.pathOf(ref), wraps);
       return [state.planner.set(ref, result)];
     };
-    return commit(session, yield* atOneMoment(() => planEach(session, path, formula, modify)));
+    return commit(session, planEach(session, path, formula, modify));
   },
 };
 
@@ -126,7 +124,7 @@ const toggle: Command = {
   help: 'Flips a boolean, or the enabled or visible field of an object.',
   example: 'toggle game.player.invincible',
   takes: ['path'],
-  *run(args, session, atOneMoment) {
+  run(args, session) {
     const { reader, planner } = session.state;
     const path = session.paths.normalize(args.path());
     args.end();
@@ -135,11 +133,8 @@ const toggle: Command = {
         ({ value }) => typeof value === 'boolean',
       ) ??
       planner.refuse(ref, `is ${describeType(ref.value)}. Toggle a boolean, or an object with enabled or visible.`);
-    const plan = yield* atOneMoment(function* () {
-      const switches = yield* flatMapSteps(yield* session.paths.atSteps(path), (ref) => [switchOf(ref)]);
-      return { refs: switches, edits: yield* flatMapSteps(switches, (ref) => [planner.set(ref, !ref.value)]) };
-    });
-    return commit(session, plan);
+    const refs = session.paths.at(path).map(switchOf);
+    return commit(session, { refs, edits: refs.map((ref) => planner.set(ref, !ref.value)) });
   },
 };
 

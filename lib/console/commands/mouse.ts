@@ -1,11 +1,10 @@
 import { formatPath, type Path } from '../../base/path.js';
-import { flatMapSteps } from '../../base/task.js';
 import type { LiveRef } from '../../edit/live-reader.js';
 import type { Edit } from '../../edit/planner.js';
 import type { Session } from '../session.js';
 import type { Command } from './command.js';
 import { commit, type Plan } from './edit.js';
-import { planPin, startPin } from './pin.js';
+import { startPin } from './pin.js';
 import { plainly } from './show.js';
 
 const POSITION_FIELDS = ['position', 'pos'];
@@ -13,7 +12,7 @@ const AXES = ['x', 'y', 'z'] as const;
 const AT_THE_POINTER = 'the pointer';
 
 /** For each thing, the places of its coordinates and the edits that take them to the pointer. */
-function* toPointer({ paths, state, controls }: Session, path: Path): Generator<Plan> {
+function toPointer({ paths, state, controls }: Session, path: Path): Plan {
   const { reader, planner } = state;
   const below = (ref: LiveRef, name: string): LiveRef[] => reader.follow(ref, { type: 'name', name });
   const axesOf = (ref: LiveRef): (LiveRef | undefined)[] =>
@@ -23,19 +22,12 @@ function* toPointer({ paths, state, controls }: Session, path: Path): Generator<
   const coordinatesOf = (ref: LiveRef): (LiveRef | undefined)[] =>
     [ref, ...POSITION_FIELDS.flatMap((name) => below(ref, name))].map(axesOf).find(hasAxes) ??
     planner.refuse(ref, 'has no x and y, nor a position or pos with them. Name the object that has.');
-  paths.at(path, 1).forEach(coordinatesOf);
+  const things = paths.at(path).map(coordinatesOf);
   const point = controls.point();
-  for (const things of state.byMember(path)) {
-    const moves = things.flatMap((thing) =>
-      coordinatesOf(thing).flatMap((ref, index) =>
-        ref && point[AXES[index]] !== undefined ? { ref, axis: AXES[index] } : [],
-      ),
-    );
-    yield {
-      refs: moves.map(({ ref }) => ref),
-      edits: moves.map(({ ref, axis }) => planner.set(ref, point[axis])),
-    };
-  }
+  const moves = things.flatMap((coordinates) =>
+    coordinates.flatMap((ref, index) => (ref && point[AXES[index]] !== undefined ? { ref, axis: AXES[index] } : [])),
+  );
+  return { refs: moves.map(({ ref }) => ref), edits: moves.map(({ ref, axis }) => planner.set(ref, point[axis])) };
 }
 
 const setmouse: Command = {
@@ -44,14 +36,10 @@ const setmouse: Command = {
   help: 'Moves something to the pointer.',
   example: 'setmouse game.player',
   takes: ['path'],
-  *run(args, session, atOneMoment) {
+  run(args, session) {
     const path = session.paths.normalize(args.path());
     args.end();
-    const plans = yield* atOneMoment(() => flatMapSteps(toPointer(session, path), (plan) => [plan]));
-    return commit(session, {
-      refs: plans.flatMap(({ refs }) => refs),
-      edits: plans.flatMap(({ edits }) => edits),
-    });
+    return commit(session, toPointer(session, path));
   },
 };
 
@@ -61,15 +49,13 @@ const followmouse: Command = {
   help: 'Keeps something at the pointer, until it is run again.',
   example: 'followmouse game.player',
   takes: ['path'],
-  *run(args, session, atOneMoment) {
+  run(args, session) {
     const path = session.paths.normalize(args.path());
     args.end();
     const name = plainly(formatPath(path));
-    function* plan(): Generator<readonly Edit[]> {
-      for (const { edits } of toPointer(session, path)) yield edits;
-    }
+    const plan = (): readonly Edit[] => toPointer(session, path).edits;
     if (session.pins.all.get(name)?.text !== AT_THE_POINTER)
-      return startPin(session, yield* atOneMoment(() => planPin(session, path, { text: AT_THE_POINTER, plan })));
+      return startPin(session, path, { text: AT_THE_POINTER, plan });
     session.pins.remove(name);
     return `${name} no longer follows the pointer.`;
   },

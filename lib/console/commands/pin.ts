@@ -1,29 +1,21 @@
 import { pathsIn } from '../../base/expression.js';
 import { formatPath, type Path } from '../../base/path.js';
-import { flatSteps, type Task } from '../../base/task.js';
 import { columnAt, planColumn } from '../../edit/column.js';
 import { type Formula, parseFormula, type Scope } from '../../edit/formula.js';
-import type { Edit } from '../../edit/planner.js';
 import { plural } from '../format.js';
 import { frozen } from '../frozen.js';
-import { Args, refuse } from '../line.js';
+import { type Args, refuse } from '../line.js';
 import { nameIn } from '../paths.js';
 import type { Pin } from '../pins.js';
 import type { Session } from '../session.js';
-import { type Command, usageOf } from './command.js';
-import { valuesOf } from './edit.js';
+import type { Command } from './command.js';
+import { planEach } from './edit.js';
 import { chooseAmong, plainly } from './show.js';
 
 interface Hold extends Pick<Pin, 'plan'> {
   /** A function is asked after the first plan. */
   readonly text: string | (() => string);
   readonly waits?: boolean;
-}
-
-interface PlannedPin {
-  readonly pin: Pin;
-  /** To make at once. */
-  readonly edits: readonly Edit[];
 }
 
 /** `holdAt` gives undefined to hold the values that the path has now. */
@@ -35,41 +27,32 @@ function pinCommand(
     ...about,
     takes: ['path', 'value'],
     repeats: true,
-    *run(args, session, atOneMoment): Task<string> {
+    run(args, session): string {
       const path = session.paths.normalize(args.path());
       session.paths.at(path, 1);
       args.match(/=(?!=)/y);
-      const rest = args.rest();
-      const planned = yield* atOneMoment(function* () {
-        const given = rest === '' ? undefined : holdAt(new Args(rest, usageOf(about)), session, path);
-        return yield* planPin(session, path, given ?? (yield* frozen(session.paths, path)));
-      });
-      return startPin(session, planned);
+      const given = args.isOver ? undefined : holdAt(args, session, path);
+      return startPin(session, path, given ?? frozen(session.paths, path));
     },
   };
 }
 
 /** A pin that cannot hold is refused here, before it replaces one that can. */
-export function* planPin({ state }: Session, path: Path, { plan, text, waits }: Hold): Task<PlannedPin> {
+export function startPin({ state, pins }: Session, path: Path, { plan, text, waits }: Hold): string {
   if (state.isExtra(nameIn(path[0]))) refuse(`${formatPath(path)} is not the game's, so it cannot be pinned. Use set.`);
-  const edits = yield* flatSteps(plan());
+  const edits = plan();
   const pin = { path: plainly(formatPath(path)), text: typeof text === 'string' ? text : text(), plan };
-  return { pin, edits: waits ? [] : edits };
-}
-
-export function startPin({ state, pins }: Session, { pin, edits }: PlannedPin): string {
-  state.apply(edits);
+  if (!waits) state.apply(edits);
   pins.add(pin);
   return `Pinned ${pin.path} at ${pin.text}.`;
 }
 
-function planWith({ paths, state }: Session, path: Path, formula: Formula): Pin['plan'] {
-  return function* () {
+function planWith(session: Session, path: Path, formula: Formula): Pin['plan'] {
+  const { state } = session;
+  return () => {
     const column = columnAt(state, path);
     const edit = column && planColumn(column, formula(column.sample));
-    if (edit) return yield [edit];
-    const valueAt = valuesOf(formula, () => paths.at(path).length);
-    for (const refs of paths.byMember(path)) yield refs.flatMap((ref) => state.planSet(ref, valueAt(ref)));
+    return edit ? [edit] : planEach(session, path, formula, (ref, value) => state.planSet(ref, value)).edits;
   };
 }
 

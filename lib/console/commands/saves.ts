@@ -1,15 +1,13 @@
 import { describe, describeBytes, messageOf } from '../../base/errors.js';
 import type { Path } from '../../base/path.js';
-import type { Task } from '../../base/task.js';
-import { type Json, parseJson } from '../../edit/json.js';
+import { parseJson } from '../../edit/json.js';
 import { countOf, type LiveRef } from '../../edit/live-reader.js';
-import type { Edit } from '../../edit/planner.js';
 import { plural } from '../format.js';
 import { type Args, refuse, unquote } from '../line.js';
 import { matching, suggestion } from '../nearest.js';
 import { MAX_FILE_BYTES } from '../save-storage.js';
 import type { Session } from '../session.js';
-import type { AtOneMoment, Command } from './command.js';
+import type { Command } from './command.js';
 
 /** In UTF-8, for one of a string's code units. */
 const MAX_BYTES_A_UNIT = 3;
@@ -48,13 +46,10 @@ const save: Command = {
   help: 'Saves a value as JSON: to a file in Node, to browser storage in a page.',
   example: 'save game.npcs wave1',
   takes: ['path', 'save'],
-  *run(args, session, atOneMoment) {
-    const { storage, paths, state } = session;
-    const { path, ref, file } = readArguments(args, session);
-    const json = yield* atOneMoment(() => state.jsonTask(paths.one(path)));
-    yield;
-    const text = `${JSON.stringify(json, undefined, 2)}\n`;
-    yield;
+  run(args, session) {
+    const { storage, state } = session;
+    const { ref, file } = readArguments(args, session);
+    const text = `${JSON.stringify(state.toJson(ref), undefined, 2)}\n`;
     if (text.length * MAX_BYTES_A_UNIT > MAX_FILE_BYTES && new TextEncoder().encode(text).length > MAX_FILE_BYTES)
       refuse(`That is over ${describeBytes(MAX_FILE_BYTES)} as JSON. Save a part of it.`);
     try {
@@ -66,24 +61,6 @@ const save: Command = {
   },
 };
 
-/** A list is built in steps, and then goes into whatever the path leads to by that time. */
-function* planLoad(
-  { paths, state }: Session,
-  path: Path,
-  json: Json,
-  appends: boolean,
-  atOneMoment: AtOneMoment,
-): Task<Edit[]> {
-  const { builder, planner, reader } = state;
-  yield;
-  const ref = paths.one(path);
-  if (ref.kind !== 'array' || !Array.isArray(json) || Object.isFrozen(ref.value))
-    return yield* atOneMoment(() => builder[appends ? 'concat' : 'fill'](paths.one(path), json));
-  const members = yield* builder.buildMembers(json, ref, reader.pathOf(ref));
-  const list = paths.one(path);
-  return [...(appends ? [] : [planner.clear(list)]), planner.append(list, members)];
-}
-
 function loadCommand(name: string, help: string, appends: boolean): Command {
   return {
     name,
@@ -91,7 +68,7 @@ function loadCommand(name: string, help: string, appends: boolean): Command {
     help,
     example: `${name} game.npcs wave1`,
     takes: ['path', 'save'],
-    *run(args, session, atOneMoment): Task<string> {
+    run(args, session): string {
       const { storage, state } = session;
       const { path, ref: target, name: saved, file } = readArguments(args, session);
       const shownPath = state.reader.pathOf(target);
@@ -102,7 +79,7 @@ function loadCommand(name: string, help: string, appends: boolean): Command {
         refuse(`There is no save named ${describe(saved)}. ${suggestion(saved, names, known)}`);
       }
       const { json } = parseJson(text, storage.locate(file));
-      state.apply(yield* planLoad(session, path, json, appends, atOneMoment));
+      state.apply(state.builder[appends ? 'concat' : 'fill'](target, json));
       const [ref] = state.resolve(path);
       const size = ref?.kind && ref.kind !== 'object' ? `, which has ${plural(countOf(ref), 'member')} now` : '';
       return `Loaded ${saved} into ${shownPath}${size}.`;

@@ -24,7 +24,7 @@ const print: Command = {
   takes: ['value'],
   repeats: true,
   onlyReads: true,
-  run(args, session, atOneMoment) {
+  run(args, session) {
     const { paths, state } = session;
     const text = args.rest('a path');
     const [, source, at] = /^(.*?) ?(@[^@"'\]]*)?$/s.exec(text)!;
@@ -35,18 +35,12 @@ const print: Command = {
     if (expression.type === 'path' && !literalIn(expression.path)) {
       const path = paths.normalize(expression.path);
       const isPast = frame !== undefined || (isNote(path) && !state.knows(path));
-      return isPast ? showPast(session, path, frame) : atOneMoment(() => showLive(session, path));
+      return isPast ? showPast(session, path, frame) : showLive(session, path);
     }
     if (frame !== undefined) refuse(`Only a path can have a frame. For example: ${print.example}`);
     const show = (value: unknown): string => display(state.reader, state.refFor(value));
-    return atOneMoment(() =>
-      paths.readingAhead(expression, () =>
-        rows(
-          evaluate(expression, (path) => paths.read(path)),
-          show,
-        ),
-      ),
-    );
+    const values = evaluate(expression, (path) => paths.read(path));
+    return rows(values, show);
   },
 };
 
@@ -57,8 +51,8 @@ function* showPast({ state, rewind }: Session, path: Path, frame: number | undef
   return display(state.reader, state.refFor(copy));
 }
 
-function* showLive({ paths, state }: Session, path: Path): Task<string> {
-  const refs = yield* paths.atSteps(path);
+function showLive({ paths, state }: Session, path: Path): string {
+  const refs = paths.at(path);
   if (!hasWildcard(path)) return display(state.reader, refs[0]);
   const show = (ref: LiveRef): string => `${state.reader.pathOf(ref)} = ${inline(state.reader, ref)}`;
   return rows(refs, show) || `${formatPath(path)} has no members.`;

@@ -32,7 +32,7 @@ export function consoleOf(game: Game, readOnly: boolean, mayWait: boolean): Hand
     if (controls) setControls(controls);
     const panel = given && (JSON.parse(JSON.stringify(given)) as object);
     const { timeline } = game.parts;
-    const steps = runTask(sessionOf(rewind), line, onlyReads, mayWait ? game.parts : undefined);
+    const steps = runTask(sessionOf(rewind), line, onlyReads);
     let hasEdited = false;
     function next(): ReturnType<typeof steps.next> {
       const { paused, hasEdits } = timeline;
