@@ -7,7 +7,7 @@ import { concat, RecordType, writeRecord } from './records.js';
 /** Keeps a file's description within what a reader accepts, however long an error's message is. */
 const MAX_TEXT = 2 ** 15;
 
-/** What a file says of itself. */
+/** The contents of a file's description record. */
 export interface Info {
   readonly first: number;
   readonly last: number;
@@ -38,7 +38,7 @@ export class Encoder {
     return this.compress(RecordType.Block, block);
   }
 
-  /** @param ids Of the blocks of rows and then of cells, with 0 for each that is left out. */
+  /** @param ids The ids of the row blocks and then the cell blocks. 0 stands for a block that no node uses. */
   keyframe({ first, keyframe }: Chunk, ids: readonly number[]): Uint8Array {
     const { fields } = this;
     fields.double(first);
@@ -47,7 +47,7 @@ export class Encoder {
     return this.finish(RecordType.Keyframe);
   }
 
-  /** The frames of a chunk after the first `skipped`, which `bytes` holds. */
+  /** A record of the chunk's frames after the first `skipped`. `bytes` is their encoding. */
   frames(chunk: Chunk, skipped: number, bytes: Uint8Array): Uint8Array {
     const { fields } = this;
     fields.double(chunk.first);
@@ -73,7 +73,7 @@ export function blocksOf({ keyframe }: Chunk): (Uint8Array | undefined)[] {
   return [...keyframe.rows, ...keyframe.cells];
 }
 
-/** A chunk's frames in one piece, from a byte on. */
+/** A chunk's encoded frames from byte `start` on, in one array. */
 export function frameBytesOf(chunk: Chunk, start = 0): Uint8Array {
   const parts: Uint8Array[] = [];
   for (const segment of chunk.storedSegments()) {

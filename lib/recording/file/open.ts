@@ -12,8 +12,8 @@ const WHOLE_BYTES = 2 ** 17;
 const PIECE_BYTES = 2 ** 13;
 
 /**
- * `readRecording` in short steps, for a page that must stay responsive. It also does now what that leaves until a frame
- * is read, so that no later read is long. The bytes are not copied, and must not change.
+ * `readRecording` in short steps, for a page that must stay responsive. It also inflates every chunk now, where
+ * `readRecording` waits for the first read, so that no later read is long. The bytes are not copied, and must not change.
  */
 export function* openTask(bytes: Uint8Array, onProgress: (share: number) => void, maxBytes?: number): Task<History> {
   const contents = new Contents(maxBytes);
@@ -25,13 +25,13 @@ export function* openTask(bytes: Uint8Array, onProgress: (share: number) => void
   }
   const { chunks, first, last } = history.source.ring;
   for (const chunk of chunks) yield unlessDamaged(() => chunk.keyframe);
-  // Where a file's description names no crash, its last frame is asked.
+  // If the description has no crash, `crash` will read the last frame, so decode that now.
   if (chunks.length > 0 && !history.details.crash)
     yield* moveTo(history.view(Math.max(first, chunks.at(-1)!.first)) as MovingView, last);
   return history;
 }
 
-/** Damage is told to whoever reads the frames that it is in, and the others can still be read. */
+/** Ignores damage for now. Reading a damaged frame reports it later, and the other frames can still be read. */
 function unlessDamaged(read: () => unknown): void {
   try {
     read();
@@ -53,7 +53,7 @@ function* inflateTask(packed: Packed): Task<void> {
     for (let at = 0; at < deflated.length; at += PIECE_BYTES)
       yield inflater.push(deflated.subarray(at, at + PIECE_BYTES), at + PIECE_BYTES >= deflated.length);
   } catch {
-    // It is broken or holds more than it declares, which `packed.bytes` will find too.
+    // The stream is broken or longer than it declares. `packed.bytes` reports that when it is read.
     return;
   }
   if (length === size) packed.inflated = whole;

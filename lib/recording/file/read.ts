@@ -12,11 +12,11 @@ import { readRecords, RecordType } from './records.js';
 import { blockCount, lazyChunk, Packed, type StoredChunk } from './stored-chunk.js';
 
 const DEFAULT_MAX_BYTES = 2 ** 29;
-// About what the heap spends on each, which counts against the limit too.
-const BYTES_A_RECORD = 256;
-const BYTES_A_FRAME = 64;
-// Frames can grow the state by what they hold, with room for lists that move, and by this much more.
-const CELLS_A_BYTE = 4;
+// Estimates of heap overhead, which counts against `maxBytes` too.
+const BYTES_PER_RECORD = 256;
+const BYTES_PER_FRAME = 64;
+// Frames may grow the state by this many cells for each of their bytes (lists move as they grow), plus a fixed allowance.
+const CELLS_PER_BYTE = 4;
 const FREE_CELLS = 2 ** 22;
 /** Its JSON is parsed at once, so this also bounds how deep that can nest. */
 const MAX_INFO_BYTES = 2 ** 20;
@@ -35,7 +35,7 @@ export function readRecording(bytes: Uint8Array | ArrayBuffer, options?: ReadOpt
   return runSync(new Contents(options?.maxBytes).read(own));
 }
 
-/** For `load`. Whoever passes bytes has no recording to ask what was lost, so they are told. */
+/** For `load`. A caller who passes bytes cannot read `lost`, so any loss is printed as a warning. */
 export function toRecording(source: Uint8Array | ArrayBuffer | Recording): Recording {
   if (!isBytes(source)) return source;
   const recording = readRecording(source);
@@ -49,7 +49,7 @@ export class Contents {
   private info: Info | undefined;
   private readonly blocks = new Map<number, Packed>();
   private readonly chunks = new Map<number, StoredChunk>();
-  private spent = 0;
+  private bytesNeeded = 0;
   private mostCells = 0;
 
   constructor(private readonly maxBytes = DEFAULT_MAX_BYTES) {}
@@ -68,7 +68,7 @@ export class Contents {
     ring.maxCells = Math.min(
       MAX_CELLS,
       this.maxBytes / CELL_BYTES,
-      this.mostCells + FREE_CELLS + this.spent * CELLS_A_BYTE,
+      this.mostCells + FREE_CELLS + this.bytesNeeded * CELLS_PER_BYTE,
     );
     const lost: Loss[] = [];
     let next = info?.first ?? intact[0].first;
@@ -79,11 +79,11 @@ export class Contents {
       if (stored.first <= ring.last) throw damaged('its chunks overlap');
       loseUpTo(stored.first - 1);
       next = stored.first + stored.count;
-      // `push` would weigh the chunk, and so inflate it.
+      // `ring.push` would measure the chunk, and so inflate it.
       ring.chunks.push(lazyChunk(stored, blocks));
     }
     ring.first = Math.max(info?.first ?? 0, intact[0]?.first ?? 0);
-    this.checkSize((ring.last - ring.first) * BYTES_A_FRAME);
+    this.checkSize((ring.last - ring.first) * BYTES_PER_FRAME);
     loseUpTo(info?.last ?? -1);
     if (!info) lost.push({ message: 'The label, the crash and the tick rate are lost.' });
     if (unread > 0)
@@ -97,7 +97,7 @@ export class Contents {
 
   private take(type: number, payload: Uint8Array): void {
     const input = new ByteReader(payload);
-    this.checkSize((this.spent += BYTES_A_RECORD));
+    this.checkSize((this.bytesNeeded += BYTES_PER_RECORD));
     if (type === RecordType.Info) this.info = readInfo(payload);
     else if (type === RecordType.Block) this.takeBlock(input);
     else if (type === RecordType.Keyframe) this.takeKeyframe(input);
@@ -116,7 +116,7 @@ export class Contents {
     this.checkSize(rowCount * ROW_BYTES + cellCount * CELL_BYTES);
     this.mostCells = Math.max(this.mostCells, cellCount);
     const length = blockCount(rowCount * ROW_BYTES) + blockCount(cellCount * CELL_BYTES);
-    this.checkSize((this.spent += length * 8));
+    this.checkSize((this.bytesNeeded += length * 8));
     const blockIds = Array.from({ length }, () => input.varint());
     // Where a record comes twice, the first counts.
     if (!this.chunks.has(first))
@@ -139,7 +139,7 @@ export class Contents {
 
   private packed(input: ByteReader): Packed {
     const size = input.varint();
-    this.checkSize((this.spent += size));
+    this.checkSize((this.bytesNeeded += size));
     const packed = new Packed(size, input.bytes.subarray(input.at));
     this.allPacked.push(packed);
     return packed;

@@ -25,7 +25,7 @@ const VERSION = 1;
 const MARKER = 0x4254;
 export const RecordType = { Info: 0x6e69, Block: 0x6c62, Keyframe: 0x666b, Frames: 0x7266 } as const;
 const RECORD_HEADER = 20;
-const BYTES_A_STEP = 2 ** 16;
+const BYTES_PER_STEP = 2 ** 16;
 
 let crcTable: Int32Array | undefined;
 
@@ -41,8 +41,8 @@ export function crc32(bytes: Uint8Array, start = 0, end = bytes.length, soFar = 
 }
 
 export function* crcTask(bytes: Uint8Array, crc = 0): Task<number> {
-  for (let at = 0; at < bytes.length; at += BYTES_A_STEP, yield)
-    crc = crc32(bytes, at, Math.min(bytes.length, at + BYTES_A_STEP), crc);
+  for (let at = 0; at < bytes.length; at += BYTES_PER_STEP, yield)
+    crc = crc32(bytes, at, Math.min(bytes.length, at + BYTES_PER_STEP), crc);
   return crc;
 }
 
@@ -74,14 +74,14 @@ export function* readRecords(bytes: Uint8Array, take: (type: number, payload: Ui
   let stamp: number | undefined;
   let unread = bytes.length - FILE_HEADER.length;
   // Damaged records can overlap. Without a bound, checking them all would take quadratic time.
-  let patience = bytes.length * 8;
+  let checkBudget = bytes.length * 8;
   for (let at = FILE_HEADER.length; at + RECORD_HEADER <= bytes.length; at++) {
-    if (at % BYTES_A_STEP === 0) yield;
+    if (at % BYTES_PER_STEP === 0) yield;
     if ((word(at) & 0xffff) !== MARKER || word(at + 16) !== crc32(bytes, at, at + 16)) continue;
     const start = at + RECORD_HEADER;
     const end = start + word(at + 8);
     if ((stamp ??= word(at + 4)) !== word(at + 4) || end > bytes.length) continue;
-    if ((patience -= end - start) < 0) throw damaged('its records overlap');
+    if ((checkBudget -= end - start) < 0) throw damaged('its records overlap');
     const payload = bytes.subarray(start, end);
     if (word(at + 12) !== (yield* crcTask(payload))) continue;
     take(word(at) >>> 16, payload);

@@ -11,7 +11,7 @@ const LEVEL = 6;
 /** A whole chunk can take a third of a second to compress. */
 const STEP_BYTES = 2 ** 15;
 
-/** Any history as a file. The same history gives the same bytes. */
+/** Encodes a history as a file. The same history gives the same bytes. */
 export function saveRecording(history: History, crash?: Crash): Uint8Array<ArrayBuffer> {
   return runSync(saveTask(history, undefined, crash, Infinity));
 }
@@ -44,7 +44,7 @@ export function* saveTask(
     records.push(encoder.keyframe(chunk, blocks));
     for (const record of framesOf(encoder, chunk, stepBytes)) yield void (record && records.push(record));
   }
-  // At both ends, so that neither a cut nor a damaged start loses the label and the crash.
+  // The description is written at both ends, so that the label and the crash survive damage to either.
   records.push(info);
   const file = new Uint8Array(records.reduce((size, record) => size + record.length, 0));
   let at = 0;
@@ -55,7 +55,7 @@ export function* saveTask(
   return file;
 }
 
-/** The records of a chunk's frames, of about `stepBytes` each. Only decoding finds where a frame ends, and that yields nothing. */
+/** Yields a chunk's frames as records of about `stepBytes`. It also yields `undefined` while it decodes to find a frame's end. */
 function* framesOf(encoder: Encoder, chunk: Chunk, stepBytes: number): Generator<Uint8Array | void> {
   const total = chunk.segments.reduce((sum, { length }) => sum + length, 0);
   let cursor: Cursor | undefined;

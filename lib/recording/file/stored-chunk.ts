@@ -21,7 +21,7 @@ export class Packed {
 
   get bytes(): Uint8Array {
     try {
-      // A byte to spare shows a stream that holds more than it declares.
+      // One extra byte of room reveals a stream that is longer than it declares.
       this.inflated ??= inflateSync(this.deflated, { out: new Uint8Array(this.size + 1) });
     } catch {
       throw damaged('a record does not inflate');
@@ -31,7 +31,7 @@ export class Packed {
   }
 }
 
-/** A chunk as a file has it. */
+/** A chunk as it is stored in a file, not yet inflated. */
 export interface StoredChunk extends Omit<Keyframe, 'rows' | 'cells'> {
   readonly first: number;
   readonly blockIds: readonly number[];
@@ -64,13 +64,13 @@ function inflate(stored: StoredChunk, blocks: ReadonlyMap<number, Packed>): Chun
     });
   const rows = blocksFrom(0, rowCount * ROW_BYTES);
   const keyframe = { rows, cells: blocksFrom(rows.length, cellCount * CELL_BYTES), rowCount, cellCount, nextId };
-  if (!isSound(keyframe)) throw damaged('a node has no place');
+  if (!hasValidRows(keyframe)) throw damaged('a node has no place');
   const segments = stored.runs.map((run) => run.bytes);
   return new Chunk(keyframe, stored.first, stored.count, segments);
 }
 
-/** The decoder trusts the rows of a keyframe. */
-function isSound(keyframe: Keyframe): boolean {
+/** Checks a keyframe's rows, which the decoder trusts. */
+function hasValidRows(keyframe: Keyframe): boolean {
   const dictionary = new Dictionary();
   dictionary.load({ ...keyframe, cells: [], cellCount: 0 });
   // Nodes that overlap, or lie in a missing or repeated block, would let a small file describe a huge state.

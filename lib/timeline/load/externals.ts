@@ -7,19 +7,20 @@ import { CELL_BYTES, External, MAX_CELLS } from '../../store/format.js';
 import type { ExternalInfo, Node, NodeReader } from '../../store/node-reader.js';
 import { type Matcher, MAX_MINIFIED } from './matcher.js';
 
-/** Of the globals, a file can name only these. */
+/** The only globals that a file may name. */
 const BUILT_IN =
   /^(?:Object|Function|Array|Map|Set|Date|DataView|Buffer|(?:Shared)?ArrayBuffer|(?:Big)?(?:Int|Uint|Float)\d+(?:Clamped)?Array)$/;
+/** How often a load may walk a whole frame in search of something that it could not find by name. */
 const MAX_WALKS = 64;
 
-/** Finds the live class, function, symbol or host object for each that a file refers to. */
+/** Finds the live class, function, symbol or host object for each External node of a file. */
 export class Externals {
   /** By name: the classes that the game is using or has named, or undefined where two share the name. */
   private readonly classes = new Map<string, ClassInfo | undefined>();
-  /** By description, the last node to have it. A value that leaves the graph comes back as a new node. */
+  /** The last node that had each label. A value that leaves the state and comes back gets a new node. */
   private readonly latest = new Map<string, Node>();
-  /** Descriptions that two nodes have had at once, and which therefore identify nothing. */
-  private readonly shared = new Set<string>();
+  /** Labels that two nodes had in the same frame. Such a label does not identify a value. */
+  private readonly ambiguousLabels = new Set<string>();
   private walks = 0;
 
   constructor(
@@ -38,24 +39,25 @@ export class Externals {
     }
   }
 
-  /** Takes nodes of the frame that the reader holds, and returns those that it has no value for. */
+  /** Finds live values for nodes of the reader's current frame. Returns the nodes that have none. */
   *resolve(nodes: readonly Node[]): Task<Node[]> {
     const { reader, matcher } = this;
     const { values } = matcher;
     const earlier = nodes.map((node) => {
       const label = labelOf(reader.external(node));
       const other = this.latest.get(label);
-      if (other && other.id !== node.id && reader.dictionary.id(other.handle) === other.id) this.shared.add(label);
+      if (other && other.id !== node.id && reader.dictionary.id(other.handle) === other.id)
+        this.ambiguousLabels.add(label);
       this.latest.set(label, node);
       return other;
     });
     nodes.forEach((node, index) => {
       const info = reader.external(node);
-      const isSame = earlier[index] && info.name !== '' && !this.shared.has(labelOf(info));
+      const isSame = earlier[index] && info.name !== '' && !this.ambiguousLabels.has(labelOf(info));
       const value =
         values.get(node.id) ??
         matcher.named(info) ??
-        fromNothing(info) ??
+        universalValue(info) ??
         (isSame ? values.get(earlier[index]!.id) : undefined);
       if (value !== undefined) values.set(node.id, value);
     });
@@ -63,7 +65,7 @@ export class Externals {
     return nodes.filter((node) => {
       const info = reader.external(node);
       const isUnique =
-        info.type === External.Class && info.name.length > MAX_MINIFIED && !this.shared.has(labelOf(info));
+        info.type === External.Class && info.name.length > MAX_MINIFIED && !this.ambiguousLabels.has(labelOf(info));
       const byName = isUnique ? (this.classes.get(info.name) ?? builtIn(info.name)) : undefined;
       if (byName && !values.has(node.id)) values.set(node.id, byName);
       return !values.has(node.id) || matcher.ambiguous.has(node.id);
@@ -75,8 +77,8 @@ function labelOf({ type, name, givenName }: ExternalInfo): string {
   return `${type} ${name} ${givenName}`;
 }
 
-/** What needs no game to match. */
-function fromNothing({ type, name, detail }: ExternalInfo): unknown {
+/** The values that are the same in every game: built-in classes, well-known symbols and blank buffers. */
+function universalValue({ type, name, detail }: ExternalInfo): unknown {
   if (type === External.RegisteredSymbol) return Symbol.for(String(detail));
   if (type === External.BuiltIn)
     return name === 'Tracked' || name === 'Root'

@@ -19,7 +19,7 @@ export function load(timeline: Timeline, recording: Recording): void {
   timeline.adopt(runSync(branchOf(timeline.recorder, recording)));
 }
 
-/** A branch for the timeline to adopt. Making it changes nothing in the game. */
+/** Makes the branch that the timeline will adopt. This changes nothing in the game. */
 export function* branchOf(recorder: Recorder, recording: Recording, onFrame?: (frame: number) => void): Task<Branch> {
   const source = (recording as Partial<History> | undefined)?.source;
   if (!source || source.ring.last < source.ring.first) {

@@ -6,17 +6,17 @@ import { moveTo } from '../../recording/move-to.js';
 import { External, Handle, hasFields, hasShape, isBinary, Kind } from '../../store/format.js';
 import { type Entry, type ExternalInfo, Node, NodeReader, type Value } from '../../store/node-reader.js';
 
-/** A name this short is taken for a minifier's, which says nothing about what it names. */
+/** A name of this length or less is assumed to be minified, and so is not used for matching. */
 export const MAX_MINIFIED = 2;
 const ENTRIES_PER_STEP = 1024;
 
-/** Pairs the nodes of a file's frames with the live game's, by their given names and then by where they stand. */
+/** Pairs the nodes of a file's frames with the live game's, first by the `names` option and then by path. */
 export class Matcher {
   /** By the file's ids: the live value of each node that has one. */
   readonly values = new Map<number, unknown>();
   /** Each matched object's shape in the file, and the object's live keys. */
   readonly pairs: { id: number; shapeId: number; keys: readonly PropertyKey[] }[] = [];
-  /** The ids of minified classes that stood where two different live classes do. */
+  /** The ids of minified classes whose paths lead to two different live classes. */
   readonly ambiguous = new Set<number>();
   readonly byGivenName: ReadonlyMap<string, unknown>;
   private readonly file: NodeReader;
@@ -34,13 +34,13 @@ export class Matcher {
     this.byGivenName = new Map([...names].map(([value, name]) => [name, value]));
   }
 
-  *matchFrame(frame: number, takesObjects: boolean): Task<void> {
+  *matchFrame(frame: number, matchesObjects: boolean): Task<void> {
     yield* moveTo(this.view, frame);
-    yield* this.matchHere(takesObjects);
+    yield* this.matchHere(matchesObjects);
   }
 
-  /** Walks the frame that the view holds. Without `takesObjects` it only learns classes, functions and host objects. */
-  *matchHere(takesObjects: boolean): Task<void> {
+  /** Walks the frame that the view holds. Without `matchesObjects` it only learns classes, functions and host objects. */
+  *matchHere(matchesObjects: boolean): Task<void> {
     const { file, live } = this;
     const queue = [[file.value(Handle.Roots), live.value(Handle.Roots)] as [Node, Node]];
     const seen = new Set<Node>();
@@ -48,9 +48,9 @@ export class Matcher {
       if (file.kind(node) === Kind.External) this.matchExternal(node, candidate);
       if (!hasShape(file.kind(node)) || seen.has(node)) continue;
       const partner = this.partnerOf(node) ?? candidate;
-      if (!this.fits(node, partner, takesObjects)) continue;
+      if (!this.fits(node, partner, matchesObjects)) continue;
       seen.add(node);
-      if (takesObjects && !this.take(node, partner)) continue;
+      if (matchesObjects && !this.take(node, partner)) continue;
       yield* this.pairChildren(node, partner, queue);
     }
   }
@@ -112,11 +112,11 @@ export class Matcher {
     const kind = file.kind(node);
     // The rewind's copies and a store's old states are never written, so the file's get objects of their own.
     if (kind !== Kind.Cell && (mode === 'copy' || mode === 'immutable')) return true;
-    const isOthers =
+    const belongsElsewhere =
       this.taken.has(object) ||
       (givenName === undefined && live.shape(partner).givenName !== undefined && !this.sameValues(node, partner));
     if (
-      isOthers ||
+      belongsElsewhere ||
       (isBinary(kind) ? !this.sameBytes(node, partner) : Object.isFrozen(object) && !this.sameValues(node, partner))
     )
       return false;
@@ -127,7 +127,7 @@ export class Matcher {
     return true;
   }
 
-  /** Whether a view or a buffer has the same room, and a view the same place in the same buffer. */
+  /** Whether two views or buffers have the same length, and two views the same offset in the same buffer. */
   private sameBytes(node: Node, partner: Node): boolean {
     const { file, live } = this;
     if (file.bytes(node).length !== live.bytes(partner).length) return false;
@@ -138,7 +138,7 @@ export class Matcher {
     return fits && this.take(buffer, liveBuffer);
   }
 
-  /** An object that must not be written can stand for a node only if it holds the same already. */
+  /** A frozen or named object must not be written, so it matches only a node that has its values already. */
   private sameValues(node: Node, partner: Node): boolean {
     const [ours, theirs] = [entriesOf(this.file, node), entriesOf(this.live, partner)];
     const same = (a: unknown, b: unknown): boolean => (a instanceof Node ? b instanceof Node : Object.is(a, b));
@@ -185,7 +185,7 @@ export class Matcher {
       value instanceof ClassInfo
     )
       return;
-    // A field that holds `idle` now may have held `chase`, so a function must answer to the same name.
+    // A field that holds `idle` now may have held `chase`, so the functions must have the same name too.
     const isRenamed = ours.name !== theirs.name;
     if (isRenamed && (!eitherMinified(ours, theirs) || theirs.givenName !== undefined || this.taken.has(value))) return;
     this.values.set(node.id, value);
@@ -210,7 +210,7 @@ function entriesOf(reader: NodeReader, node: Node): Entry[] {
   return Array.from({ length: reader.entryCount(node) }, (_, index) => reader.entry(node, index));
 }
 
-/** A symbol goes by its description, and an object that is a Map's key by its place in the Map. */
+/** Identifies an entry in both games: a symbol key by its description, and an object key by its index in the Map. */
 function labelOf(reader: NodeReader, { via, key }: Entry, index: number): string {
   if (!(key instanceof Node)) return `${via} ${typeof key} ${String(key)}`;
   const name = via === 'field' ? reader.external(key).name : '';

@@ -20,7 +20,7 @@ import { Externals } from './externals.js';
 import { noteGainedKeys } from './gained-keys.js';
 import type { Matcher } from './matcher.js';
 
-/** Each one costs a walk of its frame to find its path. */
+/** Finding a problem's path takes a walk of its frame. */
 const MAX_PROBLEMS = 12;
 const NODES_PER_STEP = 256;
 
@@ -50,9 +50,9 @@ export class LoadValidator {
     const { ring } = view.source;
     const { cursor } = view;
     yield* moveTo(view, ring.last);
-    const lasting = new Set(this.rootsHere().map(([name]) => name));
+    const finalRoots = new Set(this.rootsHere().map(([name]) => name));
     yield* moveTo(view, ring.first);
-    for (const [name, cell] of this.rootsHere()) if (lasting.has(name)) this.checkRoot(name, cell);
+    for (const [name, cell] of this.rootsHere()) if (finalRoots.has(name)) this.checkRoot(name, cell);
 
     const placed: number[] = [];
     const opCost = (handle: number, _: number, op: number): void => {
@@ -89,7 +89,7 @@ export class LoadValidator {
     });
   }
 
-  /** The game holds a tracked root's own object, so that one cannot be replaced by a rebuilt one. */
+  /** The game holds a tracked root's own object, so a rebuilt object cannot replace it. */
   private checkRoot(name: string, cell: Node): void {
     const root = this.roots.get(name);
     const value = this.reader.slotOf(cell, 0);
@@ -116,7 +116,8 @@ export class LoadValidator {
         .map((handle) => reader.value(handle) as Node);
     const objects = nodesOf(hasShape);
     if (objects.some((node) => node.handle === Handle.Roots || reader.kind(node) === Kind.Cell)) this.matchRoots();
-    for (const node of yield* this.externals.resolve(nodesOf((kind) => kind === Kind.External))) yield* this.lack(node);
+    for (const node of yield* this.externals.resolve(nodesOf((kind) => kind === Kind.External)))
+      yield* this.reportMissing(node);
     for (const node of objects) {
       if (node.handle % NODES_PER_STEP === 0) yield;
       const layout = this.layoutOf(node);
@@ -140,7 +141,7 @@ export class LoadValidator {
     this.seenBelow = dictionary.nextId;
   }
 
-  /** A root that the file had only for a while, as an update added it, gets the default options if the game lacks it. */
+  /** A root that an update added and later removed gets the default options if the game lacks it. */
   private matchRoots(): void {
     const { values } = this.matcher;
     values.set(this.reader.dictionary.id(Handle.Roots), this.roots);
@@ -193,7 +194,7 @@ export class LoadValidator {
   }
 
   /** Something kept by reference has no match. That is no loss if only a log or an argument refers to it. */
-  private *lack(external: Node): Task<void> {
+  private *reportMissing(external: Node): Task<void> {
     const { reader } = this;
     const { type } = reader.external(external);
     const name = describeExternal(reader, external);
