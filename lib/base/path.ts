@@ -1,15 +1,15 @@
 import { type Literal, Scanner } from './scanner.js';
 
-export type Step =
+export type Segment =
   /** After a dot: a field, else an index or an entry that is spelt so. */
   | { readonly type: 'name'; readonly name: string }
   /** In brackets: in a Map, exactly this key. */
   | { readonly type: 'key'; readonly key: Literal }
-  /** `#42` as the first step is that node; `[#42]` is the entry, member or symbol key that is that node. */
+  /** `#42` as the first segment is that node; `[#42]` is the entry, member or symbol key that is that node. */
   | { readonly type: 'node'; readonly id: number }
   | { readonly type: 'all' };
 
-export type Path = readonly Step[];
+export type Path = readonly Segment[];
 
 const ROOT_NAME = /[\p{ID_Start}_$][\p{ID_Continue}$]*/uy;
 const NAME = /-\d+|#?[\p{ID_Continue}$]+/uy;
@@ -28,41 +28,41 @@ export function parsePath(text: string): Path {
 export function readPath(scanner: Scanner): Path | undefined {
   const first = readFirst(scanner);
   if (!first) return undefined;
-  const steps = [first];
+  const segments = [first];
   for (;;) {
-    if (scanner.take('.')) steps.push(readDotted(scanner));
-    else if (scanner.take('[')) steps.push(readBracketed(scanner));
-    else return steps;
+    if (scanner.take('.')) segments.push(readDotted(scanner));
+    else if (scanner.take('[')) segments.push(readBracketed(scanner));
+    else return segments;
   }
 }
 
-function readFirst(scanner: Scanner): Step | undefined {
+function readFirst(scanner: Scanner): Segment | undefined {
   if (scanner.take('[')) return readBracketed(scanner);
   if (scanner.take('*')) return { type: 'all' };
   const name = scanner.match(ROOT_NAME);
   return name ? { type: 'name', name } : readNode(scanner);
 }
 
-function readNode(scanner: Scanner): Step | undefined {
+function readNode(scanner: Scanner): Segment | undefined {
   const id = scanner.match(NODE_ID);
   return id ? { type: 'node', id: Number(id.slice(1)) } : undefined;
 }
 
-function readDotted(scanner: Scanner): Step {
+function readDotted(scanner: Scanner): Segment {
   if (scanner.take('*')) return { type: 'all' };
   return { type: 'name', name: scanner.match(NAME) ?? scanner.quoted() ?? scanner.fail('a name, an index or *') };
 }
 
-function readBracketed(scanner: Scanner): Step {
+function readBracketed(scanner: Scanner): Segment {
   const literal = scanner.skipSpace().literal();
-  const step: Step | undefined = literal
+  const segment: Segment | undefined = literal
     ? { type: 'key', key: literal.value }
     : scanner.take('*')
       ? { type: 'all' }
       : readNode(scanner);
-  if (!step) scanner.fail('an index, a quoted key, #id or *');
+  if (!segment) scanner.fail('an index, a quoted key, #id or *');
   if (!scanner.skipSpace().take(']')) scanner.fail('a closing bracket');
-  return step;
+  return segment;
 }
 
 export function isIdentifier(text: string): boolean {
@@ -70,26 +70,29 @@ export function isIdentifier(text: string): boolean {
 }
 
 export function hasWildcard(path: Path): boolean {
-  return path.some((step) => step.type === 'all');
+  return path.some((segment) => segment.type === 'all');
 }
 
 export function formatPath(path: Path): string {
-  return path.reduce(appendStep, '');
+  return path.reduce(appendSegment, '');
 }
 
-export function appendStep(path: string, step: Step): string {
+export function appendSegment(path: string, segment: Segment): string {
   const dot = path && '.';
-  switch (step.type) {
+  switch (segment.type) {
     case 'all':
       return `${path}${dot}*`;
     case 'node':
-      return path ? `${path}[#${step.id}]` : `#${step.id}`;
+      return path ? `${path}[#${segment.id}]` : `#${segment.id}`;
     case 'key':
-      return `${path}[${formatLiteral(step.key)}]`;
+      return `${path}[${formatLiteral(segment.key)}]`;
     case 'name': {
-      if (!path) return isIdentifier(step.name) && !LITERAL_WORD.test(step.name) ? step.name : `[${quote(step.name)}]`;
+      if (!path)
+        return isIdentifier(segment.name) && !LITERAL_WORD.test(segment.name)
+          ? segment.name
+          : `[${quote(segment.name)}]`;
       NAME.lastIndex = 0;
-      return `${path}.${NAME.exec(step.name)?.[0] === step.name ? step.name : quote(step.name)}`;
+      return `${path}.${NAME.exec(segment.name)?.[0] === segment.name ? segment.name : quote(segment.name)}`;
     }
   }
 }

@@ -1,4 +1,4 @@
-import { appendStep, parsePath, type Step } from '../base/path.js';
+import { appendSegment, parsePath, type Segment } from '../base/path.js';
 import type { Argument } from './commands/command.js';
 import { savedNames } from './commands/saves.js';
 import { MAX_LINE_LENGTH, OPERATORS, splitWords } from './line.js';
@@ -13,7 +13,7 @@ const MAX_WORD_LENGTH = 1000;
 const LAST_PATH = /(?:[\p{ID_Continue}$#.]|(?<=\.)[*-]|\["[^"]*"\]|\[[^\][" ]*\])*(?:\["[^"]*"?|\[\d*)?$/u;
 const LAST_WORD = /\S*$/;
 const PATH_ARGUMENTS: readonly unknown[] = ['start', 'path', 'value', 'callable'];
-const LAST_STEP = /^(.+?)(\.[\p{ID_Continue}$]*|\["[^"]*"?|\[\d*)$/u;
+const LAST_SEGMENT = /^(.+?)(\.[\p{ID_Continue}$]*|\["[^"]*"?|\[\d*)$/u;
 
 /** Whole lines that `line` may become. It never throws: a line that makes no sense has none. */
 export function complete(session: Session, line: string): string[] {
@@ -27,8 +27,8 @@ export function complete(session: Session, line: string): string[] {
     const isName = !PATH_ARGUMENTS.includes(argumentAt(session, split(LAST_WORD)[0]));
     const [head, word] = split(isName && !/\["[^"]*$/.test(line) ? LAST_WORD : LAST_PATH);
     const kind = argumentAt(session, head);
-    const [, base, step] = (PATH_ARGUMENTS.includes(kind) && LAST_STEP.exec(word)) || [];
-    const choices = base ? stepsAfter(session, base, step) : offered(wordsFor(session, kind, word), word);
+    const [, base, segment] = (PATH_ARGUMENTS.includes(kind) && LAST_SEGMENT.exec(word)) || [];
+    const choices = base ? segmentsAfter(session, base, segment) : offered(wordsFor(session, kind, word), word);
     return choices.map((choice) => head + choice);
   } catch {
     return [];
@@ -50,7 +50,7 @@ function wordsFor(session: Session, kind: ReturnType<typeof argumentAt>, typed: 
   const { state, paths, commands, memory } = session;
   // The fields of a root may start a path too. They would crowd an empty line.
   const starts = (): string[] => [...state.rootNames(), ...(typed ? paths.namesIn(paths.openRoots()) : [])];
-  const roots = (): string[] => starts().map((name) => appendStep('', { type: 'name', name }));
+  const roots = (): string[] => starts().map((name) => appendSegment('', { type: 'name', name }));
   switch (kind) {
     case 'start':
       return [...commands.keys(), ...memory.aliases.keys(), ...roots()];
@@ -79,7 +79,7 @@ function wordsFor(session: Session, kind: ReturnType<typeof argumentAt>, typed: 
 }
 
 /** Fields and members first, then methods. */
-function stepsAfter({ paths, state }: Session, base: string, typed: string): string[] {
+function segmentsAfter({ paths, state }: Session, base: string, typed: string): string[] {
   const { reader } = state;
   const owners = paths.find(parsePath(base), MAX_SAMPLED);
   const isBracket = typed.startsWith('[');
@@ -87,15 +87,15 @@ function stepsAfter({ paths, state }: Session, base: string, typed: string): str
     ...reader.fields(owner),
     ...reader.members(owner, owner.kind === 'map' ? Infinity : MAX_SAMPLED),
   ]);
-  const steps = parts.map((part): Step => {
+  const segments = parts.map((part): Segment => {
     const isPlain = typeof part.key === 'string' || typeof part.key === 'number';
-    return isBracket && isPlain ? { type: 'key', key: part.key as string } : reader.stepTo(part);
+    return isBracket && isPlain ? { type: 'key', key: part.key as string } : reader.segmentTo(part);
   });
   const keys = new Set(parts.map(({ key }) => key));
   const counts = paths.namesIn(owners).filter((name) => !keys.has(name));
   const names = isBracket ? [] : [...counts, ...owners.flatMap((owner) => methodsOf(owner))];
-  const texts = [...steps, ...names.map((name): Step => ({ type: 'name', name }))].map((step) =>
-    appendStep(base, step).slice(base.length),
+  const texts = [...segments, ...names.map((name): Segment => ({ type: 'name', name }))].map((segment) =>
+    appendSegment(base, segment).slice(base.length),
   );
   // After a dot, a key that needs brackets is offered too.
   const byName = isBracket ? [] : texts.filter((text) => text.startsWith('[') && offered([bare(text)], bare(typed))[0]);
@@ -110,6 +110,6 @@ function offered(choices: readonly string[], typed: string): string[] {
     .slice(0, MAX_CHOICES);
 }
 
-function bare(step: string): string {
-  return step.replace(/^[.[]"?/, '');
+function bare(segment: string): string {
+  return segment.replace(/^[.[]"?/, '');
 }

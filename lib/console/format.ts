@@ -72,8 +72,8 @@ function brackets(ref: LiveRef): [string, string] {
 }
 
 function label(reader: LiveReader, part: LiveRef): string {
-  const step = reader.stepTo(part);
-  if (step.type === 'node') return `#${step.id}`;
+  const segment = reader.segmentTo(part);
+  if (segment.type === 'node') return `#${segment.id}`;
   return typeof part.key === 'string' && isIdentifier(part.key) ? part.key : formatLiteral(part.key as Literal);
 }
 

@@ -1,4 +1,4 @@
-import { formatPath, type Path, type Step } from '../base/path.js';
+import { formatPath, type Path, type Segment } from '../base/path.js';
 import type { LiveRef } from '../edit/live-reader.js';
 import type { Edit } from '../edit/planner.js';
 import { inline, plural } from './format.js';
@@ -11,7 +11,7 @@ const MAX_FROZEN = 10_000;
 /** A step of a walk that visits each frozen value, and takes the steps that neighbours share only once. */
 interface Stop {
   readonly depth: number;
-  readonly step: Step;
+  readonly segment: Segment;
   /** False for an object on the way. */
   readonly isHeld: boolean;
   readonly value: unknown;
@@ -35,7 +35,7 @@ export function frozen(paths: Paths, path: Path): Pick<Pin, 'text' | 'plan'> {
     if (known >= 0) return known;
     way.length = ref.parent ? walkTo(ref.parent) + 1 : 0;
     const isHeld = !ref.kind;
-    walk.push({ depth: way.length, step: reader.stepTo(ref), isHeld, value: isHeld ? ref.value : undefined });
+    walk.push({ depth: way.length, segment: reader.segmentTo(ref), isHeld, value: isHeld ? ref.value : undefined });
     return way.push(ref) - 1;
   }
 
@@ -55,10 +55,10 @@ export function frozen(paths: Paths, path: Path): Pick<Pin, 'text' | 'plan'> {
     paths.at(path, 1);
     const edits: Edit[] = [];
     const reached: (LiveRef | undefined)[] = [];
-    for (const { depth, step, isHeld, value } of walk) {
+    for (const { depth, segment, isHeld, value } of walk) {
       const owner = depth > 0 ? reached[depth - 1] : undefined;
       const ref = (reached[depth] =
-        depth === 0 ? state.resolve([step]).at(0) : owner && reader.follow(owner, step).at(0));
+        depth === 0 ? state.resolve([segment]).at(0) : owner && reader.follow(owner, segment).at(0));
       if (isHeld && ref && (isLone || !Object.is(ref.value, value))) edits.push(planner.replace(ref, value));
     }
     return edits;

@@ -1,5 +1,5 @@
 import { TickbackError } from '../base/errors.js';
-import { formatPath, hasWildcard, parsePath, type Path, type Step } from '../base/path.js';
+import { formatPath, hasWildcard, parsePath, type Path, type Segment } from '../base/path.js';
 import type { Literal } from '../base/scanner.js';
 import type { Scope } from '../edit/formula.js';
 import { countOf, type LiveRef } from '../edit/live-reader.js';
@@ -18,11 +18,11 @@ const WORDS = new Map<string, Literal>(
   [true, false, null, undefined, NaN, Infinity].map((value) => [String(value).toLowerCase(), value]),
 );
 
-export function nameIn(step: Step | undefined): string | undefined {
-  return step?.type === 'name'
-    ? step.name
-    : step?.type === 'key' && typeof step.key === 'string'
-      ? step.key
+export function nameIn(segment: Segment | undefined): string | undefined {
+  return segment?.type === 'name'
+    ? segment.name
+    : segment?.type === 'key' && typeof segment.key === 'string'
+      ? segment.key
       : undefined;
 }
 
@@ -57,7 +57,7 @@ export class Paths implements Scope {
     // A browser calls them ArrowLeft and KeyA.
     const key = nameIn(path[0]) === 'keys' && state.isExtra('keys') ? nameIn(path[1]) : undefined;
     if (key !== undefined) path[1] = { type: 'name', name: keyName(key) };
-    // The first place that a step reaches settles its spelling, so a long list is not walked.
+    // The first place that a segment reaches settles its spelling, so a long list is not walked.
     let found: LiveRef | undefined = state.resolve(path.slice(0, 1), 1).at(0);
     for (let at = 1; at < path.length; at++) {
       const name = nameIn(path[at]);
@@ -144,7 +144,7 @@ export class Paths implements Scope {
       return this.rooted([...parsePath(alias), ...rest], depth + 1);
     }
     const owners = this.openRoots().filter((ref) => matching(name, this.namesIn([ref])) !== undefined);
-    const starts = owners.map((owner): Path => [this.state.reader.stepTo(owner), first]);
+    const starts = owners.map((owner): Path => [this.state.reader.segmentTo(owner), first]);
     if (starts.length > 1) refuse(`${name} could be ${starts.map(formatPath).join(' or ')}. Say which.`);
     return starts.length === 1 ? [...starts[0], ...rest] : typed;
   }

@@ -1,6 +1,6 @@
 import { isObject } from '../base/check.js';
 import { describe } from '../base/errors.js';
-import { appendStep } from '../base/path.js';
+import { appendSegment } from '../base/path.js';
 import { classOf } from '../capture/classify/class-info.js';
 import { decoratedKey, TrackedValue } from '../capture/observe/tracked.js';
 import { defineField } from '../store/detach.js';
@@ -174,7 +174,7 @@ function entriesOf(json: JsonObject): [string, Json][] {
 }
 
 function below(path: string, name: string): string {
-  return appendStep(path, { type: 'name', name });
+  return appendSegment(path, { type: 'name', name });
 }
 
 function buildLone(tag: string, contents: Json, path: string): unknown {

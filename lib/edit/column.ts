@@ -20,7 +20,7 @@ const TYPES = ['number', 'boolean', 'string'];
 
 export function columnAt(state: LiveState, path: Path): Column | undefined {
   const star = path.findIndex(({ type }) => type === 'all');
-  const keys = path.slice(star + 1).map((step) => (step.type === 'name' ? step.name : ''));
+  const keys = path.slice(star + 1).map((segment) => (segment.type === 'name' ? segment.name : ''));
   if (star < 1 || keys.length === 0 || !keys.every(isIdentifier)) return undefined;
   const [list] = state.resolve(path.slice(0, star));
   if (list?.kind !== 'array' || !list.root || list.root.binding || state.reader.fields(list).length > 0)

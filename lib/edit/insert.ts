@@ -41,7 +41,7 @@ function newMember(state: LiveState, owner: LiveRef, like: LiveRef | undefined, 
     ({ key }, index) => copies[index] === undefined && !Object.hasOwn(json ?? {}, key as string),
   );
   for (const field of shared)
-    planner.replace(reader.follow(state.refFor(member), reader.stepTo(field))[0], field.value).run(member);
+    planner.replace(reader.follow(state.refFor(member), reader.segmentTo(field))[0], field.value).run(member);
   return member;
 }
 

@@ -1,5 +1,5 @@
 import { isObject } from '../base/check.js';
-import { appendStep, isIdentifier, type Path, type Step } from '../base/path.js';
+import { appendSegment, isIdentifier, type Path, type Segment } from '../base/path.js';
 import type { Literal } from '../base/scanner.js';
 import { classOf, kindOf, ownValue } from '../capture/classify/class-info.js';
 import type { Policy } from '../capture/classify/policy.js';
@@ -116,26 +116,26 @@ export class LiveReader {
     yield* this.eachMember(parent);
   }
 
-  /** Adds the places that the steps of a path from `at` on lead to. Returns true once there are `limit` in all. */
+  /** Adds the places that the segments of a path from `at` on lead to. Returns true once there are `limit` in all. */
   gather(ref: LiveRef, path: Path, at: number, found: LiveRef[], limit: number): boolean {
     if (at === path.length) return found.push(ref) >= limit;
-    const step = path[at];
-    if (step.type !== 'all') {
-      const child = ref.kind && this.find(ref, step);
+    const segment = path[at];
+    if (segment.type !== 'all') {
+      const child = ref.kind && this.find(ref, segment);
       return child !== undefined && this.gather(child, path, at + 1, found, limit);
     }
     for (const child of this.eachChild(ref)) if (this.gather(child, path, at + 1, found, limit)) return true;
     return false;
   }
 
-  follow(parent: LiveRef, step: Step): LiveRef[] {
-    if (step.type === 'all') return this.children(parent);
-    const found = parent.kind && this.find(parent, step);
+  follow(parent: LiveRef, segment: Segment): LiveRef[] {
+    if (segment.type === 'all') return this.children(parent);
+    const found = parent.kind && this.find(parent, segment);
     return found ? [found] : [];
   }
 
-  /** The step that `follow` takes to exactly this place. */
-  stepTo({ parent, slot, key }: LiveRef): Step {
+  /** The segment that `follow` takes to exactly this place. */
+  segmentTo({ parent, slot, key }: LiveRef): Segment {
     if (slot === 'node') return { type: 'node', id: key as number };
     if (isObject(key) || typeof key === 'symbol') return { type: 'node', id: this.registry.idOf(rawOf(key)) ?? 0 };
     const name = String(key);
@@ -147,27 +147,27 @@ export class LiveReader {
     return isFree ? { type: 'name', name } : { type: 'key', key: key as Literal };
   }
 
-  stepsTo(ref: LiveRef): Path {
-    const steps: Step[] = [];
-    for (let at: LiveRef | undefined = ref; at; at = at.parent) steps.push(this.stepTo(at));
-    return steps.reverse();
+  segmentsTo(ref: LiveRef): Path {
+    const segments: Segment[] = [];
+    for (let at: LiveRef | undefined = ref; at; at = at.parent) segments.push(this.segmentTo(at));
+    return segments.reverse();
   }
 
   pathOf(ref: LiveRef): string {
-    return this.stepsTo(ref).reduce(appendStep, '');
+    return this.segmentsTo(ref).reduce(appendSegment, '');
   }
 
-  private find(parent: LiveRef, step: Exclude<Step, { type: 'all' }>): LiveRef | undefined {
+  private find(parent: LiveRef, segment: Exclude<Segment, { type: 'all' }>): LiveRef | undefined {
     const { kind } = parent;
     const object = parent.value as object;
-    if (step.type === 'node') return this.findNode(parent, this.registry.valueWith(step.id));
+    if (segment.type === 'node') return this.findNode(parent, this.registry.valueWith(segment.id));
     const entry = (key: unknown): LiveRef | undefined =>
       Map.prototype.has.call(object, key)
         ? this.child(parent, 'entry', key, Map.prototype.get.call(object, key))
         : undefined;
-    if (step.type === 'key' && kind === 'map') return entry(step.key);
+    if (segment.type === 'key' && kind === 'map') return entry(segment.key);
 
-    const name = step.type === 'name' ? step.name : String(step.key);
+    const name = segment.type === 'name' ? segment.name : String(segment.key);
     const isList = kind === 'array' || kind === 'set' || kind === 'typed array';
     const field = isList && (isIndex(name) || name === 'length') ? undefined : this.namedField(parent, name);
     if (field || (!isList && kind !== 'map')) return field;

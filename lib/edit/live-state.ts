@@ -1,6 +1,6 @@
 import { isObject } from '../base/check.js';
 import { TickbackError } from '../base/errors.js';
-import { formatPath, parsePath, type Path, type Step } from '../base/path.js';
+import { formatPath, parsePath, type Path, type Segment } from '../base/path.js';
 import { Policy } from '../capture/classify/policy.js';
 import { proxyFor, proxyOf } from '../capture/observe/proxy.js';
 import { Root } from '../capture/root.js';
@@ -124,7 +124,7 @@ export class LiveState implements Scope {
     const parts = isObject(value) && this.isVector(ref) ? this.refFor(value) : undefined;
     if (!parts || !this.isVector(parts)) return [this.planner.set(ref, value)];
     return this.reader.fields(parts).flatMap((part) => {
-      const targets = this.reader.follow(ref, this.reader.stepTo(part));
+      const targets = this.reader.follow(ref, this.reader.segmentTo(part));
       return targets.map((target) => this.planner.set(target, part.value));
     });
   }
@@ -195,11 +195,11 @@ export class LiveState implements Scope {
     return fields.length > 1 && fields.every(({ key, value }) => typeof value === 'number' && AXES.includes(key));
   }
 
-  private start(step: Step): LiveRef[] {
+  private start(segment: Segment): LiveRef[] {
     const table = this.parts?.roots.table;
-    if (step.type === 'all') return [...(table?.values() ?? [])].map((root) => this.rootRef(root));
-    if (step.type === 'node') return this.nodeRefs(step.id);
-    const name = step.type === 'name' ? step.name : step.key;
+    if (segment.type === 'all') return [...(table?.values() ?? [])].map((root) => this.rootRef(root));
+    if (segment.type === 'node') return this.nodeRefs(segment.id);
+    const name = segment.type === 'name' ? segment.name : segment.key;
     const root = typeof name === 'string' ? (table?.get(name) ?? this.extras.get(name)) : undefined;
     return root ? [this.rootRef(root)] : [];
   }

@@ -1,6 +1,6 @@
 import { A_FUNCTION, A_STRING, checkArgument, isObject } from '../base/check.js';
 import { describe, TickbackError } from '../base/errors.js';
-import { appendStep, isIdentifier } from '../base/path.js';
+import { appendSegment, isIdentifier } from '../base/path.js';
 import type { Capture } from '../capture/capture.js';
 import { copyInto, type CopyRules } from '../capture/copy.js';
 import { rawOf } from '../capture/observe/proxy.js';
@@ -121,7 +121,7 @@ export class Inputs {
   private answer(logged: ReadonlyMap<string, readonly unknown[]>, name: string, index: number): unknown {
     const answers = logged.get(name) ?? [];
     if (index < answers.length) return answers[index];
-    const path = appendStep('$inputs', isIdentifier(name) ? { type: 'name', name } : { type: 'key', key: name });
+    const path = appendSegment('$inputs', isIdentifier(name) ? { type: 'name', name } : { type: 'key', key: name });
     const message = `The re-run asked the input ${describe(name)} for answer ${index + 1}, but this frame logged ${answers.length}. Either it threw then, or the code or something untracked has changed its course; record again with this code.`;
     throw (this.missing ??= new TickbackError('INPUT_NOT_LOGGED', message, { path }));
   }

@@ -122,27 +122,28 @@ export class History implements Recording {
   }
 
   get(path: string, frame?: number): unknown {
-    const steps = parsePath(path);
+    const segments = parsePath(path);
     const view = this.view(frame);
     const isEmptyList =
-      hasWildcard(steps) && view.resolve(steps.slice(0, steps.findIndex(({ type }) => type === 'all') || 1)).length > 0;
-    if (view.resolve(steps).length === 0 && !isEmptyList) throw missingPath(view.reader, steps, view.frame);
-    return valueAt(view, steps);
+      hasWildcard(segments) &&
+      view.resolve(segments.slice(0, segments.findIndex(({ type }) => type === 'all') || 1)).length > 0;
+    if (view.resolve(segments).length === 0 && !isEmptyList) throw missingPath(view.reader, segments, view.frame);
+    return valueAt(view, segments);
   }
 
   series(path: string, range?: FrameRange): unknown[] {
-    const steps = parsePath(path);
-    return this.#frames(range).map((frame) => (this.#has(frame) ? valueAt(this.view(frame), steps) : undefined));
+    const segments = parsePath(path);
+    return this.#frames(range).map((frame) => (this.#has(frame) ? valueAt(this.view(frame), segments) : undefined));
   }
 
   changes(path: string, range?: FrameRange): Change[] {
-    const steps = parsePath(path);
+    const segments = parsePath(path);
     const frames = this.#frames(range).filter((frame) => this.#has(frame) && this.#has(frame - 1));
-    const roots = new RootCheck([steps]);
+    const roots = new RootCheck([segments]);
     const changes = frames.flatMap((frame) => {
       const [before, after] = [this.view(frame - 1, 1), this.view(frame)];
       roots.see(before).see(after);
-      return diffRefs(before, after, pairsAt(before, after, steps));
+      return diffRefs(before, after, pairsAt(before, after, segments));
     });
     roots.finish();
     return changes;

@@ -135,7 +135,7 @@ test('no getter runs, and no path reaches a prototype or Function', () => {
 test('an id follows its object, also into a frame from before it was removed', () => {
   const { rewind, game, tick, state } = start();
   const [first, second] = game.orcs;
-  const { id } = state.reader.stepTo({ key: second } as never) as { id: number };
+  const { id } = state.reader.segmentTo({ key: second } as never) as { id: number };
   game.orcs.reverse();
   state.set(`#${id}.hp`, '8');
   expect([first.hp, second.hp]).toEqual([3, 8]);

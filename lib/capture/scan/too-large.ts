@@ -1,5 +1,5 @@
 import { describeBytes, TickbackError } from '../../base/errors.js';
-import { appendStep, isIdentifier, type Step } from '../../base/path.js';
+import { appendSegment, isIdentifier, type Segment } from '../../base/path.js';
 import { CELL_BYTES, FIRST_NODE, Handle, Kind, MAX_CELLS, MAX_NODES } from '../../store/format.js';
 import type { StateTooLarge } from '../../store/frame-writer.js';
 import { classOf, kindOf } from '../classify/class-info.js';
@@ -36,13 +36,13 @@ function livePath({ refCounts, values }: Nodes, handle: number): string {
   chain.reverse();
   let path = '';
   for (let depth = 1; depth < Math.min(chain.length, MAX_STEPS); depth++) {
-    const step = stepTo(values[chain[depth - 1]], values[chain[depth]]);
-    if (step) path = appendStep(path, step);
+    const segment = segmentTo(values[chain[depth - 1]], values[chain[depth]]);
+    if (segment) path = appendSegment(path, segment);
   }
   return chain[0] === Handle.Notes ? `$${path}` : path || 'the list of roots';
 }
 
-function stepTo(parent: unknown, child: unknown): Step | undefined {
+function segmentTo(parent: unknown, child: unknown): Segment | undefined {
   if (typeof parent !== 'object' && typeof parent !== 'function') return undefined;
   const owner = parent as object;
   const kind = kindOf(owner, classOf(owner)) ?? Kind.Object;

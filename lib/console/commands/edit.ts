@@ -54,7 +54,7 @@ export function planEach(
 /** Makes the edits, and says what each place holds now. */
 export function commit({ state }: Session, { refs, edits }: Plan): string {
   const { reader } = state;
-  const shown = refs.slice(0, 10).map((ref) => ({ path: reader.stepsTo(ref), was: inline(reader, ref, 1) }));
+  const shown = refs.slice(0, 10).map((ref) => ({ path: reader.segmentsTo(ref), was: inline(reader, ref, 1) }));
   state.apply(edits);
   const line = ({ path, was }: (typeof shown)[number]): string => {
     const [now] = state.resolve(path);

@@ -1,5 +1,5 @@
 import { messageOf } from '../../base/errors.js';
-import { appendStep, parsePath } from '../../base/path.js';
+import { appendSegment, parsePath } from '../../base/path.js';
 import { runSync, type Task } from '../../base/task.js';
 import { LiveState } from '../../edit/live-state.js';
 import type { FrameView } from '../../recording/frame-view.js';
@@ -72,7 +72,7 @@ export function commandsOf(game: Game, breakpoints: Set<number>, mayWait: boolea
       else state.insert(path, text, key);
     }),
     remove: editing(({ path, index }) => {
-      const cellOf = (column: string): string => appendStep(column, { type: 'name', name: String(index) });
+      const cellOf = (column: string): string => appendSegment(column, { type: 'name', name: String(index) });
       state.remove(...(index === undefined ? [path] : (columnsAt(path) ?? [path]).map(cellOf)));
     }),
     addBreakpoint,

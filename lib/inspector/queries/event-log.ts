@@ -1,7 +1,7 @@
-import { appendStep } from '../../base/path.js';
+import { appendSegment } from '../../base/path.js';
 import type { FrameView } from '../../recording/frame-view.js';
 import { BUILT_IN_PLOTS, plotNamesIn } from '../../recording/query/read-notes.js';
-import { childrenOf, follow, startAt, stepTo } from '../../recording/query/value-ref.js';
+import { childrenOf, follow, segmentTo, startAt } from '../../recording/query/value-ref.js';
 import { Node, type NodeReader, type Value } from '../../store/node-reader.js';
 import type { GameEvent } from '../types.js';
 import { isCollection, isObject, previewOf } from './describe.js';
@@ -77,7 +77,7 @@ export class EventLog implements HistoryIndex {
     if (!isObject(reader, value) || isWhole) return this.noteInput(reader, path, value);
     for (let index = 0; index < Math.min(reader.entryCount(value), MAX_INPUT_LEAVES); index++) {
       const entry = reader.entry(value, index);
-      this.readInput(reader, appendStep(path, stepTo(reader, value, entry)), entry.value, depth + 1);
+      this.readInput(reader, appendSegment(path, segmentTo(reader, value, entry)), entry.value, depth + 1);
     }
   }
 

@@ -1,14 +1,14 @@
-import { appendStep, parsePath, type Step } from '../../base/path.js';
+import { appendSegment, parsePath, type Segment } from '../../base/path.js';
 import type { Task } from '../../base/task.js';
-import { follow, pathOf, startAt, stepTo, type ValueRef } from '../../recording/query/value-ref.js';
+import { follow, pathOf, segmentTo, startAt, type ValueRef } from '../../recording/query/value-ref.js';
 import { Node, type NodeReader } from '../../store/node-reader.js';
 import type { Slot } from '../types.js';
 import { changedUnder } from './changed.js';
 import { describeValue, isObject } from './describe.js';
 import type { FramePair } from './views.js';
 
-export function stepOf(reader: NodeReader, ref: ValueRef): Step {
-  return stepTo(reader, ref.parent!.value as Node, ref.entry!);
+export function segmentOf(reader: NodeReader, ref: ValueRef): Segment {
+  return segmentTo(reader, ref.parent!.value as Node, ref.entry!);
 }
 
 /** The same object in the frame before. A node keeps its handle for life. */
@@ -25,8 +25,8 @@ function formerRef(frames: FramePair, ref: ValueRef): ValueRef | undefined {
   const { key } = ref.entry!;
   // A path writes a note with a `$`, which its own key lacks.
   const isField = ref.entry!.via === 'field' && typeof key === 'string';
-  const step: Step = isField ? { type: 'name', name: key } : stepOf(frames.now.reader, ref);
-  return owner && follow(frames.before!.reader, owner, step)[0];
+  const segment: Segment = isField ? { type: 'name', name: key } : segmentOf(frames.now.reader, ref);
+  return owner && follow(frames.before!.reader, owner, segment)[0];
 }
 
 /**
@@ -35,12 +35,12 @@ function formerRef(frames: FramePair, ref: ValueRef): ValueRef | undefined {
  */
 export function anchorOf(frames: FramePair, ref: ValueRef, path: string): string {
   const { reader } = frames.now;
-  const steps: Step[] = [];
+  const segments: Segment[] = [];
   for (let at = ref; at.parent && at.depth > 1; at = at.parent) {
     const isEntity = at.entry!.via === 'index' && isObject(reader, at.value);
     if (isEntity && !path.startsWith('$') && (!frames.before || formerSelf(frames, at)))
-      return steps.reduceRight(appendStep, `#${(at.value as Node).id}`);
-    steps.push(stepOf(reader, at));
+      return segments.reduceRight(appendSegment, `#${(at.value as Node).id}`);
+    segments.push(segmentOf(reader, at));
   }
   return path;
 }

@@ -1,11 +1,11 @@
-import { appendStep, type Step } from '../../base/path.js';
+import { appendSegment, type Segment } from '../../base/path.js';
 import type { Task } from '../../base/task.js';
 import { childRef, childrenOf, follow, pathOf, topOf, type ValueRef } from '../../recording/query/value-ref.js';
 import { holdsValues, HOLE, Kind } from '../../store/format.js';
 import type { Node, NodeReader } from '../../store/node-reader.js';
 import type { Table } from '../types.js';
 import { isCollection, isObject, labelOf } from './describe.js';
-import { stepOf } from './slots.js';
+import { segmentOf } from './slots.js';
 
 const MAX_COLUMNS = 64;
 /** An object with at most this many fields is spread over columns, as a vector is. */
@@ -55,7 +55,7 @@ export function columnsOfStore(reader: NodeReader, ref: ValueRef): Map<string, V
     if (kind !== Kind.Object || depth === MAX_SPREAD_DEPTH || reader.entryCount(owner.value) > MAX_COLUMNS)
       return false;
     return childrenOf(reader, owner).every((child) =>
-      gather(child, appendStep(name, stepOf(reader, child)), depth + 1),
+      gather(child, appendSegment(name, segmentOf(reader, child)), depth + 1),
     );
   }
   if (!gather(ref, '', 0)) return undefined;
@@ -70,21 +70,21 @@ function shapeOfMembers(reader: NodeReader, ref: ValueRef, node: Node): TableSha
   const first = isRecord ? 0 : reader.fieldCount(node);
   const size = reader.entryCount(node) - first;
   const member = (row: number): ValueRef => childRef(reader, ref, reader.entry(node, first + row));
-  const routes = new Map<string, Step[]>();
+  const routes = new Map<string, Segment[]>();
 
-  function spread(at: ValueRef, route: Step[]): void {
+  function spread(at: ValueRef, route: Segment[]): void {
     const { value } = at;
     const count = isObject(reader, value) && reader.kind(value) !== Kind.Date ? reader.entryCount(value) : 0;
     const isVector = count <= MAX_SPREAD_FIELDS && route.length < MAX_SPREAD_DEPTH && !isCollection(reader, value);
     if (count > 0 && (route.length === 0 ? count <= MAX_COLUMNS * 4 : isVector)) {
-      for (const child of childrenOf(reader, at)) spread(child, [...route, stepOf(reader, child)]);
+      for (const child of childrenOf(reader, at)) spread(child, [...route, segmentOf(reader, child)]);
     } else if (routes.size < MAX_COLUMNS && value !== HOLE)
-      routes.set(route.reduce(appendStep, '') || '(value)', route);
+      routes.set(route.reduce(appendSegment, '') || '(value)', route);
   }
   const samples = Math.min(size, SAMPLED_ROWS);
   for (let at = 0; at < samples; at++) spread(member(Math.round((at * (size - 1)) / Math.max(1, samples - 1))), []);
 
-  const steps = [...routes.values()];
+  const segments = [...routes.values()];
   return {
     kind: isRecord ? 'record' : kind === Kind.Map ? 'map' : kind === Kind.Set ? 'set' : 'list',
     resizable: holdsValues(kind),
@@ -93,7 +93,7 @@ function shapeOfMembers(reader: NodeReader, ref: ValueRef, node: Node): TableSha
     label: (row) => labelOf(reader, member(row).entry!),
     member,
     cell: (row, column) =>
-      steps[column].reduce<ValueRef | undefined>((at, step) => at && follow(reader, at, step)[0], member(row)),
+      segments[column].reduce<ValueRef | undefined>((at, segment) => at && follow(reader, at, segment)[0], member(row)),
   };
 }
 

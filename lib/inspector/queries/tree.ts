@@ -1,4 +1,4 @@
-import { appendStep, formatPath, parsePath } from '../../base/path.js';
+import { appendSegment, formatPath, parsePath } from '../../base/path.js';
 import type { Task } from '../../base/task.js';
 import { childRef, childrenOf, follow, pathOf, topOf, type ValueRef } from '../../recording/query/value-ref.js';
 import { holdsValues, Kind } from '../../store/format.js';
@@ -7,7 +7,7 @@ import type { ArgsOf } from '../inspector.js';
 import { windowOf } from '../ranges.js';
 import type { Tree, TreeRow } from '../types.js';
 import { labelOf } from './describe.js';
-import { refAt, slotOf, stepOf } from './slots.js';
+import { refAt, segmentOf, slotOf } from './slots.js';
 import { isTabular } from './table-shape.js';
 import type { FramePair } from './views.js';
 
@@ -114,7 +114,7 @@ function* rowAt(frames: FramePair, tops: OpenRow[], row: number): Task<TreeRow> 
     [openRow, offset] = findRow((parent = openRow).openRows, offset - 1);
   }
   const ref = openRow?.ref ?? childRef(reader, parent!.ref, reader.entry(parent!.ref.value as Node, offset));
-  const path = openRow?.path ?? appendStep(parent!.path, stepOf(reader, ref));
+  const path = openRow?.path ?? appendSegment(parent!.path, segmentOf(reader, ref));
 
   let twin = ref.value instanceof Node ? ref.parent : undefined;
   while (twin && twin.value !== ref.value) twin = twin.parent;

@@ -1,6 +1,6 @@
 import { A_FUNCTION, checkOptions } from '../../base/check.js';
 import { TickbackError } from '../../base/errors.js';
-import { parsePath, type Path, type Step } from '../../base/path.js';
+import { parsePath, type Path, type Segment } from '../../base/path.js';
 import { LiveState } from '../../edit/live-state.js';
 import type { Inspector } from '../../inspector/inspector.js';
 import type { Game } from '../../inspector/live/game.js';
@@ -32,8 +32,8 @@ class ByPattern<T> {
   }
 
   get(path: Path): T | undefined {
-    const fits = (step: Step, at: number): boolean =>
-      step.type === 'all' || String(keyOf(step)) === String(keyOf(path[at]));
+    const fits = (segment: Segment, at: number): boolean =>
+      segment.type === 'all' || String(keyOf(segment)) === String(keyOf(path[at]));
     return this.entries.find(([pattern]) => pattern.length === path.length && pattern.every(fits))?.[1];
   }
 }
@@ -98,7 +98,7 @@ export class TableEditor {
         // From the live objects, since the member may have moved since the last frame.
         const asked = parsePath(args.path);
         const member = asked.at(-1)!.type === 'node' ? [...path.slice(0, -1), asked.at(-1)!] : path;
-        const row = args.index ?? keyOf(state.reader.stepTo(state.find(member)[0]));
+        const row = args.index ?? keyOf(state.reader.segmentTo(state.find(member)[0]));
         return change(() => maker.remove!(row));
       },
     };
@@ -115,10 +115,10 @@ export class TableEditor {
   }
 }
 
-function keyOf(step: Step): number | string {
-  if (step.type === 'name') return /^\d+$/.test(step.name) ? Number(step.name) : step.name;
-  if (step.type === 'key') return typeof step.key === 'number' ? step.key : String(step.key);
-  return step.type === 'node' ? `#${step.id}` : '*';
+function keyOf(segment: Segment): number | string {
+  if (segment.type === 'name') return /^\d+$/.test(segment.name) ? Number(segment.name) : segment.name;
+  if (segment.type === 'key') return typeof segment.key === 'number' ? segment.key : String(segment.key);
+  return segment.type === 'node' ? `#${segment.id}` : '*';
 }
 
 /** A TypeScript enum also maps each number back to its name, and those entries are left out. */

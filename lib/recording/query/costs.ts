@@ -1,4 +1,4 @@
-import { appendStep } from '../../base/path.js';
+import { appendSegment } from '../../base/path.js';
 import { runSync, type Task } from '../../base/task.js';
 import type { Chunk } from '../../store/chunk.js';
 import { Cursor } from '../../store/cursor.js';
@@ -8,7 +8,7 @@ import { BLOCK_BYTES } from '../../store/memory.js';
 import { type Node, NodeReader } from '../../store/node-reader.js';
 import type { Source } from '../frame-view.js';
 import type { PathCost } from '../types.js';
-import { stepTo } from './value-ref.js';
+import { segmentTo } from './value-ref.js';
 
 const MAX_SAMPLED_CHUNKS = 8;
 const MAX_SAMPLED_FRAMES = 400;
@@ -72,7 +72,7 @@ class Labels {
     let known = this.patterns.get(label);
     if (!known) this.patterns.set(label, (known = new Map<unknown, string>()));
     if (!known.has(entry?.key))
-      known.set(entry?.key, appendStep(label, entry ? stepTo(reader, node, entry) : { type: 'all' }));
+      known.set(entry?.key, appendSegment(label, entry ? segmentTo(reader, node, entry) : { type: 'all' }));
     return known.get(entry?.key)!;
   }
 }

@@ -1,5 +1,5 @@
 import { describe, TickbackError } from '../../base/errors.js';
-import { appendStep, formatPath, isIdentifier, type Path, type Step } from '../../base/path.js';
+import { appendSegment, formatPath, isIdentifier, type Path, type Segment } from '../../base/path.js';
 import type { Literal } from '../../base/scanner.js';
 import { Handle, HOLE, Kind } from '../../store/format.js';
 import { type Entry, Node, type NodeReader, type Value } from '../../store/node-reader.js';
@@ -46,44 +46,44 @@ export function childrenOf(reader: NodeReader, parent: ValueRef): ValueRef[] {
 export function resolve(reader: NodeReader, path: Path): ValueRef[] {
   let refs = firstRefs(reader, path[0]);
   for (let at = 1; at < path.length && refs.length > 0; at++) {
-    const step = path[at];
-    refs = refs.length === 1 ? follow(reader, refs[0], step) : refs.flatMap((ref) => follow(reader, ref, step));
+    const segment = path[at];
+    refs = refs.length === 1 ? follow(reader, refs[0], segment) : refs.flatMap((ref) => follow(reader, ref, segment));
   }
   return refs;
 }
 
-function firstRefs(reader: NodeReader, step: Step): ValueRef[] {
-  if (step.type === 'node') {
-    const node = reader.find(step.id);
+function firstRefs(reader: NodeReader, segment: Segment): ValueRef[] {
+  if (segment.type === 'node') {
+    const node = reader.find(segment.id);
     return node ? [{ value: reader.unwrap(node), depth: 0 }] : [];
   }
   const roots = topOf(reader);
-  if (step.type !== 'name') return follow(reader, roots, step);
-  const found = follow(reader, roots, { type: 'key', key: step.name });
-  if (found.length > 0 || !step.name.startsWith('$')) return found;
-  return follow(reader, startAt(reader.value(Handle.Notes) as Node), { type: 'name', name: step.name.slice(1) });
+  if (segment.type !== 'name') return follow(reader, roots, segment);
+  const found = follow(reader, roots, { type: 'key', key: segment.name });
+  if (found.length > 0 || !segment.name.startsWith('$')) return found;
+  return follow(reader, startAt(reader.value(Handle.Notes) as Node), { type: 'name', name: segment.name.slice(1) });
 }
 
-export function follow(reader: NodeReader, parent: ValueRef, step: Step): ValueRef[] {
-  if (step.type === 'all') return childrenOf(reader, parent);
-  const entry = parent.value instanceof Node ? findEntry(reader, parent.value, step) : undefined;
+export function follow(reader: NodeReader, parent: ValueRef, segment: Segment): ValueRef[] {
+  if (segment.type === 'all') return childrenOf(reader, parent);
+  const entry = parent.value instanceof Node ? findEntry(reader, parent.value, segment) : undefined;
   return entry && entry.value !== HOLE ? [childRef(reader, parent, entry)] : [];
 }
 
-function findEntry(reader: NodeReader, node: Node, step: Exclude<Step, { type: 'all' }>): Entry | undefined {
+function findEntry(reader: NodeReader, node: Node, segment: Exclude<Segment, { type: 'all' }>): Entry | undefined {
   const kind = reader.kind(node);
   if (kind === Kind.External) return undefined;
-  if (step.type === 'node') {
-    const isIt = (value: Value): boolean => value instanceof Node && value.id === step.id;
+  if (segment.type === 'node') {
+    const isIt = (value: Value): boolean => value instanceof Node && value.id === segment.id;
     return search(reader, node, 0, ({ via, key, value }) => isIt(key) || (via === 'index' && isIt(value)));
   }
   const fields = reader.fieldCount(node);
   const member = (key: Literal): Entry | undefined =>
     search(reader, node, fields, (entry) => Object.is(entry.key, key));
-  if (step.type === 'key' && kind === Kind.Map) return member(step.key === 0 ? 0 : step.key);
+  if (segment.type === 'key' && kind === Kind.Map) return member(segment.key === 0 ? 0 : segment.key);
 
-  const name = step.type === 'name' ? step.name : String(step.key);
-  const isMemberIndex = kind === Kind.Set && step.type === 'key' && typeof step.key === 'number';
+  const name = segment.type === 'name' ? segment.name : String(segment.key);
+  const isMemberIndex = kind === Kind.Set && segment.type === 'key' && typeof segment.key === 'number';
   const field = fields > 0 && !isMemberIndex ? reader.shape(node).keys.indexOf(name) : -1;
   if (field >= 0) return reader.entry(node, field);
   if (kind === Kind.Object || kind === Kind.Date) return undefined;
@@ -110,8 +110,8 @@ function search(reader: NodeReader, node: Node, from: number, test: (entry: Entr
   return undefined;
 }
 
-/** The step that `follow` takes to exactly this entry. */
-export function stepTo(reader: NodeReader, owner: Node, { via, key }: Entry): Step {
+/** The segment that `follow` takes to exactly this entry. */
+export function segmentTo(reader: NodeReader, owner: Node, { via, key }: Entry): Segment {
   if (key instanceof Node) return { type: 'node', id: key.id };
   if (via === 'index') {
     const isShadowed = reader.kind(owner) === Kind.Set && reader.shape(owner).keys.includes(String(key));
@@ -129,20 +129,22 @@ export function stepTo(reader: NodeReader, owner: Node, { via, key }: Entry): St
 
 /** A path that parses back to this place. */
 export function pathOf(reader: NodeReader, ref: ValueRef): string {
-  const steps: Step[] = [];
+  const segments: Segment[] = [];
   let start = ref;
   for (
     const limit = ref.depth > MAX_PRINTED_DEPTH ? 1 : Infinity;
-    start.parent && steps.length < limit;
+    start.parent && segments.length < limit;
     start = start.parent
   ) {
-    const step = stepTo(reader, start.parent.value as Node, start.entry!);
-    steps.push(
-      start.depth === 1 && step.type === 'key' && isTop(start.parent) ? { type: 'name', name: String(step.key) } : step,
+    const segment = segmentTo(reader, start.parent.value as Node, start.entry!);
+    segments.push(
+      start.depth === 1 && segment.type === 'key' && isTop(start.parent)
+        ? { type: 'name', name: String(segment.key) }
+        : segment,
     );
   }
   const first = isTop(start) || !(start.value instanceof Node) ? '' : `#${start.value.id}`;
-  return steps.reduceRight(appendStep, first);
+  return segments.reduceRight(appendSegment, first);
 }
 
 function isTop({ value }: ValueRef): boolean {
@@ -157,7 +159,7 @@ export function missingPath(reader: NodeReader, path: Path, frame: number): Tick
   const { value } = ref;
   const count = value instanceof Node ? reader.entryCount(value) : 0;
   const names = Array.from({ length: Math.min(count, 12) }, (_, index) =>
-    appendStep('.', stepTo(reader, value as Node, reader.entry(value as Node, index))).replace(/^\.+/, ''),
+    appendSegment('.', segmentTo(reader, value as Node, reader.entry(value as Node, index))).replace(/^\.+/, ''),
   );
   const owner = reached > 0 ? formatPath(path.slice(0, reached)) : 'the list of roots';
   const contents =

@@ -1,10 +1,10 @@
-import { appendStep, formatLiteral } from '../../base/path.js';
+import { appendSegment, formatLiteral } from '../../base/path.js';
 import type { Literal } from '../../base/scanner.js';
 import { runSync, type Task } from '../../base/task.js';
 import { describeExternal } from '../../store/detach.js';
 import { holdsValues, HOLE, Kind } from '../../store/format.js';
 import { Node, type NodeReader, type Value } from '../../store/node-reader.js';
-import { childrenOf, pathOf, stepTo, type ValueRef } from '../query/value-ref.js';
+import { childrenOf, pathOf, segmentTo, type ValueRef } from '../query/value-ref.js';
 
 /** What takes more characters than this is split over several lines. */
 const MAX_INLINE = 400;
@@ -157,8 +157,8 @@ export class Outline {
   /** An index is left out where it follows from the order. */
   private keyText({ entry, parent }: ValueRef, position: number): string {
     if (entry!.via === 'index' && entry!.key === position) return '';
-    const step = stepTo(this.reader, parent!.value as Node, entry!);
-    return `${appendStep('.', step).replace(/^\.+/, '')}: `;
+    const segment = segmentTo(this.reader, parent!.value as Node, entry!);
+    return `${appendSegment('.', segment).replace(/^\.+/, '')}: `;
   }
 
   private enclose(node: Node, parts: readonly string[]): string {

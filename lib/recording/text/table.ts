@@ -1,5 +1,5 @@
 import { TickbackError } from '../../base/errors.js';
-import { appendStep, parsePath, type Path } from '../../base/path.js';
+import { appendSegment, parsePath, type Path } from '../../base/path.js';
 import { Kind } from '../../store/format.js';
 import type { NodeReader, Value } from '../../store/node-reader.js';
 import { type FrameView, MovingView } from '../frame-view.js';
@@ -41,7 +41,7 @@ export function* tableLines(
   const { from = history.first, to = history.last } = options;
   const view = new MovingView(history.source);
   const wanted = new WantedPaths(options.paths);
-  const plotPaths = plots.map((name) => parsePath(appendStep('$plots', { type: 'key', key: name })));
+  const plotPaths = plots.map((name) => parsePath(appendSegment('$plots', { type: 'key', key: name })));
   const cellsAt = (frame: number, pass: number): Map<string, Value> => {
     onProgress?.((pass + (frame - from) / (to - from + 1)) / 2);
     return cellsOf(view.at(frame), [...wanted.paths, ...plotPaths], plots);
