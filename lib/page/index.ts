@@ -5,7 +5,7 @@ import { hookTime } from './hooks/time.js';
 import { hookTimers } from './hooks/timers.js';
 import { hookGamepads } from './input/gamepads.js';
 import { hookListeners } from './input/listeners.js';
-import { hookCanvases } from './pictures/camera.js';
+import { hookCanvases } from './pictures/screenshots.js';
 
 export { attach, detach } from './attach.js';
 export type { AttachOptions } from './options.js';

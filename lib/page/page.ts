@@ -1,20 +1,27 @@
-import type { Frames } from './frames.js';
 import { createState, type PageState } from './state.js';
 import type { Turns } from './turns.js';
 
+/** Receives the input events of a live game. */
+export interface EventReceiver {
+  /** Announces an event before its first listener, since a script may dispatch one event object many times. */
+  expect(event: Event): void;
+  /** Runs one listener of the event. */
+  deliver<T>(event: Event, listen: () => T): T | undefined;
+}
+
 export interface Attachment {
   readonly turns: Turns;
-  readonly frames: Frames;
+  readonly frames: EventReceiver;
 }
 
 /** What the hooks share. A page has one clock and one keyboard, so there is one of these. */
 export const page: {
   readonly state: PageState;
-  /** While there is none, every hook passes through. */
+  /** Undefined before `attach` and after `detach`, when every hook passes its calls on to the browser. */
   attachment: Attachment | undefined;
   /** The input event that was dispatched last. */
   event: Event | undefined;
-  /** The depth that a callback gets if it is asked for now. */
+  /** The `depth` of any callback that is requested now. */
   depth: number;
   isInTool: boolean;
 } = { state: createState(), attachment: undefined, event: undefined, depth: 0, isInTool: false };
@@ -24,7 +31,7 @@ export function isForTool(event: Event): boolean {
   return event.composedPath().some((target) => target instanceof Element && target.hasAttribute('data-tickback'));
 }
 
-/** Whether the code that is running is a tool's, whose timers and listeners are left alone. */
+/** Whether the code that is running belongs to a tool, such as the panel. A tool's timers and listeners are not recorded. */
 export function isToolRunning(): boolean {
   const { attachment, event, isInTool } = page;
   if (attachment?.turns.isRunning) return false;

@@ -23,7 +23,7 @@ export class Globals {
     this.seen = new Set(Array.isArray(options.ignore) ? options.ignore.map(String) : []);
   }
 
-  /** Searches the page's code while it loads. After that only an assignment can make a global, on the window. */
+  /** Searches the page's code while it loads. After that, new globals are looked for only among the window's keys. */
   bindNew(): void {
     if (this.searchedWhen !== document.readyState) findVariables().forEach((variable) => this.bind(variable));
     this.searchedWhen = document.readyState;

@@ -2,12 +2,12 @@ import type { EventRecord } from './input/records.js';
 
 /** The name of the root that holds a `PageState`. */
 export const PAGE_ROOT = 'tickback';
-/** A callback that is this deep in a chain of callbacks is part of a loop, and no mere follow-up to an input. */
+/** A callback that is this deep in a chain of callbacks is part of a loop, and not a follow-up to an input. */
 export const LOOP_DEPTH = 2;
 
 export interface Pending {
   callback: (...args: unknown[]) => unknown;
-  /** How many callbacks led to this one, each asking for the next. It stops counting at `LOOP_DEPTH`. */
+  /** The length of the chain of callbacks that led to this one, each requesting the next. It stops counting at `LOOP_DEPTH`. */
   depth: number;
 }
 
@@ -29,11 +29,11 @@ export interface Listener {
   passive: boolean | undefined;
 }
 
-/** What the browser holds for the game. It is a root, so it is rewound with the game. */
+/** What the browser would hold for the game. It is a root, so it is rewound, and recordings store these names. */
 export interface PageState {
   /** When the frame was made. */
   time: number;
-  /** Tells the frame from one with the same number that a resume has discarded. Browsers round the time too much for that. */
+  /** Distinguishes this frame from a discarded frame with the same number. `time` is too coarse for that. */
   branch: number;
   /** How many steps have run. */
   steps: number;

@@ -11,9 +11,9 @@ export interface Variable {
 }
 
 const IDENTIFIER = /^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u;
-/** Those that follow a dot are fields, not variables. */
+/** Skips the names that follow a dot, which are fields. */
 const IDENTIFIERS = /(?<![\p{ID_Continue}$]|[^.]\.)[\p{ID_Start}_$][\p{ID_Continue}$]*/gu;
-/** They evaluate, but name nothing. */
+/** Words that look like variables and can be evaluated, but are none. */
 const LITERALS = new Set(['this', 'null', 'true', 'false', 'arguments']);
 
 /** What the window had before the game loaded. */
@@ -52,7 +52,7 @@ export function findVariables(): Variable[] {
 
 export function mayHoldState({ name, get, isConstant }: Variable): boolean {
   const value = get();
-  // Under another name a function is a state, as in `scene = titleScreen`, unless it is a minified class.
+  // A variable that holds a function of another name is state, as in `scene = titleScreen`. A minified class is not.
   if (typeof value === 'function') return !isConstant && value.name !== name && !/^[A-Z$]/.test(name);
   if (typeof value !== 'object' || value === null) return !isConstant;
   const isScreen = /Canvas|RenderingContext/.test(Object.prototype.toString.call(value));
@@ -67,7 +67,7 @@ function wordsOf(source: string): string[] {
   return source.match(IDENTIFIERS) ?? [];
 }
 
-/** A Content Security Policy may forbid `Function`. It is asked only once, since each refusal is logged. */
+/** A Content Security Policy may forbid `Function`. The browser logs each refusal, so one attempt is enough. */
 let canCompile = true;
 
 function findLexical(name: string): Variable | undefined {

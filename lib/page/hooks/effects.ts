@@ -5,8 +5,8 @@ export function isRepeating(): boolean {
   return page.attachment?.turns.isRepeating ?? false;
 }
 
-/** Makes a method do nothing, and return what `instead` does, while the game's code is repeating itself. */
-export function heldBack(instead: (self: unknown) => unknown = (): void => undefined): (real: Method) => Method {
+/** A hook that calls `instead` in place of the real method during a replay or a redraw. */
+export function skippedInReplay(instead: (self: unknown) => unknown = (): void => undefined): (real: Method) => Method {
   return (real) =>
     function (...args) {
       return isRepeating() ? instead(this) : real.apply(this, args);
@@ -15,18 +15,19 @@ export function heldBack(instead: (self: unknown) => unknown = (): void => undef
 
 /** Holds back what a replay must not do again: sound, cookies, dialogs, and seizing the screen or the pointer. */
 export function hookEffects(): void {
-  const resolved = heldBack(() => Promise.resolve());
+  const resolved = skippedInReplay(() => Promise.resolve());
   hookMethod(HTMLMediaElement.prototype, 'play', resolved);
-  hookMethod(HTMLMediaElement.prototype, 'pause', heldBack());
-  hookAccessor(HTMLMediaElement.prototype, 'currentTime', (_, set) => ({ set: heldBack()(set) }));
+  hookMethod(HTMLMediaElement.prototype, 'pause', skippedInReplay());
+  hookAccessor(HTMLMediaElement.prototype, 'currentTime', (_, set) => ({ set: skippedInReplay()(set) }));
   hookWebAudio();
-  hookMethod(window.SpeechSynthesis?.prototype, 'speak', heldBack());
-  hookMethod(Navigator.prototype, 'vibrate', heldBack());
-  hookAccessor(Document.prototype, 'cookie', (_, set) => ({ set: heldBack()(set) }));
+  hookMethod(window.SpeechSynthesis?.prototype, 'speak', skippedInReplay());
+  hookMethod(Navigator.prototype, 'vibrate', skippedInReplay());
+  hookAccessor(Document.prototype, 'cookie', (_, set) => ({ set: skippedInReplay()(set) }));
   for (const name of ['requestFullscreen', 'requestPointerLock']) hookMethod(Element.prototype, name, resolved);
-  for (const name of ['setPointerCapture', 'releasePointerCapture']) hookMethod(Element.prototype, name, heldBack());
+  for (const name of ['setPointerCapture', 'releasePointerCapture'])
+    hookMethod(Element.prototype, name, skippedInReplay());
 
-  hookMethod(window, 'alert', heldBack());
+  hookMethod(window, 'alert', skippedInReplay());
   for (const name of ['confirm', 'prompt']) {
     hookMethod(window, name, (dialog) => (...args) => {
       const show = (): unknown => dialog.apply(window, args);
@@ -43,7 +44,7 @@ function hookWebAudio(): void {
     hookMethod(
       owner,
       'start',
-      heldBack((node) => void neverStarted.add(node as object)),
+      skippedInReplay((node) => void neverStarted.add(node as object)),
     );
   }
   hookMethod(

@@ -1,5 +1,5 @@
 import { page } from '../page.js';
-import { heldBack, isRepeating } from './effects.js';
+import { skippedInReplay, isRepeating } from './effects.js';
 import { hookAccessor, hookMethod } from './patch.js';
 
 const AREAS = ['localStorage', 'sessionStorage'];
@@ -8,8 +8,8 @@ const AREAS = ['localStorage', 'sessionStorage'];
 const areas = new WeakMap<object, { name: string; storage: Storage }>();
 
 /**
- * A replay writes nothing to storage, and reads what was read the first time. It takes a proxy to catch
- * `localStorage.best = 10`, and the methods are taught to see through that.
+ * A replay writes nothing to storage, and reads what was read the first time. Only a proxy can catch
+ * `localStorage.best = 10`. The real methods refuse a proxy as `this`, so their hooks unwrap it.
  */
 export function hookStorage(): void {
   for (const name of AREAS) {
@@ -33,7 +33,7 @@ export function hookStorage(): void {
         },
     );
   }
-  for (const method of ['setItem', 'removeItem', 'clear']) hookMethod(Storage.prototype, method, heldBack());
+  for (const method of ['setItem', 'removeItem', 'clear']) hookMethod(Storage.prototype, method, skippedInReplay());
 }
 
 function read(area: string, key: string, get: () => unknown): unknown {

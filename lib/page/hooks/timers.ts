@@ -6,11 +6,11 @@ import { previous } from './patch.js';
 /** What browsers make of a shorter delay in a chain of timers. */
 const MIN_LOOP_DELAY = 4;
 
-/** A callback that the browser holds, by the id that the page knows it by. */
-type Loose<T> = Map<number, { pending: T; handle: number }>;
+/** Callbacks that the browser schedules itself, before `attach` or in a pause, by the id that the page was given. */
+type NativeCallbacks<T> = Map<number, { pending: T; handle: number }>;
 
-const looseTimers: Loose<Timer> = new Map();
-const looseFrames: Loose<Pending> = new Map();
+const nativeTimers: NativeCallbacks<Timer> = new Map();
+const nativeFrames: NativeCallbacks<Pending> = new Map();
 
 export function hookTimers(): void {
   Object.assign(window, {
@@ -20,11 +20,11 @@ export function hookTimers(): void {
     clearInterval: clearTimer,
     requestAnimationFrame: requestFrame,
     cancelAnimationFrame: (id: number) =>
-      cancel(id, page.state.animationFrames, looseFrames, previous.cancelAnimationFrame),
+      cancel(id, page.state.animationFrames, nativeFrames, previous.cancelAnimationFrame),
   });
 }
 
-/** Runs a callback so that those which it asks for are one deeper. */
+/** Runs a callback. Any callback that it requests gets the next `depth`. */
 export function callPending({ callback, depth }: Pending, args: unknown[]): void {
   const outer = page.depth;
   page.depth = Math.min(LOOP_DEPTH, depth + 1);
@@ -37,18 +37,18 @@ export function callPending({ callback, depth }: Pending, args: unknown[]): void
 
 /** Takes over what the page asked for before `attach`, or during a pause. `now` is the page's time. */
 export function adoptTimers(now: number): void {
-  if (looseTimers.size + looseFrames.size === 0) return;
+  if (nativeTimers.size + nativeFrames.size === 0) return;
   const { timers, animationFrames } = page.state;
-  for (const [id, { pending, handle }] of looseTimers) {
+  for (const [id, { pending, handle }] of nativeTimers) {
     previous.clearTimeout(handle);
     timers.set(id, { ...pending, due: now + Math.max(0, pending.due - realNow()) });
   }
-  for (const [id, { pending, handle }] of looseFrames) {
+  for (const [id, { pending, handle }] of nativeFrames) {
     previous.cancelAnimationFrame(handle);
     animationFrames.set(id, pending);
   }
-  looseTimers.clear();
-  looseFrames.clear();
+  nativeTimers.clear();
+  nativeFrames.clear();
 }
 
 /** Gives the game's callbacks back to the browser, each with the time that it had left. */
@@ -61,13 +61,13 @@ export function releaseTimers(now: number): void {
   animationFrames.clear();
 }
 
-/** A paused game runs no code, so what is asked for then is left to the browser: a `draw` may wait for a frame. */
+/** A callback that is requested in a pause is left to the browser, since a `draw` may need an animation frame. */
 function isForGame(): boolean {
   const turns = page.attachment?.turns;
   return turns !== undefined && (turns.isRunning || !turns.rewind.paused);
 }
 
-/** A loop that starts in a pause, when a download ends for instance, is the game's after all. */
+/** A loop that starts in a pause, when a download ends for instance, belongs to the game and waits for the resume. */
 function mustWait({ depth }: Pending): boolean {
   return depth === LOOP_DEPTH && page.attachment !== undefined;
 }
@@ -93,7 +93,7 @@ function armTimer(timer: Timer, delay: number, knownId?: number): number {
   const repeats = delay === every;
   const fire = (): void => {
     if (mustWait(timer)) return previous.clearTimeout(handle);
-    if (every === undefined) looseTimers.delete(id);
+    if (every === undefined) nativeTimers.delete(id);
     else if (repeats) timer.due = realNow() + every;
     else armTimer(timer, every, id);
     callPending(timer, timer.args);
@@ -101,7 +101,7 @@ function armTimer(timer: Timer, delay: number, knownId?: number): number {
   const handle = (repeats ? previous.setInterval : previous.setTimeout)(fire, delay);
   const id = knownId ?? handle;
   timer.due = realNow() + delay;
-  looseTimers.set(id, { pending: timer, handle });
+  nativeTimers.set(id, { pending: timer, handle });
   return id;
 }
 
@@ -119,20 +119,25 @@ function requestFrame(callback: FrameRequestCallback): number {
 function armFrame(pending: Pending, knownId?: number): number {
   const handle = previous.requestAnimationFrame((time) => {
     if (mustWait(pending)) return;
-    looseFrames.delete(id);
+    nativeFrames.delete(id);
     callPending(pending, [page.attachment?.turns.clock ?? time]);
   });
   const id = knownId ?? handle;
-  looseFrames.set(id, { pending, handle });
+  nativeFrames.set(id, { pending, handle });
   return id;
 }
 
 function clearTimer(id: unknown): void {
-  cancel(id, page.state.timers, looseTimers, previous.clearTimeout);
+  cancel(id, page.state.timers, nativeTimers, previous.clearTimeout);
 }
 
-function cancel<T>(given: unknown, owned: Map<number, T>, loose: Loose<T>, stop: (handle: number) => void): void {
+function cancel<T>(
+  given: unknown,
+  owned: Map<number, T>,
+  native: NativeCallbacks<T>,
+  stop: (handle: number) => void,
+): void {
   const id = Number(given) | 0;
-  if (!owned.delete(id)) stop(loose.get(id)?.handle ?? id);
-  loose.delete(id);
+  if (!owned.delete(id)) stop(native.get(id)?.handle ?? id);
+  native.delete(id);
 }

@@ -1,7 +1,7 @@
 import { isForTool } from '../page.js';
 import { type EventRecord, recordOf } from './records.js';
 
-/** For each event that presses something, those that let go of it. */
+/** For each type of event that presses a key or a button, the types that release it. */
 const RELEASES = new Map([
   ['keydown', ['keyup']],
   ['mousedown', ['mouseup']],
@@ -13,8 +13,8 @@ const PRESSES = new Map([...RELEASES].flatMap(([press, releases]) => releases.ma
 type Held<T> = Map<string, T>;
 type Press = { type: string; code?: unknown; keyCode?: unknown; button?: unknown; touches?: unknown };
 
-/** What is really down, whether or not the game has heard of it. */
-const reallyHeld: Held<Event> = new Map();
+/** The keys and buttons that are down now, whether or not the game has been told. */
+const physicallyHeld: Held<Event> = new Map();
 
 function nameOf(pressType: string, { code, keyCode, button }: Press): string {
   if (pressType === 'keydown') return `key ${String(code || keyCode)}`;
@@ -30,19 +30,19 @@ export function noteHeld<T extends Press>(held: Held<T>, event: T): void {
     held.set(nameOf(event.type, event), event instanceof Event ? event : structuredClone(event));
 }
 
-export function noteReallyHeld(event: Event): void {
+export function notePhysicallyHeld(event: Event): void {
   // A window that has lost the focus hears of no release.
-  if (event.type === 'blur') reallyHeld.clear();
-  else if (PRESSES.has(event.type) || (RELEASES.has(event.type) && !isForTool(event))) noteHeld(reallyHeld, event);
+  if (event.type === 'blur') physicallyHeld.clear();
+  else if (PRESSES.has(event.type) || (RELEASES.has(event.type) && !isForTool(event))) noteHeld(physicallyHeld, event);
 }
 
 /** The events that bring the game in line with what is really down. After a pause, that includes keys pressed in it. */
 export function corrections(held: Held<EventRecord>, wasPaused: boolean): EventRecord[] {
   const events: EventRecord[] = [];
-  for (const [name, press] of held) if (!reallyHeld.has(name)) events.push(releaseOf(press));
+  for (const [name, press] of held) if (!physicallyHeld.has(name)) events.push(releaseOf(press));
   if (!wasPaused) return events;
-  for (const [name, event] of reallyHeld) {
-    // A key that was used up in the pause was a shortcut of the panel's.
+  for (const [name, event] of physicallyHeld) {
+    // A key whose default was prevented in the pause was a shortcut of the panel.
     if (event.type === 'keydown' && !held.has(name) && !event.defaultPrevented)
       events.push({ ...recordOf(event), repeat: false });
   }

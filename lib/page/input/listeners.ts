@@ -1,7 +1,7 @@
 import { hookAccessor, hookMethod, type Method, previous } from '../hooks/patch.js';
 import { isForTool, isToolRunning, page } from '../page.js';
 import type { Listener } from '../state.js';
-import { noteReallyHeld } from './held.js';
+import { notePhysicallyHeld } from './held.js';
 import { INPUT_TYPES, isInput } from './records.js';
 
 const { addEventListener: realListen, removeEventListener: realUnlisten } = previous;
@@ -9,9 +9,9 @@ const { addEventListener: realListen, removeEventListener: realUnlisten } = prev
 type Given = EventListenerOrEventListenerObject | null;
 type Callback = EventListener;
 
-/** A gate stands in the browser for one of the game's listeners. */
-const gates = new WeakMap<Callback, EventListener>();
-const gated = new WeakMap<object, Callback>();
+/** The browser is given a wrapper in place of each of the game's listeners. */
+const wrappers = new WeakMap<Callback, EventListener>();
+const originals = new WeakMap<object, Callback>();
 /** The entries of the page's state that the browser has been told of. */
 let applied = new Set<Listener>();
 
@@ -34,23 +34,23 @@ export function syncListeners(): void {
   applied = wanted;
 }
 
-/** The first to hear of each input, since it was added before the game loaded. */
+/** Runs before any other listener of an input event, since it was added before the game loaded. */
 function onInput(event: Event): void {
   if (page.attachment?.turns.isRunning || !isInput(event)) return;
   page.event = event;
-  noteReallyHeld(event);
+  notePhysicallyHeld(event);
   if (!page.attachment) return;
   page.attachment.frames.expect(event);
-  // A handler that comes from an attribute passes no hook on its way in.
+  // The parser sets the handler of an attribute such as `onclick` without calling any hook.
   for (const target of event.composedPath()) {
-    if (target instanceof Element && target.hasAttribute(`on${event.type}`)) gateHandler(target, event.type);
+    if (target instanceof Element && target.hasAttribute(`on${event.type}`)) wrapAttributeHandler(target, event.type);
   }
 }
 
-function gateOf(listener: Callback): EventListener {
-  let gate = gates.get(listener);
-  if (gate) return gate;
-  gate = function (this: EventTarget, event: Event): unknown {
+function wrapperOf(listener: Callback): EventListener {
+  let wrapper = wrappers.get(listener);
+  if (wrapper) return wrapper;
+  wrapper = function (this: EventTarget, event: Event): unknown {
     const listen = (): unknown => {
       const once = find(this, event.type, listener, event.eventPhase === Event.CAPTURING_PHASE ? 'capture' : undefined);
       if (once?.once) forget(once);
@@ -62,9 +62,9 @@ function gateOf(listener: Callback): EventListener {
     if (turns.isRunning) return turns.runAt(undefined, listen);
     return turns.rewind.paused || isForTool(event) ? undefined : frames.deliver(event, listen);
   };
-  gates.set(listener, gate);
-  gated.set(gate, listener);
-  return gate;
+  wrappers.set(listener, wrapper);
+  originals.set(wrapper, listener);
+  return wrapper;
 }
 
 function isToolElement(target: EventTarget): boolean {
@@ -74,20 +74,20 @@ function isToolElement(target: EventTarget): boolean {
   return false;
 }
 
-/** Elements are not rewound, so their listeners come and go with them. Those of the targets that last are rewound. */
-function lasts(target: EventTarget): boolean {
+/** Whether this target's listeners are rewound. Other elements come and go, and their listeners go with them. */
+function isPermanent(target: EventTarget): boolean {
   const isCanvas = target instanceof HTMLCanvasElement;
   return isCanvas || [window, document, document.documentElement, document.body].includes(target as Document);
 }
 
-const callers = new WeakMap<EventListenerObject, Callback>();
+const objectCallbacks = new WeakMap<EventListenerObject, Callback>();
 
-/** Undefined unless it listens for input. An object goes behind a function, where the page's state does not reach it. */
+/** Undefined for a listener that is not for input. A listener object is wrapped in a function, to keep it out of the state. */
 function callbackOf(type: string, given: Given): Callback | undefined {
   if (!INPUT_TYPES.has(type) || !given || Object(given) !== given) return undefined;
   if (typeof given === 'function') return given;
-  if (!callers.has(given)) callers.set(given, (event) => given.handleEvent(event));
-  return callers.get(given);
+  if (!objectCallbacks.has(given)) objectCallbacks.set(given, (event) => given.handleEvent(event));
+  return objectCallbacks.get(given);
 }
 
 function addListener(
@@ -99,7 +99,7 @@ function addListener(
   const target = this ?? window;
   const listener = callbackOf(type, given);
   if (!listener || isToolRunning()) return realListen.call(target, type, given, options);
-  if (!lasts(target)) return realListen.call(target, type, gateOf(listener), options);
+  if (!isPermanent(target)) return realListen.call(target, type, wrapperOf(listener), options);
   const { once = false, passive, signal } = Object(options) as AddEventListenerOptions;
   const phase = phaseOf(options);
   if (signal?.aborted || find(target, type, listener, phase)) return;
@@ -119,7 +119,7 @@ function removeListener(
   if (!listener) return;
   const entry = find(target, type, listener, phaseOf(options));
   if (entry) forget(entry);
-  else realUnlisten.call(target, type, gates.get(listener) ?? null, options);
+  else realUnlisten.call(target, type, wrappers.get(listener) ?? null, options);
 }
 
 function phaseOf(options: EventListenerOptions | boolean | undefined): Listener['phase'] {
@@ -150,41 +150,41 @@ function forget(entry: Listener): void {
   apply(entry, false);
 }
 
-/** A `once` listener is added as a lasting one: an event that a pause keeps from it must not use it up. */
+/** Leaves out `once`, or an event that is withheld in a pause would use the listener up. The wrapper removes it. */
 function apply({ target, type, listener, phase, passive }: Listener, isOn: boolean): void {
-  const gate = gateOf(listener);
-  if (phase === 'handler') setGate(target, type, isOn ? gate : null);
-  else (isOn ? realListen : realUnlisten).call(target, type, gate, { capture: phase === 'capture', passive });
+  const wrapper = wrapperOf(listener);
+  if (phase === 'handler') setHandler(target, type, isOn ? wrapper : null);
+  else (isOn ? realListen : realUnlisten).call(target, type, wrapper, { capture: phase === 'capture', passive });
 }
 
-let isSettingGate = false;
+let isSettingHandler = false;
 
-function setGate(target: EventTarget, type: string, gate: EventListener | null): void {
-  isSettingGate = true;
-  Reflect.set(target, `on${type}`, gate);
-  isSettingGate = false;
+function setHandler(target: EventTarget, type: string, wrapper: EventListener | null): void {
+  isSettingHandler = true;
+  Reflect.set(target, `on${type}`, wrapper);
+  isSettingHandler = false;
 }
 
-function gateHandler(target: EventTarget, type: string): void {
+function wrapAttributeHandler(target: EventTarget, type: string): void {
   const handler: unknown = Reflect.get(target, `on${type}`);
-  if (typeof handler === 'function') setGate(target, type, gateOf(handler as EventListener));
+  if (typeof handler === 'function') setHandler(target, type, wrapperOf(handler as EventListener));
 }
 
 function hookHandler(owner: object, type: string): void {
   hookAccessor(owner, `on${type}`, (get, set) => ({
     get(): unknown {
       const handler = get.call(this);
-      return gated.get(handler as object) ?? handler;
+      return originals.get(handler as object) ?? handler;
     },
     set(handler): void {
       const target = (this ?? window) as EventTarget;
-      if (isSettingGate || isToolRunning()) return void set.call(target, handler);
+      if (isSettingHandler || isToolRunning()) return void set.call(target, handler);
       const old = find(target, type, undefined, 'handler');
       if (old) forget(old);
       if (typeof handler !== 'function') return void set.call(target, handler);
       const listener = handler as EventListener;
-      if (lasts(target)) remember({ target, type, listener, phase: 'handler', once: false, passive: undefined });
-      else set.call(target, gateOf(listener));
+      if (isPermanent(target)) remember({ target, type, listener, phase: 'handler', once: false, passive: undefined });
+      else set.call(target, wrapperOf(listener));
     },
   }));
 }

@@ -26,17 +26,17 @@ const TYPES: Record<string, string[]> = {
 const CLASSES = new Map(Object.entries(TYPES).flatMap(([name, types]) => types.map((type) => [type, name])));
 export const INPUT_TYPES: ReadonlySet<string> = new Set(CLASSES.keys());
 
-const PLACE = words('clientX clientY pageX pageY screenX screenY');
+const POSITION = words('clientX clientY pageX pageY screenX screenY');
 const FLAGS = words('bubbles cancelable composed altKey ctrlKey metaKey shiftKey');
 const FIELDS = [
-  ...PLACE,
+  ...POSITION,
   ...words('key code keyCode charCode which location repeat isComposing'),
   ...words('x y offsetX offsetY layerX layerY movementX movementY button buttons detail'),
   ...words('pointerId pointerType isPrimary pressure width height tiltX tiltY twist'),
   ...words('deltaX deltaY deltaZ deltaMode wheelDelta wheelDeltaX wheelDeltaY'),
 ];
 const TOUCH_LISTS = words('touches targetTouches changedTouches');
-const TOUCH_FIELDS = [...PLACE, ...words('identifier radiusX radiusY rotationAngle force')];
+const TOUCH_FIELDS = [...POSITION, ...words('identifier radiusX radiusY rotationAngle force')];
 
 type Fields = Record<string, unknown>;
 
@@ -64,7 +64,7 @@ export function describeRecord({ type, code, clientX = 0, clientY = 0 }: EventRe
 export function dispatchRecord(record: EventRecord, timeStamp: number): void {
   const Class = (window as unknown as Record<string, typeof Event | undefined>)[CLASSES.get(record.type)!] ?? Event;
   const event = new Class(record.type, Object.fromEntries(FLAGS.map((name) => [name, record[name]])));
-  // The constructors take only some of the fields: not `keyCode` or `offsetX`, which old games live on.
+  // The constructors take only some of the fields: not `keyCode` or `offsetX`, which old games rely on.
   const fields: Fields = { timeStamp };
   for (const name of FIELDS) {
     if (name in record) fields[name] = record[name];
@@ -91,7 +91,7 @@ function touchListOf(records: EventRecord[]): object {
   return Object.assign(touches, { item: (index: number): object | null => touches[index] ?? null });
 }
 
-/** By position and not by reference, since a game that draws with elements makes them anew. */
+/** Names a target by its position, since a game that draws with elements makes them anew. */
 function selectorOf(target: EventTarget | null): string {
   if (!(target instanceof Element)) return target === window ? 'window' : 'document';
   const { id, localName, parentElement: parent } = target;

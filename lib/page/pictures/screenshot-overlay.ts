@@ -1,4 +1,4 @@
-import { createContext, decode, isFlat, type Shot } from './camera.js';
+import { createContext, decode, is2d, type Screenshot } from './screenshots.js';
 import type { Picture } from './screenshot-store.js';
 
 /**
@@ -7,21 +7,21 @@ import type { Picture } from './screenshot-store.js';
  */
 export class ScreenshotOverlay {
   private readonly covers: { element: HTMLElement; canvas: HTMLCanvasElement }[] = [];
-  /** They keep a canvas from showing through its cover, and leave its style alone. */
+  /** Animations that keep a canvas from showing through its cover, without changing its style. */
   private readonly hiders: Animation[] = [];
 
-  /** A picture of another frame than the one shown says so. */
+  /** If the picture is not that of the frame shown, a caption says so. */
   show(picture: Picture, isExact: boolean): void {
     this.hide();
     const main = largestOf(picture);
-    for (const shot of picture.shots) {
-      const { canvas } = shot;
-      if (isFlat(canvas)) paint(canvas.getContext('2d')!, decode(shot));
+    for (const screenshot of picture.screenshots) {
+      const { canvas } = screenshot;
+      if (is2d(canvas)) paint(canvas.getContext('2d')!, decode(screenshot));
       else {
-        this.cover(canvas, coverFor(shot));
+        this.cover(canvas, coverFor(screenshot));
         this.hiders.push(canvas.animate({ opacity: 0 }, { fill: 'forwards' }));
       }
-      if (!isExact && shot === main) this.cover(canvas, captionFor(picture));
+      if (!isExact && screenshot === main) this.cover(canvas, captionFor(picture));
     }
     this.follow();
   }
@@ -60,8 +60,8 @@ export class ScreenshotOverlay {
   }
 }
 
-export function largestOf({ shots }: Picture): Shot | undefined {
-  return [...shots].sort((a, b) => b.width * b.height - a.width * a.height)[0];
+export function largestOf({ screenshots }: Picture): Screenshot | undefined {
+  return [...screenshots].sort((a, b) => b.width * b.height - a.width * a.height)[0];
 }
 
 function paint(context: CanvasRenderingContext2D, image: CanvasImageSource): void {
@@ -77,10 +77,10 @@ function paint(context: CanvasRenderingContext2D, image: CanvasImageSource): voi
   context.restore();
 }
 
-function coverFor(shot: Shot): HTMLCanvasElement {
-  const context = createContext(shot.width, shot.height);
-  context.drawImage(decode(shot), 0, 0);
-  const { background, border, borderRadius, imageRendering, padding } = getComputedStyle(shot.canvas);
+function coverFor(screenshot: Screenshot): HTMLCanvasElement {
+  const context = createContext(screenshot.width, screenshot.height);
+  context.drawImage(decode(screenshot), 0, 0);
+  const { background, border, borderRadius, imageRendering, padding } = getComputedStyle(screenshot.canvas);
   Object.assign(context.canvas.style, {
     background,
     border,

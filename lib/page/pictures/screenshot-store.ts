@@ -1,14 +1,14 @@
-import type { Shot } from './camera.js';
+import type { Screenshot } from './screenshots.js';
 
-/** About what V8 takes for a shot and for each of its references to a tile. */
-const SHOT_OVERHEAD = 200;
+/** About what V8 takes for a screenshot and for each of its references to a tile. */
+const SCREENSHOT_OVERHEAD = 200;
 const REFERENCE_BYTES = 8;
 
 /** What the page's canvases showed at the end of a frame. */
 export interface Picture {
   readonly frame: number;
   readonly branch: number;
-  readonly shots: readonly Shot[];
+  readonly screenshots: readonly Screenshot[];
 }
 
 /** The stored pictures, within a budget. When that is full, the older ones are thinned out. */
@@ -16,7 +16,7 @@ export class ScreenshotStore {
   bytes = 0;
   /** In the order of their frames. */
   private pictures: Picture[] = [];
-  /** Those of the frames that the last resume discarded, which `load` can bring back. */
+  /** The pictures of the frames that the last resume discarded, which `load` can bring back. */
   private discarded: Picture[] = [];
 
   constructor(private readonly maxBytes: number) {}
@@ -32,10 +32,10 @@ export class ScreenshotStore {
     pictures.push(picture);
     while (pictures.length > 1 && pictures[1].frame <= first) this.count(pictures.shift()!, -1);
     if (this.bytes > this.maxBytes) this.dropDiscarded();
-    while (this.bytes > this.maxBytes) this.count(pictures.splice(this.leastMissed(), 1)[0], -1);
+    while (this.bytes > this.maxBytes) this.count(pictures.splice(this.leastNeeded(), 1)[0], -1);
   }
 
-  /** Call it when the history has been replaced. `belongs` tells the pictures of the new one. */
+  /** Call it when the history has been replaced. `belongs` picks the pictures of the new history. */
   regroup(belongs: (picture: Picture) => boolean): void {
     const all = [...this.pictures, ...this.discarded];
     this.pictures = all.filter(belongs).sort((a, b) => a.frame - b.frame);
@@ -51,7 +51,7 @@ export class ScreenshotStore {
   }
 
   /** The index of the picture whose loss leaves the smallest gap for its age. The oldest and the newest go last. */
-  private leastMissed(): number {
+  private leastNeeded(): number {
     const { pictures } = this;
     const now = pictures.at(-1)!.frame;
     let [best, smallest] = [0, Infinity];
@@ -66,10 +66,10 @@ export class ScreenshotStore {
     for (const picture of this.discarded.splice(0)) this.count(picture, -1);
   }
 
-  private count({ shots }: Picture, change: 1 | -1): void {
-    for (const { tiles, copy } of shots) {
+  private count({ screenshots }: Picture, change: 1 | -1): void {
+    for (const { tiles, copy } of screenshots) {
       this.bytes +=
-        change * (SHOT_OVERHEAD + tiles.length * REFERENCE_BYTES + (copy ? copy.width * copy.height * 4 : 0));
+        change * (SCREENSHOT_OVERHEAD + tiles.length * REFERENCE_BYTES + (copy ? copy.width * copy.height * 4 : 0));
       for (const tile of tiles) {
         const wasUnused = tile.users === 0;
         tile.users += change;

@@ -1,6 +1,6 @@
 // Runs in a page. Takes pictures of a moving scene as the page adapter does after each frame.
 import { ScreenshotStore } from '../../../lib/page/pictures/screenshot-store.js';
-import { Camera, createContext, decode, hookCanvases } from '../../../lib/page/pictures/camera.js';
+import { CanvasReader, createContext, decode, hookCanvases } from '../../../lib/page/pictures/screenshots.js';
 import { median } from './statistics.js';
 
 export interface PictureCosts {
@@ -64,19 +64,19 @@ export async function measurePictures(scene: string, frames: number): Promise<Pi
   hookCanvases();
   const canvas = Object.assign(document.createElement('canvas'), { width: WIDTH, height: HEIGHT });
   const draw = SCENES[scene](document.body.appendChild(canvas));
-  const [camera, screenshots] = [new Camera(), new ScreenshotStore(Infinity)];
+  const [canvasReader, store] = [new CanvasReader(), new ScreenshotStore(Infinity)];
   const stores: number[] = [];
   let expected = '';
   for (let frame = 0; frame < frames; frame++) {
     await new Promise(requestAnimationFrame);
     draw(frame);
-    stores.push(microseconds(() => screenshots.add({ frame, branch: 0, shots: camera.shootAll() }, 0)));
+    stores.push(microseconds(() => store.add({ frame, branch: 0, screenshots: canvasReader.readAll() }, 0)));
     if (frame === frames - 1) expected = dataOf(canvas);
   }
-  const show = (frame: number): HTMLCanvasElement => decode(screenshots.find(frame, frame)!.shots[0]);
+  const show = (frame: number): HTMLCanvasElement => decode(store.find(frame, frame)!.screenshots[0]);
   if (dataOf(show(frames - 1)) !== expected) throw new Error('The stored picture is not what the canvas showed.');
   const shows = stores.map((_, frame) => microseconds(() => show(frame)));
-  return { store: median(stores), show: median(shows), bytesPerFrame: screenshots.bytes / frames };
+  return { store: median(stores), show: median(shows), bytesPerFrame: store.bytes / frames };
 }
 
 function dataOf(canvas: HTMLCanvasElement): string {

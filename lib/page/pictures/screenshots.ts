@@ -5,7 +5,7 @@ import { cut, isBlank, join, type Tile, type Tiled } from './tiles.js';
 const MAX_PIXELS = 1280 * 800;
 
 /** What one canvas showed. */
-export interface Shot {
+export interface Screenshot {
   readonly canvas: HTMLCanvasElement;
   readonly width: number;
   readonly height: number;
@@ -30,7 +30,7 @@ export function hookCanvases(): void {
   );
 }
 
-export function isFlat(canvas: HTMLCanvasElement): boolean {
+export function is2d(canvas: HTMLCanvasElement): boolean {
   return kinds.get(canvas) === '2d';
 }
 
@@ -40,7 +40,7 @@ export function createContext(width: number, height: number, willReadFrequently 
   return canvas.getContext('2d', { willReadFrequently })!;
 }
 
-export function decode({ width, height, tiles, copy }: Shot): HTMLCanvasElement {
+export function decode({ width, height, tiles, copy }: Screenshot): HTMLCanvasElement {
   if (copy) return copy;
   const context = createContext(width, height, true);
   context.putImageData(join(tiles, width, height), 0, 0);
@@ -50,26 +50,26 @@ export function decode({ width, height, tiles, copy }: Shot): HTMLCanvasElement 
 interface CanvasState {
   readonly context: CanvasRenderingContext2D;
   previous?: Tiled;
-  shot?: Shot;
+  screenshot?: Screenshot;
   isTainted?: boolean;
 }
 
-/** Takes shots of the page's canvases. */
-export class Camera {
+/** Takes screenshots of the page's canvases. */
+export class CanvasReader {
   private readonly canvasStates = new WeakMap<HTMLCanvasElement, CanvasState>();
 
   /** Call it in the task that drew, while a WebGL canvas still has its picture. */
-  shootAll(): Shot[] {
+  readAll(): Screenshot[] {
     return Array.from(document.getElementsByTagName('canvas'))
       .filter((canvas) => kinds.has(canvas) && canvas.width * canvas.height > 0 && !canvas.closest('[data-tickback]'))
-      .map((canvas) => this.shoot(canvas));
+      .map((canvas) => this.readCanvas(canvas));
   }
 
-  private shoot(canvas: HTMLCanvasElement): Shot {
+  private readCanvas(canvas: HTMLCanvasElement): Screenshot {
     const scale = Math.min(1, Math.sqrt(MAX_PIXELS / (canvas.width * canvas.height)));
     const [width, height] = [Math.ceil(canvas.width * scale), Math.ceil(canvas.height * scale)];
     let state = this.canvasStates.get(canvas);
-    if (state?.shot?.width !== width || state.shot.height !== height) {
+    if (state?.screenshot?.width !== width || state.screenshot.height !== height) {
       this.canvasStates.set(canvas, (state = { context: createContext(width, height, true) }));
     }
     const image = state.isTainted ? undefined : read(canvas, state.context);
@@ -77,12 +77,12 @@ export class Camera {
       state.isTainted = true;
       const context = createContext(width, height);
       context.drawImage(canvas, 0, 0, width, height);
-      return (state.shot = { canvas, width, height, tiles: [], copy: context.canvas });
+      return (state.screenshot = { canvas, width, height, tiles: [], copy: context.canvas });
     }
     // In a frame that drew nothing, WebGL's canvas reads as blank but still shows the last picture.
-    if (state.shot && !isFlat(canvas) && isBlank(image)) return state.shot;
+    if (state.screenshot && !is2d(canvas) && isBlank(image)) return state.screenshot;
     state.previous = { image, tiles: cut(image, state.previous) };
-    return (state.shot = { canvas, width, height, tiles: state.previous.tiles });
+    return (state.screenshot = { canvas, width, height, tiles: state.previous.tiles });
   }
 }
 
