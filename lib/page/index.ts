@@ -1,4 +1,5 @@
 import { shareHost } from '../base/host.js';
+import { toStringStandIn } from '../base/stand-ins.js';
 import { hookEffects } from './hooks/effects.js';
 import { hookStorage } from './hooks/storage.js';
 import { hookTime } from './hooks/time.js';
@@ -12,6 +13,7 @@ export type { AttachOptions } from './options.js';
 
 if (typeof document !== 'undefined') {
   shareHost();
+  Function.prototype.toString = toStringStandIn(Function.prototype.toString);
   hookTime();
   hookTimers();
   hookListeners();

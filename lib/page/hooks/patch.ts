@@ -1,18 +1,16 @@
 import { currentGlobals } from '../../base/host.js';
+import { disguise } from '../../base/stand-ins.js';
 
 /** What the hooks pass through to. It may be the hooks of a copy of tickback that loaded earlier, which then still work. */
 export const previous = currentGlobals();
 
 export type Method = (this: unknown, ...args: unknown[]) => unknown;
 
-/** Tells a replay that this source of time or chance is recorded, and so is not the cause of a divergence. */
-const RECORDED = Symbol.for('tickback.recorded');
-
 /** Does nothing where this browser lacks the method. */
 export function hookMethod(owner: object | undefined, name: string, hook: (real: Method) => Method): void {
   const methods = owner as Record<string, unknown> | undefined;
   const real = methods?.[name];
-  if (methods && typeof real === 'function') methods[name] = hook(real as Method);
+  if (methods && typeof real === 'function') methods[name] = disguise(hook(real as Method), real);
 }
 
 export function hookAccessor(
@@ -23,8 +21,4 @@ export function hookAccessor(
   const real = Object.getOwnPropertyDescriptor(owner, name);
   if (real?.get && real.configurable)
     Object.defineProperty(owner, name, { ...real, ...hook(real.get, real.set as Method) });
-}
-
-export function markRecorded(source: () => number): () => number {
-  return Object.defineProperty(source, RECORDED, { value: true });
 }

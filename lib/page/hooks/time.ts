@@ -1,20 +1,18 @@
+import { dateStandIn, disguise } from '../../base/stand-ins.js';
 import { page } from '../page.js';
-import { markRecorded, previous } from './patch.js';
+import { previous } from './patch.js';
+
+/** Tells a replay that this source of time or chance is recorded, and so is not the cause of a divergence. */
+const RECORDED = Symbol.for('tickback.recorded');
 
 export function hookTime(): void {
-  Math.random = markRecorded(() => page.attachment?.turns.random() ?? previous.random());
-  Performance.prototype.now = markRecorded(() => page.attachment?.turns.now() ?? previous.now());
-  Date.now = markRecorded(() => page.attachment?.turns.dateNow() ?? previous.dateNow());
+  const dateNow = (): number => page.attachment?.turns.dateNow() ?? previous.dateNow();
+  replace(Math, 'random', () => page.attachment?.turns.random() ?? previous.random());
+  replace(Performance.prototype, 'now', () => page.attachment?.turns.now() ?? previous.now());
+  replace(Date, 'now', dateNow);
+  globalThis.Date = Date.prototype.constructor = dateStandIn(Date, dateNow);
+}
 
-  // A proxy, so that its dates are real ones and `instanceof` holds both ways.
-  const RealDate = Date;
-  globalThis.Date = new Proxy(RealDate, {
-    apply: (): string => new RealDate(RealDate.now()).toString(),
-    construct: (_, args, target): object =>
-      Reflect.construct(
-        RealDate,
-        args.length > 0 ? args : [RealDate.now()],
-        target === Date ? RealDate : target,
-      ) as object,
-  });
+function replace<Key extends string>(owner: Record<Key, () => number>, key: Key, source: () => number): void {
+  owner[key] = Object.defineProperty(disguise(source, owner[key]), RECORDED, { value: true });
 }

@@ -1,0 +1,28 @@
+/**
+ * The usual ways in which code recognizes `Date` and the built-in functions beside it. It names nothing outside itself,
+ * so a page can run its source. `earlier` holds what the program made before: `{ Date, date, Subclass }`.
+ */
+export function dateChecks(earlier) {
+  class Deadline extends Date {}
+  const source = (value) => Function.prototype.toString.call(value);
+  return {
+    constructors: [new Date(), new Date(5), earlier.date, new earlier.Date(), Date.prototype].map(
+      (date) => date.constructor === Date,
+    ),
+    instances: [new Date(), earlier.date, new Deadline(), new earlier.Subclass()].map((date) => [
+      date instanceof Date,
+      date instanceof earlier.Date,
+      date instanceof Deadline,
+      Object.prototype.toString.call(date),
+    ]),
+    subclass: [new Deadline().constructor === Deadline, Object.getPrototypeOf(Deadline) === Date, String(Deadline)],
+    copies: [+new earlier.date.constructor(7), +new Date(earlier.date), String(new Date(undefined)), typeof Date()],
+    keys: [Object.keys(Date), Object.keys(Date.prototype), Object.getOwnPropertyNames(Date)],
+    functions: [Date, Date.now, Math.random, performance.now, Function.prototype.toString].map((each) => [
+      each.name,
+      each.length,
+      String(each),
+      source(each),
+    ]),
+  };
+}
