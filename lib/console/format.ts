@@ -1,3 +1,4 @@
+import { formatInline, type InlineStyle } from '../base/inline.js';
 import { formatLiteral, isIdentifier } from '../base/path.js';
 import type { Literal } from '../base/scanner.js';
 import { classNameOf, countOf, type LiveReader, type LiveRef } from '../edit/live-reader.js';
@@ -42,15 +43,17 @@ export function display(reader: LiveReader, ref: LiveRef): string {
 }
 
 export function inline(reader: LiveReader, ref: LiveRef, depth = 2, isRounded = false): string {
-  if (isRounded && typeof ref.value === 'number') return rounded(ref.value);
-  if (!hasParts(ref)) return leaf(ref, MAX_INLINE_TEXT);
-  const [open, close] = brackets(ref);
-  const { parts, total } = partsOf(reader, ref, depth > 0 ? MAX_INLINE_PARTS : 0);
-  const texts = parts.map((part) => {
-    const text = inline(reader, part, depth - 1, isRounded);
-    return part.slot === 'index' ? text : `${label(reader, part)}: ${text}`;
-  });
-  return `${open}${[...texts, ...(total > parts.length ? ['…'] : [])].join(', ')}${close}`;
+  const style: InlineStyle<LiveRef> = {
+    closed(part) {
+      if (isRounded && typeof part.value === 'number') return rounded(part.value);
+      return hasParts(part) ? undefined : leaf(part, MAX_INLINE_TEXT);
+    },
+    brackets,
+    parts: (part) => reader.children(part),
+    label: (part) => (part.slot === 'index' ? '' : `${label(reader, part)}: `),
+    hasRoom: (texts, left) => left > 0 && texts.length < MAX_INLINE_PARTS,
+  };
+  return formatInline(style, ref, depth);
 }
 
 export function partsOf(reader: LiveReader, ref: LiveRef, limit: number): { parts: LiveRef[]; total: number } {

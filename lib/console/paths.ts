@@ -104,7 +104,7 @@ export class Paths implements Scope {
     const { reader } = this.state;
     const names = new Set<string>();
     for (const ref of refs) {
-      const parts = ref.kind === 'map' ? reader.children(ref) : reader.fields(ref);
+      const parts = ref.kind === 'map' ? [...reader.children(ref)] : reader.fields(ref);
       for (const { key } of parts) if (typeof key === 'string') names.add(key);
       if (ref.kind === 'map' || ref.kind === 'set') names.add('size');
       if (ref.kind === 'array' || ref.kind === 'typed array') names.add('length');

@@ -1,13 +1,14 @@
 import { describe, TickbackError } from '../base/errors.js';
 import { Scanner } from '../base/scanner.js';
-import { type LiveKind, liveKindOf } from './live-reader.js';
+import type { ValueKind } from '../base/walker.js';
+import { liveKindOf } from './live-reader.js';
 
 const BOOLEANS = new Map<string, boolean>([
   ...['true', 'on', 'yes', '1'].map((word) => [word, true] as const),
   ...['false', 'off', 'no', '0'].map((word) => [word, false] as const),
 ]);
 const NUMBER_WORDS = new Map([NaN, Infinity, -Infinity].map((number) => [String(number).toLowerCase(), number]));
-const KIND_WORDS: Record<LiveKind, string> = {
+const KIND_WORDS: Record<ValueKind, string> = {
   object: 'an object',
   array: 'an array',
   map: 'a Map',

@@ -1,6 +1,7 @@
 import { isObject } from '../base/check.js';
-import { appendSegment, isIdentifier, type Path, type Segment } from '../base/path.js';
+import { appendSegment, type Path, type Segment } from '../base/path.js';
 import type { Literal } from '../base/scanner.js';
+import { followSegment, segmentFor, type ValueKind, type ValueReader } from '../base/walker.js';
 import { classOf, kindOf, ownValue } from '../capture/classify/class-info.js';
 import type { Policy } from '../capture/classify/policy.js';
 import { IGNORED, isIndex, type Property, readProperties, readProperty } from '../capture/classify/properties.js';
@@ -10,14 +11,12 @@ import type { Root } from '../capture/root.js';
 import { isA } from '../capture/scan/write-node.js';
 import { Flag, Kind } from '../store/format.js';
 
-export type LiveKind = 'object' | 'array' | 'map' | 'set' | 'date' | 'typed array' | 'bytes';
-
 /** A value among the live objects, and the way to it. Finding one runs no getter of the game's. */
 export interface LiveRef {
   /** With any Tracked and proxy looked through. */
   readonly value: unknown;
   /** Undefined for a primitive, and for what is kept by reference. */
-  readonly kind: LiveKind | undefined;
+  readonly kind: ValueKind | undefined;
   readonly parent?: LiveRef;
   /** How its parent holds it. `count` is a length or a size. */
   readonly slot: 'root' | 'node' | 'field' | 'getter' | 'index' | 'entry' | 'count';
@@ -37,7 +36,7 @@ export interface Registry {
   idOf(value: unknown): number | undefined;
 }
 
-const KINDS = new Map<Kind | undefined, LiveKind>([
+const KINDS = new Map<Kind | undefined, ValueKind>([
   [Kind.Object, 'object'],
   [Kind.Array, 'array'],
   [Kind.Map, 'map'],
@@ -45,14 +44,13 @@ const KINDS = new Map<Kind | undefined, LiveKind>([
   [Kind.Date, 'date'],
   [Kind.Buffer, 'bytes'],
 ]);
-const INDEX = /^-?(?:0|[1-9]\d*)$/;
 /** A Tracked may hold a Tracked, or even itself. */
 const MAX_WRAPPING = 16;
 
 type Position = Pick<LiveRef, 'parent' | 'slot' | 'key' | 'policy' | 'root'>;
 
-/** Follows paths through the live objects, by the rules that hold for a recorded frame. */
-export class LiveReader {
+/** The live objects, as the path walker reads them. */
+export class LiveReader implements ValueReader<LiveRef> {
   constructor(private readonly registry: Registry) {}
 
   refOf(held: unknown, position: Position): LiveRef {
@@ -75,15 +73,27 @@ export class LiveReader {
     return { value, kind: isEntered ? kind : undefined, parent, slot, key, cell, policy: own, root };
   }
 
-  /** Its place, or none if no path may lead to it. */
+  /** Its ref, or none if it is off limits. */
   reachable(held: unknown, position: Position): LiveRef[] {
     const ref = this.refOf(held, position);
     return isOffLimits(ref) ? [] : [ref];
   }
 
-  /** Fields first, then members. Holes are left out. */
-  children(parent: LiveRef): LiveRef[] {
-    return [...this.eachChild(parent)];
+  kindOf({ kind }: LiveRef): ValueKind | undefined {
+    return kind;
+  }
+
+  count(collection: LiveRef): number {
+    return countOf(collection);
+  }
+
+  countRef(collection: LiveRef, name: string): LiveRef | undefined {
+    return this.child(collection, 'count', name, countOf(collection));
+  }
+
+  *children(parent: LiveRef): Generator<LiveRef, void> {
+    yield* this.fields(parent);
+    yield* this.eachMember(parent);
   }
 
   fields(parent: LiveRef): LiveRef[] {
@@ -93,7 +103,7 @@ export class LiveReader {
       parent.kind === 'array' ? Kind.Array : Kind.Object,
       parent.policy,
     );
-    return properties.map((property) => this.field(parent, property)).filter((field) => field !== undefined);
+    return properties.map((property) => this.propertyRef(parent, property)).filter((field) => field !== undefined);
   }
 
   members(parent: LiveRef, limit = Infinity): LiveRef[] {
@@ -111,40 +121,48 @@ export class LiveReader {
     }
   }
 
-  *eachChild(parent: LiveRef): Generator<LiveRef, void> {
-    yield* this.fields(parent);
-    yield* this.eachMember(parent);
+  field(parent: LiveRef, name: string): LiveRef | undefined {
+    const { kind, value, policy } = parent;
+    if (typeof value === 'function') return this.fields(parent).find(({ key }) => key === name);
+    if (kind === 'typed array' || kind === 'bytes') return undefined;
+    if (kind === 'array' && (isIndex(name) || name === 'length')) return undefined;
+    const property =
+      readProperty(value as object, name, policy) ?? readProperty(value as object, decoratedKey(name), policy);
+    return property && this.propertyRef(parent, property);
   }
 
-  /** Adds the places that the segments of a path from `at` on lead to. Returns true once there are `limit` in all. */
-  gather(ref: LiveRef, path: Path, at: number, found: LiveRef[], limit: number): boolean {
-    if (at === path.length) return found.push(ref) >= limit;
-    const segment = path[at];
-    if (segment.type !== 'all') {
-      const child = ref.kind && this.find(ref, segment);
-      return child !== undefined && this.gather(child, path, at + 1, found, limit);
-    }
-    for (const child of this.eachChild(ref)) if (this.gather(child, path, at + 1, found, limit)) return true;
-    return false;
+  entry(map: LiveRef, key: unknown): LiveRef | undefined {
+    if (!Map.prototype.has.call(map.value, key)) return undefined;
+    return this.child(map, 'entry', key, Map.prototype.get.call(map.value, key));
+  }
+
+  member(list: LiveRef, index: number): LiveRef | undefined {
+    if (list.kind === 'set') return this.members(list, index + 1)[index];
+    const object = list.value as object;
+    return Object.hasOwn(object, index) ? this.child(list, 'index', index, ownValue(object, index)) : undefined;
+  }
+
+  childWithId(parent: LiveRef, id: number): LiveRef | undefined {
+    const sought = this.registry.valueWith(id);
+    if (sought === undefined) return undefined;
+    // A table's row is nearly always held directly, and making a ref for each row before it takes much longer.
+    if (parent.kind === 'array')
+      for (const { key, held } of entriesOf(parent)) if (held === sought) return this.child(parent, 'index', key, held);
+    const isSought = ({ slot, key, value, cell }: LiveRef): boolean =>
+      rawOf(key) === sought || (slot === 'index' && (value === sought || cell === sought));
+    return [...this.children(parent)].find(isSought);
   }
 
   follow(parent: LiveRef, segment: Segment): LiveRef[] {
-    if (segment.type === 'all') return this.children(parent);
-    const found = parent.kind && this.find(parent, segment);
-    return found ? [found] : [];
+    return followSegment(this, parent, segment);
   }
 
-  /** The segment that `follow` takes to exactly this place. */
+  /** The segment that `follow` takes to exactly this ref. */
   segmentTo({ parent, slot, key }: LiveRef): Segment {
     if (slot === 'node') return { type: 'node', id: key as number };
     if (isObject(key) || typeof key === 'symbol') return { type: 'node', id: this.registry.idOf(rawOf(key)) ?? 0 };
-    const name = String(key);
-    if (slot !== 'entry') {
-      const needsDot = slot === 'root' || isIdentifier(name) || /^\d+$/.test(name) || parent?.kind === 'map';
-      return needsDot ? { type: 'name', name } : { type: 'key', key: name };
-    }
-    const isFree = typeof key === 'string' && isIdentifier(key) && !Object.hasOwn(parent!.value as object, key);
-    return isFree ? { type: 'name', name } : { type: 'key', key: key as Literal };
+    if (!parent) return { type: 'name', name: String(key) };
+    return segmentFor(this, parent, slot === 'entry' ? 'key' : slot === 'index' ? slot : 'field', key as Literal);
   }
 
   segmentsTo(ref: LiveRef): Path {
@@ -157,52 +175,7 @@ export class LiveReader {
     return this.segmentsTo(ref).reduce(appendSegment, '');
   }
 
-  private find(parent: LiveRef, segment: Exclude<Segment, { type: 'all' }>): LiveRef | undefined {
-    const { kind } = parent;
-    const object = parent.value as object;
-    if (segment.type === 'node') return this.findNode(parent, this.registry.valueWith(segment.id));
-    const entry = (key: unknown): LiveRef | undefined =>
-      Map.prototype.has.call(object, key)
-        ? this.child(parent, 'entry', key, Map.prototype.get.call(object, key))
-        : undefined;
-    if (segment.type === 'key' && kind === 'map') return entry(segment.key);
-
-    const name = segment.type === 'name' ? segment.name : String(segment.key);
-    const isList = kind === 'array' || kind === 'set' || kind === 'typed array';
-    const field = isList && (isIndex(name) || name === 'length') ? undefined : this.namedField(parent, name);
-    if (field || (!isList && kind !== 'map')) return field;
-    const member = kind === 'map' && (entry(name) ?? (INDEX.test(name) && entry(Number(name))));
-    if (member) return member;
-    const count = countOf(parent);
-    if (name === (kind === 'map' || kind === 'set' ? 'size' : 'length'))
-      return this.child(parent, 'count', name, count);
-    if (!isList || !INDEX.test(name)) return undefined;
-    const index = Number(name) < 0 ? count + Number(name) : Math.abs(Number(name));
-    if (index < 0 || index >= count) return undefined;
-    if (kind === 'set') return this.members(parent, index + 1)[index];
-    return Object.hasOwn(object, index) ? this.child(parent, 'index', index, ownValue(object, index)) : undefined;
-  }
-
-  private findNode(parent: LiveRef, it: unknown): LiveRef | undefined {
-    if (it === undefined) return undefined;
-    // A table's row is nearly always held as it is, and making a place for each one before it takes much longer.
-    if (parent.kind === 'array')
-      for (const { key, held } of entriesOf(parent)) if (held === it) return this.child(parent, 'index', key, held);
-    const isIt = ({ slot, key, value, cell }: LiveRef): boolean =>
-      rawOf(key) === it || (slot === 'index' && (value === it || cell === it));
-    return this.children(parent).find(isIt);
-  }
-
-  private namedField(parent: LiveRef, name: string): LiveRef | undefined {
-    const object = parent.value as object;
-    if (typeof object === 'function') return this.fields(parent).find(({ key }) => key === name);
-    if (parent.kind === 'typed array' || parent.kind === 'bytes') return undefined;
-    const property =
-      readProperty(object, name, parent.policy) ?? readProperty(object, decoratedKey(name), parent.policy);
-    return property && this.field(parent, property);
-  }
-
-  private field(parent: LiveRef, { key, flags, value }: Property): LiveRef | undefined {
+  private propertyRef(parent: LiveRef, { key, flags, value }: Property): LiveRef | undefined {
     if (flags & IGNORED) return undefined;
     const isGetter = (flags & Flag.Accessor) !== 0;
     return this.child(parent, isGetter ? 'getter' : 'field', decoratedName(key) ?? key, isGetter ? undefined : value);
@@ -224,7 +197,7 @@ export function classNameOf(object: object): string {
   return classOf(object).name;
 }
 
-export function liveKindOf(value: unknown, kind = storedKind(value)): LiveKind | undefined {
+export function liveKindOf(value: unknown, kind = storedKind(value)): ValueKind | undefined {
   if (kind === Kind.View) return isA(value, DataView) || classNameOf(value!) === 'DataView' ? 'bytes' : 'typed array';
   return KINDS.get(kind);
 }

@@ -1,6 +1,7 @@
 import { isObject } from '../base/check.js';
 import { TickbackError } from '../base/errors.js';
 import { formatPath, parsePath, type Path, type Segment } from '../base/path.js';
+import { resolveFrom } from '../base/walker.js';
 import { Policy } from '../capture/classify/policy.js';
 import { proxyFor, proxyOf } from '../capture/observe/proxy.js';
 import { Root } from '../capture/root.js';
@@ -77,9 +78,7 @@ export class LiveState implements Scope {
 
   /** The places that a path leads to: none if it leads nowhere, and several only through a `*`. It stops at `limit`. */
   resolve(path: Path, limit = Infinity): LiveRef[] {
-    const refs: LiveRef[] = [];
-    this.start(path[0]).some((ref) => this.reader.gather(ref, path, 1, refs, limit));
-    return refs;
+    return resolveFrom(this.reader, this.start(path[0]), path, limit);
   }
 
   /** A place for a value that no path leads to, so that it can be read like one. */

@@ -1,3 +1,4 @@
+import { formatInline, type InlineStyle } from '../../base/inline.js';
 import { formatLiteral, isIdentifier } from '../../base/path.js';
 import { describeExternal } from '../../store/detach.js';
 import { HOLE, isArrayKind, isBinary, isMapOrSet, Kind } from '../../store/format.js';
@@ -8,6 +9,9 @@ const MAX_TEXT = 2000;
 const MAX_PREVIEW = 120;
 const MAX_PREVIEWED_TEXT = 40;
 const PREVIEW_DIGITS = 5;
+const PREVIEW_DEPTH = 2;
+/** An object inside a preview is opened only if it has no more entries than this. */
+const SMALL_OBJECT = 4;
 
 export function isObject(reader: NodeReader, value: Value): value is Node {
   return value instanceof Node && reader.kind(value) !== Kind.External;
@@ -47,25 +51,27 @@ export function labelOf(reader: NodeReader, { via, key }: Entry): string {
 }
 
 /** A value on one line, with numbers rounded. */
-export function previewOf(reader: NodeReader, value: Value, depth = 2): string {
-  if (typeof value === 'number' && !Number.isInteger(value)) return String(Number(value.toPrecision(PREVIEW_DIGITS)));
-  if (!isObject(reader, value) || reader.kind(value) === Kind.Date) return textOf(reader, value, MAX_PREVIEWED_TEXT);
-  const count = reader.entryCount(value);
-  const isList = isCollection(reader, value) && reader.kind(value) !== Kind.Map;
-  const inner = (child: Value): string => {
-    const isSmall = isObject(reader, child) && depth > 1 && reader.entryCount(child) <= 4;
-    if (isSmall || !isObject(reader, child)) return previewOf(reader, child, depth - 1);
-    return textOf(reader, child).replace(/^Object$/, '{…}');
+export function previewOf(reader: NodeReader, whole: Value): string {
+  const style: InlineStyle<Entry> = {
+    closed({ value }, depth) {
+      if (typeof value === 'number' && !Number.isInteger(value))
+        return String(Number(value.toPrecision(PREVIEW_DIGITS)));
+      if (!isObject(reader, value) || reader.kind(value) === Kind.Date)
+        return textOf(reader, value, MAX_PREVIEWED_TEXT);
+      const opens = depth === PREVIEW_DEPTH || (depth > 0 && reader.entryCount(value) <= SMALL_OBJECT);
+      return opens ? undefined : textOf(reader, value).replace(/^Object$/, '{…}');
+    },
+    brackets: ({ value }) => (isCollection(reader, value) && reader.kind(value) !== Kind.Map ? ['[', ']'] : ['{', '}']),
+    *parts({ value }) {
+      for (let index = 0, count = reader.entryCount(value as Node); index < count; index++) {
+        const entry = reader.entry(value as Node, index);
+        yield { ...entry, value: reader.unwrap(entry.value) };
+      }
+    },
+    label: (entry) => (entry.via === 'index' ? '' : `${labelOf(reader, entry)}${entry.via === 'key' ? ' => ' : ': '}`),
+    hasRoom: (texts) => texts.reduce((length, text) => length + text.length + ', '.length, 0) < MAX_PREVIEW,
   };
-  const parts: string[] = [];
-  for (let index = 0, length = 0; index < count && length < MAX_PREVIEW; index++) {
-    const entry = reader.entry(value, index);
-    const key = entry.via === 'index' ? '' : `${labelOf(reader, entry)}${entry.via === 'key' ? ' => ' : ': '}`;
-    parts.push(key + inner(reader.unwrap(entry.value)));
-    length += parts[index].length + 2;
-  }
-  if (parts.length < count) parts.push('…');
-  return isList ? `[${parts.join(', ')}]` : `{${parts.join(', ')}}`;
+  return formatInline(style, { via: 'index', key: 0, value: whole }, PREVIEW_DEPTH);
 }
 
 /** The same description for a detached value, such as a replay reports. */

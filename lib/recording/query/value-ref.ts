@@ -1,6 +1,7 @@
 import { describe, TickbackError } from '../../base/errors.js';
-import { appendSegment, formatPath, isIdentifier, type Path, type Segment } from '../../base/path.js';
+import { appendSegment, formatPath, type Path, type Segment } from '../../base/path.js';
 import type { Literal } from '../../base/scanner.js';
+import { followSegment, resolveFrom, segmentFor, type ValueKind, type ValueReader } from '../../base/walker.js';
 import { Handle, HOLE, Kind } from '../../store/format.js';
 import { type Entry, Node, type NodeReader, type Value } from '../../store/node-reader.js';
 
@@ -8,7 +9,7 @@ import { type Entry, Node, type NodeReader, type Value } from '../../store/node-
 export interface ValueRef {
   /** With any Tracked looked through. */
   readonly value: Value;
-  /** The place of the node that holds it, and which of its entries it is. A path's start has neither. */
+  /** The ref of the node that holds it, and which of that node's entries it is. A path's start has neither. */
   readonly parent?: ValueRef;
   readonly entry?: Entry;
   readonly depth: number;
@@ -16,13 +17,24 @@ export interface ValueRef {
 
 /** A path deeper than this is printed from its nearest node: `#42.next`. */
 const MAX_PRINTED_DEPTH = 64;
-const INDEX = /^-?(?:0|[1-9]\d*)$/;
+const KINDS: Partial<Record<Kind, ValueKind>> = {
+  [Kind.Object]: 'object',
+  [Kind.Table]: 'object',
+  [Kind.Array]: 'array',
+  [Kind.Sparse]: 'array',
+  [Kind.Map]: 'map',
+  [Kind.Set]: 'set',
+  [Kind.Date]: 'date',
+  [Kind.View]: 'typed array',
+  // In a frame, a path can reach a buffer's bytes.
+  [Kind.Buffer]: 'typed array',
+};
 
 export function startAt(node: Node): ValueRef {
   return { value: node, depth: 0 };
 }
 
-/** The table of roots: the place of the empty path. */
+/** The table of roots: where the empty path leads. */
 export function topOf(reader: NodeReader): ValueRef {
   return startAt(reader.value(Handle.Roots) as Node);
 }
@@ -42,16 +54,71 @@ export function childrenOf(reader: NodeReader, parent: ValueRef): ValueRef[] {
   return children;
 }
 
-/** The places that a path leads to: none if the frame lacks it, and several only through a `*`. */
-export function resolve(reader: NodeReader, path: Path): ValueRef[] {
-  let refs = firstRefs(reader, path[0]);
-  for (let at = 1; at < path.length && refs.length > 0; at++) {
-    const segment = path[at];
-    refs = refs.length === 1 ? follow(reader, refs[0], segment) : refs.flatMap((ref) => follow(reader, ref, segment));
+/** The nodes of a frame, as the path walker reads them. */
+export class FrameReader implements ValueReader<ValueRef> {
+  constructor(private readonly nodes: NodeReader) {}
+
+  kindOf({ value }: ValueRef): ValueKind | undefined {
+    return value instanceof Node ? KINDS[this.nodes.kind(value)] : undefined;
   }
-  return refs;
+
+  count({ value }: ValueRef): number {
+    return this.nodes.length(value as Node);
+  }
+
+  countRef(collection: ValueRef, key: string): ValueRef | undefined {
+    return this.child(collection, { via: 'field', key, value: this.count(collection) });
+  }
+
+  children(owner: ValueRef): ValueRef[] {
+    return childrenOf(this.nodes, owner);
+  }
+
+  field(owner: ValueRef, name: string): ValueRef | undefined {
+    const { nodes } = this;
+    const node = owner.value as Node;
+    const index = nodes.fieldCount(node) > 0 ? nodes.shape(node).keys.indexOf(name) : -1;
+    if (index >= 0) return this.child(owner, nodes.entry(node, index));
+    return nodes.kind(node) === Kind.Table ? this.entry(owner, name) : undefined;
+  }
+
+  entry(owner: ValueRef, key: Literal): ValueRef | undefined {
+    const isIt = (entry: Entry): boolean => entry.key === key || Object.is(entry.key, key);
+    return this.search(owner, this.nodes.fieldCount(owner.value as Node), isIt);
+  }
+
+  member(list: ValueRef, index: number): ValueRef | undefined {
+    const { nodes } = this;
+    const node = list.value as Node;
+    if (nodes.kind(node) === Kind.Sparse) return this.entry(list, index);
+    return this.child(list, nodes.entry(node, nodes.fieldCount(node) + index));
+  }
+
+  childWithId(owner: ValueRef, id: number): ValueRef | undefined {
+    const isIt = (value: Value): boolean => value instanceof Node && value.id === id;
+    return this.search(owner, 0, ({ via, key, value }) => isIt(key) || (via === 'index' && isIt(value)));
+  }
+
+  private search(owner: ValueRef, from: number, test: (entry: Entry) => boolean): ValueRef | undefined {
+    const node = owner.value as Node;
+    for (let index = from, count = this.nodes.entryCount(node); index < count; index++) {
+      const entry = this.nodes.entry(node, index);
+      if (test(entry)) return this.child(owner, entry);
+    }
+    return undefined;
+  }
+
+  private child(owner: ValueRef, entry: Entry): ValueRef | undefined {
+    return entry.value === HOLE ? undefined : childRef(this.nodes, owner, entry);
+  }
 }
 
+/** Where a path leads: nowhere if the frame lacks it, and to several values only through a `*`. */
+export function resolve(reader: NodeReader, path: Path): ValueRef[] {
+  return resolveFrom(new FrameReader(reader), firstRefs(reader, path[0]), path);
+}
+
+/** A path starts at an id, a root, or one of the frame's notes, such as `$args`. */
 function firstRefs(reader: NodeReader, segment: Segment): ValueRef[] {
   if (segment.type === 'node') {
     const node = reader.find(segment.id);
@@ -65,83 +132,25 @@ function firstRefs(reader: NodeReader, segment: Segment): ValueRef[] {
 }
 
 export function follow(reader: NodeReader, parent: ValueRef, segment: Segment): ValueRef[] {
-  if (segment.type === 'all') return childrenOf(reader, parent);
-  const entry = parent.value instanceof Node ? findEntry(reader, parent.value, segment) : undefined;
-  return entry && entry.value !== HOLE ? [childRef(reader, parent, entry)] : [];
-}
-
-function findEntry(reader: NodeReader, node: Node, segment: Exclude<Segment, { type: 'all' }>): Entry | undefined {
-  const kind = reader.kind(node);
-  if (kind === Kind.External) return undefined;
-  if (segment.type === 'node') {
-    const isIt = (value: Value): boolean => value instanceof Node && value.id === segment.id;
-    return search(reader, node, 0, ({ via, key, value }) => isIt(key) || (via === 'index' && isIt(value)));
-  }
-  const fields = reader.fieldCount(node);
-  const member = (key: Literal): Entry | undefined =>
-    search(reader, node, fields, (entry) => Object.is(entry.key, key));
-  if (segment.type === 'key' && kind === Kind.Map) return member(segment.key === 0 ? 0 : segment.key);
-
-  const name = segment.type === 'name' ? segment.name : String(segment.key);
-  const isMemberIndex = kind === Kind.Set && segment.type === 'key' && typeof segment.key === 'number';
-  const field = fields > 0 && !isMemberIndex ? reader.shape(node).keys.indexOf(name) : -1;
-  if (field >= 0) return reader.entry(node, field);
-  if (kind === Kind.Object || kind === Kind.Date) return undefined;
-  if (kind === Kind.Table) return member(name);
-  if (kind === Kind.Map) return member(name) ?? (INDEX.test(name) ? member(Number(name)) : countOf(reader, node, name));
-  if (!INDEX.test(name)) return countOf(reader, node, name);
-  const length = reader.length(node);
-  const index = Number(name) < 0 ? length + Number(name) : Math.abs(Number(name));
-  if (kind === Kind.Sparse) return member(index);
-  return index >= 0 && index < length ? reader.entry(node, fields + index) : undefined;
-}
-
-function countOf(reader: NodeReader, node: Node, name: string): Entry | undefined {
-  const kind = reader.kind(node);
-  const word = kind === Kind.Map || kind === Kind.Set ? 'size' : 'length';
-  return name === word ? { via: 'field', key: word, value: reader.length(node) } : undefined;
-}
-
-function search(reader: NodeReader, node: Node, from: number, test: (entry: Entry) => boolean): Entry | undefined {
-  for (let index = from, count = reader.entryCount(node); index < count; index++) {
-    const entry = reader.entry(node, index);
-    if (test(entry)) return entry;
-  }
-  return undefined;
+  return followSegment(new FrameReader(reader), parent, segment);
 }
 
 /** The segment that `follow` takes to exactly this entry. */
 export function segmentTo(reader: NodeReader, owner: Node, { via, key }: Entry): Segment {
   if (key instanceof Node) return { type: 'node', id: key.id };
-  if (via === 'index') {
-    const isShadowed = reader.kind(owner) === Kind.Set && reader.shape(owner).keys.includes(String(key));
-    return isShadowed ? { type: 'key', key: key as number } : { type: 'name', name: String(key) };
-  }
-  if (via === 'key') {
-    const isFree = typeof key === 'string' && isIdentifier(key) && !reader.shape(owner).keys.includes(key);
-    return isFree ? { type: 'name', name: key } : { type: 'key', key: key as Literal };
-  }
-  const name = String(key);
-  if (owner.handle === Handle.Notes) return { type: 'name', name: `$${name}` };
-  const needsDot = isIdentifier(name) || /^\d+$/.test(name) || reader.kind(owner) === Kind.Map;
-  return needsDot ? { type: 'name', name } : { type: 'key', key: name };
+  if (owner.handle === Handle.Notes) return { type: 'name', name: `$${String(key)}` };
+  return segmentFor(new FrameReader(reader), startAt(owner), via, key as Literal);
 }
 
-/** A path that parses back to this place. */
+/** A path that leads back to this ref. */
 export function pathOf(reader: NodeReader, ref: ValueRef): string {
   const segments: Segment[] = [];
+  const limit = ref.depth > MAX_PRINTED_DEPTH ? 1 : Infinity;
   let start = ref;
-  for (
-    const limit = ref.depth > MAX_PRINTED_DEPTH ? 1 : Infinity;
-    start.parent && segments.length < limit;
-    start = start.parent
-  ) {
+  for (; start.parent && segments.length < limit; start = start.parent) {
     const segment = segmentTo(reader, start.parent.value as Node, start.entry!);
-    segments.push(
-      start.depth === 1 && segment.type === 'key' && isTop(start.parent)
-        ? { type: 'name', name: String(segment.key) }
-        : segment,
-    );
+    const isRootName = start.depth === 1 && segment.type === 'key' && isTop(start.parent);
+    segments.push(isRootName ? { type: 'name', name: String(segment.key) } : segment);
   }
   const first = isTop(start) || !(start.value instanceof Node) ? '' : `#${start.value.id}`;
   return segments.reduceRight(appendSegment, first);

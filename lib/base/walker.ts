@@ -1,0 +1,89 @@
+// What a path means. These rules serve both the live objects and a recorded frame, each through its own ValueReader.
+import { isIdentifier, type Path, type Segment } from './path.js';
+import type { Literal } from './scanner.js';
+
+export type ValueKind = 'object' | 'array' | 'map' | 'set' | 'date' | 'typed array' | 'bytes';
+
+/** Reads one kind of state. A `Ref` is a value together with the way that led to it. */
+export interface ValueReader<Ref> {
+  /** Undefined for a primitive, and for what is kept by reference. */
+  kindOf(ref: Ref): ValueKind | undefined;
+  /** The `length` or `size` of a collection. */
+  count(collection: Ref): number;
+  /** The count as a value that a path can end in. */
+  countRef(collection: Ref, name: string): Ref | undefined;
+  /** Fields first, then members. Holes are left out. */
+  children(owner: Ref): Iterable<Ref>;
+  field(owner: Ref, name: string): Ref | undefined;
+  entry(map: Ref, key: Literal): Ref | undefined;
+  /** `index` is from 0 to below the count. */
+  member(list: Ref, index: number): Ref | undefined;
+  /** The member that is the node with this id, or the entry or field whose key is that node. */
+  childWithId(owner: Ref, id: number): Ref | undefined;
+}
+
+const INDEX = /^-?(?:0|[1-9]\d*)$/;
+
+/** Where a path leads, given the refs that its first segment stands for. It stops once it has found `limit`. */
+export function resolveFrom<Ref>(reader: ValueReader<Ref>, starts: Ref[], path: Path, limit = Infinity): Ref[] {
+  const found: Ref[] = [];
+  /** Returns true when there are enough. */
+  function gather(start: Ref, from: number): boolean {
+    let ref: Ref | undefined = start;
+    for (let at = from; ref && at < path.length; at++) {
+      if (path[at].type === 'all') {
+        for (const child of reader.children(ref)) if (gather(child, at + 1)) return true;
+        return false;
+      }
+      ref = childAt(reader, ref, path[at]);
+    }
+    return ref !== undefined && found.push(ref) >= limit;
+  }
+  starts.some((start) => gather(start, 1));
+  return found;
+}
+
+/** Where one segment leads: to every child for a `*`, and otherwise to one at most. */
+export function followSegment<Ref>(reader: ValueReader<Ref>, owner: Ref, segment: Segment): Ref[] {
+  if (segment.type === 'all') return [...reader.children(owner)];
+  const child = childAt(reader, owner, segment);
+  return child ? [child] : [];
+}
+
+function childAt<Ref>(reader: ValueReader<Ref>, owner: Ref, segment: Segment): Ref | undefined {
+  const kind = reader.kindOf(owner);
+  if (!kind || segment.type === 'all') return undefined;
+  if (segment.type === 'node') return reader.childWithId(owner, segment.id);
+  if (segment.type === 'key' && kind === 'map') return reader.entry(owner, segment.key);
+
+  const name = segment.type === 'name' ? segment.name : String(segment.key);
+  const isSetIndex = kind === 'set' && segment.type === 'key' && typeof segment.key === 'number';
+  const field = isSetIndex ? undefined : reader.field(owner, name);
+  if (field || kind === 'object' || kind === 'date' || kind === 'bytes') return field;
+
+  const entry = kind === 'map' ? reader.entry(owner, name) : undefined;
+  if (entry) return entry;
+  if (name === (kind === 'map' || kind === 'set' ? 'size' : 'length')) return reader.countRef(owner, name);
+  if (!INDEX.test(name)) return undefined;
+  if (kind === 'map') return reader.entry(owner, Number(name));
+  const count = reader.count(owner);
+  const index = Number(name) < 0 ? count + Number(name) : Math.abs(Number(name));
+  return index >= 0 && index < count ? reader.member(owner, index) : undefined;
+}
+
+/** The segment that leads to exactly this child of `owner`: after a dot where that is enough, and else in brackets. */
+export function segmentFor<Ref>(
+  reader: ValueReader<Ref>,
+  owner: Ref,
+  via: 'field' | 'index' | 'key',
+  key: Literal,
+): Segment {
+  const name = String(key);
+  if (via === 'field') {
+    // On a Map, brackets would mean an entry.
+    const takesDot = isIdentifier(name) || /^\d+$/.test(name) || reader.kindOf(owner) === 'map';
+    return takesDot ? { type: 'name', name } : { type: 'key', key: name };
+  }
+  const isWord = via === 'index' || (typeof key === 'string' && isIdentifier(key));
+  return isWord && !reader.field(owner, name) ? { type: 'name', name } : { type: 'key', key };
+}
