@@ -40,7 +40,11 @@ export default {
       testMatch: ['<rootDir>/test/**/*.test.{ts,tsx}', '!**/*.{process,browser,soak}.test.*'],
     },
     project('process'),
-    project('browser'),
+    {
+      ...project('browser'),
+      globalSetup: '<rootDir>/scripts/jest/start-chromium.js',
+      globalTeardown: '<rootDir>/scripts/jest/stop-chromium.js',
+    },
     project('soak'),
   ],
   maxWorkers: '100%',

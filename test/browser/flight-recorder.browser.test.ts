@@ -1,7 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { readRecording } from 'tickback';
 import { until } from '../support/until.js';
-import { useBrowser } from '../support/browser.js';
+import { bytesOf, useBrowser } from '../support/browser.js';
 
 const NEVER = 2 ** 30;
 const GAME = `
@@ -54,7 +53,7 @@ async function reload(page) {
 
 async function downloadBy(page, action) {
   const [download] = await Promise.all([page.waitForEvent('download'), action()]);
-  return { name: download.suggestedFilename(), file: readRecording(readFileSync(await download.path())) };
+  return { name: download.suggestedFilename(), file: readRecording(await bytesOf(download)) };
 }
 
 test('a reload stores the last frames, and the next page finds them', async () => {

@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { createRewind, readRecording } from 'tickback';
 import { mountPanel } from 'tickback/panel';
+import { bytesOf } from '../support/browser.js';
 import { usePanel } from './page.js';
 
 const { browser, open } = usePanel();
@@ -105,7 +105,7 @@ test("the game's text stays text", async () => {
 test('a recording is saved, opened by picker or drop, overlaid and loaded, and a bad file is refused', async () => {
   const { page, press, run, sees, enter, tab, slider } = await open();
   const [download] = await Promise.all([page.waitForEvent('download'), press('Save the recording')]);
-  const buffer = readFileSync(await download.path());
+  const buffer = await bytesOf(download);
   expect(readRecording(buffer).get('game.time')).toBe(100);
   await run(50);
   async function pick(name, file) {

@@ -1,5 +1,5 @@
-import { readFileSync } from 'node:fs';
 import { readRecording } from 'tickback';
+import { bytesOf } from '../support/browser.js';
 import { usePanel } from './page.js';
 
 const { open } = usePanel();
@@ -50,7 +50,7 @@ test('a save shows its progress, can be cancelled, and is made once however ofte
   await bar('Saving the recording').waitFor();
   await press('Close the panel');
   const [download] = await Promise.all([page.waitForEvent('download'), release()]);
-  expect(readRecording(readFileSync(await download.path())).get('game.time')).toBe(105);
+  expect(readRecording(await bytesOf(download)).get('game.time')).toBe(105);
   expect(downloads).toHaveLength(1);
 });
 

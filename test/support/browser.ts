@@ -1,9 +1,9 @@
 import { afterAll, afterEach, beforeAll } from '@jest/globals';
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { chromium, type Browser, type BrowserContextOptions, type Page } from 'playwright-core';
+import { buffer } from 'node:stream/consumers';
+import { chromium, type Browser, type BrowserContextOptions, type Download, type Page } from 'playwright-core';
 import { serveFolder, type Site } from '../../sandbox/server.js';
-import { findChromium } from '../../scripts/chromium.js';
 import { CHECKOUT, temporaryFolder } from './processes.js';
 import { PATIENCE_MS, until } from './until.js';
 import { HOLD_TIME } from './held-time.js';
@@ -26,10 +26,15 @@ export interface Harness {
   takeErrors(): string[];
 }
 
-export async function launchChromium(): Promise<Browser> {
-  const executablePath = await findChromium();
-  if (!executablePath) throw new Error('No Chrome or Chromium was found. `npm test` installs one; or set CHROME_PATH.');
-  return chromium.launch({ executablePath, args: ['--disable-quic'] });
+async function connectToChromium(): Promise<Browser> {
+  const address = process.env.TICKBACK_TEST_BROWSER;
+  if (!address) throw new Error('Chromium is started only for browser tests. Name this file NAME.browser.test.ts.');
+  return chromium.connect(address);
+}
+
+/** A download has no `path()` here, since the tests reach the browser through a socket. */
+export async function bytesOf(download: Download): Promise<Buffer> {
+  return buffer(await download.createReadStream());
 }
 
 /** The panel looks at the game only now and then, and its controls go by what it saw last. */
@@ -50,7 +55,7 @@ export function useBrowser(): Harness {
   const folders: string[] = [];
 
   beforeAll(async () => {
-    browser = await launchChromium();
+    browser = await connectToChromium();
   });
   afterEach(async () => {
     const unexpected = errors.splice(0);

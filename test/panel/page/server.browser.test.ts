@@ -6,7 +6,7 @@ import { pathToFileURL } from 'node:url';
 import { createRewind, readRecording } from 'tickback';
 import { runScript, startScript, temporaryFolder } from '../../support/processes.js';
 import { until } from '../../support/until.js';
-import { useBrowser } from '../../support/browser.js';
+import { bytesOf, useBrowser } from '../../support/browser.js';
 
 const HOSTILE = '</script><img src=x onerror=alert(1)>';
 const stops = [];
@@ -74,7 +74,7 @@ it('lists matches as they come and go, and teleports a player in one that still 
   await until(async () => (await ask('series', 'one', 'ecs.Position.x.2')).some((x) => x > 499));
 
   const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Save the recording').click()]);
-  expect(readRecording(readFileSync(await download.path())).find('ecs.Position.x.2 > 499')).toBeGreaterThan(90);
+  expect(readRecording(await bytesOf(download)).find('ecs.Position.x.2 > 499')).toBeGreaterThan(90);
   expect(await ask('replay', 'one')).toMatchObject({ ok: true });
 });
 
