@@ -123,6 +123,15 @@ test('a graph shows a spike of one frame in thousands, and a click lands on it',
   await reaches(77);
 });
 
+/** How high a graph's coloured lines reach, from 0 at the bottom of its canvas to 1 at the top. */
+function topOfLines(graph) {
+  return graph.locator('canvas').evaluate((canvas) => {
+    const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+    const first = data.findIndex((red, at) => at % 4 === 0 && data[at + 3] > 100 && Math.abs(red - data[at + 2]) > 100);
+    return first < 0 ? 0 : 1 - first / data.length;
+  });
+}
+
 test('a graph follows its entity, shares a scale, and is overlaid with the discarded run', async () => {
   const { page, tab, enter, press, sees, run } = await open();
   await tab('Graphs');
@@ -141,12 +150,22 @@ test('a graph follows its entity, shares a scale, and is overlaid with the disca
   await sees('x50y9', legend);
 
   await enter('Add a graph', 'game.lives');
-  const lives = page.getByRole('group', { name: 'game.lives' }).locator('canvas');
-  const picture = () => lives.evaluate((canvas) => canvas.toDataURL());
+  const lives = page.getByRole('group', { name: 'game.lives' });
   await sees('other run3');
-  const alone = await picture();
+  // A slow frame would stretch the shared scale.
+  await page.getByRole('group', { name: 'frameTime' }).getByRole('button', { name: 'Remove' }).click();
+  const reach = (each, low, high) =>
+    until(async () => {
+      const top = await topOfLines(each);
+      return low < top && top < high;
+    }, `the lines reach between ${low} and ${high} of the graph's height`);
+  // Alone, a constant lies in the middle. On a scale from 0 to x = 50, three lives are just above the margin.
+  await reach(lives, 0.45, 0.55);
   await press('One scale');
-  await until(async () => (await picture()) !== alone);
+  await reach(lives, 0.16, 0.22);
+  await reach(graph, 0.85, 0.95);
+  await press('One scale');
+  await reach(lives, 0.45, 0.55);
 });
 
 test('events are filtered and seek, a diff opens its value, and memory is listed by path', async () => {
