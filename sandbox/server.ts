@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { build, context, type Plugin } from 'esbuild';
+import { build, context, type BuildOptions, type Plugin } from 'esbuild';
 
 export interface Site {
   /** Ends in a slash. */
@@ -25,13 +25,10 @@ function globalBundle(checkout: string): Plugin {
   };
 }
 
-/**
- * Serves a folder on loopback. Each `main.ts` under it is bundled on request as `main.js`, so a reload shows an edit.
- * Port 0 takes any free port; with none given, it is the first free one from 8000.
- */
-export async function serveFolder(folder: string, checkout: string, port?: number): Promise<Site> {
+/** Bundles each `main.ts` under a folder as the `main.js` beside it, in memory. */
+export function bundleOptions(folder: string, checkout: string): BuildOptions & { write: false } {
   const isSandbox = folder === join(checkout, 'sandbox');
-  const bundler = await context({
+  return {
     absWorkingDir: folder,
     entryPoints: ['./**/main.ts', ...(isSandbox ? [GLOBAL_BUNDLE] : [])],
     plugins: [globalBundle(checkout)],
@@ -44,7 +41,15 @@ export async function serveFolder(folder: string, checkout: string, port?: numbe
     format: 'esm',
     target: 'es2022',
     sourcemap: true,
-  });
+  };
+}
+
+/**
+ * Serves a folder on loopback. Each `main.ts` under it is bundled on request as `main.js`, so a reload shows an edit.
+ * Port 0 takes any free port; with none given, it is the first free one from 8000.
+ */
+export async function serveFolder(folder: string, checkout: string, port?: number): Promise<Site> {
+  const bundler = await context(bundleOptions(folder, checkout));
   try {
     const server = await bundler.serve({ host: '127.0.0.1', port, servedir: folder });
     return { url: `http://127.0.0.1:${server.port}/`, close: () => bundler.dispose() };

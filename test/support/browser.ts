@@ -1,9 +1,10 @@
 import { afterAll, afterEach, beforeAll } from '@jest/globals';
-import { rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, rmSync, writeFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import { buffer } from 'node:stream/consumers';
+import { build, context as esbuildContext } from 'esbuild';
 import { chromium, type Browser, type BrowserContextOptions, type Download, type Page } from 'playwright-core';
-import { serveFolder, type Site } from '../../sandbox/server.js';
+import { bundleOptions, type Site } from '../../sandbox/server.js';
 import { CHECKOUT, temporaryFolder } from './processes.js';
 import { PATIENCE_MS, until } from './until.js';
 import { HOLD_TIME } from './held-time.js';
@@ -35,6 +36,18 @@ async function connectToChromium(): Promise<Browser> {
 /** A download has no `path()` here, since the tests reach the browser through a socket. */
 export async function bytesOf(download: Download): Promise<Buffer> {
   return buffer(await download.createReadStream());
+}
+
+/** Serves a copy of a folder, bundled once. The sandbox's own server bundles again for each request, to show edits. */
+async function serveBundled(folder: string): Promise<Site> {
+  const { outputFiles } = await build(bundleOptions(folder, CHECKOUT));
+  const copy = temporaryFolder();
+  cpSync(folder, copy, { recursive: true });
+  for (const { path, contents } of outputFiles) writeFileSync(join(copy, relative(folder, path)), contents);
+  const server = await esbuildContext({});
+  const { port } = await server.serve({ host: '127.0.0.1', port: 0, servedir: copy });
+  const close = (): Promise<void> => server.dispose().finally(() => rmSync(copy, { recursive: true }));
+  return { url: `http://127.0.0.1:${port}/`, close };
 }
 
 /** The panel looks at the game only now and then, and its controls go by what it saw last. */
@@ -86,7 +99,7 @@ export function useBrowser(): Harness {
 
   /** A file's tests share a server for each page, which saves bundling it from scratch. Their profiles keep them apart. */
   async function addressOf(key: string, folder: () => string): Promise<string> {
-    if (!sites.has(key)) sites.set(key, await serveFolder(folder(), CHECKOUT, 0));
+    if (!sites.has(key)) sites.set(key, await serveBundled(folder()));
     return sites.get(key)!.url;
   }
 
