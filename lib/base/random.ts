@@ -15,6 +15,6 @@ export function randomAt(seed: number, index: number): number {
   return ((high >>> 5) * 2 ** 26 + (low >>> 6)) / 2 ** 53;
 }
 
-export function freshSeed(): number {
-  return Math.floor(Math.random() * 2 ** 32);
+export function freshSeed(random: () => number = Math.random): number {
+  return Math.floor(random() * 2 ** 32);
 }

@@ -1,5 +1,5 @@
 import { A_STRING, checkOptions, type Rule } from '../base/check.js';
-import { realDateNow } from '../base/host.js';
+import { listen, realDateNow } from '../base/host.js';
 import { Flight, FLIGHT_RULES, type FlightOptions } from '../flight/flight.js';
 import { saveRecording } from '../recording/file/save.js';
 import type { Rewind } from '../rewind/api.js';
@@ -51,7 +51,7 @@ export function startFlightRecorder(rewind: Rewind, options: FlightRecorderOptio
   }
   function on<Type extends keyof WindowEventMap>(type: Type, listener: (event: WindowEventMap[Type]) => void): void {
     // Capturing, so that a game which stops its events does not hide them.
-    addEventListener(type, listener, { capture: true, signal: listening.signal });
+    listen(window, type, listener, { capture: true, signal: listening.signal });
   }
 
   // An image that fails to load sends an error event too.

@@ -1,3 +1,4 @@
+import { realRandom } from '../base/host.js';
 import { freshSeed } from '../base/random.js';
 import { blocksOf, Encoder, frameBytesOf, type Info } from '../recording/file/encoder.js';
 import type { Chunk } from '../store/chunk.js';
@@ -31,7 +32,7 @@ interface Written {
 
 /** Follows a growing history, and encodes each part of it once. */
 export class Journal {
-  private readonly encoder = new Encoder(freshSeed(), LEVEL);
+  private readonly encoder = new Encoder(freshSeed(realRandom), LEVEL);
   private readonly chunks = new Map<Chunk, Written>();
   /** A block's id is also the key of its record. */
   private readonly blockIds = new Map<Uint8Array, number>();
