@@ -1,6 +1,6 @@
 // Finds the browser for the tests. It loads before any package is installed.
 import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { onPath } from './programs.js';
 
 const COMMANDS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome', 'chrome.exe'];
 
@@ -16,15 +16,14 @@ const USUAL_PLACES = [
  * @returns {Promise<string | undefined>}
  */
 export async function findChromium() {
-  const { CHROME_PATH, PATH = '' } = process.env;
+  const { CHROME_PATH } = process.env;
   if (CHROME_PATH) {
     if (existsSync(CHROME_PATH)) return CHROME_PATH;
     throw new Error(
       `CHROME_PATH is ${CHROME_PATH}, which does not exist. Point it at Chrome or Chromium, or unset it.`,
     );
   }
-  const onPath = PATH.split(delimiter).flatMap((folder) => COMMANDS.map((command) => join(folder, command)));
-  const installed = [...onPath, ...USUAL_PLACES].find(existsSync);
+  const installed = [...onPath(COMMANDS), ...USUAL_PLACES].find(existsSync);
   if (installed) return installed;
   const downloaded = (await import('playwright-core')).chromium.executablePath();
   return existsSync(downloaded) ? downloaded : undefined;
