@@ -37,6 +37,16 @@ export function messageOf(error: unknown): string {
   return typeof message === 'string' ? message : describe(error);
 }
 
+/** What was thrown, as plain data. */
+export function errorNote(error: unknown): { name: string; message: string; stack: string | undefined } {
+  const { name, stack } = Object(error) as Partial<Error>;
+  return {
+    name: typeof name === 'string' ? name : 'Error',
+    message: messageOf(error),
+    stack: typeof stack === 'string' ? stack : undefined,
+  };
+}
+
 /** A value in a few characters, for a message. It runs none of the value's code. */
 export function describe(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(value.length > 60 ? `${value.slice(0, 60)}…` : value);

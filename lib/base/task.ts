@@ -3,7 +3,7 @@ export type Task<T> = Generator<Pause, T>;
 export type Pause = void | typeof NEW_TURN;
 
 /** Yielded before a long step, which then shares its turn with no earlier ones. */
-export const NEW_TURN = Symbol();
+export const NEW_TURN = Symbol.for('tickback.newTurn');
 
 /** Tells a task from plain data. */
 export function isTask(value: unknown): value is Task<unknown> {
@@ -15,4 +15,17 @@ export function runSync<T>(steps: Task<T>): T {
   let step = steps.next();
   while (!step.done) step = steps.next();
   return step.value;
+}
+
+/** Gives undefined if the condition fails between two slices. */
+export function* cancelUnless<T>(holds: () => boolean, task: Task<T>): Task<T | undefined> {
+  try {
+    for (let slice = task.next(); ; slice = task.next()) {
+      if (slice.done) return slice.value;
+      yield slice.value;
+      if (!holds()) return undefined;
+    }
+  } finally {
+    task.return(undefined as T);
+  }
 }

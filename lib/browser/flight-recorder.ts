@@ -3,7 +3,7 @@ import { listen, realDateNow } from '../base/host.js';
 import { Flight, FLIGHT_RULES, type FlightOptions } from '../flight/flight.js';
 import { saveRecording } from '../recording/file/save.js';
 import type { Rewind } from '../rewind/api.js';
-import { partsOf } from '../rewind/internals.js';
+import { internalsOf } from '../rewind/internals.js';
 import { openDatabase, storeBatch } from './database.js';
 import { datedFileName, downloadRecording } from './download.js';
 import { isHotkey, isPressOf } from './hotkey.js';
@@ -31,11 +31,11 @@ const RULES: Record<keyof FlightRecorderOptions, Rule> = {
 
 /** Keeps the history in IndexedDB, where `previousRun` finds it after a reload or a killed tab. */
 export function startFlightRecorder(rewind: Rewind, options: FlightRecorderOptions = {}): FlightRecorder {
-  const parts = partsOf(rewind, 'startFlightRecorder');
+  const internals = internalsOf(rewind, 'startFlightRecorder');
   checkOptions('startFlightRecorder', options, RULES);
-  if (!parts) return { flush: () => Promise.resolve(), stop: () => Promise.resolve() };
+  if (!internals) return { flush: () => Promise.resolve(), stop: () => Promise.resolve() };
   const { name = DEFAULT_NAME, hotkey = 'F8' } = options;
-  const flight = new Flight(parts, options);
+  const flight = new Flight(internals, options);
   const writer = new RunWriter(flight, name);
   const listening = new AbortController();
   let stopped: Promise<void> | undefined;
@@ -62,7 +62,7 @@ export function startFlightRecorder(rewind: Rewind, options: FlightRecorderOptio
   on('keydown', (event) => {
     if (!hotkey || !isPressOf(hotkey, event)) return;
     event.preventDefault();
-    downloadRecording(saveRecording(parts.recorder.history, flight.crash), datedFileName(name));
+    downloadRecording(saveRecording(internals.history, flight.crash), datedFileName(name));
   });
   flight.start(() => writer.isBusy || flush(), stop);
   return { flush, stop };

@@ -19,7 +19,6 @@ import { isA, writeLeaf, writeNode } from './scan/write-node.js';
 
 export const ROOT_TABLE = new Policy('scan');
 const NODES_PER_STEP = 2048;
-const ALL_NODES = 2 ** 30 - 1;
 
 /** The placeholder for one of the rewind's own copies that was not kept. No capture ever compares it. */
 class MissingCopy {}
@@ -31,8 +30,6 @@ export class Capture {
   readonly nodes: Nodes;
   readonly groups = new Groups();
   readonly removalLog = new RemovalLog();
-  /** False while a scan has been left part done, when the dictionary refers to nodes that it lacks. */
-  isSettled = true;
   private readonly layouts = new Layouts();
   private readonly replacements: ReplacementFastPath;
   private readonly comparer: Comparer;
@@ -90,7 +87,6 @@ export class Capture {
 
   /** For the writes of an update, whose numbers go on changing and so are worth predicting. */
   scanUpdate(): void {
-    if (!this.isSettled) this.settle();
     this.writer.openLanes();
     this.comparer.compareAll(true);
     this.writer.closeLanes();
@@ -99,19 +95,18 @@ export class Capture {
   }
 
   /** For writes made outside an update. Each becomes an op, so that a replay can make it again. */
-  scanOutside(withNotes: boolean, most = ALL_NODES): void {
-    if (!this.isSettled) this.settle();
+  scanOutside(withNotes: boolean): void {
     this.comparer.compareAll(withNotes);
-    this.settle(most);
+    this.settle();
   }
 
-  /** Places what is new or has changed its keys, and frees what is out of reach: so many nodes of each at most. */
-  settle(most = ALL_NODES): void {
-    this.isSettled = false;
-    if (!this.reclassifyQueued(most)) return;
-    // A successor that has to take the long way is queued too.
+  /** Writes the nodes that are new or have changed their keys, and frees those that are out of reach. */
+  private settle(): void {
+    this.reclassifyQueued();
+    // A replacement that cannot take the fast path is queued too.
     this.replacements.settle();
-    this.isSettled = this.reclassifyQueued(most) && this.nodes.refCounts.sweep(this.free, most);
+    this.reclassifyQueued();
+    this.nodes.refCounts.sweep(this.free);
   }
 
   /** Makes the next scan compare what is otherwise compared only when written, and perhaps look at all keys too. */
@@ -138,12 +133,10 @@ export class Capture {
     this.comparer.dispose();
   }
 
-  /** Returns false if there may be more. */
-  private reclassifyQueued(most: number): boolean {
-    let count = 0;
-    while (count < most && this.reclassifyNext()) count++;
-    if (count > 0) this.fieldValues.fill(undefined);
-    return count < most;
+  private reclassifyQueued(): void {
+    if (!this.reclassifyNext()) return;
+    while (this.reclassifyNext());
+    this.fieldValues.fill(undefined);
   }
 
   /** A new root waits until all that earlier roots reach is written. Returns false once the queues are empty. */

@@ -1,6 +1,7 @@
 import { messageOf, warn } from '../base/errors.js';
 import { LiveState, type Method } from '../edit/live-state.js';
 import type { Rewind } from '../rewind/api.js';
+import { type Internals, internalsOf } from '../rewind/internals.js';
 import { gameCommand } from './commands/call.js';
 import type { Command } from './commands/command.js';
 import { COMMANDS } from './commands/index.js';
@@ -25,6 +26,8 @@ export interface Notice {
 
 /** All that one rewind's console knows. */
 export class Session {
+  /** Undefined for a rewind that is not enabled. */
+  readonly internals: Internals | undefined;
   readonly state: LiveState;
   readonly paths: Paths;
   readonly controls: Controls;
@@ -33,17 +36,14 @@ export class Session {
   /** By lower-case name. */
   readonly commands = new Map(COMMANDS.map((command): [string, Command] => [command.name, command]));
   readonly functions = new Map<string, Method>();
-  /** By condition: what removes each. An inspector adds those of its viewers. */
-  readonly breakpoints = new Map<string, () => void>();
-  /** The same for those that `break` set. Each leaves a viewer's breakpoint with that condition alone. */
-  readonly ownBreakpoints = new Map<string, () => void>();
   readonly notices: Notice[] = [];
   options: ConsoleOptions = {};
   storage: SaveStorage = openSaveStorage(DEFAULT_FOLDER);
   memory = new ConsoleHistory(this.storage);
 
   constructor(readonly rewind: Rewind) {
-    this.state = new LiveState(rewind, 'createConsole');
+    this.internals = internalsOf(rewind, 'createConsole');
+    this.state = new LiveState(rewind);
     this.paths = new Paths(this.state, (name) => this.memory.aliases.get(name.toLowerCase()));
     this.controls = new Controls(this.state, (screen) => this.options.toWorld?.(screen) ?? screen);
     this.pins = new Pins(rewind, this.state, (text) => this.report(text));
@@ -74,37 +74,25 @@ export class Session {
     return result;
   }
 
-  addBreakpoint(condition: string): void {
-    if (this.breakpoints.has(condition)) return;
-    const disarm = this.rewind.breakWhen(condition);
-    const remove = (): void => {
-      disarm();
-      this.breakpoints.delete(condition);
-    };
-    this.breakpoints.set(condition, remove);
-    this.ownBreakpoints.set(condition, remove);
+  /** The conditions of the console's breakpoints and of every viewer's. */
+  breakpoints(): string[] {
+    return [...new Set(this.internals?.breakpoints.list().map(({ text }) => text))];
   }
 
-  clearBreakpoints(): void {
-    for (const remove of this.breakpoints.values()) remove();
-    this.ownBreakpoints.clear();
+  addBreakpoint(text: string): void {
+    if (!this.breakpoints().includes(text)) this.internals?.breakWhen(text, { owner: this, text });
   }
 
   clear(): void {
     this.pins.clear();
     this.watches.clear();
-    for (const remove of this.ownBreakpoints.values()) remove();
-    this.ownBreakpoints.clear();
+    this.internals?.breakpoints.remove(({ owner }) => owner === this);
   }
-}
-
-export function knownSession(rewind: Rewind): Session | undefined {
-  return (rewind as { [SESSION]?: Session } | undefined)?.[SESSION];
 }
 
 /** Made on first use, so it does not matter whether the game or the panel asks first. */
 export function sessionOf(rewind: Rewind): Session {
-  const known = knownSession(rewind);
+  const known = (rewind as { [SESSION]?: Session } | undefined)?.[SESSION];
   if (known) return known;
   const session = new Session(rewind);
   Object.defineProperty(rewind, SESSION, { value: session });

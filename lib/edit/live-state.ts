@@ -7,8 +7,7 @@ import { proxyFor, proxyOf } from '../capture/observe/proxy.js';
 import { Root } from '../capture/root.js';
 import type { Rewind } from '../rewind/api.js';
 import { refuse } from '../rewind/disabled.js';
-import { type Parts, partsOf } from '../rewind/internals.js';
-import { runAfterRestore } from '../timeline/frame-restorer.js';
+import { type Internals, internalsOf } from '../rewind/internals.js';
 import { Builder, type ClassFinder } from './builder.js';
 import { Drafts, isImmutable } from './drafts.js';
 import { parseFormula, type Scope } from './formula.js';
@@ -29,13 +28,13 @@ export class LiveState implements Scope {
   readonly planner: EditPlanner;
   readonly builder: Builder;
   readonly registry: NodeRegistry;
-  private readonly parts: Parts | undefined;
+  private readonly internals: Internals | undefined;
   private readonly models = new Map<string, LiveRef>();
   private readonly extras = new Map<string, Root>();
 
   constructor(rewind: Rewind, caller = 'LiveState') {
-    this.parts = partsOf(rewind, caller);
-    this.registry = new NodeRegistry(this.parts);
+    this.internals = internalsOf(rewind, caller);
+    this.registry = new NodeRegistry(this.internals?.nodes);
     this.reader = new LiveReader(this.registry);
     this.planner = new EditPlanner(this.reader);
     this.builder = new Builder(this.reader, this.planner, this.findClass);
@@ -62,7 +61,7 @@ export class LiveState implements Scope {
 
   /** The game's roots, then the extra ones. */
   rootNames(): string[] {
-    return [...new Set([...(this.parts?.roots.table.keys() ?? []), ...this.extras.keys()])];
+    return [...new Set([...(this.internals?.roots().keys() ?? []), ...this.extras.keys()])];
   }
 
   /** Makes an object reachable that is not recorded, such as a tool's settings. A root of the game's hides it. */
@@ -73,7 +72,7 @@ export class LiveState implements Scope {
   }
 
   isExtra(name = ''): boolean {
-    return this.extras.has(name) && !this.parts?.roots.table.has(name);
+    return this.extras.has(name) && !this.internals?.roots().has(name);
   }
 
   /** The places that a path leads to: none if it leads nowhere, and several only through a `*`. It stops at `limit`. */
@@ -97,7 +96,7 @@ export class LiveState implements Scope {
   }
 
   checkEnabled(): void {
-    if (!this.parts) refuse();
+    if (!this.internals) refuse();
   }
 
   knows(path: Path): boolean {
@@ -175,18 +174,7 @@ export class LiveState implements Scope {
 
   /** Runs code that may write to the state, and has its writes recorded and, in a pause, drawn. */
   change<T>(action: () => T): T {
-    const timeline = this.parts?.timeline;
-    if (!timeline || timeline.activity) return action();
-    // Playback's next frame would drop the edit.
-    timeline.speed = 0;
-    timeline.hasEdits = true;
-    timeline.waitsFor = undefined;
-    const result = action();
-    const redraws =
-      timeline.paused && timeline.view && [...timeline.roots.table.values()].some((root) => root.afterRestore);
-    const failure = redraws && runAfterRestore(timeline.shownBranch.resolveFrame(timeline.frame));
-    if (failure) throw failure;
-    return result;
+    return this.internals ? this.internals.edit(action) : action();
   }
 
   private isVector(ref: LiveRef): boolean {
@@ -195,7 +183,7 @@ export class LiveState implements Scope {
   }
 
   private start(segment: Segment): LiveRef[] {
-    const table = this.parts?.roots.table;
+    const table = this.internals?.roots();
     if (segment.type === 'all') return [...(table?.values() ?? [])].map((root) => this.rootRef(root));
     if (segment.type === 'node') return this.nodeRefs(segment.id);
     const name = segment.type === 'name' ? segment.name : segment.key;
@@ -213,7 +201,7 @@ export class LiveState implements Scope {
     const node = this.registry.node(id);
     if (!node) return [];
     const isCopy = node.policy.mode === 'copy';
-    const path = [...this.parts!.roots.table.values()].some(({ binding }) => binding) ? node.path() : '';
+    const path = [...this.internals!.roots().values()].some(({ binding }) => binding) ? node.path() : '';
     const [named] = path && !path.startsWith('#') ? this.resolve(parsePath(path)) : [];
     if (named?.root?.binding && (isCopy || named.value === node.value)) return [named];
     if (isCopy) return [];

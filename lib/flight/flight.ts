@@ -1,15 +1,12 @@
 // What the flight recorders of Node and of browsers have in common: all but the storage and the events.
 import { A_FUNCTION, type Rule } from '../base/check.js';
-import { messageOf, TickbackError, warn } from '../base/errors.js';
+import { errorNote, messageOf, TickbackError, warn } from '../base/errors.js';
 import { host } from '../base/host.js';
-import { errorNote } from '../loop/driver.js';
 import type { Info } from '../recording/file/encoder.js';
 import type { Source } from '../recording/frame-view.js';
 import type { Crash } from '../recording/types.js';
-import type { Parts } from '../rewind/internals.js';
+import type { Internals } from '../rewind/internals.js';
 import { type Batch, Journal } from './journal.js';
-
-export { errorNote };
 
 /** After a failure all is written anew, which is too much work to try at every turn. */
 const MAX_SKIPPED_TURNS = 64;
@@ -39,22 +36,22 @@ export class Flight {
   private nextSkip = 1;
 
   constructor(
-    private readonly parts: Parts,
+    private readonly internals: Internals,
     private readonly options: FlightOptions,
   ) {
-    this.source = parts.recorder.branch;
+    this.source = internals.history.source;
   }
 
   get info(): Info {
     const { ring, tickRate } = this.follow();
-    const { label } = this.parts.recorder.history;
+    const { label } = this.internals.history;
     return { first: ring.first, last: ring.last, tickRate, label, crash: this.crash };
   }
 
   /** Calls `flush` from time to time, and `stop` once the rewind is disposed. It keeps no process alive. */
   start(flush: () => void, stop: () => void): void {
     this.timer = host.setInterval(() => {
-      if (this.parts.timeline.isDisposed) stop();
+      if (this.isDisposed) stop();
       else if (this.turnsToSkip-- <= 0) flush();
     }, this.options.everyMs ?? 500);
     (this.timer as { unref?(): void }).unref?.();
@@ -74,7 +71,7 @@ export class Flight {
   /** Returns false for the same error again: a game that throws in every tick crashed in the first. */
   noteCrash(error: unknown): boolean {
     const frame = this.follow().ring.last;
-    const note = errorNote(error)!;
+    const note = errorNote(error);
     if (note.name === this.crash?.name && note.message === this.crash.message) return false;
     this.crash = { frame, ...note };
     return true;
@@ -104,11 +101,15 @@ export class Flight {
     }
   }
 
+  private get isDisposed(): boolean {
+    return this.internals.status().mode === 'disposed';
+  }
+
   /** A resume from the past and a load replace the live branch. `dispose` empties it, which must not empty the file. */
   private follow(): Source {
-    const { recorder, timeline } = this.parts;
-    if (!timeline.isDisposed && recorder.branch !== this.source) {
-      this.source = recorder.branch;
+    const { source } = this.internals.history;
+    if (!this.isDisposed && source !== this.source) {
+      this.source = source;
       if (this.crash && this.crash.frame > this.source.ring.last) this.crash = undefined;
     }
     return this.source;

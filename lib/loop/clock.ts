@@ -12,7 +12,7 @@ export class Clock implements GameClock {
   dateOrigin: number = realDateNow();
   performanceOrigin: number = realNow();
   draws = 0;
-  /** Set while an input is being read: a replay does not read it, so its draws must not count. */
+  /** Set while an input's source is being read. A replay does not read the source, so its random draws must not count. */
   isReadingInput = false;
   private inputDraws = 0;
   /** The time when the clock last started or stopped, and the real time of that start. */

@@ -11,42 +11,54 @@ import { followWay, type Way, wayTo } from './spawned.js';
 
 const MAX_ANSWERS = 1_000_000;
 
+/** What the inputs answered in a recorded frame. */
+export interface AnswerLog {
+  readonly byInput: ReadonlyMap<string, readonly unknown[]>;
+  /** The frame's note `spawned`. */
+  readonly spawned: unknown;
+  /** The first answer that the re-run asked for in vain, kept in case the game swallows the error. */
+  missing?: TickbackError;
+}
+
+/** The frame that is being made. */
+export interface InputContext {
+  /** Where answers are logged. Undefined while they are not. */
+  notes(): Notes | undefined;
+  /** Defined in a re-run, where the inputs' sources are not read. */
+  answers(): AnswerLog | undefined;
+  capture(): Capture;
+  isNamed(object: object): boolean;
+}
+
 /** Logs what an update is given, and in a replay gives it again. */
 export class Inputs {
-  /** In a replay, the logged answers of the frame that is being run, and its note `spawned`. */
-  logged: ReadonlyMap<string, readonly unknown[]> | undefined;
-  loggedWays: unknown;
-  /** The first input that a replay asked for in vain, kept in case the game swallows the error. */
-  missing: TickbackError | undefined;
   private readonly asked = new Map<string, number>();
   private readonly spawned: unknown[][] = [];
   private readonly argumentRules: CopyRules[] = [];
 
-  /** `target` gives the notes that answers are logged in, or undefined while they are not. */
   constructor(
-    private readonly target: () => Notes | undefined,
     private readonly clock: Clock,
-    private readonly keeps: CopyRules['keeps'],
-    private readonly capture: () => Capture,
+    private readonly context: InputContext,
   ) {}
 
   wrap<T>(name: string, read: () => T): () => T {
     checkArgument("An input's name", name, A_STRING);
     checkArgument(`The source of the input ${describe(name)}`, read, A_FUNCTION);
     const rules = this.rulesFor(`The input ${describe(name)}`);
-    // A search for a spawned answer is slow, so it goes by the last object that this input gave.
+    // Searching the state for an answer is slow, so it is done only if this input's last object was in the state too.
     let givesState: boolean | undefined;
     return (): T => {
-      const { logged, clock } = this;
-      const notes = this.target();
+      const { context, clock } = this;
+      const logged = context.answers();
+      const notes = context.notes();
       if (clock.isReadingInput || (!notes && !logged)) return read();
       const index = this.asked.get(name) ?? 0;
       const given = logged ? this.answer(logged, name, index) : this.readSource(read);
-      const standIn = logged && this.standInFor(given, name, index);
+      const standIn = logged && this.standInFor(logged, given, name, index);
       const answer = (standIn ?? given) as T;
       if (notes && index < MAX_ANSWERS) {
         if (typeof answer === 'object' && answer !== null) {
-          const capture = this.capture();
+          const capture = context.capture();
           if (capture.reaches(rawOf(answer))) givesState = true;
           else if (logged ? standIn : (givesState ?? isSmall(capture.dictionary))) {
             const way = wayTo(answer, capture);
@@ -63,12 +75,12 @@ export class Inputs {
     };
   }
 
-  /** Copies them, since a game reuses one object for its keys. */
+  /** Logs copies of the arguments, since many games pass the same object of keys in every tick. */
   logArguments(notes: Notes, args: readonly unknown[]): void {
     let objects = 0;
     for (let index = 0; index < args.length; index++)
       if (typeof args[index] === 'object' && args[index] !== null) objects++;
-    // Together, they keep what they share. Apart is quicker, and an error can say which.
+    // Several objects are copied together, to keep what they share. Copying each apart is quicker, and gives better errors.
     if (objects > 1)
       return void (notes.args = copyInto(notes.args, args, this.rulesFor('The list of arguments')) as unknown[]);
     const copies = (notes.args ??= []);
@@ -96,8 +108,11 @@ export class Inputs {
   }
 
   private rulesFor(what: string): CopyRules {
-    return { what, keeps: this.keeps, isInput: true };
+    return { what, keeps: this.isTracked, isInput: true };
   }
+
+  private readonly isTracked = (object: object): boolean =>
+    this.context.isNamed(object) || this.context.capture().reaches(object);
 
   private readSource<T>(read: () => T): T {
     this.clock.isReadingInput = true;
@@ -109,8 +124,8 @@ export class Inputs {
   }
 
   /** What the re-run has spawned in place of a logged answer. Changed code may have spawned nothing like it. */
-  private standInFor(copy: unknown, name: string, index: number): object | undefined {
-    const ways: unknown[] = Array.isArray(this.loggedWays) ? this.loggedWays : [];
+  private standInFor({ spawned }: AnswerLog, copy: unknown, name: string, index: number): object | undefined {
+    const ways: unknown[] = Array.isArray(spawned) ? spawned : [];
     const way = ways.filter(Array.isArray).find((each) => each[0] === name && each[1] === index);
     const found = way && followWay(way.slice(2) as Way);
     return isObject(found) && isObject(copy) && Object.getPrototypeOf(found) === Object.getPrototypeOf(copy)
@@ -118,11 +133,11 @@ export class Inputs {
       : undefined;
   }
 
-  private answer(logged: ReadonlyMap<string, readonly unknown[]>, name: string, index: number): unknown {
-    const answers = logged.get(name) ?? [];
+  private answer(logged: AnswerLog, name: string, index: number): unknown {
+    const answers = logged.byInput.get(name) ?? [];
     if (index < answers.length) return answers[index];
     const path = appendSegment('$inputs', isIdentifier(name) ? { type: 'name', name } : { type: 'key', key: name });
     const message = `The re-run asked the input ${describe(name)} for answer ${index + 1}, but this frame logged ${answers.length}. Either it threw then, or the code or something untracked has changed its course; record again with this code.`;
-    throw (this.missing ??= new TickbackError('INPUT_NOT_LOGGED', message, { path }));
+    throw (logged.missing ??= new TickbackError('INPUT_NOT_LOGGED', message, { path }));
   }
 }

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { checkArgument, checkOptions, type Rule } from '../base/check.js';
 import { Flight, FLIGHT_RULES, type FlightOptions } from '../flight/flight.js';
 import type { Rewind } from '../rewind/api.js';
-import { partsOf } from '../rewind/internals.js';
+import { internalsOf } from '../rewind/internals.js';
 import { keepEarlierRuns } from './earlier-runs.js';
 import { FlightFile } from './flight-file.js';
 import { onProcessEnd } from './process-end.js';
@@ -23,13 +23,13 @@ const A_PATH: Rule = [(value) => typeof value === 'string' && value !== '', 'the
 
 /** Keeps `path` readable by `readRecording` at all times, and at most `everyMs` behind the game. */
 export function startFlightRecorder(rewind: Rewind, options: FlightRecorderOptions): FlightRecorder {
-  const parts = partsOf(rewind, 'startFlightRecorder');
+  const internals = internalsOf(rewind, 'startFlightRecorder');
   checkOptions('startFlightRecorder', options, { ...FLIGHT_RULES, path: A_PATH });
   checkArgument('The option path of startFlightRecorder', options?.path, A_PATH, 'BAD_OPTION');
-  if (!parts) return { flush: () => undefined, stop: () => undefined };
+  if (!internals) return { flush: () => undefined, stop: () => undefined };
   // The game may change its working folder later.
   const path = resolve(options.path);
-  const flight = new Flight(parts, options);
+  const flight = new Flight(internals, options);
   let ownsPath = false;
   let isStopped = false;
   const file = new FlightFile(path, () => {

@@ -1,11 +1,9 @@
 import { A_FUNCTION, checkOptions, type Rule } from '../base/check.js';
 import { inspectRewind } from '../inspector/live/inspect-rewind.js';
 import type { Rewind } from '../rewind/api.js';
-import { endWait } from '../rewind/waits.js';
 import { offerPreviousRun } from './files.js';
 import type { PanelOptions } from './model.js';
 import { mountInspector } from './mount.js';
-import { onPlayerInput } from './player-input.js';
 
 export type { PanelOptions } from './model.js';
 
@@ -18,10 +16,7 @@ export function mountPanel(rewind: Rewind, options: PanelOptions = {}): () => vo
   if (!inspector) return () => undefined;
   const { panel, remove } = mountInspector(inspector, options);
   void offerPreviousRun(panel);
-  // A game that waits for the console would take it for a pause, and drop the input.
-  const stopListening = onPlayerInput(panel.root, () => endWait(rewind));
   return () => {
-    stopListening();
     remove();
     inspector.dispose();
   };

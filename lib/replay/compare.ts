@@ -8,13 +8,7 @@ import { FIRST_NODE, Flag, Handle, hasShape, holdsValues, HOLE, isBinary, Kind }
 import { type Entry, Node, type NodeReader, type Value } from '../store/node-reader.js';
 import type { Branch } from '../timeline/branch.js';
 import type { InputFeeder } from './input-feeder.js';
-
-export interface Divergence {
-  frame: number;
-  path: string;
-  recorded: unknown;
-  actual: unknown;
-}
+import type { Divergence } from './result.js';
 
 /**
  * Walks a recorded frame and a re-run's side by side, from the roots. An object that the re-run spawned becomes the
@@ -125,7 +119,7 @@ export class Comparison {
     // An immutable state that was set between updates is the original, and so are its parts that had stand-ins.
     if (layout.policy.mode === 'immutable' && feeder.originalOf(ours) === live) return true;
     const isNew = this.actual.dictionary.id(theirs) >= firstNewIds[1];
-    // A binding's getter may make its object afresh each time, also after an outside write has given it an actor.
+    // A binding's getter may make its object afresh each time, also after an outside write has given it a live object.
     return hasLiveObject ? isNew && this.recorded.dictionary.id(ours) >= firstNewIds[0] : isNew || !this.reports;
   }
 

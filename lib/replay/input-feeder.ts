@@ -1,23 +1,25 @@
 import { COPIES } from '../capture/copy.js';
 import { areAlike } from '../capture/restore/contents.js';
-import { ResolvedFrame } from '../capture/restore/resolved-frame.js';
 import { Patch } from '../capture/restore/patch.js';
+import { ResolvedFrame } from '../capture/restore/resolved-frame.js';
 import { revive } from '../capture/restore/restore.js';
-import type { Driver } from '../loop/driver.js';
+import type { Clock } from '../loop/clock.js';
+import type { InputSource } from '../loop/frame-runner.js';
 import type { Sources } from '../loop/globals.js';
+import type { AnswerLog } from '../loop/inputs.js';
 import { MovingView } from '../recording/frame-view.js';
 import { FIRST_NODE, Handle, Op } from '../store/format.js';
 import type { Node } from '../store/node-reader.js';
 import type { Branch } from '../timeline/branch.js';
 
-/** A file can claim any number. */
+/** A damaged file can claim any number of arguments. */
 const MAX_ARGUMENTS = 2 ** 16;
 
 /** Goes through recorded frames a part at a time, and feeds the live game what each was given. */
 export class InputFeeder {
   readonly view: MovingView;
   readonly resolved: ResolvedFrame;
-  /** By handle: the live value that plays a recorded node, and that node's id. */
+  /** By handle: the live value that stands for a recorded node, and that node's id. */
   private liveObjects: unknown[] = [];
   private nodeIds: number[] = [];
   private hasHooks = false;
@@ -28,7 +30,7 @@ export class InputFeeder {
     this.resolved = new ResolvedFrame(this.view.cursor.dictionary, (handle) => this.liveObjectOf(handle));
   }
 
-  /** Every node of the frame is played by its original object. The live objects must show it before the next is run. */
+  /** Maps every node of the frame to its original object. Restore that frame before running the next one. */
   startAt(frame: number): void {
     const { dictionary } = this.view.at(frame).cursor;
     this.liveObjects = this.branch.objects.valuesAt(dictionary, frame);
@@ -54,7 +56,7 @@ export class InputFeeder {
     this.nodeIds[handle] = this.resolved.dictionary.id(handle);
   }
 
-  /** The handle of the node that a live object plays, or -1. */
+  /** The handle of the node that a live object stands for, or -1. */
   handleOf(liveObject: unknown): number {
     return this.liveObjects.indexOf(liveObject);
   }
@@ -81,39 +83,44 @@ export class InputFeeder {
     this.hasHooks = this.view.cursor.advance() === Op.UpdateEnd;
   }
 
-  /** Runs the real update on the logged inputs. Call it after `decodeUpdate`. */
-  runUpdate(
-    driver: Driver,
-    sources: Sources | undefined,
-    beforeRun?: (args: unknown[]) => void,
-  ): ReturnType<Driver['run']> {
-    const { clock, inputs } = driver.parts;
-    const { view } = this;
-    const logged = this.note('args');
-    const args = Array.isArray(logged) ? (Array.prototype.slice.call(logged, 0, MAX_ARGUMENTS) as unknown[]) : [];
-    beforeRun?.(args);
-    clock.rewindTo(view);
-    clock.draws = Number(view.note('drawsBefore'));
-    inputs.loggedWays = this.note('spawned');
-    inputs.logged = this.answers = (this.note('inputs') as Map<string, unknown[]> | undefined) ?? new Map();
-    const outcome = driver.run(driver.self, args, Number(view.note('time')), sources);
-    inputs.logged = inputs.loggedWays = undefined;
-    return outcome;
+  get times(): { time: number; frameTime: number } {
+    return { time: Number(this.view.note('time')), frameTime: Number(this.view.note('frameTime')) };
   }
 
-  /** An input whose answer was a copy, which the last update wrote to. */
+  /** What the frame's update was given. Call it after `decodeUpdate`. */
+  recordedInputs(clock: Clock, globals: Sources | undefined): InputSource & { answers: AnswerLog } {
+    const { view } = this;
+    const args = this.note('args');
+    this.answers = (this.note('inputs') as Map<string, unknown[]> | undefined) ?? new Map();
+    return {
+      args: Array.isArray(args) ? (Array.prototype.slice.call(args, 0, MAX_ARGUMENTS) as unknown[]) : [],
+      hasOutsideWrites: true,
+      globals,
+      answers: { byInput: this.answers, spawned: this.note('spawned') },
+      start: () => {
+        clock.rewindTo(view);
+        clock.draws = Number(view.note('drawsBefore'));
+        return this.times;
+      },
+      hasHooks: () => this.hasHooks,
+      runHooks: () => this.redoHookWrites(clock),
+    };
+  }
+
+  /** The name of an input whose logged answer, which is a copy, the last update wrote to. */
   writtenInput(): string | undefined {
     const logged = this.note('inputs') as Map<string, unknown[]> | undefined;
     return [...this.answers].find(([name, given]) => !areAlike(given, logged?.get(name), COPIES))?.[0];
   }
 
-  /** Makes the writes of the frame's `afterUpdate` hooks. Returns whether it had hooks. */
-  finishFrame(): boolean {
-    if (!this.hasHooks) return false;
+  /** The hooks are not run, but their writes are made and their random draws count. */
+  private redoHookWrites(clock: Clock): void {
+    const { view } = this;
+    const drawsBefore = Number(view.note('draws'));
     const patch = new Patch(this.resolved);
-    this.view.cursor.advance(patch);
+    view.cursor.advance(patch);
     patch.apply();
-    return true;
+    clock.draws += Number(view.note('draws')) - drawsBefore;
   }
 
   private liveObjectOf(handle: number): unknown {

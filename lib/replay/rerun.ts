@@ -1,64 +1,32 @@
-import { TickbackError } from '../base/errors.js';
-import { realNow } from '../base/host.js';
 import type { Task } from '../base/task.js';
-import { type Driver, errorNote } from '../loop/driver.js';
+import type { FrameRunner, FrameTarget, InputSource } from '../loop/frame-runner.js';
 import { spySources } from '../loop/globals.js';
 import type { Branch } from '../timeline/branch.js';
 import { advance, explain, type Phase } from '../timeline/recorder.js';
-import { Comparison, type Divergence } from './compare.js';
+import { Comparison } from './compare.js';
 import { hintFor } from './hint.js';
 import type { InputFeeder } from './input-feeder.js';
-
-/** What ends a replay early. */
-export interface Failure {
-  divergence?: Divergence;
-  /** The likely cause of a divergence, in words. */
-  hint?: string;
-  /** What the update threw. */
-  error?: unknown;
-}
-
-export function checkCanRerun({ update, parts }: Driver, method: string): void {
-  parts.timeline.checkIdle(method);
-  if (update) return;
-  throw new TickbackError(
-    'NO_LOOP',
-    `${method}() runs the update again, and has none. Wrap the update in rewind.loop(), in place of calling record().`,
-  );
-}
-
-/** Runs `action` as a re-run: the game is told that it is replaying, and cannot move time. */
-export function asRerun<T>(driver: Driver, branch: Branch | undefined, action: () => T): T {
-  const { timeline, inputs } = driver.parts;
-  driver.replaying = true;
-  driver.replayNotes = branch?.notes;
-  inputs.missing = undefined;
-  try {
-    return timeline.during('a replay', action);
-  } finally {
-    driver.replaying = false;
-    driver.replayNotes = inputs.logged = undefined;
-    inputs.endFrame(undefined);
-  }
-}
+import type { Divergence, Failure } from './result.js';
 
 /** Runs recorded frames again, and records them into a branch of its own, which `resume` can keep. */
-export class Rerun {
+export class Rerun implements FrameTarget {
+  readonly notes: Branch['notes'];
   private readonly comparison: Comparison;
   /** The unrecorded globals that the update has used. */
   private readonly usedGlobals = new Set<string>();
 
-  /** `branch` is a fork at the playback's frame. */
+  /** `branch` is a fork at the feeder's frame. */
   constructor(
-    private readonly driver: Driver,
+    private readonly runner: FrameRunner,
     private readonly feeder: InputFeeder,
     readonly branch: Branch,
     compares: boolean,
   ) {
-    this.comparison = new Comparison(feeder, this.branch, compares);
+    this.notes = branch.notes;
+    this.comparison = new Comparison(feeder, branch, compares);
   }
 
-  /** A first comparison runs cold code, and takes ten times as long. This gets it compiled in short steps. */
+  /** A first comparison runs cold code, and takes ten times as long. This gets that code compiled in short slices. */
   *warmUp(): Task<void> {
     this.comparison.startFrame();
     for (let nodes = 1; nodes < this.branch.capture.dictionary.rowCount; nodes *= 2) {
@@ -67,20 +35,17 @@ export class Rerun {
     }
   }
 
-  /** `wasAside` is true if other code may have run since the last frame. */
-  next(wasAside: boolean): Failure | undefined {
-    const { driver, branch } = this;
-    const { annotations, clock, timeline } = driver.parts;
+  /** Runs the next frame. `hasYielded` is true if other code may have run since the last one. */
+  next(hasYielded: boolean): Failure | undefined {
+    const { runner, branch } = this;
+    const { annotations, clock, timeline } = runner;
     const { frame } = this.feeder.view;
     try {
-      if (wasAside) this.undoStrayWrites();
-      return asRerun(driver, branch, () => {
-        annotations.nextFrame(branch.notes);
+      if (hasYielded) this.undoStrayWrites();
+      return runner.asRerun(this, () => {
+        annotations.nextFrame(this.notes);
         this.comparison.startFrame();
-        const failure = this.feeder.enterFrame() ? this.runFrame() : this.restoreFrame();
-        this.advance('commit');
-        branch.evict();
-        annotations.nextFrame(branch.notes);
+        const failure = this.feeder.enterFrame() ? this.runRecordedUpdate() : this.restoreFrame();
         if (failure) clock.rewindTo(branch.tip);
         return failure;
       });
@@ -90,10 +55,15 @@ export class Rerun {
     }
   }
 
+  advance(phase: Phase): void {
+    advance(this.branch, this.runner.timeline.roots, phase);
+    if (phase === 'commit') this.branch.evict();
+  }
+
   /** A paused game still draws and hears keys, and what that writes would look like a divergence. */
   private undoStrayWrites(): void {
     const { branch } = this;
-    const { timeline } = this.driver.parts;
+    const { timeline } = this.runner;
     const failure = timeline.during('a restore', () => {
       this.advance('outside');
       const isUntouched = branch.capture.writer.out.length === 0;
@@ -102,70 +72,38 @@ export class Rerun {
     if (failure) throw failure;
   }
 
-  private runFrame(): Failure | undefined {
-    const { driver, feeder, comparison } = this;
-    const { inputs, clock, annotations } = driver.parts;
-    const { notes } = this.branch;
-    this.advance('outside');
-    this.advance('start update');
+  private runRecordedUpdate(): Failure | undefined {
+    const { runner, feeder, comparison } = this;
     feeder.decodeUpdate();
-    this.copyTimes();
-    const start = realNow();
-    const sources = driver.sources ?? spySources(this.usedGlobals);
-    const { threw, error } = feeder.runUpdate(driver, sources, (args) => inputs.logArguments(notes, args));
-    notes.updateTime = Math.round((realNow() - start) * 1000);
-    notes.error = threw ? errorNote(error) : undefined;
-    inputs.endFrame(notes);
-    annotations.closeFrame(notes);
-    clock.stamp(notes);
-    this.advance('update');
-
-    const { missing } = inputs;
-    if (missing)
-      return {
-        divergence: { frame: feeder.view.frame, path: missing.path!, recorded: undefined, actual: undefined },
-        hint: missing.message,
-        error: missing,
-      };
-    let divergence = comparison.run();
-    const drawsAtEnd = Number(feeder.view.note('draws'));
-    if (!divergence && !threw && feeder.finishFrame()) {
-      // The hooks are not run, but their draws count.
-      clock.draws += Number(feeder.view.note('draws')) - drawsAtEnd;
-      clock.stamp(notes);
-      this.advance('start hooks');
-      this.advance('hooks');
-      divergence = comparison.run();
-    }
-    if (!divergence) return threw ? { error } : undefined;
-    return {
-      divergence,
-      hint: hintFor(feeder, threw, this.usedGlobals, driver.parts.outsideWrites),
-      ...(threw ? { error } : {}),
+    const recorded = feeder.recordedInputs(runner.clock, runner.globals ?? spySources(this.usedGlobals));
+    let divergence: Divergence | undefined;
+    const source: InputSource = {
+      ...recorded,
+      // The hooks' writes refer to what the update spawned, and only a comparison finds those objects in the re-run.
+      runHooks: () => (recorded.answers.missing || (divergence = comparison.run()) ? undefined : recorded.runHooks()),
     };
+    const { thrown, fault } = runner.runFrame(source, this);
+    if (fault) throw fault.error;
+
+    const { missing } = recorded.answers;
+    if (missing) {
+      divergence = { frame: feeder.view.frame, path: missing.path!, recorded: undefined, actual: undefined };
+      return { divergence, hint: missing.message, error: missing };
+    }
+    divergence ??= comparison.run();
+    if (!divergence) return thrown;
+    const hint = hintFor(feeder, thrown !== undefined, this.usedGlobals, runner.options.outsideWrites);
+    return { divergence, hint, ...thrown };
   }
 
   /** A frame from `record()` has no inputs to run on, so it is taken as it was. */
   private restoreFrame(): undefined {
-    const { timeline, clock, inputs } = this.driver.parts;
-    const { frame } = this.feeder.view;
-    const failure = timeline.restorer.show(this.feeder.branch.resolveFrame(frame), undefined);
+    const { runner, feeder } = this;
+    const { frame } = feeder.view;
+    const failure = runner.timeline.restorer.show(feeder.branch.resolveFrame(frame), undefined);
     if (failure) throw failure;
-    this.feeder.startAt(frame);
-    this.copyTimes();
-    clock.rewindTo(this.feeder.view);
-    clock.stamp(this.branch.notes);
-    this.branch.notes.args = this.branch.notes.error = undefined;
-    inputs.endFrame(this.branch.notes);
-    this.advance('update');
-  }
-
-  private copyTimes(): void {
-    for (const name of ['time', 'frameTime', 'drawsBefore'] as const)
-      this.branch.notes[name] = Number(this.feeder.view.note(name));
-  }
-
-  private advance(phase: Phase): void {
-    advance(this.branch, this.driver.parts.timeline.roots, phase);
+    feeder.startAt(frame);
+    runner.clock.rewindTo(feeder.view);
+    runner.storeWithoutUpdate(this, feeder.times);
   }
 }

@@ -1,7 +1,7 @@
 import type { Observable } from 'rxjs';
 import type { BindOptions, TrackOptions } from '../capture/classify/policy.js';
 import type { Recording } from '../recording/types.js';
-import type { ReplayOptions, ReplayResult } from '../replay/replay.js';
+import type { ReplayOptions, ReplayResult } from '../replay/result.js';
 import type { Write } from '../why/why.js';
 
 export interface RewindOptions {
@@ -75,7 +75,7 @@ export interface Rewind {
 
   /** The frame that the live objects show; -1 before the first. */
   readonly frame: number;
-  /** True while the game must not update: paused, playing back, or waiting for a long line in the panel's console. */
+  /** True while the game must not update: paused or playing back. */
   readonly paused: boolean;
   /** True inside a re-run update: hold back sound, storage and network. */
   readonly replaying: boolean;

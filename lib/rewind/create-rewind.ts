@@ -1,15 +1,24 @@
-import { A_BOOLEAN, A_COUNT, A_NUMBER, checkOptions, type Rule } from '../base/check.js';
+import { A_BOOLEAN, A_COUNT, A_FUNCTION, A_NUMBER, checkArgument, checkOptions, type Rule } from '../base/check.js';
+import type { Hooks } from '../base/hooks.js';
+import { freshSeed } from '../base/random.js';
+import { runSync } from '../base/task.js';
+import { conditionTrigger } from '../loop/breakpoints.js';
+import { Clock } from '../loop/clock.js';
+import { FrameRunner } from '../loop/frame-runner.js';
+import { LiveLoop } from '../loop/live-loop.js';
 import { toRecording } from '../recording/file/read.js';
 import { saveRecording } from '../recording/file/save.js';
 import type { Recording } from '../recording/types.js';
-import { replay } from '../replay/replay.js';
+import { replayTask } from '../replay/replay.js';
 import { load } from '../timeline/load/load.js';
 import { observe } from '../timeline/observe.js';
 import { SOME_NAMES } from '../timeline/roots.js';
-import { why } from '../why/why.js';
+import { Timeline } from '../timeline/timeline.js';
+import { whyTask } from '../why/why.js';
 import type { Rewind, RewindOptions } from './api.js';
+import { createInternals } from './create-internals.js';
 import { createDisabledRewind } from './disabled.js';
-import { assemble, PARTS } from './internals.js';
+import { INTERNALS } from './internals.js';
 
 const OPTION_RULES: Record<keyof RewindOptions, Rule> = {
   maxFrames: A_COUNT,
@@ -28,19 +37,28 @@ const OPTION_RULES: Record<keyof RewindOptions, Rule> = {
 export function createRewind(options: RewindOptions = {}): Rewind {
   checkOptions('createRewind', options, OPTION_RULES);
   if (options.enabled === false) return createDisabledRewind(options);
-  const parts = assemble(options);
-  const { roots, recorder, timeline, driver, clock, inputs, annotations, breakpoints } = parts;
+  const { maxFrames = 36_000, maxBytes = 64 * 2 ** 20, tickRate = 60 } = options;
+  const { patchGlobals = false, outsideWrites = true, noticePlots = false } = options;
+  const names = new Map<unknown, string>(Object.entries(options.names ?? {}).map(([name, value]) => [value, name]));
+  const clock = new Clock(options.seed ?? freshSeed());
+  const timeline = new Timeline({ maxFrames, maxBytes, tickRate }, names, clock);
+  const runner = new FrameRunner(timeline, clock, { patchGlobals, outsideWrites, noticePlots });
+  const live = new LiveLoop(runner);
+  const { roots, recorder } = timeline;
+  const { inputs, annotations } = runner;
+  recorder.history.details = { label: options.label };
+
   const rewind: Rewind = {
     track: (name, root, trackOptions) => roots.track(name, root, trackOptions),
     proxy: (name, root, trackOptions) => roots.proxy(name, root, trackOptions),
     bind: (name, get, set, bindOptions) => roots.bind(name, get, set, bindOptions),
     untrack: (name) => roots.untrack(name),
 
-    record: () => driver.record(),
-    loop: (update) => driver.loop(update),
-    beginUpdate: () => driver.beginUpdate(),
-    beforeUpdate: (hook) => driver.addHook(driver.hooksBefore, hook),
-    afterUpdate: (hook) => driver.addHook(driver.hooksAfter, hook),
+    record: () => live.record(),
+    loop: (update) => live.loop(update),
+    beginUpdate: () => live.beginUpdate(),
+    beforeUpdate: (hook) => addHook(runner.hooksBefore, hook),
+    afterUpdate: (hook) => addHook(live.hooksAfter, hook),
 
     pause: () => timeline.pause(),
     seek: (frame) => timeline.seek(frame),
@@ -52,10 +70,10 @@ export function createRewind(options: RewindOptions = {}): Rewind {
       return timeline.frame;
     },
     get paused(): boolean {
-      return timeline.isStill && !driver.replaying;
+      return timeline.paused && !timeline.isReplaying;
     },
     get replaying(): boolean {
-      return driver.replaying;
+      return timeline.isReplaying;
     },
     history: recorder.history,
     get discarded(): Recording | undefined {
@@ -67,9 +85,9 @@ export function createRewind(options: RewindOptions = {}): Rewind {
     input: (name, read) => inputs.wrap(name, read),
     random: () => clock.random(),
     now: () => clock.now(),
-    replay: (replayOptions) => replay(driver, replayOptions),
-    why: (path, frame) => why(driver, path, frame),
-    breakWhen: (condition) => breakpoints.add(condition, timeline.view),
+    replay: (replayOptions) => runSync(replayTask(runner, replayOptions)),
+    why: (path, frame) => runSync(whyTask(runner, path, frame)),
+    breakWhen: (condition) => live.breakpoints.add(conditionTrigger(condition, timeline.view)),
 
     plot: (name, value) => annotations.plot(name, value),
     enablePlots: (prefix, enabled) => annotations.enablePlots(prefix, enabled),
@@ -79,5 +97,10 @@ export function createRewind(options: RewindOptions = {}): Rewind {
     load: (source) => load(timeline, toRecording(source)),
     dispose: () => timeline.dispose(),
   };
-  return Object.defineProperty(rewind, PARTS, { value: parts });
+  return Object.defineProperty(rewind, INTERNALS, { value: createInternals(runner, live) });
+}
+
+function addHook(hooks: Hooks, hook: () => void): () => void {
+  checkArgument('The hook', hook, A_FUNCTION);
+  return hooks.add(hook);
 }

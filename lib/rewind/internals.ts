@@ -1,82 +1,82 @@
+// What tickback's own tools may ask of a rewind, beyond the public API. It is no part of that API.
 import { TickbackError } from '../base/errors.js';
-import { freshSeed } from '../base/random.js';
+import { SHARING_VERSION } from '../base/shared.js';
 import type { Task } from '../base/task.js';
-import { Annotations } from '../loop/annotations.js';
-import { Breakpoints } from '../loop/breakpoints.js';
-import { Clock } from '../loop/clock.js';
-import { Driver, type DriverParts } from '../loop/driver.js';
-import { Inputs } from '../loop/inputs.js';
-import type { Source } from '../recording/frame-view.js';
-import { type ReplayOptions, type ReplayResult, replayTask } from '../replay/replay.js';
-import { Recorder } from '../timeline/recorder.js';
-import { Roots } from '../timeline/roots.js';
-import { Timeline } from '../timeline/timeline.js';
-import { type Trace, traceTask } from '../why/trace.js';
+import type { Root } from '../capture/root.js';
+import type { Breakpoints, Label, ListedBreakpoint, Trigger } from '../loop/breakpoints.js';
+import type { FrameView, Source } from '../recording/frame-view.js';
+import type { History } from '../recording/recording.js';
+import type { Recording } from '../recording/types.js';
+import type { ReplayOptions, ReplayResult } from '../replay/result.js';
+import type { Guard } from '../timeline/guard.js';
+import type { LiveNodes } from '../timeline/live-nodes.js';
+import type { Trace } from '../why/trace.js';
 import type { FoundChange } from '../why/watch-target.js';
-import { whyTask, type Write } from '../why/why.js';
-import type { Rewind, RewindOptions } from './api.js';
+import type { Write } from '../why/why.js';
+import type { Rewind } from './api.js';
 
-/** What stands behind one Rewind. Tickback's own tools reach it through `partsOf`; it is no part of the public API. */
-export interface Parts extends DriverParts {
-  readonly roots: Roots;
-  readonly recorder: Recorder;
-  readonly driver: Driver;
-  /** `replay` and `why` for a caller that lets the game run between their steps. */
-  readonly steps: {
-    replay(options: ReplayOptions, onProgress: (share: number) => void): Task<ReplayResult>;
-    why(path: string, frame?: number): Task<Write | undefined>;
-    /** The second half of `why`, for a change that is already found. */
-    trace(source: Source, change: FoundChange): Task<Trace>;
-  };
+export type { FoundChange, Guard, ListedBreakpoint, LiveNodes, Trace, Trigger };
+
+export interface RewindStatus {
+  readonly mode: 'live' | 'paused' | 'playing' | 'disposed';
+  readonly frame: number;
+  /** Frames a tick while playing back, and otherwise 0. */
+  readonly speed: number;
+  /** The live objects are at the end of a replay, and not at a frame of the history. */
+  readonly showsReplay: boolean;
+  /** A paused game holds edits that no frame has yet. */
+  readonly hasUnrecordedEdits: boolean;
+  /** The state has outgrown a limit, so no frames are being stored. */
+  readonly isStopped: boolean;
+  readonly hasLoop: boolean;
+  readonly maxBytes: number;
 }
 
-export const PARTS: unique symbol = Symbol.for('tickback.parts');
+export interface Internals {
+  readonly version: number;
+  readonly history: History;
+  readonly nodes: LiveNodes;
+  readonly breakpoints: Pick<Breakpoints, 'add' | 'list' | 'remove' | 'onHit'>;
 
-export function assemble(options: RewindOptions): Parts {
-  const {
-    maxFrames = 36_000,
-    maxBytes = 64 * 2 ** 20,
-    tickRate = 60,
-    patchGlobals = false,
-    outsideWrites = true,
-  } = options;
-  const names = new Map<unknown, string>(Object.entries(options.names ?? {}).map(([name, value]) => [value, name]));
-  const isNamed = (object: object): boolean => names.has(object);
-  const isTracked = (object: object): boolean => isNamed(object) || timeline.shownBranch.capture.reaches(object);
-  const roots: Roots = new Roots(() => timeline.loopPhase, names);
-  const recorder = new Recorder({ roots: roots.table, names, maxFrames, maxBytes, tickRate }, roots);
-  recorder.history.details = { label: options.label };
-  const clock = new Clock(options.seed ?? freshSeed());
-  const timeline: Timeline = new Timeline(recorder, roots, clock);
-  const inputs = new Inputs(
-    () => driver.inputNotes,
-    clock,
-    isTracked,
-    () => timeline.shownBranch.capture,
-  );
-  const annotations = new Annotations(() => driver.notes, isNamed, options.noticePlots ?? false);
-  const driverParts = {
-    timeline,
-    clock,
-    inputs,
-    annotations,
-    breakpoints: new Breakpoints(),
-    patchGlobals,
-    outsideWrites,
-  };
-  const driver: Driver = new Driver(driverParts);
-  const steps: Parts['steps'] = {
-    replay: (range, onProgress) => replayTask(driver, range, onProgress),
-    why: (path, frame) => whyTask(driver, path, frame),
-    trace: (source, change) => traceTask(driver, source, change),
-  };
-  return { ...driverParts, roots, recorder, driver, steps };
+  status(): RewindStatus;
+  guard(): Guard;
+  roots(): ReadonlyMap<string, Root>;
+  /** The frame that the live objects show, and the history's newest. Undefined before the first frame. */
+  shownView(): FrameView | undefined;
+  newestView(): FrameView | undefined;
+  /** The frames that the live objects belong to: a replay's while one is shown. */
+  shownSource(): Source;
+  discardedSource(): Source | undefined;
+
+  /** Runs code that may write to the state. Its writes are recorded with the next frame and, in a pause, drawn. */
+  edit<T>(action: () => T): T;
+  /** As the public `breakWhen`, for a breakpoint that tools list. */
+  breakWhen(condition: string, label: Label): void;
+
+  // Long work, in slices. The game may run between them, and a task that it overtakes throws `CANCELLED`.
+
+  resume(): Task<void>;
+  /** Brings back the discarded run. */
+  undoResume(): Task<void>;
+  load(file: Recording, onFrame: (frame: number) => void): Task<void>;
+  replay(options: ReplayOptions, onProgress: (share: number) => void): Task<ReplayResult>;
+  why(path: string, frame?: number): Task<Write | undefined>;
+  /** The second half of `why`: finds the line that made a change which is already known. */
+  trace(source: Source, change: FoundChange): Task<Trace>;
+  /** The live objects of a paused game, read as a frame. */
+  present(): Task<FrameView>;
 }
+
+/** Registered, so that a tool from one copy of tickback finds the internals of a rewind from another. */
+export const INTERNALS: unique symbol = Symbol.for('tickback.parts');
 
 /** Undefined for a rewind that is not enabled. */
-export function partsOf(rewind: Rewind, caller: string): Parts | undefined {
+export function internalsOf(rewind: Rewind, caller: string): Internals | undefined {
   if (typeof (rewind as Partial<Rewind> | undefined)?.loop !== 'function') {
     throw new TickbackError('BAD_ARGUMENT', `${caller}() needs a rewind. Pass what createRewind() returned.`);
   }
-  return (rewind as { [PARTS]?: Parts })[PARTS];
+  const internals = (rewind as { [INTERNALS]?: Internals })[INTERNALS];
+  if (!internals || internals.version === SHARING_VERSION) return internals;
+  const message = `${caller}() was given a rewind from another version of tickback. Make the program load one version: npm ls tickback shows which it has.`;
+  throw new TickbackError('BAD_ARGUMENT', message);
 }

@@ -15,5 +15,5 @@ export type {
   Recording,
   RootCoverage,
 } from '../recording/types.js';
-export type { ReplayOptions, ReplayResult } from '../replay/replay.js';
+export type { ReplayOptions, ReplayResult } from '../replay/result.js';
 export type { Write } from '../why/why.js';

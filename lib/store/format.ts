@@ -70,7 +70,7 @@ export const BOXED = 0x7ffc0000;
 export const BOXED_PROXY = 0x7ffc0001;
 
 /** An array index that holds nothing. */
-export const HOLE: unique symbol = Symbol('hole');
+export const HOLE: unique symbol = Symbol.for('tickback.hole');
 
 /** The first handles stand for these values, and have no row. */
 export const CONSTANTS: readonly unknown[] = [undefined, null, false, true, NaN, HOLE];

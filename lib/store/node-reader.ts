@@ -1,3 +1,4 @@
+import { shared } from '../base/shared.js';
 import { damaged } from './bytes.js';
 import type { Dictionary } from './dictionary.js';
 import {
@@ -16,13 +17,16 @@ import {
 import { readText } from './text.js';
 import { type Elements, viewOver } from './views.js';
 
-/** A recorded object, or something kept by reference. A reader gives the same instance for the same node. */
-export class Node {
+class NodeRef {
   constructor(
     readonly handle: number,
     readonly id: number,
   ) {}
 }
+
+/** A recorded object, or something kept by reference. A reader gives the same instance for the same node. */
+export type Node = NodeRef;
+export const Node: typeof NodeRef = shared('Node', NodeRef);
 
 export type Value = string | number | bigint | boolean | null | undefined | typeof HOLE | Node;
 

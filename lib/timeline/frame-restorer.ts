@@ -1,13 +1,14 @@
 import { messageOf, TickbackError, warn } from '../base/errors.js';
 import type { Capture } from '../capture/capture.js';
-import type { ResolvedFrame } from '../capture/restore/resolved-frame.js';
-import { rootHandles } from '../capture/restore/patch.js';
+import { Patch, rootHandles } from '../capture/restore/patch.js';
+import { ResolvedFrame } from '../capture/restore/resolved-frame.js';
 import { applyBinding, Restorer } from '../capture/restore/restore.js';
 import type { Root } from '../capture/root.js';
 import { pathOf } from '../recording/query/value-ref.js';
 import { refOf } from '../recording/query/walk.js';
-import { Handle, hasShape, Kind } from '../store/format.js';
+import { CONSTANTS, FIRST_NODE, Handle, hasShape, Kind } from '../store/format.js';
 import { type Node, NodeReader } from '../store/node-reader.js';
+import type { Branch } from './branch.js';
 
 /** Puts a frame into the live objects, and then lets the game's own code react. */
 export class FrameRestorer {
@@ -50,6 +51,22 @@ export function runAfterRestore(resolved: ResolvedFrame): TickbackError | undefi
   return roots
     .map((root) => attempt(root, 'afterRestore', () => root.afterRestore?.(objectsOf(root, resolved))))
     .find(Boolean);
+}
+
+/** Makes again the writes that the game made after the branch's last frame, which a restore of that frame undid. */
+export function redoOpenFrame(branch: Branch): TickbackError | undefined {
+  const { out } = branch.capture.writer;
+  if (out.length === 0) return undefined;
+  const { last } = branch.ring;
+  const { cursor } = branch.playhead.at(last);
+  const { dictionary } = cursor;
+  const valueOf = (handle: number): unknown =>
+    handle < FIRST_NODE ? CONSTANTS[handle] : branch.objects.valueAt(dictionary, handle, last + 1);
+  const resolved = new ResolvedFrame(dictionary, valueOf);
+  const patch = new Patch(resolved, true);
+  cursor.applyOpenFrame(out.bytes.subarray(0, out.length), patch);
+  patch.apply();
+  return patch.isEmpty ? undefined : runAfterRestore(resolved);
 }
 
 function objectsOf({ policy }: Root, resolved: ResolvedFrame): Iterable<object> {

@@ -1,28 +1,26 @@
 import { messageOf, TickbackError, warn } from '../base/errors.js';
 import type { Task } from '../base/task.js';
 import { Capture } from '../capture/capture.js';
+import { isSmall } from '../capture/restore/restore.js';
 import { tooLarge } from '../capture/scan/too-large.js';
 import { History } from '../recording/recording.js';
 import { Op } from '../store/format.js';
 import { StateTooLarge } from '../store/frame-writer.js';
 import { Branch } from './branch.js';
 import { Discarded } from './discarded.js';
+import type { Notes } from './notes.js';
 import type { Roots } from './roots.js';
 import type { Settings } from './settings.js';
 
-/** How many nodes a part of a scan places, and how many it frees. */
-const NODES_IN_PART = 1024;
-
-/** A step in the making of a frame. */
+/** The stages in the making of a frame, in their order. */
 export type Phase =
-  /** Takes in writes made outside an update. More can follow, until the update starts. */
+  /** Scans for writes made outside an update. It can be repeated until the update starts. */
   | 'outside'
-  /** The same, in parts until the capture is settled. Any other scan finishes it first. */
-  | 'first part'
-  | 'next part'
   | 'start update'
+  /** Scans for the update's writes. */
   | 'update'
   | 'start hooks'
+  /** Scans for the writes of `afterUpdate` hooks. */
   | 'hooks'
   | 'commit';
 
@@ -31,11 +29,10 @@ export function advance(branch: Branch, roots: Roots, phase: Phase): void {
   if (phase === 'commit') branch.commit();
   else if (phase === 'start update') capture.writer.out.byte(Op.UpdateStart);
   else if (phase === 'start hooks') capture.writer.out.byte(Op.UpdateEnd);
-  else if (phase === 'next part') capture.settle(NODES_IN_PART);
   else {
     roots.sample();
     if (phase === 'update') capture.scanUpdate();
-    else capture.scanOutside(phase === 'hooks', phase === 'first part' ? NODES_IN_PART : undefined);
+    else capture.scanOutside(phase === 'hooks');
   }
 }
 
@@ -60,6 +57,10 @@ export class Recorder {
     return this.branch.ring.chunks.length === 0;
   }
 
+  get notes(): Notes {
+    return this.branch.notes;
+  }
+
   /** If this throws or stops the recording, the open frame is dropped. Its changes are seen again by the next scan. */
   advance(phase: Phase, mayRetry = true): void {
     if (this.isStopped) return;
@@ -69,7 +70,7 @@ export class Recorder {
       this.isScanning = false;
     } catch (error) {
       this.isScanning = false;
-      // A field that has become a getter throws in the quick comparison, and a close look leaves it alone.
+      // A field that has become a getter throws in the quick comparison, and a full scan leaves it alone.
       const retries = mayRetry && !(error instanceof StateTooLarge) && !(error instanceof TickbackError);
       if (!retries) return this.recover(error);
       this.dropOpenFrame();
@@ -81,17 +82,15 @@ export class Recorder {
     this.branch.evict();
   }
 
-  /** Takes in outside writes, in as many steps as they need. */
-  *advanceInParts(): Task<void> {
-    for (this.advance('first part'); !this.branch.capture.isSettled; this.advance('next part')) yield;
+  /** A small state gets a full scan, so that a seek cannot lose a key that only the rolling check would have found. */
+  scanBeforePause(): void {
+    if (this.isEmpty) return;
+    const { capture } = this.branch;
+    if (isSmall(capture.dictionary)) capture.markAllDirty(true);
+    this.advance('outside');
   }
 
-  /** Call it before reading the tip, which is not whole between those steps. */
-  finishParts(): void {
-    while (!this.branch.capture.isSettled && !this.isScanning) this.advance('next part');
-  }
-
-  /** Makes another branch the live one. One that is over the limits, as a long file is, stays whole until its next frame. */
+  /** Makes another branch the live one. A branch that is over the limits, such as a long file's, stays whole until its next frame. */
   switchTo(branch: Branch, keepsOld: boolean): void {
     const old = this.branch;
     old.dispose();

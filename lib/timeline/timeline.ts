@@ -2,232 +2,250 @@ import { Subject } from 'rxjs';
 import { A_NUMBER, AN_INTEGER, checkArgument } from '../base/check.js';
 import { TickbackError } from '../base/errors.js';
 import { Hooks } from '../base/hooks.js';
-import { ResolvedFrame } from '../capture/restore/resolved-frame.js';
-import { Patch } from '../capture/restore/patch.js';
-import { isSmall } from '../capture/restore/restore.js';
 import type { FrameView } from '../recording/frame-view.js';
 import { frameOutside } from '../store/cursor.js';
-import { CONSTANTS, FIRST_NODE } from '../store/format.js';
 import type { Branch } from './branch.js';
-import { FrameRestorer, runAfterRestore } from './frame-restorer.js';
-import type { Recorder } from './recorder.js';
-import type { LoopPhase, Roots } from './roots.js';
+import { FrameRestorer, redoOpenFrame, runAfterRestore } from './frame-restorer.js';
+import { type Counts, Guard } from './guard.js';
+import { Recorder } from './recorder.js';
+import { type LoopPhase, Roots } from './roots.js';
+import type { Settings } from './settings.js';
+import { LIVE, type Move, shownIn, type State, stateAfter } from './state.js';
 
 export interface FrameEvent {
   frame: number;
   cause: 'record' | 'restore';
 }
 
-/** What stops in a pause and is rewound with the game: the clock and the generator. */
+/** The game's clock and random generator, which stop in a pause and are rewound with the game. */
 export interface GameClock {
   stop(): void;
   run(): void;
   rewindTo(view: FrameView): void;
 }
 
-/** The game's own code that is running, called by the rewind. Time cannot be moved from inside it. */
+/** The game's own code that the rewind is running. Time cannot be moved from inside it. */
 export type Activity = 'an update' | 'an afterUpdate hook' | 'a restore' | 'a replay';
 
-/** Where in its history the game stands, and the moves from there. */
+/** Owns the state of time: where in its history the game stands. Every change of that state goes through `move`. */
 export class Timeline {
   readonly events = new Subject<FrameEvent>();
   /** These run when the game is about to go on from a restored frame. */
   readonly beforeResume = new Hooks();
   readonly restorer = new FrameRestorer();
-  activity: Activity | undefined;
-  paused = false;
-  /** Frames a tick while playing back, and otherwise 0. */
-  speed = 0;
-  /** The next update must look for outside writes, even where that is switched off. */
-  hasEdits = false;
-  isDisposed = false;
-  /** How often a pause or a seek has been asked for. One that changes nothing still outranks an earlier resume in steps. */
-  halts = 0;
-  /** A tool's work that the game waits for: it misses its ticks, but stays live. Any move or edit ends the wait. */
-  waitsFor: object | undefined;
-  /** A replay's result, which the live objects show until a seek drops it or a resume keeps it. */
-  private rerun: Branch | undefined;
-  /** The frame that was restored, if any has been since the game left live. */
-  private restored: number | undefined;
-  private pausesAfterFrame = false;
-  private fraction = 0;
+  readonly roots: Roots;
+  readonly recorder: Recorder;
+  private state: State = LIVE;
+  private activity: Activity | undefined;
+  private readonly counts: Counts = { moves: 0, edits: 0, pauses: 0 };
+  private wasEditedInPause = false;
 
   constructor(
-    readonly recorder: Recorder,
-    readonly roots: Roots,
-    private readonly ambient: GameClock,
-  ) {}
+    limits: Omit<Settings, 'roots' | 'names'>,
+    names: Map<unknown, string>,
+    private readonly clock: GameClock,
+  ) {
+    this.roots = new Roots(() => this.loopPhase, names);
+    this.recorder = new Recorder({ ...limits, roots: this.roots.table, names }, this.roots);
+  }
+
+  get mode(): State['name'] {
+    return this.state.name;
+  }
+
+  /** True while the game must not update. */
+  get paused(): boolean {
+    const { name } = this.state;
+    return name === 'paused' || name === 'playing';
+  }
+
+  /** Frames a tick while playing back, and otherwise 0. */
+  get speed(): number {
+    return this.state.name === 'playing' ? this.state.speed : 0;
+  }
 
   get frame(): number {
-    return this.rerun?.ring.last ?? this.restored ?? this.recorder.branch.ring.last;
+    const shown = shownIn(this.state);
+    return typeof shown === 'number' ? shown : this.shownBranch.ring.last;
   }
 
-  /** Whether the game must not update. */
-  get isStill(): boolean {
-    return this.paused || this.waitsFor !== undefined;
-  }
-
-  get loopPhase(): LoopPhase {
-    if (this.activity === 'an update') return 'update';
-    return this.activity === 'a replay' ? 'replay' : this.paused ? 'pause' : 'between';
-  }
-
-  /** The branch whose objects are live: a replay's while it runs or is shown. */
+  /** The branch whose objects are live: a replay's while it runs or is shown, and otherwise the history's. */
   get shownBranch(): Branch {
-    return this.rerun ?? this.recorder.branch;
+    const shown = shownIn(this.state);
+    return typeof shown === 'object' ? shown : this.recorder.branch;
   }
 
-  /** The frame that the live objects show, without moving any cursor. Undefined before the first frame. */
+  get showsReplay(): boolean {
+    return this.shownBranch !== this.recorder.branch;
+  }
+
+  /** The frame that the live objects show. Undefined before the first frame. */
   get view(): FrameView | undefined {
-    this.recorder.finishParts();
-    const { branch, isEmpty } = this.recorder;
-    if (this.rerun || this.restored === undefined) return isEmpty ? undefined : (this.rerun ?? branch).tip;
-    return branch.playhead.at(this.restored);
+    const shown = shownIn(this.state);
+    if (typeof shown === 'number') return this.recorder.branch.playhead.at(shown);
+    return this.recorder.isEmpty ? undefined : this.shownBranch.tip;
+  }
+
+  /** Whether a paused game holds edits that no frame has yet. */
+  get hasUnrecordedEdits(): boolean {
+    return this.wasEditedInPause && this.paused;
+  }
+
+  /** Whether the game's own code is running, called by the rewind. */
+  get isBusy(): boolean {
+    return this.activity !== undefined;
+  }
+
+  get isReplaying(): boolean {
+    return this.activity === 'a replay';
+  }
+
+  /** The frame that a resume would start a new branch from. Undefined if it would need none. */
+  get forkPoint(): number | undefined {
+    const shown = shownIn(this.state);
+    const { branch, isStopped } = this.recorder;
+    return typeof shown === 'number' && (shown !== branch.ring.last || isStopped) ? shown : undefined;
+  }
+
+  guard(): Guard {
+    return new Guard(this.counts);
   }
 
   pause(): void {
-    if (this.activity === 'a replay') return;
-    this.speed = 0;
-    this.halts++;
-    if (this.paused || this.isDisposed) return;
-    if (this.activity || this.recorder.isScanning) this.pausesAfterFrame = true;
+    if (this.isReplaying) return;
+    this.counts.pauses++;
+    if (this.mode === 'playing') this.move({ name: 'pause' });
+    else if (this.mode === 'live' && (this.isBusy || this.recorder.isScanning))
+      this.move({ name: 'pause after frame' });
     else this.leaveLive();
+  }
+
+  /** Pauses, and spoils every guard, so that work which is under way gives way to the caller's. */
+  interrupt(): void {
+    this.leaveLive();
+    this.move({ name: 'pause' });
   }
 
   seek(frame: number): void {
     this.checkIdle('seek');
     const { ring } = this.recorder.branch;
     if (!Number.isInteger(frame) || !ring.chunkAt(frame)) throw frameOutside(ring, frame);
-    this.speed = 0;
-    this.halts++;
-    this.show(frame);
+    this.pause();
+    this.announceRestore(this.restore(frame));
   }
 
   step(frames = 1): void {
     this.checkIdle('step');
     checkArgument('The number of frames to step', frames, AN_INTEGER);
-    if (frames > 0 && (this.rerun || this.frame === this.recorder.branch.ring.last)) {
+    if (frames > 0 && (this.showsReplay || this.frame === this.recorder.branch.ring.last)) {
       this.resume();
-      this.pausesAfterFrame = true;
-    } else this.seek(this.nearest(this.frame + frames, frames));
+      this.move({ name: 'pause after frame' });
+    } else this.seek(this.nearestFrame(this.frame + frames, frames));
   }
 
   play(speed = 1): void {
     this.checkIdle('play');
     checkArgument('The speed', speed, A_NUMBER);
     this.pause();
-    this.speed = speed;
-    this.fraction = 0;
+    if (speed !== 0) this.move({ name: 'play', speed });
   }
 
-  /** The frame that a resume would start a new branch from, if it would. */
-  get forkPoint(): number | undefined {
-    const { recorder, restored } = this;
-    return !this.rerun && (restored !== recorder.branch.ring.last || recorder.isStopped) ? restored : undefined;
-  }
-
-  /** `fork` is that branch, from a caller that has made it in steps. */
+  /** `fork` is the branch from `forkPoint`, if the caller has made it in slices. */
   resume(fork?: Branch): void {
     this.checkIdle('resume');
-    this.waitsFor = undefined;
-    this.pausesAfterFrame = false;
-    if (!this.paused) return;
-    const { recorder, restored, rerun, forkPoint } = this;
-    if (rerun || restored !== undefined) this.beforeResume.run();
+    if (!this.paused) return this.move({ name: 'resume' });
+    const { recorder, forkPoint } = this;
+    const shown = shownIn(this.state);
+    if (shown !== 'present') this.beforeResume.run();
     let failure: TickbackError | undefined;
-    if (rerun) recorder.switchTo(rerun, true);
+    if (typeof shown === 'object') recorder.switchTo(shown, true);
     else if (forkPoint !== undefined) {
       recorder.switchTo(fork ?? recorder.branch.fork(forkPoint), forkPoint < recorder.branch.ring.last);
-    } else if (restored !== undefined) failure = this.during('a restore', () => this.redoPendingWrites());
+    } else if (shown !== 'present') failure = this.during('a restore', () => redoOpenFrame(recorder.branch));
     this.roots.resume();
     this.restorer.reset();
-    this.rerun = this.restored = undefined;
-    this.paused = false;
-    this.speed = 0;
-    this.hasEdits = true;
-    this.ambient.run();
+    this.move({ name: 'resume' });
     if (failure) throw failure;
   }
 
-  /** One tick of the game's loop while it is paused. */
-  idle(): void {
-    const { speed } = this;
-    if (speed === 0 || this.waitsFor || this.recorder.isEmpty) return;
-    const frames = Math.trunc((this.fraction += speed) * (1 + Number.EPSILON * 4));
-    this.fraction -= frames;
+  /** Runs a tool's code that may write to the state. Its writes are recorded with the next frame and, in a pause, drawn. */
+  edit<T>(action: () => T): T {
+    if (this.isBusy) return action();
+    // Playback's next frame would drop the edit.
+    if (this.mode === 'playing') this.move({ name: 'pause' });
+    this.counts.edits++;
+    this.wasEditedInPause ||= this.paused;
+    const result = action();
+    const redraws = this.paused && this.view && [...this.roots.table.values()].some((root) => root.afterRestore);
+    const failure = redraws && runAfterRestore(this.shownBranch.resolveFrame(this.frame));
+    if (failure) throw failure;
+    return result;
+  }
+
+  /** Call it for each tick of the game's loop that runs no update. While playing back, it moves the playhead. */
+  tickPaused(): void {
+    const { state } = this;
+    if (state.name !== 'playing' || this.recorder.isEmpty) return;
+    const frames = Math.trunc((state.fraction += state.speed) * (1 + Number.EPSILON * 4));
+    state.fraction -= frames;
     const { first, last } = this.recorder.branch.ring;
-    const target = this.nearest(this.frame + frames, speed);
-    if (target === (speed > 0 ? last : first)) this.speed = 0;
-    if (target !== this.frame) this.show(target);
+    const target = this.nearestFrame(this.frame + frames, state.speed);
+    if (target === (state.speed > 0 ? last : first)) this.move({ name: 'pause' });
+    if (target !== this.frame) this.announceRestore(this.restore(target));
   }
 
-  /** Call it once a live frame is over. `stored` is false if recording has stopped. */
-  ticked(stored: boolean, endsTick: boolean): void {
-    if (this.pausesAfterFrame && endsTick) this.leaveLive();
-    if (stored && this.events.observed) this.events.next({ frame: this.frame, cause: 'record' });
+  /** Call it once a live frame is over. `endsTick` is false for the frame that the first tick stores before its update. */
+  frameEnded(endsTick: boolean): void {
+    const { state } = this;
+    const isStored = !this.recorder.isStopped;
+    this.wasEditedInPause = false;
+    if (endsTick && state.name === 'live' && state.pausesAfterFrame) this.leaveLive();
+    if (isStored && this.events.observed) this.events.next({ frame: this.frame, cause: 'record' });
   }
 
-  /** Restores a frame and tells nobody, for a replay or a `why` to start from. */
-  rewindTo(frame: number): TickbackError | undefined {
-    this.leaveLive();
+  /** Writes a frame into the live objects without telling subscribers. Returns the first failure of the game's own hooks. */
+  restore(frame: number): TickbackError | undefined {
     const { branch } = this.recorder;
     const resolved = branch.resolveFrame(frame);
-    // After a replay the objects may have keys that the capture has never seen.
-    const capture = this.rerun ? undefined : branch.capture;
-    this.rerun?.dispose();
-    this.rerun = undefined;
-    this.restored = frame;
-    this.ambient.rewindTo(branch.playhead);
+    // After a replay the objects may have keys that the history's capture has never seen.
+    const capture = this.showsReplay ? undefined : branch.capture;
+    this.move({ name: 'show', shown: frame });
+    this.clock.rewindTo(branch.playhead);
     return this.during('a restore', () => this.restorer.show(resolved, capture));
   }
 
-  /** The live objects are at the end of this branch, which is not the live one. */
-  showRerun(branch: Branch): void {
-    this.rerun = branch;
-    this.speed = 0;
+  /** From now on the live objects are at the end of this branch, which a replay records into. */
+  showReplay(branch: Branch): void {
+    this.move({ name: 'show', shown: branch });
   }
 
-  /** Brings back the original objects of a frame that a replay has reached with no difference. */
-  endMatchingRerun(): void {
+  /** Brings back the original objects of the frame that a replay has reached with no difference. */
+  endMatchingReplay(): void {
     const { frame } = this;
     this.checkIdle('replay');
-    this.rerun?.dispose();
-    this.rerun = undefined;
-    this.show(frame);
+    this.move({ name: 'show', shown: frame });
+    this.announceRestore(this.restore(frame));
   }
 
-  /** Lets the game and the subscribers react to a replay's result. */
-  announceRerun(): void {
-    const failure = this.during('a restore', () => runAfterRestore(this.shownBranch.capture.resolved));
-    this.announce();
-    if (failure) throw failure;
-  }
-
-  private announce(): void {
-    this.events.next({ frame: this.frame, cause: 'restore' });
+  /** Lets the game and the subscribers react to the state that a replay has left. */
+  announceReplay(): void {
+    this.announceRestore(this.during('a restore', () => runAfterRestore(this.shownBranch.capture.resolved)));
   }
 
   /** Replaces the history, and pauses at its last frame. */
   adopt(branch: Branch): void {
-    this.rerun?.dispose();
-    this.rerun = undefined;
+    this.move({ name: 'pause' });
+    this.move({ name: 'show', shown: branch.ring.last });
     this.recorder.switchTo(branch, !this.recorder.isEmpty);
-    this.paused = true;
-    this.pausesAfterFrame = false;
-    this.speed = 0;
-    this.restored = branch.ring.last;
-    const resolved = branch.resolveFrame(this.restored);
-    this.ambient.stop();
-    this.ambient.rewindTo(branch.playhead);
-    const failure = this.during('a restore', () => this.restorer.show(resolved, undefined));
-    this.announce();
-    if (failure) throw failure;
+    const resolved = branch.resolveFrame(branch.ring.last);
+    this.clock.rewindTo(branch.playhead);
+    this.announceRestore(this.during('a restore', () => this.restorer.show(resolved, undefined)));
   }
 
+  /** Runs the game's own code. All that a replay runs counts as that replay. */
   during<T>(activity: Activity, action: () => T): T {
     const outer = this.activity;
-    this.activity = activity;
-    this.waitsFor = undefined;
+    if (outer !== 'a replay') this.activity = activity;
     try {
       return action();
     } finally {
@@ -236,66 +254,55 @@ export class Timeline {
   }
 
   checkIdle(method: string): void {
-    if (this.isDisposed)
+    if (this.mode === 'disposed')
       throw new TickbackError('DISPOSED', `${method}() was called after dispose(). Create a new rewind.`);
-    if (!this.activity && !this.recorder.isScanning) return;
+    if (!this.isBusy && !this.recorder.isScanning) return;
     const message = `${method}() was called from inside ${this.activity ?? 'a function given to track or bind'}. Call it between ticks: from a key handler, or after the looped function returns.`;
     throw new TickbackError('BUSY', message);
   }
 
   dispose(): void {
-    this.rerun?.dispose();
-    this.rerun = this.restored = this.waitsFor = undefined;
-    this.paused = false;
-    this.isDisposed = true;
+    this.move({ name: 'dispose' });
     this.roots.clear();
     this.recorder.clear();
-    this.ambient.run();
     this.events.complete();
   }
 
-  private show(frame: number): void {
-    const failure = this.rewindTo(frame);
-    this.announce();
+  private move(move: Move): void {
+    const { shownBranch, mode } = this;
+    this.state = stateAfter(this.state, move);
+    if (mode === 'live' && this.mode === 'live') return;
+    this.counts.moves++;
+    if (move.name === 'show') this.wasEditedInPause = false;
+    if (shownBranch !== this.shownBranch && shownBranch !== this.recorder.branch) shownBranch.dispose();
+    if (this.paused) this.clock.stop();
+    else this.clock.run();
+  }
+
+  /** Writes that no frame has yet go into the open frame, where a seek cannot lose them. If that fails, the game stays live. */
+  private leaveLive(): void {
+    if (this.mode !== 'live') return;
+    this.move({ name: 'resume' });
+    this.recorder.scanBeforePause();
+    this.move({ name: 'pause' });
+  }
+
+  private announceRestore(failure: TickbackError | undefined): void {
+    this.events.next({ frame: this.frame, cause: 'restore' });
     if (failure) throw failure;
   }
 
+  private get loopPhase(): LoopPhase {
+    if (this.activity === 'an update') return 'update';
+    return this.isReplaying ? 'replay' : this.paused ? 'pause' : 'between';
+  }
+
   /** The frame of the history nearest to `frame`, skipping in that direction any that a damaged file lost. */
-  private nearest(frame: number, direction: number): number {
+  private nearestFrame(frame: number, direction: number): number {
     const { ring } = this.recorder.branch;
     const clamped = Math.max(ring.first, Math.min(ring.last, frame));
     if (ring.chunkAt(clamped) || ring.chunks.length === 0) return clamped;
     const next = ring.chunks.findIndex((chunk) => chunk.first > clamped);
     return direction > 0 ? ring.chunks[next].first : ring.chunks[next - 1].last;
-  }
-
-  /** Writes that no frame has yet are taken into the open frame, where a seek cannot lose them. */
-  private leaveLive(): void {
-    const { recorder } = this;
-    this.pausesAfterFrame = false;
-    if (this.paused) return;
-    this.waitsFor = undefined;
-    if (!recorder.isEmpty) {
-      if (isSmall(recorder.branch.capture.dictionary)) recorder.branch.capture.markAllDirty(true);
-      recorder.advance('outside');
-    }
-    this.paused = true;
-    this.ambient.stop();
-  }
-
-  private redoPendingWrites(): TickbackError | undefined {
-    const { branch } = this.recorder;
-    const { out } = branch.capture.writer;
-    if (out.length === 0) return undefined;
-    const { last } = branch.ring;
-    const { cursor } = branch.playhead.at(last);
-    const { dictionary } = cursor;
-    const valueOf = (handle: number): unknown =>
-      handle < FIRST_NODE ? CONSTANTS[handle] : branch.objects.valueAt(dictionary, handle, last + 1);
-    const resolved = new ResolvedFrame(dictionary, valueOf);
-    const patch = new Patch(resolved, true);
-    cursor.applyOpenFrame(out.bytes.subarray(0, out.length), patch);
-    patch.apply();
-    return patch.isEmpty ? undefined : runAfterRestore(resolved);
   }
 }

@@ -1,17 +1,17 @@
 import { NEW_TURN, runSync, type Task } from '../base/task.js';
 import type { ResolvedFrame } from '../capture/restore/resolved-frame.js';
-import type { Driver } from '../loop/driver.js';
+import type { FrameRunner } from '../loop/frame-runner.js';
 import { moveTo } from '../recording/move-to.js';
 import type { Branch } from '../timeline/branch.js';
 import { advance, explain } from '../timeline/recorder.js';
 import type { Timeline } from '../timeline/timeline.js';
 
 /**
- * Runs `action` in one step, and in that step puts back the live objects, edits and pending writes included, and the
+ * Runs `action` in one slice, and in that slice puts back the live objects, edits and pending writes included, and the
  * clock and generator. The action is given a function that restores a frame.
  */
-export function* withRollback<T>(driver: Driver, action: (show: (resolved: ResolvedFrame) => void) => T): Task<T> {
-  const { timeline, clock } = driver.parts;
+export function* withRollback<T>(runner: FrameRunner, action: (show: (resolved: ResolvedFrame) => void) => T): Task<T> {
+  const { timeline, clock } = runner;
   const { recorder, restorer } = timeline;
   // Capturing a large state from nothing is a long task. A fork of the frame shown needs only a scan to catch up.
   timeline.checkIdle('why');
@@ -43,7 +43,7 @@ export function* withRollback<T>(driver: Driver, action: (show: (resolved: Resol
   }
 }
 
-/** Its last step leaves the fork equal to the live objects, with the keys that the rolling check has yet to find. */
+/** Its last slice leaves the fork equal to the live objects, with the keys that the rolling check has yet to find. */
 function* catchUp(fork: Branch, timeline: Timeline): Task<void> {
   function* scan(): Task<void> {
     yield NEW_TURN;
@@ -51,7 +51,7 @@ function* catchUp(fork: Branch, timeline: Timeline): Task<void> {
     advance(fork, timeline.roots, 'outside');
   }
   try {
-    // The first scan is the dear one, and the second sees what the game has done since.
+    // The first scan is the slow one, and the second sees what the game has done since.
     yield* scan();
     yield* fork.capture.fullScan();
     yield* scan();

@@ -11,7 +11,7 @@ export type Report = <T>(key: PropertyKey | undefined, entry: Entry, write: () =
 const VIEW_MUTATOR = /^(?:set|write|fill$|copyWithin$|sort$|reverse$)/;
 
 /**
- * A proxy that sees what no snare can: a delete, a new length, a write to a sealed object or a typed array. It forwards
+ * A proxy that sees what no write hook can: a delete, a new length, a write to a sealed object or a typed array. It forwards
  * everything, so one that the game keeps goes on working.
  */
 export function spyOn(object: object, report: Report): object {

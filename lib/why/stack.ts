@@ -1,5 +1,5 @@
 import type { Entry } from '../capture/observe/watch.js';
-import { UPDATE_CALLER } from '../loop/driver.js';
+import { UPDATE_CALLER } from '../loop/frame-runner.js';
 
 const STACK_LINES = 50;
 const ROOT_METHOD = /\b(?:track|proxy|bind|untrack)(?: \(|@)/;

@@ -2,7 +2,7 @@ import type { Task } from '../base/task.js';
 import { canProxy, classOf } from '../capture/classify/class-info.js';
 import { proxyOf } from '../capture/observe/proxy.js';
 import type { ResolvedFrame } from '../capture/restore/resolved-frame.js';
-import type { Driver } from '../loop/driver.js';
+import type { FrameRunner } from '../loop/frame-runner.js';
 import type { MovingView, Source } from '../recording/frame-view.js';
 import { moveTo } from '../recording/move-to.js';
 import { differenceTask } from '../recording/query/diff.js';
@@ -15,7 +15,7 @@ import { type FoundChange, type WatchTarget, watchTargetOf } from './watch-targe
 import { type FallbackProbes, runWatched, type TraceResult } from './watched-run.js';
 import type { NearbyWrite } from './watchpoint.js';
 
-/** It has one of the two. */
+/** It has either a stack or a reason. */
 export interface Trace {
   /** Starts at the game's own line. */
   stack?: string;
@@ -33,9 +33,9 @@ const UNSEEN = 'That kind of write is seen only where the update gets the object
 
 const MAX_NEARBY_FIELDS = 64;
 
-/** Finds the line that made a change. Each step that touches the game puts it back. */
-export function* traceTask(driver: Driver, source: Source, change: FoundChange): Task<Trace> {
-  const { recorder, roots } = driver.parts.timeline;
+/** Finds the line that made a change. Each slice that touches the game puts it back as it was. */
+export function* traceTask(runner: FrameRunner, source: Source, change: FoundChange): Task<Trace> {
+  const { recorder, roots } = runner.timeline;
   const { branch } = recorder;
   const start = change.frame - 1;
   const isThere = (): boolean => recorder.branch === source && branch.ring.chunkAt(start) !== undefined;
@@ -45,12 +45,12 @@ export function* traceTask(driver: Driver, source: Source, change: FoundChange):
     if (isThere()) feeder.startAt(start);
     return feeder;
   }
-  /** Runs the tick once for each playback, and returns what the first run saw. */
+  /** Runs the tick once for each feeder, and returns what the first run saw. */
   function rerunWatched(target: WatchTarget, ...runs: [InputFeeder, FallbackProbes?][]): Task<TraceResult | undefined> {
-    return withRollback(driver, (show) => {
+    return withRollback(runner, (show) => {
       const results = (isThere() ? runs : []).map(([feeder, probes]) => {
         show(feeder.opening);
-        return runWatched(driver, feeder, target, probes);
+        return runWatched(runner, feeder, target, probes);
       });
       return results[0];
     });
@@ -63,7 +63,7 @@ export function* traceTask(driver: Driver, source: Source, change: FoundChange):
   const feeder = yield* prepare();
   const first = yield* rerunWatched(target, [feeder]);
   if (!first) return { reason: isThere() ? NOT_STATE : GONE };
-  if (!first.isFaithful) return { reason: driver.parts.outsideWrites ? OTHER_COURSE : MAYBE_OUTSIDE };
+  if (!first.isFaithful) return { reason: runner.options.outsideWrites ? OTHER_COURSE : MAYBE_OUTSIDE };
   if (first.stack) return { stack: first.stack };
   if (first.isDerived) return { reason: DERIVED };
 
@@ -93,7 +93,7 @@ function canSpyOn(resolved: ResolvedFrame, handle: number): boolean {
   return kind === Kind.View || (isOrdinary && canProxy(Kind.Object, classOf(object)) && !proxyOf(object));
 }
 
-/** Some plain fields that differ between a playback's frame and the next. */
+/** Some plain fields that differ between a feeder's frame and the next. */
 function* nearbyWritesOf({ view, resolved }: InputFeeder, next: MovingView): Task<NearbyWrite[]> {
   const pairs = yield* differenceTask(view, next, [[topOf(view.reader), topOf(next.reader)]]);
   const nearbyWrites: NearbyWrite[] = [];

@@ -12,7 +12,7 @@ export interface FoundChange {
   readonly isRemoval: boolean;
 }
 
-/** What a trap must watch in order to see a change. */
+/** What a watchpoint must watch in order to see a change. */
 export interface WatchTarget {
   readonly path: Path;
   /** The change is in the object at the path: a list's order or members, a Date's time. */

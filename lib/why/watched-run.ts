@@ -1,8 +1,7 @@
 import { isObject } from '../base/check.js';
-import type { Driver } from '../loop/driver.js';
+import type { FrameRunner } from '../loop/frame-runner.js';
 import type { ValueRef } from '../recording/query/value-ref.js';
 import type { InputFeeder } from '../replay/input-feeder.js';
-import { asRerun } from '../replay/rerun.js';
 import { hasShape, Kind } from '../store/format.js';
 import { Node } from '../store/node-reader.js';
 import { MISSING, type Route, routeOf } from './route.js';
@@ -10,7 +9,7 @@ import { plant, type Report, spyOn } from './spy.js';
 import type { WatchTarget } from './watch-target.js';
 import { type Hit, type NearbyWrite, type Spied, Watchpoint } from './watchpoint.js';
 
-/** For a change that the snares alone have missed. */
+/** For a change that the write hooks alone have missed. */
 export interface FallbackProbes {
   /** The handle of an object on the way, to put a proxy in place of. */
   readonly suspect?: number;
@@ -22,20 +21,20 @@ export interface TraceResult extends Hit {
   readonly isFaithful: boolean;
 }
 
-/** Runs the frame after the one shown, with a trap on a path. Undefined for a path that is no part of the game's state. */
+/** Runs the frame after the one shown, with a watchpoint on a path. Undefined for a path that is no part of the game's state. */
 export function runWatched(
-  driver: Driver,
+  runner: FrameRunner,
   feeder: InputFeeder,
   target: WatchTarget,
   probes: FallbackProbes = {},
 ): TraceResult | undefined {
   const { view, resolved } = feeder;
-  const { timeline, inputs, clock } = driver.parts;
-  return asRerun(driver, undefined, () => {
+  const { timeline, clock } = runner;
+  return runner.asRerun(undefined, () => {
     feeder.enterFrame();
     const routeNow = (): Route | undefined => routeOf(feeder, view.resolve(target.path)[0]);
     const routeBefore = routeNow();
-    // A binding's setter may write through the spy before there is a trap.
+    // A binding's setter may write through the spy before there is a watchpoint.
     let report: Report = (_, __, write) => write();
     let spied: Spied | undefined;
     if (probes.suspect !== undefined) {
@@ -48,18 +47,19 @@ export function runWatched(
     if (!route) return undefined;
     // The arguments and answers must agree with the state.
     if (spied && feeder.hasLiveObject(probes.suspect!)) feeder.assign(probes.suspect!, spied.spy);
-    const trap = new Watchpoint(route, target, timeline.roots, probes.nearbyWrites, spied);
-    report = trap.hearSpy.bind(trap);
+    const watchpoint = new Watchpoint(route, target, timeline.roots, probes.nearbyWrites, spied);
+    report = watchpoint.hearSpy.bind(watchpoint);
     let threw = false;
-    const value = trap.during(() => ({ threw } = feeder.runUpdate(driver, driver.sources)));
+    const source = feeder.recordedInputs(clock, runner.globals);
+    const value = watchpoint.during(() => (threw = runner.runFrame(source, undefined).thrown !== undefined));
     const [ref] = view.resolve(target.path);
     const isFaithful =
-      !inputs.missing &&
+      !source.answers.missing &&
       (!threw || view.note('error') !== undefined) &&
       clock.draws === view.note('draws') &&
       isAsRecorded(feeder, ref, value) &&
-      (!target.member || trap.members.length === view.reader.length(ref.value as Node));
-    return { ...trap.hit, isFaithful };
+      (!target.member || watchpoint.members.length === view.reader.length(ref.value as Node));
+    return { ...watchpoint.hit, isFaithful };
   });
 }
 

@@ -12,14 +12,14 @@ import { stackAbove } from './stack.js';
 import type { WatchTarget } from './watch-target.js';
 import { type Around, WriteHooks } from './write-hooks.js';
 
-/** Another field that the tick writes, where a value that cannot be trapped is looked at. */
+/** Another field that the tick writes, at whose writes a value that cannot be hooked is checked. */
 export interface NearbyWrite {
   readonly owner: object;
   readonly key: string;
   readonly path: string;
 }
 
-/** The last change: the line that made it, or else the object that it was made in and the landmarks on either side. */
+/** The last change: the line that made it, or else the object that it was made in and the nearby writes before and after it. */
 export interface Hit {
   readonly stack?: string;
   readonly owner?: unknown;
@@ -38,13 +38,13 @@ export interface Spied {
 const MAX_NEARBY_WRITES = 500;
 
 /**
- * Catches the line that changes the value at a path. Every step of the path is trapped, since replacing an object on
- * the way changes the value too. After each write the snares are set anew, along the path as it then is.
+ * Catches the line that changes the value at a path. Every object along the path is hooked, since replacing an object on
+ * the way changes the value too. After each write the hooks are set anew, along the path as it then is.
  */
 export class Watchpoint {
   /** Undefined while the value has not changed. */
   hit: Hit | undefined;
-  /** Those of the object at the path, if the change is inside it. */
+  /** The members of the object at the path, if the change is inside it. */
   members: readonly unknown[] = [];
   /** By member, the last write that added or removed it. */
   private readonly moves = new Map<unknown, Hit>();
@@ -99,7 +99,7 @@ export class Watchpoint {
     return isOther ? write() : this.around(entry, write);
   }
 
-  /** It looks before the write too, so that this line is not blamed for an earlier one that no snare saw. */
+  /** It looks before the write too, so that this line is not blamed for an earlier one that no hook saw. */
   private readonly around = <T>(entry: Entry, write: () => T, nearbyWrite?: string): T => {
     if (this.isWriting) return write();
     this.look(false, undefined, nearbyWrite);

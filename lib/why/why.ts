@@ -1,35 +1,30 @@
 import { AN_INTEGER, checkArgument } from '../base/check.js';
 import { parsePath, type Path } from '../base/path.js';
-import { runSync, type Task } from '../base/task.js';
-import type { Driver } from '../loop/driver.js';
+import type { Task } from '../base/task.js';
+import type { FrameRunner } from '../loop/frame-runner.js';
 import { MovingView } from '../recording/frame-view.js';
 import { moveTo, stretchesBack } from '../recording/move-to.js';
 import { changeOf, differenceTask, type Pair } from '../recording/query/diff.js';
 import { missingPath } from '../recording/query/value-ref.js';
 import { checkRange, pairsAt } from '../recording/recording.js';
 import type { Change } from '../recording/types.js';
-import { checkCanRerun } from '../replay/rerun.js';
 import type { Branch } from '../timeline/branch.js';
 import { type Trace, traceTask } from './trace.js';
 
 export interface Write extends Change, Trace {}
 
-export function why(driver: Driver, text: string, frame?: number): Write | undefined {
-  return runSync(whyTask(driver, text, frame));
-}
-
-/** The game may go on, or be moved, between the steps. */
-export function* whyTask(driver: Driver, text: string, frame?: number): Task<Write | undefined> {
+/** The game may go on, or be moved, between the slices. */
+export function* whyTask(runner: FrameRunner, text: string, frame?: number): Task<Write | undefined> {
   const path = parsePath(text);
-  checkCanRerun(driver, 'why');
-  const { timeline } = driver.parts;
+  runner.checkCanRerun('why');
+  const { timeline } = runner;
   const { branch } = timeline.recorder;
   if (frame !== undefined) checkArgument('The frame', frame, AN_INTEGER);
   const { to } = checkRange(branch.ring, { to: frame ?? Math.min(timeline.frame, branch.ring.last) });
   const found = yield* lastChange(branch, path, to);
   if (!found) return undefined;
   const { isRemoval, ...change } = found;
-  return { ...change, ...(yield* traceTask(driver, branch, { ...change, asked: text, isRemoval })) };
+  return { ...change, ...(yield* traceTask(runner, branch, { ...change, asked: text, isRemoval })) };
 }
 
 function* lastChange(branch: Branch, path: Path, to: number): Task<(Change & { isRemoval: boolean }) | undefined> {

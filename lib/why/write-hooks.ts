@@ -13,7 +13,7 @@ const MUTATORS = new Map<Kind | undefined, readonly string[]>([
   [Kind.Date, Object.getOwnPropertyNames(Date.prototype).filter((name) => name.startsWith('set'))],
 ]);
 
-/** The value of an own field. A snare stays on an object that the update froze. */
+/** The value of an own field. A hook stays on an object that the update froze. */
 export function valueIn({ get, value }: PropertyDescriptor): unknown {
   return get && getters.has(get) ? get() : value;
 }
@@ -49,11 +49,11 @@ export class WriteHooks {
     if (!descriptor.writable || !descriptor.configurable) return;
     const isSet = (): boolean => Object.getOwnPropertyDescriptor(owner, key)?.set === set;
     function set(this: object, value: unknown): void {
-      // An object that was spawned in this tick may have got its proxy after the snare was set.
+      // An object that was spawned in this tick may have got its proxy after the hook was set.
       const isProxy = this === proxyOf(owner);
       around(isProxy ? PROXY_SET : set, () => {
         const stored = isProxy ? rawOf(value) : value;
-        // Sealing has fixed the snare in place.
+        // Sealing has fixed the hook in place.
         if (isSet()) descriptor!.value = stored;
         else Reflect.set(owner, key, stored, rawOf(this));
       });

@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { createRewind, readRecording } from 'tickback';
-import { partsOf } from '../../lib/rewind/internals.js';
 import { plain } from '../recording/file/golden/game.js';
 import { differenceBetween, snapshot } from '../support/snapshot.js';
 import { applyEdits, createCrowd, EDITS, move, NAMES } from './crowd.js';
@@ -11,8 +10,8 @@ const aBody = fc.nat(11);
 const edits = fc.array(fc.record({ name: fc.constantFrom(...Object.keys(EDITS)), a: aBody, b: aBody }), {
   maxLength: 6,
 });
-/** What the game does between the parts of a scan that takes three nodes at a time. It may be left part done. */
-const parts = fc.array(edits, { maxLength: 3 });
+/** What the game does between several scans for outside writes, all in one frame. */
+const scans = fc.array(edits, { maxLength: 3 });
 const aCommand = fc.oneof(
   {
     weight: 10,
@@ -22,12 +21,12 @@ const aCommand = fc.oneof(
       edits,
       outside: edits,
       hooked: edits,
-      parts,
+      scans,
     }),
   },
   {
     weight: 4,
-    arbitrary: fc.record({ type: fc.constantFrom('seek', 'resume', 'pending'), to: fc.nat(), edits, parts }),
+    arbitrary: fc.record({ type: fc.constantFrom('seek', 'resume', 'pending'), to: fc.nat(), edits, scans }),
   },
   { weight: 2, arbitrary: fc.record({ type: fc.constantFrom('replay', 'undo', 'load'), to: fc.nat() }) },
 );
@@ -42,7 +41,7 @@ function createGame(limits) {
 
 /** An id for each node that stands for an object. */
 function idsOf(rewind) {
-  const { nodes, dictionary } = partsOf(rewind, 'test').recorder.branch.capture;
+  const { nodes, dictionary } = rewind.history.source.capture;
   const ids = nodes.values.flatMap((object, handle) =>
     nodes.policies[handle] ? [[object, dictionary.id(handle)]] : [],
   );
@@ -68,11 +67,10 @@ function play(limits, commands) {
     rewind.resume();
   };
 
-  const scanInParts = (between) => {
-    const { capture } = partsOf(rewind, 'test').recorder.branch;
-    for (const [index, list] of between.entries()) {
-      if (index === 0) capture.scanOutside(false, 3);
-      else capture.settle(3);
+  const scanBetween = (between) => {
+    const { capture } = rewind.history.source;
+    for (const list of between) {
+      capture.scanOutside(false);
       applyEdits(game, list);
     }
   };
@@ -81,7 +79,7 @@ function play(limits, commands) {
     if (command.type === 'tick') {
       resume();
       applyEdits(game, command.outside);
-      scanInParts(command.parts);
+      scanBetween(command.scans);
       hooked = command.hooked;
       tick(command.every, command.edits);
       model[rewind.frame] = snapshot(game);
@@ -89,7 +87,7 @@ function play(limits, commands) {
     } else if (command.type === 'pending') {
       resume();
       applyEdits(game, command.edits);
-      scanInParts(command.parts);
+      scanBetween(command.scans);
       const pending = snapshot(game);
       seek(command.to);
       rewind.seek(rewind.history.last);
@@ -179,7 +177,7 @@ describe('among objects made afresh each tick', () => {
     rewind.seek(4);
     expect(given.map((pos, index) => bodies[index].pos === pos)).toEqual([true, true, true, true, true]);
     expect(given.slice(0, 4).map(({ y }) => y)).toEqual([0, 7, 7, 0]);
-    const { nodes } = partsOf(rewind, 'test').recorder.branch.capture;
+    const { nodes } = rewind.history.source.capture;
     expect(nodes.layoutOf(nodes.objects.get(named)).givenName).toBe('named');
   });
 
@@ -193,7 +191,7 @@ describe('among objects made afresh each tick', () => {
     const marks = Array.from({ length: 300 }, () => ({ at: { x: 0, y: 0 } }));
     const camera = rewind.track('camera', { marks, target: null }, { ignore: ['z'], compare: false });
     const tick = rewind.loop((index) => (move(game, 1), index && hold(camera, game.bodies[index].pos)));
-    const { nodes } = partsOf(rewind, 'test').recorder.branch.capture;
+    const { nodes } = rewind.history.source.capture;
     for (const index of [0, 0, 0, 3, 3, 5]) {
       tick(index);
       expect(nodes.layoutOf(nodes.objects.get(game.bodies[index].pos)).policy.root).toBe('game');

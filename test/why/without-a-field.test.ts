@@ -45,7 +45,7 @@ describe.each(WAYS_AND_SIZES)('under %s, in a %s state, the proxy that finds a d
     let latest, cached;
     frame(() => ((latest = game.bag), (cached ??= game.bag), delete game.bag.key));
     cached = undefined;
-    expect(topOf(rewind.why('game.bag.key'))).toContain('why-without-a-field');
+    expect(topOf(rewind.why('game.bag.key'))).toContain('without-a-field');
     expect([latest === game.bag, cached === game.bag]).toEqual([true, true]);
   });
 });

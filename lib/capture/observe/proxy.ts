@@ -1,3 +1,4 @@
+import { shared } from '../../base/shared.js';
 import { Kind } from '../../store/format.js';
 import { canProxy, classOf, kindOf } from '../classify/class-info.js';
 import type { Policy } from '../classify/policy.js';
@@ -5,11 +6,15 @@ import { isIndex } from '../classify/properties.js';
 import { arrayMethod, collectionMethod, type ProxyContext } from './proxy-methods.js';
 import { type Entry, notify, type Watched, type Watcher, WATCHERS } from './watch.js';
 
-/** By target. An object has one proxy, whichever roots and rewinds reach it. */
-const handlers = new WeakMap<object, Handler>();
-let proxiesExist = false;
-/** The handler whose proxy was last asked whether it is extensible. */
-let answered: Handler | undefined;
+/** An object has one proxy, whichever roots, rewinds and copies of tickback reach it. */
+const registry = shared('proxies', {
+  /** By target. */
+  handlers: new WeakMap<object, Handler>(),
+  hasProxies: false,
+  /** The handler whose proxy was last asked whether it is extensible. */
+  answered: undefined as Handler | undefined,
+});
+const { handlers } = registry;
 
 class Handler implements ProxyHandler<object>, Watched, ProxyContext {
   [WATCHERS]: Watcher | undefined = undefined;
@@ -97,8 +102,8 @@ class Handler implements ProxyHandler<object>, Watched, ProxyContext {
 export const PROXY_SET: Entry = Handler.prototype.set;
 
 function answer(handler: Handler | undefined): Handler | undefined {
-  const previous = answered;
-  answered = handler;
+  const previous = registry.answered;
+  registry.answered = handler;
   return previous;
 }
 
@@ -133,7 +138,7 @@ export function proxyFor(object: object, policy: Policy, isRoot = false): object
   if (!handler) return object;
   if (!handler.proxy) {
     handler.proxy = new Proxy(handler.target, handler);
-    proxiesExist = true;
+    registry.hasProxies = true;
   }
   return handler.proxy;
 }
@@ -144,15 +149,15 @@ export function watchedFor(object: object, policy: Policy): Watched | undefined 
 }
 
 export function hasProxies(): boolean {
-  return proxiesExist;
+  return registry.hasProxies;
 }
 
 export function watchedOf(object: object): Watched | undefined {
-  return proxiesExist ? handlers.get(rawOf(object)) : undefined;
+  return registry.hasProxies ? handlers.get(rawOf(object)) : undefined;
 }
 
 export function rawOf<T>(value: T): T {
-  if (!proxiesExist || typeof value !== 'object') return value;
+  if (!registry.hasProxies || typeof value !== 'object') return value;
   return (handlerOf(value)?.target as T | undefined) ?? value;
 }
 

@@ -92,15 +92,11 @@ export class RefCounts {
     this.unlink(parent, dictionary.shape(parent));
   }
 
-  /**
-   * Calls `free` for each node that is out of reach. It must free the node's row, and leave its links to this.
-   * Returns false if it has looked at `most` nodes, and has more.
-   */
-  sweep(free: (handle: number) => void, most: number): boolean {
+  /** Calls `free` for each node that is out of reach. It must free the node's row, and leave its links to this. */
+  sweep(free: (handle: number) => void): void {
     const { dictionary, candidates, doubtful } = this;
     while (candidates.length > 0) {
       while (candidates.length > 0) {
-        if (most-- === 0) return false;
         const handle = candidates.pop();
         const kind = dictionary.kind(handle);
         if (kind !== Kind.Free && this.words[handle * WORDS] === 0) {
@@ -110,7 +106,6 @@ export class RefCounts {
       }
       if (doubtful.length > 0 && !this.freeOrphans(free)) this.freeUnreached(free);
     }
-    return true;
   }
 
   /** Counts every reference anew, breadth first from the roots and then from the notes. */

@@ -5,7 +5,6 @@ import { parseCondition } from '../../recording/query/condition.js';
 import { BUILT_IN_PLOTS, plotIn, plotNamesIn } from '../../recording/query/read-notes.js';
 import type { History } from '../../recording/recording.js';
 import { dumpTask } from '../../recording/text/dump.js';
-import { partsOf } from '../../rewind/internals.js';
 import { normalizeCondition } from '../condition.js';
 import { inline, plural, rounded } from '../format.js';
 import { Args, refuse, unquote } from '../line.js';
@@ -64,12 +63,12 @@ const why: Command = {
   help: 'Shows the last write that changed a value, and the line that made it.',
   example: 'why game.player.hp',
   takes: ['path'],
-  *run(args, { paths, rewind, state }) {
+  *run(args, { paths, internals, state }) {
     const path = formatPath(paths.normalize(args.path()));
     const frame = args.frame();
     args.end();
     state.checkEnabled();
-    const write = yield* partsOf(rewind, 'why')!.steps.why(path, frame);
+    const write = yield* internals!.why(path, frame);
     if (!write) return `${path} has not changed in the history${frame === undefined ? '' : ` up to frame ${frame}`}.`;
     const [before, after] = [write.before, write.after].map((value) => inline(state.reader, state.refFor(value)));
     const lines = write.stack?.split('\n').slice(0, MAX_STACK_LINES) ?? [write.reason!];
@@ -86,12 +85,12 @@ const breakWhen: Command = {
   takes: ['value'],
   repeats: true,
   run(args, session) {
-    const { breakpoints, paths, state } = session;
-    const count = breakpoints.size;
-    if (args.isOver) return [...breakpoints.keys()].join('\n') || 'There are no breakpoints.';
+    const { internals, paths, state } = session;
+    const breakpoints = session.breakpoints();
+    if (args.isOver) return breakpoints.join('\n') || 'There are no breakpoints.';
     if (args.match(/off$/iy)) {
-      session.clearBreakpoints();
-      return `Removed ${plural(count, 'breakpoint')}.`;
+      internals?.breakpoints.remove(() => true);
+      return `Removed ${plural(breakpoints.length, 'breakpoint')}.`;
     }
     const condition = normalizeCondition(paths, args.rest());
     state.checkEnabled();

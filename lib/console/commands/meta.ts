@@ -68,7 +68,7 @@ const env: Command = {
   onlyReads: true,
   run(args, session) {
     args.end();
-    const { rewind, state, pins, watches, breakpoints, functions, notices, options } = session;
+    const { rewind, state, pins, watches, functions, notices, options } = session;
     const { first, last, tickRate } = rewind.history;
     const root = (name: string): string =>
       `${isIdentifier(name) ? name : describe(name)} = ${inline(state.reader, state.resolve([{ type: 'name', name }])[0], 0)}`;
@@ -86,7 +86,7 @@ const env: Command = {
         [...pins.all.values()].map(({ path, text }) => `${path} at ${text}`),
       ),
       section('Watches', [...watches.all.keys()]),
-      section('Breakpoints', [...breakpoints.keys()]),
+      section('Breakpoints', session.breakpoints()),
       aliasesOf(session),
       ...(notices.length > 0
         ? [

@@ -1,6 +1,4 @@
 import type { Rewind } from '../../rewind/api.js';
-import { partsOf } from '../../rewind/internals.js';
-import { resumeTask } from '../../timeline/moves.js';
 import type { Args } from '../line.js';
 import { runGameCode } from './call.js';
 import type { Command } from './command.js';
@@ -34,10 +32,10 @@ const resume: Command = {
   help: 'Goes live from the frame shown.',
   example: 'resume',
   takes: [],
-  *run(args, { rewind, state }) {
+  *run(args, { rewind, internals, state }) {
     args.end();
     state.checkEnabled();
-    yield* resumeTask(partsOf(rewind, 'resume')!);
+    yield* internals!.resume();
     return `Live from frame ${rewind.frame}.`;
   },
 };
@@ -49,7 +47,7 @@ const restart: Command = {
   example: 'restart',
   takes: [],
   *run(args, session) {
-    const { rewind, pins, options } = session;
+    const { rewind, internals, pins, options } = session;
     args.end();
     if (options.restart) {
       pins.clear();
@@ -58,14 +56,12 @@ const restart: Command = {
     }
     rewind.seek(rewind.history.first);
     pins.clear();
-    const parts = partsOf(rewind, 'restart')!;
-    const { timeline } = parts;
-    const { halts, shownBranch } = timeline;
+    const guard = internals!.guard();
     try {
-      yield* resumeTask(parts);
+      yield* internals!.resume();
     } finally {
-      // A viewer that leaves between the steps must not leave the game standing at its oldest frame.
-      if (timeline.paused && timeline.halts === halts && timeline.shownBranch === shownBranch) timeline.resume();
+      // A viewer that leaves between the slices must not leave the game standing at its oldest frame.
+      if (!guard.sawMove && !guard.sawPause) rewind.resume();
     }
     return `Restarted from frame ${rewind.frame}.`;
   },

@@ -2,25 +2,24 @@ import { messageOf } from '../../base/errors.js';
 import { appendSegment, parsePath } from '../../base/path.js';
 import { runSync, type Task } from '../../base/task.js';
 import { LiveState } from '../../edit/live-state.js';
-import type { FrameView } from '../../recording/frame-view.js';
+import { type FrameView, MovingView } from '../../recording/frame-view.js';
 import { parseCondition } from '../../recording/query/condition.js';
 import { missingPath, pathOf } from '../../recording/query/value-ref.js';
-import { recordEdits } from '../../rewind/waits.js';
-import { resumeTask, undoTask } from '../../timeline/moves.js';
+import type { Trigger } from '../../rewind/internals.js';
 import type { ArgsOf, Handlers } from '../inspector.js';
 import { describeCopy } from '../queries/describe.js';
 import { columnsOfStore } from '../queries/table-shape.js';
-import { watchChange, watchCondition } from '../queries/watchers.js';
+import { watchChange, watchCondition, type Watcher } from '../queries/watchers.js';
 import type { Replayed, Span } from '../types.js';
 import type { Game } from './game.js';
 
-/** `breakpoints` collects the ids of those that this viewer adds. */
-export function commandsOf(game: Game, breakpoints: Set<number>, mayWait: boolean): Handlers {
-  const { rewind, parts } = game;
+/** `owner` marks the breakpoints that this viewer adds. */
+export function commandsOf(game: Game, owner: object): Handlers {
+  const { rewind, internals } = game;
   const state = new LiveState(rewind);
 
   function* shown(): Task<FrameView | undefined> {
-    return (yield* game.present(rewind.frame)) ?? parts.timeline.view;
+    return (yield* game.present(rewind.frame)) ?? internals.shownView();
   }
 
   /** The paths of the columns, if `path` is a store of them. */
@@ -33,15 +32,6 @@ export function commandsOf(game: Game, breakpoints: Set<number>, mayWait: boolea
     return columns && [...columns.values()].map((column) => pathOf(view!.reader, column));
   }
 
-  function editing<Args>(edit: (args: Args) => void): (args: Args) => void {
-    return (args) => {
-      // Playback's next frame would drop the edit.
-      if (rewind.paused) parts.timeline.speed = 0;
-      edit(args);
-      game.noteEdit();
-    };
-  }
-
   function* addBreakpoint(args: ArgsOf<'addBreakpoint'>): Task<void> {
     const view = yield* shown();
     const isChange = 'path' in args;
@@ -51,33 +41,44 @@ export function commandsOf(game: Game, breakpoints: Set<number>, mayWait: boolea
     const description = isChange
       ? { text: `${args.label ?? args.path} changes`, path: args.path }
       : { text: args.condition };
-    breakpoints.add(game.breakpoints.add(description, watcher));
+    internals.breakpoints.add(triggerOf(watcher), { ...description, owner });
   }
 
   return {
     pauseGame: () => rewind.pause(),
     restoreGame: ({ frame }) => rewind.seek(frame),
     *resumeGame(): Task<void> {
-      const { hasUnrecordedEdits } = game;
-      yield* resumeTask(parts);
+      yield* internals.resume();
       game.dropMarksAfter(rewind.frame);
-      if (mayWait && hasUnrecordedEdits) yield* recordEdits(parts);
     },
-    undoResume: () => undoTask(parts),
+    undoResume: () => internals.undoResume(),
     load: ({ bytes }) => game.load(bytes),
-    set: editing(({ path, text }) => state.set(path, text)),
-    insertRow: editing(({ path, key, text }) => {
+    set: ({ path, text }) => state.set(path, text),
+    insertRow: ({ path, key, text }) => {
       const columns = columnsAt(path);
       if (columns) for (const column of columns) state.insert(column);
       else state.insert(path, text, key);
-    }),
-    remove: editing(({ path, index }) => {
+    },
+    remove: ({ path, index }) => {
       const cellOf = (column: string): string => appendSegment(column, { type: 'name', name: String(index) });
       state.remove(...(index === undefined ? [path] : (columnsAt(path) ?? [path]).map(cellOf)));
-    }),
+    },
     addBreakpoint,
-    removeBreakpoint: ({ id }) => game.breakpoints.remove((each) => each.id === id),
+    removeBreakpoint: ({ id }) => internals.breakpoints.remove((each) => each.id === id),
     replay: (span) => replay(game, span),
+  };
+}
+
+function triggerOf(watcher: Watcher): Trigger {
+  let lastView: FrameView | undefined;
+  return {
+    fires(view): boolean {
+      const { source, frame } = view;
+      // Each branch has a view of its own, so another view means that the game has gone on from the past.
+      if (view !== lastView) watcher.start(source.ring.chunkAt(frame - 1) && new MovingView(source).at(frame - 1));
+      lastView = view;
+      return runSync(watcher.sees(view));
+    },
   };
 }
 

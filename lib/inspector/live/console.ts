@@ -2,13 +2,12 @@ import type { Task } from '../../base/task.js';
 import { complete } from '../../console/complete.js';
 import { runTask } from '../../console/run.js';
 import { type Session, sessionOf } from '../../console/session.js';
-import { recordEdits } from '../../rewind/waits.js';
 import type { ArgsOf, ConsoleControls, Handlers } from '../inspector.js';
 import type { ConsoleAnswer } from '../types.js';
 import type { Game } from './game.js';
 
 /** The game's one console, for one viewer. It is made when a viewer first asks for it. */
-export function consoleOf(game: Game, readOnly: boolean, mayWait: boolean): Handlers {
+export function consoleOf(game: Game, readOnly: boolean): Handlers {
   const { rewind } = game;
 
   /** Settings belong to a viewer, so they are a root only during that viewer's call. */
@@ -31,30 +30,20 @@ export function consoleOf(game: Game, readOnly: boolean, mayWait: boolean): Hand
   function* runLine({ line, panel: given, controls }: ArgsOf<'runLine'>, onlyReads = false): Task<ConsoleAnswer> {
     if (controls) setControls(controls);
     const panel = given && (JSON.parse(JSON.stringify(given)) as object);
-    const { timeline } = game.parts;
-    const steps = runTask(sessionOf(rewind), line, onlyReads);
-    let hasEdited = false;
-    function next(): ReturnType<typeof steps.next> {
-      const { paused, hasEdits } = timeline;
-      // So that it tells whether this step is what edits the game.
-      timeline.hasEdits = false;
-      const step = withSettings(panel, () => steps.next());
-      if (timeline.hasEdits) game.noteEdit();
-      hasEdited ||= timeline.hasEdits;
-      timeline.hasEdits ||= hasEdits;
-      if (paused && !timeline.paused) game.dropMarksAfter(timeline.frame);
-      return step;
+    const task = runTask(sessionOf(rewind), line, onlyReads);
+    function next(): ReturnType<typeof task.next> {
+      const { paused } = rewind;
+      const slice = withSettings(panel, () => task.next());
+      if (paused && !rewind.paused) game.dropMarksAfter(rewind.frame);
+      return slice;
     }
-    game.breakpoints.share();
-    let step = next();
-    game.breakpoints.share();
+    let slice = next();
     try {
-      for (; !step.done; step = next()) yield step.value;
+      for (; !slice.done; slice = next()) yield slice.value;
     } finally {
-      steps.return({ ok: false, text: '' });
+      task.return({ ok: false, text: '' });
     }
-    if (mayWait && hasEdited) yield* recordEdits(game.parts);
-    return { ...step.value, panel };
+    return { ...slice.value, panel };
   }
 
   const queries: Handlers = {

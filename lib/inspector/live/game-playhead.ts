@@ -1,15 +1,15 @@
 import type { Subscription } from 'rxjs';
-import type { Parts } from '../../rewind/internals.js';
+import type { Rewind } from '../../rewind/api.js';
+import type { Internals } from '../../rewind/internals.js';
 import { nearestFrame, type Playhead, spanWithin, startOfPlay } from '../playhead.js';
 import type { Span } from '../types.js';
 
 /** A playhead that is the game's own: each move restores the live objects. */
-export function gamePlayhead({ timeline, recorder }: Parts): Playhead & { dispose(): void } {
+export function gamePlayhead(rewind: Rewind, { history, status }: Internals): Playhead & { dispose(): void } {
   let loop: Span | undefined;
   /** Held only while a loop plays, so that otherwise a tick has no listener. */
   let looping: Subscription | undefined;
-  const bounds = (): Span =>
-    spanWithin(recorder.branch, loop) ?? { from: recorder.history.first, to: recorder.history.last };
+  const bounds = (): Span => spanWithin(history.source, loop) ?? { from: history.first, to: history.last };
 
   function stopLooping(): void {
     looping?.unsubscribe();
@@ -18,14 +18,14 @@ export function gamePlayhead({ timeline, recorder }: Parts): Playhead & { dispos
 
   function play(speed: number): void {
     stopLooping();
-    const start = startOfPlay(timeline.frame, speed, bounds());
-    if (start !== timeline.frame) timeline.seek(start);
-    timeline.play(speed);
+    const start = startOfPlay(rewind.frame, speed, bounds());
+    if (start !== rewind.frame) rewind.seek(start);
+    rewind.play(speed);
     if (!loop) return;
-    looping = timeline.events.subscribe(({ frame, cause }) => {
+    looping = rewind.frame$.subscribe(({ frame, cause }) => {
       const { from, to } = bounds();
-      const isAtEnd = frame === (speed > 0 ? recorder.history.last : recorder.history.first);
-      if (cause === 'record' || (timeline.speed === 0 && !isAtEnd)) stopLooping();
+      const isAtEnd = frame === (speed > 0 ? history.last : history.first);
+      if (cause === 'record' || (status().speed === 0 && !isAtEnd)) stopLooping();
       // No tick is announced beyond an end of the history, so there the loop starts over on arrival.
       else if (frame < from || frame > to || isAtEnd) play(speed);
     });
@@ -41,29 +41,29 @@ export function gamePlayhead({ timeline, recorder }: Parts): Playhead & { dispos
 
   return {
     position: () => ({
-      frame: timeline.frame,
-      mode: !timeline.paused ? 'live' : timeline.speed === 0 ? 'paused' : 'playing',
-      speed: timeline.speed,
-      loop: spanWithin(recorder.branch, loop),
+      frame: rewind.frame,
+      mode: !rewind.paused ? 'live' : status().speed === 0 ? 'paused' : 'playing',
+      speed: status().speed,
+      loop: spanWithin(history.source, loop),
     }),
     moves: {
-      seek: stopping(({ frame }) => timeline.seek(nearestFrame(recorder.branch, frame))),
+      seek: stopping(({ frame }) => rewind.seek(nearestFrame(history.source, frame))),
       step: stopping(({ frames }) => {
         // Stepping on from a diverged replay would keep it as the history, which only "continue" may do.
-        if (timeline.shownBranch !== recorder.branch) timeline.seek(timeline.frame);
-        timeline.step(frames);
+        if (status().showsReplay) rewind.seek(rewind.frame);
+        rewind.step(frames);
       }),
       play: ({ speed }) => play(speed),
-      pause: stopping(() => timeline.pause()),
+      pause: stopping(() => rewind.pause()),
       loop({ span }): void {
-        loop = spanWithin(recorder.branch, span);
-        if (timeline.speed !== 0) play(timeline.speed);
+        loop = spanWithin(history.source, span);
+        if (status().speed !== 0) play(status().speed);
       },
       live: stopping(() => {
-        const { last } = recorder.history;
+        const { last } = history;
         loop = undefined;
-        if (timeline.frame !== last || timeline.shownBranch !== recorder.branch) timeline.seek(last);
-        timeline.resume();
+        if (rewind.frame !== last || status().showsReplay) rewind.seek(last);
+        rewind.resume();
       }),
     },
     dispose: stopLooping,

@@ -1,87 +1,80 @@
-import { take } from 'rxjs';
 import { warn } from '../../base/errors.js';
-import type { Task } from '../../base/task.js';
+import { cancelUnless, type Task } from '../../base/task.js';
 import { openTask } from '../../recording/file/open.js';
 import type { FrameView, Source } from '../../recording/frame-view.js';
 import type { Rewind } from '../../rewind/api.js';
-import type { Parts } from '../../rewind/internals.js';
+import type { Guard, Internals } from '../../rewind/internals.js';
 import type { ReplayResult } from '../../rewind/types.js';
-import { cancelUnless, loadTask } from '../../timeline/moves.js';
-import { presentOf } from '../../timeline/present.js';
 import type { GameStatus, Mark, Span } from '../types.js';
-import { Breakpoints } from './breakpoints.js';
 
 const MAX_MARKS = 100;
 /** About how much of a load goes to opening the file. */
 const OPENING_SHARE = 0.25;
 const games = new WeakMap<Rewind, Game>();
 
-/** What all the viewers of one game share: its breakpoints, its marks, and its edits that no frame has yet. */
+/** What all the viewers of one game share: its marks, its edits that no frame has yet, and the work under way. */
 export class Game {
-  readonly breakpoints: Breakpoints;
   private marks: Mark[] = [];
   private revisions = 0;
-  /** Weak, so that a game that nobody watches does not keep a history that it has left. */
-  private branch: WeakRef<Source> | undefined;
-  private edited: { view?: FrameView } | undefined;
+  /** What the last revision stood for. The source is held weakly, so that a history which the game has left can be freed. */
+  private revised: { source: WeakRef<Source>; guard: Guard; hadEdits: boolean } | undefined;
+  /** The edited live objects as a frame, until the next move or edit. */
+  private edited: { view: FrameView; guard: Guard } | undefined;
   private running: { progress: number } | undefined;
   private loading: { progress: number } | undefined;
 
   private constructor(
     readonly rewind: Rewind,
-    readonly parts: Parts,
+    readonly internals: Internals,
   ) {
-    this.breakpoints = new Breakpoints(rewind, parts, (mark) => this.mark(mark));
+    internals.breakpoints.onHit(({ text }, frame) => this.mark({ frame, kind: 'breakpoint', text }));
   }
 
-  static of(rewind: Rewind, parts: Parts): Game {
-    if (!games.has(rewind)) games.set(rewind, new Game(rewind, parts));
+  static of(rewind: Rewind, internals: Internals): Game {
+    if (!games.has(rewind)) games.set(rewind, new Game(rewind, internals));
     return games.get(rewind)!;
   }
 
+  /** Goes up whenever a frame number may have come to stand for other values. */
   get revision(): number {
-    const { shownBranch } = this.parts.timeline;
-    if (shownBranch !== this.branch?.deref()) this.revisions++;
-    this.branch = shownBranch === this.branch?.deref() ? this.branch : new WeakRef(shownBranch);
-    return this.revisions;
+    const { internals, revised } = this;
+    const source = internals.shownSource();
+    const hadEdits = internals.status().hasUnrecordedEdits;
+    if (revised?.source.deref() === source && !revised.guard.sawEdit && revised.hadEdits === hadEdits)
+      return this.revisions;
+    this.revised = { source: new WeakRef(source), guard: internals.guard(), hadEdits };
+    return ++this.revisions;
   }
 
-  get hasUnrecordedEdits(): boolean {
-    return this.edited !== undefined && this.parts.timeline.paused;
-  }
-
-  /** While a replay runs, it has matched so far, so the game holds nothing that its recorded frame does not. */
-  private get showsReplay(): boolean {
-    return !this.running && this.parts.timeline.shownBranch !== this.parts.recorder.branch;
+  /** What the live objects hold that their frame does not. A replay that is still running has matched so far. */
+  private get unrecorded(): GameStatus['unrecorded'] {
+    const { showsReplay, hasUnrecordedEdits } = this.internals.status();
+    return showsReplay && !this.running ? 'replay' : hasUnrecordedEdits ? 'edits' : undefined;
   }
 
   status(readOnly: boolean): GameStatus {
-    const { timeline, recorder, driver } = this.parts;
-    const { discarded } = this.rewind;
+    const { frame, mode, hasLoop, isStopped, maxBytes } = this.internals.status();
+    const { history, discarded } = this.rewind;
     return {
-      frame: timeline.frame,
-      paused: timeline.paused,
+      frame,
+      paused: mode === 'paused' || mode === 'playing',
       readOnly,
-      canReplay: driver.update !== undefined,
-      unrecorded: this.showsReplay ? 'replay' : this.hasUnrecordedEdits ? 'edits' : undefined,
+      canReplay: hasLoop,
+      unrecorded: this.unrecorded,
       replayProgress: this.running?.progress,
       loadProgress: this.loading?.progress,
-      stopped: recorder.isStopped,
-      maxBytes: recorder.settings.maxBytes,
+      stopped: isStopped,
+      maxBytes,
       discarded: discarded && { from: discarded.first, to: discarded.last },
-      breakpoints: this.breakpoints.list(),
-      marks: this.marks.filter(({ frame }) => frame >= recorder.history.first && frame <= recorder.history.last),
+      breakpoints: this.internals.breakpoints.list().map(({ owner, ...breakpoint }) => breakpoint),
+      marks: this.marks.filter((mark) => mark.frame >= history.first && mark.frame <= history.last),
     };
   }
 
   *replay({ from, to }: Span): Task<ReplayResult> {
     const running = (this.running = { progress: 0 });
     try {
-      return yield* this.parts.steps.replay({ from, to }, (share) => {
-        running.progress = share;
-        // The restore that began it has dropped them.
-        if (share > 0) this.edited = undefined;
-      });
+      return yield* this.internals.replay({ from, to }, (share) => (running.progress = share));
     } finally {
       if (this.running === running) this.running = undefined;
     }
@@ -93,7 +86,7 @@ export class Game {
       const file = yield* openTask(bytes, (share) => (loading.progress = share * OPENING_SHARE));
       const { first, last, lost } = file;
       if (lost.length > 0) warn(lost.map(({ message }) => message).join(' '));
-      yield* loadTask(this.parts, file, (frame) => {
+      yield* this.internals.load(file, (frame) => {
         loading.progress = OPENING_SHARE + ((1 - OPENING_SHARE) * (frame - first)) / (last - first || 1);
       });
       this.dropMarksAfter(-1);
@@ -102,33 +95,18 @@ export class Game {
     }
   }
 
-  /** Call it after anything that may have written to the live objects. */
-  noteEdit(): void {
-    const { timeline } = this.parts;
-    this.revisions++;
-    if (!timeline.paused || !timeline.hasEdits) return;
-    if (!this.edited) {
-      timeline.events.pipe(take(1)).subscribe(() => {
-        this.edited = undefined;
-        this.revisions++;
-      });
-    }
-    this.edited = {};
-  }
-
+  /** The live objects, if they stand at this frame and differ from what it recorded. */
   *present(frame: number): Task<FrameView | undefined> {
-    const { timeline } = this.parts;
-    const isShown = (): boolean => timeline.paused && frame === timeline.frame;
-    while (isShown()) {
-      const { edited } = this;
-      if (!edited) return this.showsReplay ? timeline.view : undefined;
-      if (edited.view) return edited.view;
+    const { internals } = this;
+    if (this.edited?.guard.isSpoiled) this.edited = undefined;
+    while (this.unrecorded && frame === this.rewind.frame) {
+      if (!internals.status().hasUnrecordedEdits) return internals.shownView();
+      if (this.edited && !this.edited.guard.isSpoiled) return this.edited.view;
       // Several views ask at once, and the first to finish answers for all.
-      const view = yield* cancelUnless(
-        () => isShown() && this.edited === edited && !edited.view,
-        presentOf(this.parts),
-      );
-      edited.view ??= view;
+      const guard = internals.guard();
+      const { edited } = this;
+      const view = yield* cancelUnless(() => !guard.isSpoiled && this.edited === edited, internals.present());
+      if (view) this.edited = { view, guard };
     }
     return undefined;
   }

@@ -1,6 +1,6 @@
 import { saveTask } from '../../recording/file/save.js';
 import type { Rewind } from '../../rewind/api.js';
-import { partsOf } from '../../rewind/internals.js';
+import { internalsOf } from '../../rewind/internals.js';
 import type { Inspector } from '../inspector.js';
 import { localInspector, type Pace } from '../local.js';
 import { picturePlayhead } from '../playhead.js';
@@ -24,19 +24,20 @@ export function inspectRewind(
   options: InspectOptions = {},
   caller = 'inspectRewind',
 ): Inspector | undefined {
-  const parts = partsOf(rewind, caller);
-  if (!parts) return undefined;
-  const { recorder, timeline, driver } = parts;
+  const internals = internalsOf(rewind, caller);
+  if (!internals) return undefined;
+  const { history } = internals;
   const { readOnly = false } = options;
-  const game = Game.of(rewind, parts);
-  const own = readOnly || options.moves === 'picture' ? undefined : gamePlayhead(parts);
+  const game = Game.of(rewind, internals);
+  const own = readOnly || options.moves === 'picture' ? undefined : gamePlayhead(rewind, internals);
   const playhead =
     own ??
     picturePlayhead(
-      () => recorder.branch,
-      () => timeline.frame,
+      () => history.source,
+      () => rewind.frame,
     );
-  const breakpoints = new Set<number>();
+  /** Marks the breakpoints that this viewer adds. */
+  const viewer = {};
   // The status is polled, so a query can read a frame that the game has left again before any status tells of it.
   let toldFrame: number | undefined;
   let hasReadUntold = false;
@@ -47,16 +48,16 @@ export function inspectRewind(
     return frame;
   }
   const reader = new Reader({
-    source: () => recorder.branch,
+    source: () => history.source,
     frame: frameToRead,
-    save: (onProgress) => saveTask(recorder.history, onProgress),
-    discarded: () => recorder.discarded,
+    save: (onProgress) => saveTask(history, onProgress),
+    discarded: () => internals.discardedSource(),
     present: (frame) => game.present(frame),
-    trace: (source, lead) => (readOnly || !driver.update ? undefined : parts.steps.trace(source, lead)),
+    trace: (source, change) => (readOnly || !internals.status().hasLoop ? undefined : internals.trace(source, change)),
   });
 
   function status(): Status {
-    const { first, last, tickRate, bytes } = recorder.history;
+    const { first, last, tickRate, bytes } = history;
     const place = { moves: own ? 'game' : 'picture', ...playhead.position() } as const;
     if (hasReadUntold && place.frame === toldFrame) untoldReads++;
     [toldFrame, hasReadUntold] = [place.frame, false];
@@ -70,15 +71,15 @@ export function inspectRewind(
       handlers: {
         ...reader.handlers(),
         ...playhead.moves,
-        ...consoleOf(game, readOnly, own !== undefined),
-        ...(readOnly ? {} : commandsOf(game, breakpoints, own !== undefined)),
+        ...consoleOf(game, readOnly),
+        ...(readOnly ? {} : commandsOf(game, viewer)),
       },
       status,
       refusal: 'This inspector is read-only, so it cannot change the game.',
       release: () => reader.release(),
       dispose(): void {
         own?.dispose();
-        game.breakpoints.remove(({ id }) => breakpoints.has(id));
+        internals.breakpoints.remove(({ owner }) => owner === viewer);
       },
     },
     options,

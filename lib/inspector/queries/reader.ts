@@ -2,7 +2,7 @@ import type { Task } from '../../base/task.js';
 import type { FrameView, Source } from '../../recording/frame-view.js';
 import { costTask } from '../../recording/query/costs.js';
 import type { Pair } from '../../recording/query/diff.js';
-import type { Parts } from '../../rewind/internals.js';
+import type { FoundChange } from '../../rewind/internals.js';
 import type { ArgsOf, Handlers, ResultOf } from '../inspector.js';
 import { windowOf } from '../ranges.js';
 import type { Cause, Difference, Found } from '../types.js';
@@ -31,7 +31,7 @@ export interface Subject {
   discarded?(): Source | undefined;
   /** The live objects, if they stand at this frame and differ from what it recorded. */
   present?(frame: number): Task<FrameView | undefined>;
-  trace?(...args: Parameters<Parts['steps']['trace']>): Task<Pick<Cause, 'stack' | 'reason'>> | undefined;
+  trace?(source: Source, change: FoundChange): Task<Pick<Cause, 'stack' | 'reason'>> | undefined;
 }
 
 /** Answers every question about a history, the same way for a game and for a file. */

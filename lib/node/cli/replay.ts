@@ -3,11 +3,9 @@ import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { inspect } from 'node:util';
 import type { Command } from 'commander';
-import { messageOf, TickbackError } from '../../base/errors.js';
-import { errorNote } from '../../flight/flight.js';
+import { errorNote, messageOf, TickbackError } from '../../base/errors.js';
 import { printable } from '../../recording/text/printable.js';
 import type { Rewind } from '../../rewind/api.js';
-import { partsOf } from '../../rewind/internals.js';
 import { openRecording, type RangeFlags, readingCommand, withRange } from './arguments.js';
 import { complain, Exit, print, printJson, progress } from './terminal.js';
 
@@ -107,15 +105,10 @@ async function replayFile(file: string, createGame: () => unknown, flags: Flags)
   }
 }
 
-/** A replay is one call, so only the update can tell how far it has come. */
+/** A replay is one call, so only a hook on the update can tell how far it has come. */
 function reportTicks(rewind: Rewind, report: (part: number) => void, total: number): void {
-  const update = partsOf(rewind, 'replay')?.driver.update;
-  if (!update) return;
   let ticks = 0;
-  rewind.loop(function (this: unknown, ...args: unknown[]): unknown {
-    report(ticks++ / total);
-    return update.apply(this, args);
-  });
+  rewind.beforeUpdate(() => report(ticks++ / total));
 }
 
 function linesOf({ file, ok, frames, frame, path, recorded, actual, hint, error, problem }: Verdict): string[] {

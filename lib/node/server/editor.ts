@@ -3,8 +3,8 @@ import { TickbackError } from '../../base/errors.js';
 import { parsePath, type Path, type Segment } from '../../base/path.js';
 import { LiveState } from '../../edit/live-state.js';
 import type { Inspector } from '../../inspector/inspector.js';
-import type { Game } from '../../inspector/live/game.js';
 import type { Slot } from '../../inspector/types.js';
+import type { Rewind } from '../../rewind/api.js';
 
 /** Each is keyed by a path, in which `*` stands for any member. */
 export interface EditorOptions {
@@ -54,19 +54,15 @@ export class TableEditor {
     this.hints = new ByPattern(hints);
   }
 
-  extend(inspector: Inspector, game: Game): Inspector {
-    const state = new LiveState(game.rewind);
+  extend(inspector: Inspector, rewind: Rewind): Inspector {
+    const state = new LiveState(rewind);
     /** `#42.hp` as a path from its root in the match as it is now, which is what an edit changes. */
     const rooted = async (path: string): Promise<Path> => {
-      const place = path.startsWith('#') ? await inspector.locate({ path, frame: game.rewind.frame }) : null;
+      const place = path.startsWith('#') ? await inspector.locate({ path, frame: rewind.frame }) : null;
       return parsePath(place?.path ?? path);
     };
     const change = (action: () => unknown): null => {
-      try {
-        state.change(action);
-      } finally {
-        game.noteEdit();
-      }
+      state.change(action);
       return null;
     };
     return {

@@ -9,7 +9,7 @@ import { inspectWorld } from '../../inspector/world/inspect-world.js';
 import type { WorldOptions } from '../../inspector/world/types.js';
 import { plotIn } from '../../recording/query/read-notes.js';
 import type { Rewind } from '../../rewind/api.js';
-import { type Parts, partsOf } from '../../rewind/internals.js';
+import { type Internals, internalsOf } from '../../rewind/internals.js';
 import { type EditorOptions, TableEditor } from './editor.js';
 import { fileTransferOf } from './file-transfer.js';
 import { nextTurn } from './turns.js';
@@ -46,7 +46,7 @@ const WORLD_RULES: Record<keyof WorldOptions, Rule> = {
 
 /** A listed game. It subscribes to nothing, so it costs a tick nothing. */
 export class Match {
-  private readonly parts: Parts | undefined;
+  private readonly internals: Internals | undefined;
   private readonly editor: TableEditor;
 
   constructor(
@@ -54,44 +54,36 @@ export class Match {
     private readonly rewind: Rewind,
     private readonly options: MatchOptions = {},
   ) {
-    this.parts = partsOf(rewind, 'add');
+    this.internals = internalsOf(rewind, 'add');
     checkOptions('add()', options, RULES);
     checkOptions('world', options.world, WORLD_RULES);
     this.editor = new TableEditor(options);
   }
 
   info(): MatchInfo {
-    const { name, parts } = this;
+    const { name, internals } = this;
     const fields = this.fields();
-    if (!parts) return { name, frame: -1, tickRate: 60, state: 'off', bytes: 0, maxBytes: 0, fields };
-    const { timeline, recorder } = parts;
-    const { bytes, tickRate } = recorder.history;
-    const state = recorder.isStopped || timeline.isDisposed ? 'stopped' : timeline.paused ? 'paused' : 'running';
-    const tickMs = recorder.isEmpty ? undefined : (plotIn(recorder.branch.tip, 'updateTime') as number | undefined);
-    return {
-      name,
-      frame: timeline.frame,
-      tickRate,
-      state,
-      tickMs,
-      bytes,
-      maxBytes: recorder.settings.maxBytes,
-      fields,
-    };
+    if (!internals) return { name, frame: -1, tickRate: 60, state: 'off', bytes: 0, maxBytes: 0, fields };
+    const { mode, frame, isStopped, maxBytes } = internals.status();
+    const { bytes, tickRate } = internals.history;
+    const state = isStopped ? 'stopped' : mode === 'live' ? 'running' : 'paused';
+    const newest = internals.newestView();
+    const tickMs = newest && (plotIn(newest, 'updateTime') as number | undefined);
+    return { name, frame, tickRate, state, tickMs, bytes, maxBytes, fields };
   }
 
   /** For one viewer. Undefined for a rewind that is not enabled. */
   open(readOnly: boolean): OpenMatch | undefined {
-    const { rewind, parts } = this;
+    const { rewind, internals } = this;
     const inspector = inspectRewind(rewind, { moves: 'picture', readOnly, ...PACE });
-    if (!parts || !inspector) return undefined;
-    const game = Game.of(rewind, parts);
+    if (!internals || !inspector) return undefined;
+    const game = Game.of(rewind, internals);
     const world = inspectWorld(
-      { source: () => parts.recorder.branch, present: (frame) => game.present(frame) },
+      { source: () => internals.history.source, present: (frame) => game.present(frame) },
       this.options.world,
       PACE,
     );
-    return { ...this.editor.extend(inspector, game), ...world, ...fileTransferOf(inspector) };
+    return { ...this.editor.extend(inspector, rewind), ...world, ...fileTransferOf(inspector) };
   }
 
   private fields(): MatchInfo['fields'] {

@@ -1,7 +1,6 @@
 import { readRecording } from 'tickback';
 import { inspectRecording } from '../../../lib/inspector/inspect-recording.js';
 import { METHODS } from '../../../lib/inspector/methods.js';
-import { partsOf } from '../../../lib/rewind/internals.js';
 import { seededRandom } from '../../../sandbox/seeded-random.js';
 import { until } from '../../support/until.js';
 import { ALL, inspected, overJson, whole } from '../fixture.js';
@@ -195,7 +194,7 @@ describe('viewers', () => {
     await inspector.loop({ span: { from: 17, to: 20 } });
     expect(played()).toEqual([18, 19, 17, 18, 19, 17]);
     await inspector.live({});
-    expect(partsOf(rewind, 'test').timeline.events.observed).toBe(false);
+    expect(rewind.frame$.source.observed).toBe(false);
   });
 
   test('a breakpoint on a change pauses at each one, until its viewer is gone', async () => {

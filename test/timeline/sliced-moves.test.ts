@@ -4,8 +4,7 @@ import { runTask } from '../../lib/console/run.js';
 import { sessionOf } from '../../lib/console/session.js';
 import { commandsOf } from '../../lib/inspector/live/commands.js';
 import { Game } from '../../lib/inspector/live/game.js';
-import { loadTask, resumeTask, undoTask } from '../../lib/timeline/moves.js';
-import { partsOf } from '../../lib/rewind/internals.js';
+import { internalsOf } from '../../lib/rewind/internals.js';
 import { snapshot, differenceBetween } from '../support/snapshot.js';
 
 /** Large enough for a fork to take several steps. */
@@ -16,7 +15,7 @@ function begin(way = 'track', ticks = 12) {
   const tick = rewind.loop(() => game.orcs.push({ born: ++game.n }));
   const run = (count) => Array.from({ length: count }, () => tick());
   run(ticks);
-  return { rewind, state, game, run, parts: partsOf(rewind, 'a test') };
+  return { rewind, state, game, run, internals: internalsOf(rewind, 'a test') };
 }
 
 /** Runs the steps to the end, with `between` after each. Returns how often that was. */
@@ -31,10 +30,10 @@ const givesWay = (steps) => expect(() => runSync(steps)).toThrow(expect.objectCo
 const standing = ({ paused, frame, history, discarded }) => [paused, frame, history.last, discarded?.last];
 
 describe.each(['track', 'proxy'])('under %s', (way) => {
-  test('a resume in steps records what is written between them, as an input', () => {
-    const { rewind, game, run, parts } = begin(way);
+  test('a resume in slices records what is written between them, as an input', () => {
+    const { rewind, game, run, internals } = begin(way);
     rewind.seek(5);
-    const count = interleave(resumeTask(parts), () => (run(1), game.camera++, game.rocks[0].id++, game.rocks.pop()));
+    const count = interleave(internals.resume(), () => (run(1), game.camera++, game.rocks[0].id++, game.rocks.pop()));
     expect(count).toBeGreaterThan(1);
     expect(standing(rewind)).toEqual([false, 5, 5, 12]);
     run(2);
@@ -47,24 +46,24 @@ describe.each(['track', 'proxy'])('under %s', (way) => {
     expect(rewind.replay().ok).toBe(true);
   });
 
-  test('an undo in steps brings back the very objects, and sets aside the ticks made meanwhile', () => {
-    const { rewind, state, game, run, parts } = begin(way);
+  test('an undo in slices brings back the very objects, and sets aside the ticks made meanwhile', () => {
+    const { rewind, state, game, run, internals } = begin(way);
     const expected = snapshot(state);
     rewind.seek(5);
     rewind.resume();
-    const count = interleave(undoTask(parts), (at) => (run(1), game.camera++, (game.rocks[at].mark = 1)));
+    const count = interleave(internals.undoResume(), (at) => (run(1), game.camera++, (game.rocks[at].mark = 1)));
     expect(standing(rewind)).toEqual([true, 12, 12, 5 + count]);
     expect(differenceBetween(expected, snapshot(state))).toBeUndefined();
     expect(rewind.replay().ok).toBe(true);
   });
 
-  test('a load in steps ends as one in a piece does, whatever the paused game writes meanwhile', () => {
+  test('a load in slices ends as one in a piece does, whatever the paused game writes meanwhile', () => {
     const file = readRecording(begin(way, 20).rewind.save());
-    const { rewind, state, game, run, parts } = begin(way, 3);
+    const { rewind, state, game, run, internals } = begin(way, 3);
     const [list, rock] = [state.rocks, state.rocks[7]];
     const frames = new Set();
     interleave(
-      loadTask(parts, file, (frame) => void frames.add(frame)),
+      internals.load(file, (frame) => void frames.add(frame)),
       (at) => at % 1000 === 0 && (run(1), game.camera++, (game.rocks[7].id = -at), game.orcs.pop()),
     );
     expect([standing(rewind), frames.size]).toEqual([[true, 20, 20, 3], 21]);
@@ -74,7 +73,7 @@ describe.each(['track', 'proxy'])('under %s', (way) => {
   });
 });
 
-describe('a resume in steps', () => {
+describe('a resume in slices', () => {
   test.each([
     ['a seek', (rewind) => rewind.seek(3), [true, 3, 12, undefined]],
     ['a seek to the same frame', (rewind) => rewind.seek(5), [true, 5, 12, undefined]],
@@ -83,46 +82,46 @@ describe('a resume in steps', () => {
     ['another resume', (rewind) => rewind.resume(), [false, 5, 5, 12]],
     ['dispose', (rewind) => rewind.dispose(), [false, -1, -1, undefined]],
   ])('gives way to %s', (_, act, expected) => {
-    const { rewind, parts } = begin();
+    const { rewind, internals } = begin();
     rewind.seek(5);
-    const steps = started(resumeTask(parts));
+    const steps = started(internals.resume());
     act(rewind);
     givesWay(steps);
     expect(standing(rewind)).toEqual(expected);
   });
 
-  test("does not give way to a tool's edit, nor to a second resume in steps", () => {
-    const { rewind, game, parts } = begin();
+  test("does not give way to a tool's edit, nor to a second resume in slices", () => {
+    const { rewind, game, internals } = begin();
     rewind.seek(5);
-    const [first, second] = [started(resumeTask(parts)), started(resumeTask(parts))];
-    commandsOf(Game.of(rewind, parts), new Set()).set({ path: 'game.camera', text: '4' });
+    const [first, second] = [started(internals.resume()), started(internals.resume())];
+    commandsOf(Game.of(rewind, internals), {}).set({ path: 'game.camera', text: '4' });
     runSync(first);
     givesWay(second);
     expect([standing(rewind), game.camera]).toEqual([[false, 5, 5, 12], 4]);
   });
 
   test('stops playback, and so goes on from the frame that it was asked at', () => {
-    const { rewind, run, parts } = begin();
+    const { rewind, run, internals } = begin();
     rewind.seek(5);
     rewind.play();
-    interleave(resumeTask(parts), () => run(1));
+    interleave(internals.resume(), () => run(1));
     expect(standing(rewind)).toEqual([false, 5, 5, 12]);
   });
 });
 
 test('of two undos at once, the second gives way', () => {
-  const { rewind, parts } = begin();
+  const { rewind, internals } = begin();
   rewind.seek(5);
   rewind.resume();
-  const [first, second] = [started(undoTask(parts)), started(undoTask(parts))];
+  const [first, second] = [started(internals.undoResume()), started(internals.undoResume())];
   runSync(first);
   givesWay(second);
   expect(standing(rewind)).toEqual([true, 12, 12, 5]);
 });
 
-describe('a load in steps', () => {
+describe('a load in slices', () => {
   const file = readRecording(begin('track', 20).rewind.save());
-  const loadOf = ({ parts }, recording = file) => loadTask(parts, recording, () => undefined);
+  const loadOf = ({ internals }, recording = file) => internals.load(recording, () => undefined);
 
   test.each([0, 0.3, 0.6, 0.9, 1])('cancelled at %d of the way leaves the game live and as it was', (share) => {
     const count = interleave(loadOf(begin()), () => undefined);
@@ -172,7 +171,7 @@ describe('a load in steps', () => {
 
   test('makes a running replay give way', () => {
     const it = begin();
-    const replay = it.parts.steps.replay({}, () => undefined);
+    const replay = it.internals.replay({}, () => undefined);
     while (it.rewind.frame !== 4) replay.next();
     const steps = started(loadOf(it));
     givesWay(replay);
@@ -181,11 +180,11 @@ describe('a load in steps', () => {
   });
 });
 
-describe('an edited frame that is read in steps', () => {
+describe('an edited frame that is read in slices', () => {
   function edited() {
     const it = begin();
-    const game = Game.of(it.rewind, it.parts);
-    const edit = (text) => (sessionOf(it.rewind).state.set('game.camera', text), game.noteEdit());
+    const game = Game.of(it.rewind, it.internals);
+    const edit = (text) => sessionOf(it.rewind).state.set('game.camera', text);
     it.rewind.seek(5);
     edit('1');
     return { ...it, edit, steps: started(game.present(5)) };

@@ -1,8 +1,6 @@
 import { createRewind } from 'tickback';
 import { inspectRewind } from '../../lib/inspector/live/inspect-rewind.js';
-import { partsOf } from '../../lib/rewind/internals.js';
-import { replayTask } from '../../lib/replay/replay.js';
-import { whyTask } from '../../lib/why/why.js';
+import { internalsOf } from '../../lib/rewind/internals.js';
 import { SIZES, addBallast } from '../capture/ways-in.js';
 import { overJson } from '../inspector/fixture.js';
 
@@ -14,7 +12,7 @@ function begin(size = 'small', options = {}) {
   const tick = rewind.loop(spawn);
   const run = (ticks) => Array.from({ length: ticks }, () => tick());
   run(12);
-  return { rewind, game, run, orcs: [...game.orcs], driver: partsOf(rewind, 'a test').driver };
+  return { rewind, game, run, orcs: [...game.orcs], internals: internalsOf(rewind, 'a test') };
 }
 
 /** Runs the steps to the end, with `between` after each. */
@@ -27,20 +25,20 @@ function interleave(steps, between) {
 }
 
 const countSteps = (steps) => [...steps].length;
-const replayOf = (driver) => replayTask(driver, { from: 2 }, () => undefined);
+const replayOf = (internals) => internals.replay({ from: 2 }, () => undefined);
 
 describe.each(SIZES)('in a %s state', (size) => {
   test('what a paused game writes between the frames of a replay is no divergence', () => {
-    const { driver, game, run, orcs } = begin(size);
+    const { internals, game, run, orcs } = begin(size);
     const draw = () => (run(1), game.camera++, game.orcs.reverse(), game.orcs.pop());
-    expect(interleave(replayOf(driver), draw)).toEqual({ ok: true, frames: 10 });
+    expect(interleave(replayOf(internals), draw)).toEqual({ ok: true, frames: 10 });
     expect([game.camera, game.orcs.every((orc, index) => orc === orcs[index])]).toEqual([0, true]);
   });
 
   test('why is right, and loses no write, while the game goes on between its steps', () => {
-    const { rewind, driver, game, run } = begin(size);
+    const { rewind, internals, game, run } = begin(size);
     let ticks = 12;
-    const write = interleave(whyTask(driver, 'game.n', 5), () => (run(1), ticks++, game.camera++));
+    const write = interleave(internals.why('game.n', 5), () => (run(1), ticks++, game.camera++));
     expect(write).toMatchObject({ frame: 5, after: 5, stack: expect.stringContaining('spawn') });
     expect([game.n, game.orcs.length, game.camera, rewind.paused]).toEqual([ticks, ticks, ticks - 12, false]);
     expect(rewind.replay().ok).toBe(true);
@@ -48,10 +46,10 @@ describe.each(SIZES)('in a %s state', (size) => {
 });
 
 describe('at any step of a replay', () => {
-  const everyStep = () => Array(countSteps(replayOf(begin().driver))).keys();
+  const everyStep = () => Array(countSteps(replayOf(begin().internals))).keys();
   function stoppedAt(step) {
     const begun = begin();
-    const steps = replayOf(begun.driver);
+    const steps = replayOf(begun.internals);
     for (let count = 0; count <= step; count++) steps.next();
     return { ...begun, steps, frame: begun.rewind.frame };
   }
@@ -127,10 +125,10 @@ test.each<[string, (begun) => unknown]>([
   ['a seek', ({ rewind }) => rewind.seek(1)],
 ])('%s at any step of why leaves the game right, and gives no wrong answer', (_, disturb) => {
   const create = () => begin('small', { maxFrames: 20 });
-  for (let step = countSteps(whyTask(create().driver, 'game.n', 5)) - 1; step >= 0; step--) {
+  for (let step = countSteps(create().internals.why('game.n', 5)) - 1; step >= 0; step--) {
     const begun = create();
     let shown;
-    const write = interleave(whyTask(begun.driver, 'game.n', 5), (count) => {
+    const write = interleave(begun.internals.why('game.n', 5), (count) => {
       if (count === step) shown = (disturb(begun), begun.rewind.frame);
     });
     expect([begun.rewind.frame, begun.game.n, begun.game.orcs.length]).toEqual([shown, shown, shown]);

@@ -1,0 +1,50 @@
+import { SHARING_VERSION } from '../base/shared.js';
+import { conditionTrigger } from '../loop/breakpoints.js';
+import type { FrameRunner } from '../loop/frame-runner.js';
+import type { LiveLoop } from '../loop/live-loop.js';
+import { replayTask } from '../replay/replay.js';
+import { LiveNodes } from '../timeline/live-nodes.js';
+import { presentTask } from '../timeline/present.js';
+import { loadTask, resumeTask, undoTask } from '../timeline/sliced-moves.js';
+import { traceTask } from '../why/trace.js';
+import { whyTask } from '../why/why.js';
+import type { Internals } from './internals.js';
+
+export function createInternals(runner: FrameRunner, { breakpoints }: LiveLoop): Internals {
+  const { timeline } = runner;
+  const { recorder } = timeline;
+  return {
+    version: SHARING_VERSION,
+    history: recorder.history,
+    nodes: new LiveNodes(timeline),
+    breakpoints,
+
+    status: () => ({
+      mode: timeline.mode,
+      frame: timeline.frame,
+      speed: timeline.speed,
+      showsReplay: timeline.showsReplay,
+      hasUnrecordedEdits: timeline.hasUnrecordedEdits,
+      isStopped: recorder.isStopped,
+      hasLoop: runner.update !== undefined,
+      maxBytes: recorder.settings.maxBytes,
+    }),
+    guard: () => timeline.guard(),
+    roots: () => timeline.roots.table,
+    shownView: () => timeline.view,
+    newestView: () => (recorder.isEmpty ? undefined : recorder.branch.tip),
+    shownSource: () => timeline.shownBranch,
+    discardedSource: () => recorder.discarded,
+
+    edit: (action) => timeline.edit(action),
+    breakWhen: (condition, label) => void breakpoints.add(conditionTrigger(condition, timeline.view), label),
+
+    resume: () => resumeTask(timeline),
+    undoResume: () => undoTask(timeline),
+    load: (file, onFrame) => loadTask(timeline, file, onFrame),
+    replay: (options, onProgress) => replayTask(runner, options, onProgress),
+    why: (path, frame) => whyTask(runner, path, frame),
+    trace: (source, change) => traceTask(runner, source, change),
+    present: () => presentTask(timeline),
+  };
+}
