@@ -2,6 +2,7 @@ import type { Task } from '../base/task.js';
 import type { Dictionary, Keyframe } from '../store/dictionary.js';
 import { FIRST_NODE, hasShape, Kind } from '../store/format.js';
 import { FrameWriter } from '../store/frame-writer.js';
+import { isRevoked } from './classify/foreign-proxies.js';
 import { type Layout, Layouts } from './classify/layout.js';
 import { planLayout } from './classify/plan-layout.js';
 import { Policy } from './classify/policy.js';
@@ -114,6 +115,11 @@ export class Capture {
     this.comparer.markAllDirty(closely);
   }
 
+  /** Makes sure that the next scan runs no getter, even one that has just replaced a field. That scan is slower. */
+  checkGetters(): void {
+    this.comparer.checksGetters = true;
+  }
+
   /** Looks at all keys of every scanned object, as the rolling check would in time. Follow it with a scan. */
   *fullScan(): Task<void> {
     for (let handle = FIRST_NODE; handle < this.dictionary.rowCount; handle++) {
@@ -161,6 +167,8 @@ export class Capture {
     const object = nodes.values[handle] as object;
     const givenName = subject.names.size > 0 ? subject.names.get(object) : undefined;
     const current = dictionary.kind(handle) === Kind.Free ? undefined : nodes.layoutOf(handle);
+    // A revoked proxy cannot be read again, so its node stays as it was last seen.
+    if (current && isRevoked(object)) return this.comparer.detach(handle);
     let values = this.fieldValues;
     let layout = givenName === undefined ? this.layouts.recognize(object, policy, current, values) : undefined;
     if (!layout || (current && !this.comparer.compare(handle, layout))) {

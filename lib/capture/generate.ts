@@ -33,19 +33,26 @@ export function generate<T>(layout: Layout, write: (layout: Layout, names: strin
 
 /**
  * Statements that read the fields at `indices` from `object` into `value0` and so on, or else run `misfit`.
+ * `guards` are more conditions for running `misfit`, which are tested before any field is read.
  * The prototype is asked for after the fields are read, when V8 knows the answer: before, it took 9 ns an object.
  */
-export function readingSource(layout: Layout, names: string[], indices: number[], misfit: string): string {
+export function readingSource(
+  layout: Layout,
+  names: string[],
+  indices: number[],
+  misfit: string,
+  guards: string[] = [],
+): string {
   const vanished = names
     .filter((_, index) => canVanishUnseen(layout, index))
-    .map((name) => ` || !Object.hasOwn(object, ${name})`);
+    .map((name) => `!Object.hasOwn(object, ${name})`);
   return `let count = 0;
     for (const key ${layout.inherits ? 'of Object.keys(object)' : 'in object'}) {
       switch (count++) { ${layout.listed.map((key, index) => `case ${index}: if (key === ${JSON.stringify(key)}) continue; break;`).join('')} }
       count = -1;
       break;
     }
-    if (count !== ${layout.listed.length}${vanished.join('')}) ${misfit}
+    if (${[`count !== ${layout.listed.length}`, ...vanished, ...guards].join(' || ')}) ${misfit}
     ${indices.map((index) => `const value${index} = object[${names[index]}];`).join('')}
     if (Object.getPrototypeOf(object) !== prototype) ${misfit}`;
 }

@@ -1,3 +1,4 @@
+import { setMethods } from '../capture/classify/foreign-proxies.js';
 import type { LiveRef } from './live-reader.js';
 
 /** Copies of the objects that an edit of an immutable state touches, each linked into the copy of its parent. */
@@ -32,9 +33,9 @@ export function isImmutable({ kind, policy }: LiveRef): boolean {
 
 /** Keeps the order of the members. */
 export function replaceInSet(set: object, index: number, value: unknown): void {
-  const members = [...Set.prototype.values.call(set)];
-  Set.prototype.clear.call(set);
-  members.forEach((member, at) => Set.prototype.add.call(set, at === index ? value : member));
+  const members = [...setMethods(set).values.call(set)];
+  setMethods(set).clear.call(set);
+  members.forEach((member, at) => setMethods(set).add.call(set, at === index ? value : member));
 }
 
 function shallowCopy({ kind, value }: LiveRef): object {

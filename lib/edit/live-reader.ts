@@ -3,6 +3,7 @@ import { appendSegment, type Path, type Segment } from '../base/path.js';
 import type { Literal } from '../base/scanner.js';
 import { followSegment, segmentFor, type ValueKind, type ValueReader } from '../base/walker.js';
 import { classOf, kindOf, ownValue } from '../capture/classify/class-info.js';
+import { mapMethods, setMethods } from '../capture/classify/foreign-proxies.js';
 import type { Policy } from '../capture/classify/policy.js';
 import { IGNORED, isIndex, type Property, readProperties, readProperty } from '../capture/classify/properties.js';
 import { rawOf } from '../capture/observe/proxy.js';
@@ -132,8 +133,8 @@ export class LiveReader implements ValueReader<LiveRef> {
   }
 
   entry(map: LiveRef, key: unknown): LiveRef | undefined {
-    if (!Map.prototype.has.call(map.value, key)) return undefined;
-    return this.child(map, 'entry', key, Map.prototype.get.call(map.value, key));
+    if (!mapMethods(map).has.call(map.value, key)) return undefined;
+    return this.child(map, 'entry', key, mapMethods(map).get.call(map.value, key));
   }
 
   member(list: LiveRef, index: number): LiveRef | undefined {
@@ -189,7 +190,8 @@ export class LiveReader implements ValueReader<LiveRef> {
 
 /** How many members a collection has. */
 export function countOf({ kind, value }: LiveRef): number {
-  if (kind === 'map' || kind === 'set') return Reflect.get((kind === 'map' ? Map : Set).prototype, 'size', value);
+  if (kind === 'map' || kind === 'set')
+    return Reflect.get((kind === 'map' ? mapMethods : setMethods)(value), 'size', value);
   return kind === 'array' || kind === 'typed array' ? (value as unknown[]).length : 0;
 }
 
@@ -214,9 +216,9 @@ function storedKind(value: unknown): Kind | undefined {
 function* entriesOf({ kind, value }: LiveRef): Generator<{ key: unknown; held: unknown }, void> {
   let index = 0;
   if (kind === 'map') {
-    for (const [key, held] of Map.prototype.entries.call(value)) yield { key, held };
+    for (const [key, held] of mapMethods(value).entries.call(value)) yield { key, held };
   } else if (kind === 'set' || kind === 'typed array') {
-    for (const held of kind === 'set' ? Set.prototype.values.call(value) : (value as number[]))
+    for (const held of kind === 'set' ? setMethods(value).values.call(value) : (value as number[]))
       yield { key: index++, held };
   } else if (kind === 'array') {
     // Counting is much quicker than listing the keys, but after a hole the next member may be a billion away.

@@ -1,4 +1,5 @@
 import { isObject } from '../base/check.js';
+import { mapMethods, setMethods } from '../capture/classify/foreign-proxies.js';
 import { COPIES, copyInto } from '../capture/copy.js';
 import { proxyOf, rawOf, reportWrite, watchedOf } from '../capture/observe/proxy.js';
 import { coerce, describeType, refuseEdit } from './coerce.js';
@@ -57,7 +58,7 @@ export class EditPlanner {
     if (slot === 'getter') this.refuse(ref, 'is a getter, which is never run. Set the field behind it.');
     if (slot === 'count') this.refuse(ref, 'is a count. Add or remove members to change it.');
     const stored = storable(value, parent);
-    if (slot === 'entry') return this.write(parent, false, (owner) => Map.prototype.set.call(owner, key, stored));
+    if (slot === 'entry') return this.write(parent, false, (owner) => mapMethods(owner).set.call(owner, key, stored));
     if (parent.kind === 'set' && slot === 'index') {
       return this.write(parent, false, (owner) => replaceInSet(owner, key as number, stored));
     }
@@ -71,7 +72,7 @@ export class EditPlanner {
   put(ref: LiveRef, key: unknown, value: unknown): Edit {
     const object = ref.value as object;
     const stored = storable(value, ref);
-    if (ref.kind === 'map') return this.write(ref, false, (owner) => Map.prototype.set.call(owner, key, stored));
+    if (ref.kind === 'map') return this.write(ref, false, (owner) => mapMethods(owner).set.call(owner, key, stored));
     if (ref.kind !== 'object') this.refuse(ref, `is ${describeType(object)}. Only an object or a Map takes a key.`);
     const name = String(key);
     if (RESERVED_KEYS.includes(name) || (name in object && !(name in Object.prototype)))
@@ -87,7 +88,7 @@ export class EditPlanner {
     const list = ref.value as unknown[];
     const stored = values.map((value) => storable(value, ref));
     if (ref.kind === 'set')
-      return this.write(ref, false, (owner) => stored.forEach((value) => Set.prototype.add.call(owner, value)));
+      return this.write(ref, false, (owner) => stored.forEach((value) => setMethods(owner).add.call(owner, value)));
     if (ref.kind !== 'array') this.refuse(ref, `is ${describeType(list)}. Only an array or a Set can grow so.`);
     if (index !== undefined && !(Number.isInteger(index) && index >= 0 && index <= list.length))
       this.refuse(ref, `has no position ${index}. Give one from 0 to ${list.length}.`);
@@ -105,11 +106,11 @@ export class EditPlanner {
       if (!parent || slot === 'count' || parent.kind === 'typed array')
         this.refuse(ref, 'cannot be removed. Name a field, or a member of an array, a Map or a Set.');
       const list = parent.value as object;
-      if (slot === 'entry') return this.write(parent, false, (owner) => Map.prototype.delete.call(owner, key));
+      if (slot === 'entry') return this.write(parent, false, (owner) => mapMethods(owner).delete.call(owner, key));
       if (slot !== 'index') return this.removeField(ref, parent);
       if (parent.kind === 'set') {
-        const member: unknown = [...Set.prototype.values.call(list)][key as number];
-        return this.write(parent, false, (owner) => Set.prototype.delete.call(owner, member));
+        const member: unknown = [...setMethods(list).values.call(list)][key as number];
+        return this.write(parent, false, (owner) => setMethods(owner).delete.call(owner, member));
       }
       this.checkOpen(parent);
       if (!lists.has(list)) lists.set(list, { parent, indices: new Set() });
@@ -130,7 +131,7 @@ export class EditPlanner {
     const { kind } = ref;
     const list = ref.value as unknown[];
     if (kind === 'map' || kind === 'set')
-      return this.write(ref, false, (owner) => (kind === 'map' ? Map : Set).prototype.clear.call(owner));
+      return this.write(ref, false, (owner) => (kind === 'map' ? mapMethods : setMethods)(owner).clear.call(owner));
     if (kind === 'typed array')
       return this.write(ref, false, (owner) => (owner as unknown[]).fill(typeof list[0] === 'bigint' ? 0n : 0));
     if (kind !== 'array') this.refuse(ref, `is ${describeType(list)}. Only a collection can be emptied.`);

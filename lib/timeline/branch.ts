@@ -81,6 +81,7 @@ export class Branch implements Source {
       if (!isWhole) branch.dispose();
     }
     branch.capture.markAllDirty(isSmall(past.keyframe));
+    branch.capture.checkGetters();
     return branch;
   }
 

@@ -1,24 +1,21 @@
-import { messageOf, TickbackError, warn } from '../base/errors.js';
+import { messageOf, TickbackError } from '../base/errors.js';
 import type { Capture } from '../capture/capture.js';
 import { Patch, rootHandles } from '../capture/restore/patch.js';
 import { ResolvedFrame } from '../capture/restore/resolved-frame.js';
 import { applyBinding, Restorer } from '../capture/restore/restore.js';
 import type { Root } from '../capture/root.js';
-import { pathOf } from '../recording/query/value-ref.js';
-import { refOf } from '../recording/query/walk.js';
 import { CONSTANTS, FIRST_NODE, Handle, hasShape, Kind } from '../store/format.js';
-import { type Node, NodeReader } from '../store/node-reader.js';
 import type { Branch } from './branch.js';
+import { RefusalWarnings } from './refusals.js';
 
 /** Puts a frame into the live objects, and then lets the game's own code react. */
 export class FrameRestorer {
   private readonly objectRestorer = new Restorer();
-  private hasWarned = false;
+  private readonly refusalWarnings = new RefusalWarnings();
 
   /** Returns the first failure of the game's own code. The restore is whole even then, and the rest of that code has run. */
   show(resolved: ResolvedFrame, capture: Capture | undefined, isStale = false): TickbackError | undefined {
-    const refused = this.objectRestorer.restore(resolved, capture, isStale);
-    if (refused.length > 0 && !this.hasWarned) this.warnOf(resolved, refused[0]);
+    this.refusalWarnings.tell(resolved, this.objectRestorer.restore(resolved, capture, isStale));
     const handles = rootHandles(resolved);
     const roots = handles.map((handle) => resolved.valueOf(handle) as Root);
     const failures = roots.map((root, index) => attempt(root, 'setter', () => applyBinding(resolved, handles[index])));
@@ -29,20 +26,6 @@ export class FrameRestorer {
   /** Call it when the game goes live again. */
   reset(): void {
     this.objectRestorer.reset();
-  }
-
-  private warnOf({ dictionary }: ResolvedFrame, handle: number): void {
-    this.hasWarned = true;
-    const reader = new NodeReader(dictionary);
-    // A buffer goes by the path of a view, since it seldom has one of its own.
-    let named = dictionary.rowCount;
-    while (--named > 0) {
-      if (dictionary.kind(named) === Kind.View && dictionary.handleAt(dictionary.position(named)) === handle) break;
-    }
-    const path = pathOf(reader, refOf(reader, reader.value(named || handle) as Node));
-    warn(
-      `${path} could not be restored: it has been frozen, sealed or detached since that frame. Do that before it is first recorded, or to a copy.`,
-    );
   }
 }
 

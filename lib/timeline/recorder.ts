@@ -87,6 +87,7 @@ export class Recorder {
     if (this.isEmpty) return;
     const { capture } = this.branch;
     if (isSmall(capture.dictionary)) capture.markAllDirty(true);
+    else capture.checkGetters();
     this.advance('outside');
   }
 

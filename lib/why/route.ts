@@ -1,6 +1,7 @@
 import { isObject } from '../base/check.js';
 import { bytesOf } from '../capture/classify/byte-range.js';
 import { classOf, kindOf } from '../capture/classify/class-info.js';
+import { mapMethods, setMethods } from '../capture/classify/foreign-proxies.js';
 import { decoratedKey } from '../capture/observe/tracked.js';
 import type { ValueRef } from '../recording/query/value-ref.js';
 import { refOf } from '../recording/query/walk.js';
@@ -48,8 +49,10 @@ export function childOf(owner: unknown, { via, key }: Link): unknown {
   if (!isObject(owner)) return MISSING;
   const kind = kindOf(owner, classOf(owner));
   if (via === 'key')
-    return kind === Kind.Map && Map.prototype.has.call(owner, key) ? Map.prototype.get.call(owner, key) : MISSING;
-  if (kind === Kind.Set && via === 'index') return [...Set.prototype.values.call(owner)][key as number] ?? MISSING;
+    return kind === Kind.Map && mapMethods(owner).has.call(owner, key)
+      ? mapMethods(owner).get.call(owner, key)
+      : MISSING;
+  if (kind === Kind.Set && via === 'index') return [...setMethods(owner).values.call(owner)][key as number] ?? MISSING;
   const descriptor =
     Object.getOwnPropertyDescriptor(owner, key as PropertyKey) ??
     (typeof key === 'string' ? Object.getOwnPropertyDescriptor(owner, decoratedKey(key)) : undefined);

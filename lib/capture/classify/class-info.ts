@@ -1,5 +1,6 @@
-import { Kind } from '../../store/format.js';
+import { isMapOrSet, Kind } from '../../store/format.js';
 import { WATCHERS } from '../observe/watch.js';
+import { isProxiedCollection } from './foreign-proxies.js';
 
 /** What all objects with one prototype have in common. Working it out runs none of the game's getters. */
 export class ClassInfo {
@@ -116,7 +117,8 @@ export function kindOf(object: object, info: ClassInfo): Kind | undefined {
     // Math, JSON, console and module namespaces.
     return info.isBuiltIn && Object.hasOwn(object, Symbol.toStringTag) ? undefined : Kind.Object;
   }
-  return isGenuine(object, info.kind) ? info.kind : undefined;
+  if (isGenuine(object, info.kind)) return info.kind;
+  return isMapOrSet(info.kind) && info.isBuiltIn && isProxiedCollection(object) ? info.kind : undefined;
 }
 
 /** `Object.create(Map.prototype)` and another library's proxy of a Map have the prototype but not the internal slots. */

@@ -1,5 +1,6 @@
 import { Flag, Kind } from '../../store/format.js';
 import type { ClassInfo } from './class-info.js';
+import { visibleValue } from './foreign-proxies.js';
 import type { Policy } from './policy.js';
 import { hasIndexGetter, IGNORED, type Property } from './properties.js';
 
@@ -89,7 +90,7 @@ export class Layout {
       const descriptor = Object.getOwnPropertyDescriptor(object, names[index])!;
       if (descriptor.writable !== true || !descriptor.enumerable || !descriptor.configurable) return false;
       if (this.policy.ignores?.(object, names[index])) return false;
-      values[index] = descriptor.value;
+      values[index] = visibleValue(object, names[index], descriptor.value);
     }
     return true;
   }

@@ -1,5 +1,6 @@
 import { Flag, HOLE, Kind } from '../../store/format.js';
 import type { TrackedValue } from '../observe/tracked.js';
+import { mapMethods, setMethods } from './foreign-proxies.js';
 import type { Layout } from './layout.js';
 import { isIndex, readProperty } from './properties.js';
 
@@ -26,8 +27,8 @@ function takeMember(value: unknown): void {
 export function readMembers(object: object, kind: Kind, out: unknown[]): number {
   sink = out;
   count = 0;
-  if (kind === Kind.Map) Map.prototype.forEach.call(object, takeEntry);
-  else if (kind === Kind.Set) Set.prototype.forEach.call(object, takeMember);
+  if (kind === Kind.Map) mapMethods(object).forEach.call(object, takeEntry);
+  else if (kind === Kind.Set) setMethods(object).forEach.call(object, takeMember);
   else if (kind === Kind.Date) takeMember(Date.prototype.getTime.call(object));
   else if (kind === Kind.Cell) takeMember((object as TrackedValue).current);
   return count;

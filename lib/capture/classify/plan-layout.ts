@@ -28,7 +28,11 @@ export function planLayout(object: object, asked: Policy, givenName: string | un
     kind !== Kind.Cell &&
     (!canProxy(ownKind, type) || hidesChildren(object, properties) || hasBoundMethod(type, properties));
 
-  if (kind === Kind.Array && (isSparse(object as unknown[]) || hasIndexGetter(object as unknown[]))) kind = Kind.Sparse;
+  if (kind === Kind.Array && (isSparse(object as unknown[]) || hasIndexGetter(object as unknown[]))) {
+    kind = Kind.Sparse;
+    // A getter at an index is kept as a field, since a member has no flags.
+    properties = readProperties(object, kind, asked).filter(({ key, flags }) => !isIndex(key) || flags & Flag.Accessor);
+  }
   if (kind === Kind.Object && isTable(properties)) {
     kind = Kind.Table;
     properties = properties.filter(({ key }) => typeof key === 'symbol');

@@ -1,5 +1,6 @@
 import { Flag, hasFields, Kind } from '../../store/format.js';
 import { decoratedName } from '../observe/tracked.js';
+import { visibleValue } from './foreign-proxies.js';
 import type { Policy } from './policy.js';
 
 /** Marks a key that the `ignore` option leaves out. Unlike the other flags, it is never stored. */
@@ -24,6 +25,7 @@ export class Accessor {
 const MAX_CHECKED_INDICES = 2 ** 16;
 /** Finds a getter without allocating, which `getOwnPropertyDescriptor` cannot. */
 const getterAt = (Object.prototype as { __lookupGetter__(key: PropertyKey): unknown }).__lookupGetter__;
+const setterAt = (Object.prototype as { __lookupSetter__(key: PropertyKey): unknown }).__lookupSetter__;
 const accessors = new WeakMap<object, Accessor>();
 const FUNCTION_KEYS: readonly PropertyKey[] = ['length', 'name', 'prototype', 'arguments', 'caller'];
 const INDEX = /^(?:0|[1-9]\d{0,9})$/;
@@ -39,6 +41,15 @@ export function hasIndexGetter(array: readonly unknown[]): boolean {
   return false;
 }
 
+/** Whether reading or assigning this key would run a getter or a setter. */
+export function isAccessor(object: object, key: PropertyKey): boolean {
+  return getterAt.call(object, key) !== undefined || setterAt.call(object, key) !== undefined;
+}
+
+export function hasGetter(object: object, key: PropertyKey): boolean {
+  return getterAt.call(object, key) !== undefined;
+}
+
 export function readProperty(object: object, key: string | symbol, policy: Partial<Policy>): Property | undefined {
   const descriptor = Object.getOwnPropertyDescriptor(object, key);
   if (!descriptor) return undefined;
@@ -47,7 +58,8 @@ export function readProperty(object: object, key: string | symbol, policy: Parti
   if (policy.ignores?.(object, name ?? key)) return { key, flags: IGNORED | (flags & Flag.Hidden), value: undefined };
   if (name !== undefined) flags |= Flag.Decorated;
   if (descriptor.writable === undefined) return { key, flags: flags | Flag.Accessor, value: accessorFor(descriptor) };
-  return { key, flags: descriptor.writable ? flags : flags | Flag.ReadOnly, value: descriptor.value };
+  const value = visibleValue(object, key, descriptor.value);
+  return { key, flags: descriptor.writable ? flags : flags | Flag.ReadOnly, value };
 }
 
 /** Own properties in order, ignored ones included. An array's `length` is left out, and its indices unless it is Sparse. */
@@ -60,7 +72,7 @@ export function readProperties(object: object, kind: Kind, policy: Partial<Polic
   for (let at = kind === Kind.Array ? lengthAt + 1 : 0; at < keys.length; at++) {
     if (at === lengthAt || (typeof object === 'function' && FUNCTION_KEYS.includes(keys[at]))) continue;
     const property = readProperty(object, keys[at], policy);
-    if (property && !(at < lengthAt && property.flags & Flag.Accessor)) properties.push(property);
+    if (property) properties.push(property);
   }
   return properties;
 }

@@ -56,7 +56,9 @@ class Handler implements ProxyHandler<object>, Watched, ProxyContext {
   defineProperty(target: object, key: PropertyKey, descriptor: PropertyDescriptor): boolean {
     const stored =
       descriptor.writable && 'value' in descriptor ? { ...descriptor, value: rawOf(descriptor.value) } : descriptor;
-    return this.reshaped(Reflect.defineProperty(target, key, stored), key, Handler.prototype.defineProperty);
+    // An index that becomes a getter changes an array's layout, as a named key does.
+    const changed = 'value' in descriptor ? key : '';
+    return this.reshaped(Reflect.defineProperty(target, key, stored), changed, Handler.prototype.defineProperty);
   }
 
   deleteProperty(target: object, key: PropertyKey): boolean {

@@ -29,16 +29,18 @@ export function restoreFor({ layout, objects }: Group): Restore | undefined {
 }
 
 function restoreSource(layout: Layout, names: string[]): string {
+  // A field may have become a getter or a setter since it was last checked.
+  const guards = names.map((name) => `!Object.getOwnPropertyDescriptor(object, ${name})?.writable`);
   return `(rows, resolved, marks, report) {
     const { objects } = rows, handles = rows.handles.items, { values, dictionary } = resolved;
     const { numbers, words } = dictionary.cells, table = dictionary.rows.words;
     for (let row = 0; row < objects.length; row++) {
       const object = objects[row], handle = handles[row];
       if (marks[handle] !== 0 || values[handle] !== object || values[table[handle * ${ROW_WORDS} + 1]] !== layout) continue;
-      ${readingSource(layout, names, [...names.keys()], 'continue;')}
       const start = table[handle * ${ROW_WORDS} + 2];
       let changed = false;
       try {
+        ${readingSource(layout, names, [...names.keys()], 'continue;', guards)}
         ${names.map(fieldSource).join('')}
         marks[handle] = ${DONE};
       } catch {}

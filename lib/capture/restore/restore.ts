@@ -1,9 +1,12 @@
+import { TickbackError } from '../../base/errors.js';
 import { detach } from '../../store/detach.js';
-import { BOXED, BOXED_PROXY, FIRST_NODE, hasShape, Kind } from '../../store/format.js';
+import { BOXED, BOXED_PROXY, FIRST_NODE, Flag, hasShape, Kind } from '../../store/format.js';
 import { type Node, NodeReader } from '../../store/node-reader.js';
 import type { Capture } from '../capture.js';
 import { ClassInfo } from '../classify/class-info.js';
+import { isRevoked } from '../classify/foreign-proxies.js';
 import type { Layout } from '../classify/layout.js';
+import { hasGetter } from '../classify/properties.js';
 import { hasProxies, reportWrite } from '../observe/proxy.js';
 import type { TrackedValue } from '../observe/tracked.js';
 import { Root } from '../root.js';
@@ -23,22 +26,35 @@ export function isSmall({ rowCount }: { rowCount: number }): boolean {
 /** The mark of an object that the generated code must leave alone. */
 const IRREGULAR = 2;
 
+/** An object that a restore could not write, and what it threw, if anything. */
+export interface Refusal {
+  readonly handle: number;
+  readonly error?: unknown;
+}
+
 /** Writes recorded frames into the live objects. */
 export class Restorer {
   /** Objects that a restore gave keys which `for...in` does not show. */
   private readonly irregular = new Set<object>();
   private readonly fieldValues: unknown[] = [undefined];
+  /**
+   * Another library's proxy may have reacted to a half-restored state: a subscriber threw, or a getter was moved, which
+   * makes MobX edit objects that were restored already.
+   */
+  private needsSecondPass = false;
 
   /**
    * @param capture Knows the layouts that the objects had when the game left live.
    * @param isStale The game's code has run since, and may have added keys that only a check of all keys finds.
-   * @returns The handles of the objects that refused a write.
+   * @returns The objects that refused a write.
    */
-  restore(resolved: ResolvedFrame, capture: Capture | undefined, isStale = false): number[] {
+  restore(resolved: ResolvedFrame, capture: Capture | undefined, isStale = false): Refusal[] {
     const known = isSmall(resolved.dictionary) ? undefined : capture;
     const marks = new Uint8Array(resolved.dictionary.rowCount);
     if (known && resolved.values) this.restoreGroups(resolved, known, marks, isStale);
-    const refused = this.restoreRest(resolved, isStale ? undefined : known, marks);
+    this.needsSecondPass = false;
+    let refused = this.restoreRest(resolved, isStale ? undefined : known, marks);
+    if (this.needsSecondPass) refused = this.restoreRest(resolved, isStale ? undefined : known, marks.fill(0));
     this.fieldValues.fill(undefined);
     return refused;
   }
@@ -65,13 +81,22 @@ export class Restorer {
 
   private fullScan({ layout, objects, handles }: Group, marks: Uint8Array): void {
     for (let row = 0; row < objects.length; row++)
-      if (!layout.isOrdinary || !layout.isOf(objects[row], this.fieldValues)) marks[handles.items[row]] = IRREGULAR;
+      if (!layout.isOrdinary || isRevoked(objects[row]) || !layout.isOf(objects[row], this.fieldValues))
+        marks[handles.items[row]] = IRREGULAR;
   }
 
-  private restoreRest(resolved: ResolvedFrame, trusted: Capture | undefined, marks: Uint8Array): number[] {
-    const refused: number[] = [];
-    for (let handle = FIRST_NODE; handle < marks.length; handle++)
-      if (marks[handle] !== DONE && !this.restoreNode(resolved, handle, trusted)) refused.push(handle);
+  private restoreRest(resolved: ResolvedFrame, trusted: Capture | undefined, marks: Uint8Array): Refusal[] {
+    const refused: Refusal[] = [];
+    for (let handle = FIRST_NODE; handle < marks.length; handle++) {
+      try {
+        if (marks[handle] !== DONE && !this.restoreNode(resolved, handle, trusted)) refused.push({ handle });
+      } catch (error) {
+        if (error instanceof TickbackError) throw error;
+        // The trap of another library's proxy has thrown. The other objects must still be restored.
+        refused.push({ handle, error });
+        this.needsSecondPass = true;
+      }
+    }
     return refused;
   }
 
@@ -101,6 +126,8 @@ export class Restorer {
     if (hasOnlyMembers && layout.keys.length === 0 && holdsSameObjects(resolved, handle, object as unknown[]))
       return true;
     if (layout.keys.length > 0 && (!layout.isPlain || kind !== Kind.Object)) this.irregular.add(object);
+    if (kind === Kind.Object && layout.flags.some((flags) => flags & Flag.Accessor) && !layout.listsSameKeys(object))
+      this.needsSecondPass = true;
     const contents = resolved.contents(handle);
     return hasOnlyMembers ? writeMembers(object, contents) : writeContents(object, contents, policy);
   }
@@ -110,8 +137,10 @@ export class Restorer {
 function holdsSameObjects({ dictionary, values }: ResolvedFrame, handle: number, array: readonly unknown[]): boolean {
   if (!values || array.length !== dictionary.size(handle)) return false;
   const { words } = dictionary.cells;
-  for (let index = 0, at = dictionary.position(handle) * 2; index < array.length; index++, at += 2)
-    if (words[at + 1] !== BOXED || words[at] < FIRST_NODE || values[words[at]] !== array[index]) return false;
+  for (let index = 0, at = dictionary.position(handle) * 2; index < array.length; index++, at += 2) {
+    if (words[at + 1] !== BOXED || words[at] < FIRST_NODE || hasGetter(array, index)) return false;
+    if (values[words[at]] !== array[index]) return false;
+  }
   return true;
 }
 
@@ -124,13 +153,15 @@ function writeFields(resolved: ResolvedFrame, handle: number, object: object, la
   let changed = false;
   try {
     for (let index = 0; index < keys.length; index++) {
+      // It may have been frozen, or made a getter or a setter, since it was last checked.
+      if (!Object.getOwnPropertyDescriptor(object, keys[index])?.writable) return false;
       const value = resolved.slot(start + index);
       if (Object.is(fields[keys[index]], value)) continue;
       fields[keys[index]] = value;
       changed = true;
     }
   } catch {
-    // It has been frozen since.
+    // The `set` trap of another library's proxy has refused or thrown.
     return false;
   } finally {
     if (changed) reportWrite(object, false);

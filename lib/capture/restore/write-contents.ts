@@ -1,8 +1,9 @@
 import { Flag, hasFields, HOLE, Kind } from '../../store/format.js';
 import { byteLengthOf, bytesOf } from '../classify/byte-range.js';
+import { addKey, mapMethods, setMethods } from '../classify/foreign-proxies.js';
 import { memberAt, readMembers } from '../classify/members.js';
 import type { Policy } from '../classify/policy.js';
-import { descriptorOf, isIndex, type Property } from '../classify/properties.js';
+import { descriptorOf, hasGetter, isAccessor, isIndex, type Property } from '../classify/properties.js';
 import { reportWrite } from '../observe/proxy.js';
 import type { TrackedValue } from '../observe/tracked.js';
 import { type Contents, recordedProperties } from './contents.js';
@@ -13,8 +14,7 @@ import { type Contents, recordedProperties } from './contents.js';
 export function writeContents(object: object, contents: Contents, policy: Policy): boolean {
   const membersFit = writeMembers(object, contents);
   if (!hasFields(contents.kind)) return membersFit;
-  const prototypeFits =
-    Object.getPrototypeOf(object) === contents.prototype || Reflect.setPrototypeOf(object, contents.prototype);
+  const prototypeFits = writePrototype(object, contents.prototype);
   const live = recordedProperties(object, contents.kind, policy).filter(({ key }) => !contents.gained?.has(key));
   return writeProperties(object, live, contents.properties) && membersFit && prototypeFits;
 }
@@ -31,9 +31,16 @@ export function writeMembers(object: object, { kind, members, bytes }: Contents)
   return true;
 }
 
+function writePrototype(object: object, prototype: object | null): boolean {
+  if (Object.getPrototypeOf(object) === prototype) return true;
+  reportWrite(object, true);
+  return Reflect.setPrototypeOf(object, prototype);
+}
+
 function writeProperties(object: object, live: readonly Property[], wanted: readonly Property[]): boolean {
   const inOrder = live.length === wanted.length && live.every(({ key }, index) => key === wanted[index].key);
-  const kept = inOrder ? undefined : deleteMisplaced(object, live, wanted);
+  const errors: unknown[] = [];
+  const kept = inOrder ? undefined : deleteMisplaced(object, live, wanted, errors);
   let fits = kept?.fits ?? true;
   let reshaped = !inOrder;
   let changed = reshaped;
@@ -43,12 +50,31 @@ function writeProperties(object: object, live: readonly Property[], wanted: read
       return;
     changed = true;
     reshaped ||= now?.flags !== property.flags;
-    // Sealing cannot be undone, and need not be: a sealed object's values can still be written.
-    const descriptor = now && now.flags & Flag.Permanent ? { value: property.value } : descriptorOf(property);
-    fits = Reflect.defineProperty(object, property.key, descriptor) && fits;
+    fits = attempt(() => writeProperty(object, now, property), errors) && fits;
   });
   if (changed) reportWrite(object, reshaped);
+  if (errors.length > 0) throw errors[0];
   return fits;
+}
+
+/** A proxy's trap may throw. The writes go on, or a key that was deleted to be moved would be lost. */
+function attempt(write: () => boolean, errors: unknown[]): boolean {
+  try {
+    return write();
+  } catch (error) {
+    errors.push(error);
+    return false;
+  }
+}
+
+/** It assigns where that has the same effect as defining, since other libraries' proxies notice only an assignment. */
+function writeProperty(object: object, now: Property | undefined, wanted: Property): boolean {
+  const { key, flags, value } = wanted;
+  if (!now && flags === 0 && !(key in object)) return addKey(object, key, value);
+  // Sealing cannot be undone, and need not be: a sealed object's values can still be written.
+  const keepsFlags = now && (now.flags === flags || (now.flags & Flag.Permanent && !(flags & Flag.Accessor)));
+  if (keepsFlags && !(now.flags & (Flag.Accessor | Flag.ReadOnly))) return Reflect.set(object, key, value);
+  return Reflect.defineProperty(object, key, descriptorOf(wanted));
 }
 
 /** The only way to move a key is to delete it and add it again. Indices sort themselves; strings and symbols each keep an order. */
@@ -56,6 +82,7 @@ function deleteMisplaced(
   object: object,
   live: readonly Property[],
   wanted: readonly Property[],
+  errors: unknown[],
 ): { properties: Map<PropertyKey, Property>; fits: boolean } {
   const properties = new Map(live.map((property) => [property.key, property]));
   const staying = new Set(wanted.map(({ key }) => key).filter(isIndex));
@@ -72,7 +99,8 @@ function deleteMisplaced(
     if (staying.has(key)) continue;
     // What cannot be added again must not be deleted for the sake of order.
     const mayGo = !wantedKeys.has(key) || Object.isExtensible(object);
-    if (mayGo && Reflect.deleteProperty(object, key)) properties.delete(key);
+    if (mayGo) attempt(() => Reflect.deleteProperty(object, key), errors);
+    if (!Object.hasOwn(object, key)) properties.delete(key);
     else fits = false;
   }
   return { properties, fits };
@@ -90,9 +118,11 @@ function writeArray(array: unknown[], members: readonly unknown[]): boolean {
   let changed = false;
   for (let index = 0; index < members.length; index++) {
     const value = members[index];
-    if (index < array.length && Object.is(memberAt(array, index), value)) continue;
+    if (index < array.length && !hasGetter(array, index) && Object.is(memberAt(array, index), value)) continue;
     changed = true;
     if (value === HOLE) fits = Reflect.deleteProperty(array, index) && fits;
+    else if (isAccessor(array, index))
+      fits = Reflect.defineProperty(array, index, descriptorOf({ key: `${index}`, flags: 0, value })) && fits;
     else if (isOpen) array[index] = value;
     else fits = Reflect.set(array, index, value) && fits;
   }
@@ -107,13 +137,15 @@ function writeCollection(object: object, kind: Kind, members: readonly unknown[]
   readMembers(object, kind, live);
   if (live.length === members.length && live.every((value, index) => Object.is(value, members[index]))) return;
   const add = (at: number): unknown =>
-    isMap ? Map.prototype.set.call(object, members[at], members[at + 1]) : Set.prototype.add.call(object, members[at]);
+    isMap
+      ? mapMethods(object).set.call(object, members[at], members[at + 1])
+      : setMethods(object).add.call(object, members[at]);
   let next = 0;
   for (let at = 0; at < live.length; at += stride) {
     if (next < members.length && Object.is(live[at], members[next])) {
       if (isMap && !Object.is(live[at + 1], members[next + 1])) add(next);
       next += stride;
-    } else (isMap ? Map : Set).prototype.delete.call(object, live[at]);
+    } else (isMap ? mapMethods : setMethods)(object).delete.call(object, live[at]);
   }
   for (; next < members.length; next += stride) add(next);
   reportWrite(object, false);
@@ -131,5 +163,7 @@ function writeBytes(object: object, kind: Kind, bytes: Uint8Array): boolean {
   const live = bytesOf(object, kind);
   // Writing a byte that is already there cannot be told from leaving it, and copying is faster than comparing.
   if (live.length > 0) live.set(bytes.length > live.length ? bytes.subarray(0, live.length) : bytes);
-  return live.length >= bytes.length;
+  // A SharedArrayBuffer cannot shrink. What it has gained is cleared, as it was when the buffer grew.
+  if (kind === Kind.Buffer && live.length > bytes.length) live.fill(0, bytes.length);
+  return live.length === bytes.length;
 }

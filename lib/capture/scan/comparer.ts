@@ -11,6 +11,7 @@ import { compareFields } from './compare-fields.js';
 import { compareMembers, KEY_BUDGET, skipSameLists } from './compare-members.js';
 import { scanFor } from './generate-scan.js';
 import { Group, type Groups } from './group.js';
+import { hasNewGetter } from './new-getters.js';
 import type { Nodes } from './nodes.js';
 import type { ReplacementFastPath } from './replacement-fast-path.js';
 import { policyBelow } from './write-node.js';
@@ -21,6 +22,8 @@ export class Comparer {
   private readonly writes = new WriteLog();
   private readonly byteComparers = new Map<number, ByteComparer>();
   private checksAllKeys = false;
+  /** Set for one scan. */
+  checksGetters = false;
   /** One written object, in the form that a generated scan takes. */
   private written: Group | undefined;
 
@@ -63,6 +66,7 @@ export class Comparer {
     const { writes } = this;
     const { all } = this.groups;
     this.nodes.keyBudget = KEY_BUDGET;
+    if (this.checksGetters) this.setAsideNewGetters();
     if (this.checksAllKeys) this.reclassifyAll();
     else
       for (let index = 0; index < all.length; index++) {
@@ -74,6 +78,21 @@ export class Comparer {
       if (watch.isQueued) this.compareWritten(watch);
     }
     writes.count = 0;
+  }
+
+  /** Such objects leave their groups until they have been reclassified. */
+  private setAsideNewGetters(): void {
+    const { groups, nodes } = this;
+    this.checksGetters = false;
+    const found: number[] = [];
+    for (const { objects, handles, layout } of groups.all) {
+      for (let row = 0; row < objects.length; row++)
+        if (hasNewGetter(objects[row], layout)) found.push(handles.items[row]);
+    }
+    for (const handle of found) {
+      groups.remove(handle);
+      nodes.toReclassify.push(handle);
+    }
   }
 
   private reclassifyAll(): void {

@@ -1,0 +1,54 @@
+import { messageOf, warn } from '../base/errors.js';
+import { byteLengthOf } from '../capture/classify/byte-range.js';
+import type { ResolvedFrame } from '../capture/restore/resolved-frame.js';
+import type { Refusal } from '../capture/restore/restore.js';
+import { pathOf } from '../recording/query/value-ref.js';
+import { refOf } from '../recording/query/walk.js';
+import { FIRST_NODE, isBinary, Kind } from '../store/format.js';
+import { type Node, NodeReader } from '../store/node-reader.js';
+
+/** Finding each path takes a walk of the frame. */
+const MAX_PATHS = 5;
+
+/** Warns of the objects that a restore could not write: once for each object, in one line for each cause. */
+export class RefusalWarnings {
+  private readonly told = new WeakSet<object>();
+
+  tell(resolved: ResolvedFrame, refusals: readonly Refusal[]): void {
+    const byCause = new Map<string, number[]>();
+    for (const refusal of refusals) {
+      const object = resolved.valueOf(refusal.handle) as object;
+      if (this.told.has(object)) continue;
+      this.told.add(object);
+      const cause = causeOf(resolved, refusal);
+      if (!byCause.has(cause)) byCause.set(cause, []);
+      byCause.get(cause)!.push(refusal.handle);
+    }
+    for (const [cause, handles] of byCause) warn(`${listPaths(resolved, handles)} could not be restored: ${cause}`);
+  }
+}
+
+function causeOf(resolved: ResolvedFrame, refusal: Refusal): string {
+  const { handle } = refusal;
+  const object = resolved.valueOf(handle) as object;
+  if ('error' in refusal)
+    return `writing to it threw "${messageOf(refusal.error)}". If it is another library's proxy, make it opaque and bind its value.`;
+  if (!isBinary(resolved.dictionary.kind(handle)))
+    return 'it has been frozen or sealed since that frame, or it is a proxy that refuses writes. Freeze it before it is first recorded, or freeze a copy.';
+  return byteLengthOf(object) === 0
+    ? 'its buffer has been detached since that frame. Transfer a copy instead.'
+    : 'its buffer had another length in that frame, and cannot be resized to it. Give the buffer its full length from the start.';
+}
+
+function listPaths({ dictionary }: ResolvedFrame, handles: readonly number[]): string {
+  const reader = new NodeReader(dictionary);
+  const paths = handles.slice(0, MAX_PATHS).map((handle) => {
+    // A buffer goes by the path of a view, since it seldom has one of its own.
+    let view = dictionary.kind(handle) === Kind.Buffer ? FIRST_NODE : dictionary.rowCount;
+    for (; view < dictionary.rowCount; view++)
+      if (dictionary.kind(view) === Kind.View && dictionary.handleAt(dictionary.position(view)) === handle) break;
+    return pathOf(reader, refOf(reader, reader.value(view < dictionary.rowCount ? view : handle) as Node));
+  });
+  const more = handles.length - paths.length;
+  return [...new Set(paths)].join(', ') + (more > 0 ? ` and ${more} more` : '');
+}
