@@ -1,12 +1,20 @@
+import type { Builder } from './builder.js';
 import { describeType } from './coerce.js';
-import { parseFormula } from './formula.js';
+import { parseFormula, type Scope } from './formula.js';
 import { Data, isData, isJsonObject, type Json, toJson } from './json.js';
 import type { LiveReader, LiveRef } from './live-reader.js';
-import type { LiveState } from './live-state.js';
-import type { Edit } from './planner.js';
+import type { Edit, EditPlanner } from './planner.js';
+
+/** The part of LiveState that an insert needs. */
+interface Editor extends Scope {
+  readonly reader: LiveReader;
+  readonly planner: EditPlanner;
+  readonly builder: Builder;
+  refFor(value: unknown): LiveRef;
+}
 
 /** A new member takes after the last one, so `text` may give only some of its fields, or be empty. */
-export function planInsert(state: LiveState, ref: LiveRef, text: string, key?: string | number): Edit {
+export function planInsert(state: Editor, ref: LiveRef, text: string, key?: string | number): Edit {
   const { reader, planner } = state;
   const like = lastOf(reader, ref);
   const given = text ? parseFormula(text, state)(like?.value)[0] : undefined;
@@ -26,7 +34,7 @@ function lastOf(reader: LiveReader, ref: LiveRef): LiveRef | undefined {
   return last?.slot === 'index' ? last : (ref.kind === 'object' ? reader.fields(ref) : reader.members(ref)).at(-1);
 }
 
-function newMember(state: LiveState, owner: LiveRef, like: LiveRef | undefined, json: Json | undefined): unknown {
+function newMember(state: Editor, owner: LiveRef, like: LiveRef | undefined, json: Json | undefined): unknown {
   const { reader, planner, builder } = state;
   const path = `${reader.pathOf(owner)}.new`;
   if (json === undefined && !like)
@@ -46,7 +54,7 @@ function newMember(state: LiveState, owner: LiveRef, like: LiveRef | undefined, 
 }
 
 /** Undefined for a link back to the world, say, which the new member shares with the old. */
-function copyOf({ reader }: LiveState, ref: LiveRef): Json | undefined {
+function copyOf({ reader }: Editor, ref: LiveRef): Json | undefined {
   try {
     return toJson(reader, ref);
   } catch {

@@ -1,5 +1,5 @@
 import { saveTask } from '../recording/file/save.js';
-import type { History } from '../recording/recording.js';
+import { historyOf } from '../recording/recording.js';
 import type { Recording } from '../recording/types.js';
 import type { Inspector } from './inspector.js';
 import { localInspector, type Pace } from './local.js';
@@ -9,7 +9,7 @@ import type { Status } from './types.js';
 
 /** An inspector of what `readRecording` returned. It starts paused at the last frame. */
 export function inspectRecording(recording: Recording, pace: Pace = {}): Inspector {
-  const history = recording as History;
+  const history = historyOf(recording);
   const playhead = picturePlayhead(() => history.source);
   const reader = new Reader({
     source: () => history.source,

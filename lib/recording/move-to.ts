@@ -1,11 +1,8 @@
 import type { Task } from '../base/task.js';
 import { frameOutside } from '../store/cursor.js';
-import type { Ring } from '../store/ring.js';
 import type { MovingView } from './frame-view.js';
 
-const STRETCH_GROWTH = 8;
-
-/** Moves a view one frame a step. It stops short if the game evicts the frame meanwhile. */
+/** Moves a view and yields after each frame. It stops short if the game evicts the frame meanwhile. */
 export function* moveTo(view: MovingView, frame: number): Task<MovingView> {
   const { ring } = view.source;
   const chunk = Number.isInteger(frame) ? ring.chunkAt(frame) : undefined;
@@ -16,18 +13,4 @@ export function* moveTo(view: MovingView, frame: number): Task<MovingView> {
     yield;
   }
   return view.at(Math.max(frame, ring.first));
-}
-
-/**
- * The stretches to search for the last frame of some kind up to `end`, latest first. Frames decode only forwards, so
- * each is read whole. They start short, since what is sought is often near.
- */
-export function stretchesBack(ring: Ring, end: number): [from: number, to: number][] {
-  const stretches: [number, number][] = [];
-  let size = 1;
-  for (const { first, last } of [...ring.chunks].reverse()) {
-    for (let to = Math.min(last, end); to >= first; to -= size, size *= STRETCH_GROWTH)
-      stretches.push([Math.max(first, to - size + 1), to]);
-  }
-  return stretches;
 }

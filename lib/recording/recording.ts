@@ -1,15 +1,18 @@
 import { A_STRING, checkArgument, checkOptions, type Rule } from '../base/check.js';
 import { messageOf, TickbackError } from '../base/errors.js';
 import { hasWildcard, parsePath, type Path } from '../base/path.js';
+import { runSync } from '../base/task.js';
 import { frameOutside } from '../store/cursor.js';
 import type { Ring } from '../store/ring.js';
 import { type FrameView, MovingView, type Source } from './frame-view.js';
 import { parseCondition } from './query/condition.js';
 import { costsOf } from './query/costs.js';
 import { coverageOf } from './query/coverage.js';
-import { diffRefs, type Pair } from './query/diff.js';
+import { diffRefs, pairsAt } from './query/diff.js';
 import { BUILT_IN_PLOTS, inputsIn, logsIn, plotIn, plotNamesIn } from './query/read-notes.js';
-import { missingPath, pathOf, topOf } from './query/value-ref.js';
+import { searchFrames, whereHolds } from './query/search.js';
+import { UnseenPaths } from './query/unseen-paths.js';
+import { missingPath, topOf } from './query/value-ref.js';
 import type {
   Change,
   Crash,
@@ -24,6 +27,10 @@ import type {
 
 const A_FRAME: Rule = [(value) => typeof value === 'number', 'a frame number'];
 export const RANGE_RULES = { from: A_FRAME, to: A_FRAME };
+export const A_RECORDING: Rule = [
+  (value) => typeof (value as Partial<Recording> | undefined)?.series === 'function',
+  'rewind.history, or what readRecording() returned',
+];
 
 /** Fills in a range's missing ends, and refuses one that is not within the history. */
 export function checkRange(ring: Ring, { from = ring.first, to = ring.last }: FrameRange = {}): Required<FrameRange> {
@@ -32,21 +39,6 @@ export function checkRange(ring: Ring, { from = ring.first, to = ring.last }: Fr
   }
   if (from > to) throw new TickbackError('BAD_RANGE', `The range from ${from} to ${to} runs backwards. Swap its ends.`);
   return { from, to };
-}
-
-/** The places of a path in two frames, paired by what they are called. */
-export function pairsAt(before: FrameView, after: FrameView, path: Path): Pair[] {
-  const olds = before.resolve(path);
-  const nows = after.resolve(path);
-  if (!hasWildcard(path)) return olds.length + nows.length > 0 ? [[olds[0], nows[0]]] : [];
-  const waiting = new Map(olds.map((old) => [pathOf(before.reader, old), old]));
-  const pairs = nows.map((now): Pair => {
-    const name = pathOf(after.reader, now);
-    const old = waiting.get(name);
-    waiting.delete(name);
-    return [old, now];
-  });
-  return pairs.concat([...waiting.values()].map((old): Pair => [old, undefined]));
 }
 
 /** What a history knows beside its frames. */
@@ -139,13 +131,14 @@ export class History implements Recording {
   changes(path: string, range?: FrameRange): Change[] {
     const segments = parsePath(path);
     const frames = this.#frames(range).filter((frame) => this.#has(frame) && this.#has(frame - 1));
-    const roots = new RootCheck([segments]);
+    const roots = UnseenPaths.roots([segments]);
     const changes = frames.flatMap((frame) => {
       const [before, after] = [this.view(frame - 1, 1), this.view(frame)];
-      roots.see(before).see(after);
+      roots.see(before);
+      roots.see(after);
       return diffRefs(before, after, pairsAt(before, after, segments));
     });
-    roots.finish();
+    roots.check();
     return changes;
   }
 
@@ -158,16 +151,11 @@ export class History implements Recording {
 
   find(text: string, range?: FrameRange): number | undefined {
     const condition = parseCondition(text);
-    const frames = this.#frames(range).filter((frame) => this.#has(frame));
-    if (condition.remembers && frames.length > 0)
-      condition.holds(this.view(this.#has(frames[0] - 1) ? frames[0] - 1 : frames[0]));
-    const roots = new RootCheck(condition.paths);
-    const found = frames.find((frame) => {
-      const view = this.view(frame);
-      roots.see(view);
-      return condition.holds(view);
-    });
-    if (found === undefined) roots.finish();
+    const roots = UnseenPaths.roots(condition.paths);
+    const found = runSync(
+      searchFrames(this.source, whereHolds(condition), { ...this.#range(range), onFrame: roots.see }),
+    );
+    if (found === undefined) roots.check();
     return found;
   }
 
@@ -204,10 +192,14 @@ export class History implements Recording {
     return this.source.ring.chunkAt(frame) !== undefined;
   }
 
-  #frames(range: FrameRange | undefined): number[] {
+  #range(range: FrameRange | undefined): Required<FrameRange> {
     checkOptions('a range', range, RANGE_RULES);
-    if (this.last < this.first && range?.from === undefined && range?.to === undefined) return [];
-    const { from, to } = checkRange(this.source.ring, range);
+    const isEmpty = this.last < this.first && range?.from === undefined && range?.to === undefined;
+    return isEmpty ? { from: 0, to: -1 } : checkRange(this.source.ring, range);
+  }
+
+  #frames(range: FrameRange | undefined): number[] {
+    const { from, to } = this.#range(range);
     return Array.from({ length: to - from + 1 }, (_, index) => from + index);
   }
 }
@@ -217,22 +209,12 @@ export function valueAt(view: FrameView, path: Path): unknown {
   return hasWildcard(path) ? refs.map(({ value }) => view.copy(value)) : view.copy(refs[0]?.value);
 }
 
-/** A search that names a root which no frame had is a misspelling, and finding nothing would hide that. */
-class RootCheck {
-  private unseen: Path[];
-  private latest: FrameView | undefined;
-
-  constructor(paths: readonly Path[]) {
-    this.unseen = paths.filter(([first]) => first.type === 'name' || first.type === 'key');
-  }
-
-  see(view: FrameView): this {
-    this.latest = view;
-    if (this.unseen.length > 0) this.unseen = this.unseen.filter(([first]) => view.resolve([first]).length === 0);
-    return this;
-  }
-
-  finish(): void {
-    if (this.latest && this.unseen.length > 0) throw missingPath(this.latest.reader, this.unseen[0], this.latest.frame);
-  }
+/** The History behind a Recording, which the other copy of the package (ES modules or CommonJS) may have made. */
+export function historyOf(recording: Recording): History {
+  if (recording instanceof History) return recording;
+  const hasFrames = (value: unknown): boolean => (value as Partial<History> | undefined)?.source?.ring !== undefined;
+  checkArgument('The recording', recording, [hasFrames, A_RECORDING[1]]);
+  // The other copy's views would give nodes of its own classes, so only its stored frames are shared.
+  const other = recording as History;
+  return Object.assign(new History(() => other.source), { details: other.details });
 }

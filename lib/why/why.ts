@@ -3,10 +3,11 @@ import { parsePath, type Path } from '../base/path.js';
 import type { Task } from '../base/task.js';
 import type { FrameRunner } from '../loop/frame-runner.js';
 import { MovingView } from '../recording/frame-view.js';
-import { moveTo, stretchesBack } from '../recording/move-to.js';
-import { changeOf, differenceTask, type Pair } from '../recording/query/diff.js';
+import { moveTo } from '../recording/move-to.js';
+import { changeOf, differenceTask, pairsAt } from '../recording/query/diff.js';
+import { searchFrames, whereChanges } from '../recording/query/search.js';
 import { missingPath } from '../recording/query/value-ref.js';
-import { checkRange, pairsAt } from '../recording/recording.js';
+import { checkRange } from '../recording/recording.js';
 import type { Change } from '../recording/types.js';
 import type { Branch } from '../timeline/branch.js';
 import { type Trace, traceTask } from './trace.js';
@@ -30,18 +31,12 @@ export function* whyTask(runner: FrameRunner, text: string, frame?: number): Tas
 function* lastChange(branch: Branch, path: Path, to: number): Task<(Change & { isRemoval: boolean }) | undefined> {
   const { ring } = branch;
   const [before, after] = [new MovingView(branch), new MovingView(branch)];
-  function* changesIn(frame: number): Task<Pair[]> {
+  const frame = yield* searchFrames(branch, whereChanges(path), { to, direction: -1 });
+  if (frame !== undefined) {
+    // The game may evict either frame at any yield.
     if (ring.chunkAt(frame - 1)) yield* moveTo(before, frame - 1);
     if (ring.chunkAt(frame - 1)) yield* moveTo(after, frame);
-    return ring.chunkAt(frame - 1) ? yield* differenceTask(before, after, pairsAt(before, after, path)) : [];
-  }
-  for (const [first, last] of stretchesBack(ring, to)) {
-    let found: number | undefined;
-    for (let frame = first; frame <= last; frame++) {
-      if ((yield* changesIn(frame)).length > 0) found = frame;
-      yield;
-    }
-    const [pair] = found === undefined ? [] : yield* changesIn(found);
+    const [pair] = ring.chunkAt(frame - 1) ? yield* differenceTask(before, after, pairsAt(before, after, path)) : [];
     if (pair) return { ...changeOf(before, after, pair), isRemoval: !pair[1] };
   }
   yield* moveTo(after, Math.max(to, ring.first));

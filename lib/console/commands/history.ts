@@ -1,9 +1,10 @@
 import { formatPath, hasWildcard } from '../../base/path.js';
-import type { Task } from '../../base/task.js';
-import { type FrameView, MovingView } from '../../recording/frame-view.js';
+import type { FrameView, Source } from '../../recording/frame-view.js';
 import { parseCondition } from '../../recording/query/condition.js';
 import { BUILT_IN_PLOTS, plotIn, plotNamesIn } from '../../recording/query/read-notes.js';
-import type { History } from '../../recording/recording.js';
+import { searchFrames, whereHolds } from '../../recording/query/search.js';
+import { UnseenPaths } from '../../recording/query/unseen-paths.js';
+import { historyOf } from '../../recording/recording.js';
 import { dumpTask } from '../../recording/text/dump.js';
 import { normalizeCondition } from '../condition.js';
 import { inline, plural, rounded } from '../format.js';
@@ -17,17 +18,9 @@ import type { Command } from './command.js';
 const MAX_DUMP_LINES = 400;
 const MAX_STACK_LINES = 3;
 
-/** Shows each frame to `visit` until it returns true. The game may go on, and evict frames, between the steps. */
-function* scan({ rewind, state }: Session, visit: (view: FrameView) => boolean): Task<number | undefined> {
+function sourceOf({ rewind, state }: Session): Source {
   state.checkEnabled();
-  const { source } = rewind.history as History;
-  const { ring } = source;
-  const view = new MovingView(source);
-  for (let frame = ring.first, { last } = ring; frame <= last; frame++) {
-    if (frame >= ring.first && ring.chunkAt(frame) && visit(view.at(frame))) return frame;
-    yield;
-  }
-  return undefined;
+  return historyOf(rewind.history).source;
 }
 
 const find: Command = {
@@ -41,18 +34,11 @@ const find: Command = {
   *run(args, session) {
     const text = normalizeCondition(session.paths, args.rest('a condition'));
     const condition = parseCondition(text);
-    let unseen = condition.paths.filter((path) => !isNote(path));
-    let isFirst = true;
-    const frame = yield* scan(session, (view) => {
-      unseen = unseen.filter((path) => view.resolve(path).length === 0);
-      // What was NaN in the oldest frame did not become so there.
-      if (isFirst && condition.remembers) condition.holds(view);
-      isFirst = false;
-      return condition.holds(view);
-    });
+    const unseen = new UnseenPaths(condition.paths.filter((path) => !isNote(path)));
+    const frame = yield* searchFrames(sourceOf(session), whereHolds(condition), { onFrame: unseen.see });
     if (frame !== undefined) return `Frame ${frame} is the first where ${text}. Go there with: seek ${frame}`;
     // A path that no frame has, and the game lacks now, is a typo.
-    for (const path of unseen) session.paths.at(path);
+    for (const path of unseen.paths) session.paths.at(path);
     return `There is no frame where ${text}.`;
   },
 };
@@ -122,7 +108,7 @@ const plot: Command = {
     const names = new Set(BUILT_IN_PLOTS);
     let name = path && formatPath(path);
     let last = -1;
-    yield* scan(session, (view) => {
+    function read(view: FrameView): boolean {
       if (name === undefined)
         name = matching(
           unquote(typed),
@@ -132,7 +118,8 @@ const plot: Command = {
       numbers.push(['number', 'bigint', 'boolean'].includes(typeof value) ? Number(value) : NaN);
       last = view.frame;
       return false;
-    });
+    }
+    yield* searchFrames(sourceOf(session), { sees: read });
     const finite = numbers.filter(Number.isFinite);
     if (name === undefined)
       refuse(
@@ -163,7 +150,7 @@ const dump: Command = {
     args.end();
     state.checkEnabled();
     const lines: string[] = [];
-    for (const line of dumpTask(rewind.history as History, { paths: wanted, from, to, changes: true })) {
+    for (const line of dumpTask(rewind.history, { paths: wanted, from, to, changes: true })) {
       if (typeof line !== 'string') yield line;
       if (typeof line !== 'string' || lines.push(line) < MAX_DUMP_LINES) continue;
       lines.push('… (cut short: name a path or fewer frames, or use the tickback dump command on a saved file)');

@@ -4,7 +4,7 @@ import { formatPath, hasWildcard, type Path } from '../../base/path.js';
 import type { Task } from '../../base/task.js';
 import type { LiveRef } from '../../edit/live-reader.js';
 import { keeping, MovingView } from '../../recording/frame-view.js';
-import type { History } from '../../recording/recording.js';
+import { type History, historyOf } from '../../recording/recording.js';
 import { detachTask } from '../../store/detach.js';
 import type { Node } from '../../store/node-reader.js';
 import { display, inline, plural, rows } from '../format.js';
@@ -46,7 +46,7 @@ const print: Command = {
 
 function* showPast({ state, rewind }: Session, path: Path, frame: number | undefined): Task<string> {
   state.checkEnabled();
-  const copy = yield* copyAt(rewind.history as History, path, frame ?? Math.min(rewind.frame, rewind.history.last));
+  const copy = yield* copyAt(historyOf(rewind.history), path, frame ?? Math.min(rewind.frame, rewind.history.last));
   yield;
   return display(state.reader, state.refFor(copy));
 }

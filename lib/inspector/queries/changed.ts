@@ -1,4 +1,5 @@
 import type { Task } from '../../base/task.js';
+import { bytesDiffer } from '../../recording/query/differs.js';
 import type { ValueRef } from '../../recording/query/value-ref.js';
 import { describeExternal } from '../../store/detach.js';
 import { Kind } from '../../store/format.js';
@@ -6,7 +7,6 @@ import { Node, type NodeReader, type Value } from '../../store/node-reader.js';
 import type { FramePair } from './views.js';
 
 const SLOTS_A_STEP = 1024;
-const BYTES_A_STEP = 2 ** 16;
 
 /** For each moment, the nodes found to read as their former selves did, so that rows which share a large one walk it once. */
 const unchanged = new WeakMap<FramePair, Map<Node, Node>>();
@@ -63,16 +63,4 @@ function isAlike(before: NodeReader, old: Node, now: NodeReader, node: Node): bo
   const [from, to] = [before.dictionary, now.dictionary];
   if (from.size(old.handle) !== to.size(node.handle)) return false;
   return kind === Kind.Cell || from.id(from.shape(old.handle)) === to.id(to.shape(node.handle));
-}
-
-export function* bytesDiffer(old: Uint8Array, bytes: Uint8Array): Task<boolean> {
-  if (old.length !== bytes.length) return true;
-  for (let start = 0; start < bytes.length; start += BYTES_A_STEP, yield)
-    if (differIn(old, bytes, start, Math.min(bytes.length, start + BYTES_A_STEP))) return true;
-  return false;
-}
-
-function differIn(old: Uint8Array, bytes: Uint8Array, start: number, end: number): boolean {
-  for (let at = start; at < end; at++) if (old[at] !== bytes[at]) return true;
-  return false;
 }

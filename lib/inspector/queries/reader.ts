@@ -2,12 +2,13 @@ import type { Task } from '../../base/task.js';
 import type { FrameView, Source } from '../../recording/frame-view.js';
 import { costTask } from '../../recording/query/costs.js';
 import type { Pair } from '../../recording/query/diff.js';
+import { searchFrames } from '../../recording/query/search.js';
+import { UnseenPaths } from '../../recording/query/unseen-paths.js';
 import type { FoundChange } from '../../rewind/internals.js';
 import type { ArgsOf, Handlers, ResultOf } from '../inspector.js';
 import { windowOf } from '../ranges.js';
 import type { Cause, Difference, Found } from '../types.js';
 import { HistoryIndexes } from './history-indexes.js';
-import { scan } from './scan.js';
 import { locate, search } from './search.js';
 import { readTable } from './table.js';
 import { findTables } from './table-shape.js';
@@ -109,11 +110,14 @@ export class Reader {
 
   private *find(watcher: Watcher, origin: number, direction: 1 | -1): Task<Found | null> {
     const source = this.source();
-    const frame = yield* scan(source, watcher, origin, direction);
+    const unseen = new UnseenPaths(watcher.paths);
+    const range = direction > 0 ? { from: origin + 1 } : { to: origin - 1 };
+    const frame = yield* searchFrames(source, watcher, { ...range, direction, onFrame: unseen.see });
     if (frame !== undefined)
       return { frame, path: yield* this.views.pairAt(source, frame, (frames) => watcher.culprit(frames)) };
     return yield* this.at(undefined, function* ({ now }): Task<null> {
-      yield watcher.checkPaths(now);
+      yield unseen.see(now);
+      unseen.check();
       return null;
     });
   }

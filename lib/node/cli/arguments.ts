@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { type Command, InvalidArgumentError } from 'commander';
 import { messageOf, TickbackError } from '../../base/errors.js';
 import { readRecording } from '../../recording/file/read.js';
-import type { History } from '../../recording/recording.js';
+import { type History, historyOf } from '../../recording/recording.js';
 import type { FrameRange, ReadOptions } from '../../recording/types.js';
 import { complain } from './terminal.js';
 
@@ -44,7 +44,7 @@ export function openRecording(file: string, { maxBytes }: ReadOptions = {}): { h
     // A device such as /dev/zero never ends.
     if (statSync(file).isCharacterDevice()) throw new Error('It is a device. Name a .tickback file.');
     const bytes = readFileSync(file);
-    const history = readRecording(bytes, { maxBytes }) as History;
+    const history = historyOf(readRecording(bytes, { maxBytes }));
     for (const { message } of history.lost) complain(`${file}: ${message}`);
     return { history, bytes };
   } catch (cause) {

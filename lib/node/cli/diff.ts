@@ -49,15 +49,15 @@ export function addDiff(program: Command): void {
         others.length === 1
           ? compareFiles(history, openRecording(others[0], flags).history, wanted, flags)
           : compareFrames(history, from, to, wanted);
-      wanted.check(outcome.after);
+      wanted.unseen.check();
       if (outcome.changes.length > 0) process.exitCode = Exit.No;
       return print(flags.json ? [jsonLine(outcome)] : textLines(outcome));
     });
 }
 
 function compare(before: MovingView, after: MovingView, wanted: WantedPaths): Pair[] {
-  wanted.see(before);
-  wanted.see(after);
+  wanted.unseen.see(before);
+  wanted.unseen.see(after);
   return changesUnder(before, after, wanted.paths);
 }
 

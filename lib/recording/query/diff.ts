@@ -1,3 +1,11 @@
+// "Did it change?" is five questions, and each has its own code because each counts something else as a change.
+//
+// - This file lists what changed. Within one history, an equal copy in an object's place is a change.
+// - differs.ts says whether that list would be empty, quickly enough to ask in every tick.
+// - inspector/queries/changed.ts says whether a value reads differently. An equal copy is no change.
+// - fingerprint.ts asks the same, in a form that can be kept after the frame is gone.
+// - replay/compare.ts says whether the objects that a re-run made can stand in for the recorded ones.
+import { hasWildcard, type Path } from '../../base/path.js';
 import { runSync, type Task } from '../../base/task.js';
 import { describeExternal } from '../../store/detach.js';
 import { isBinary, Kind } from '../../store/format.js';
@@ -6,11 +14,26 @@ import type { FrameView } from '../frame-view.js';
 import type { Change } from '../types.js';
 import { childRef, childrenOf, pathOf, type ValueRef } from './value-ref.js';
 
-/** A place in the earlier frame and its counterpart in the later one. One of them may be missing. */
+/** A value in the earlier frame and its counterpart in the later one. One of them may be missing. */
 export type Pair = readonly [before: ValueRef | undefined, after: ValueRef | undefined];
 
+/** What a path leads to in two frames, in pairs. */
+export function pairsAt(before: FrameView, after: FrameView, path: Path): Pair[] {
+  const olds = before.resolve(path);
+  const nows = after.resolve(path);
+  if (!hasWildcard(path)) return olds.length + nows.length > 0 ? [[olds[0], nows[0]]] : [];
+  const waiting = new Map(olds.map((old) => [pathOf(before.reader, old), old]));
+  const pairs = nows.map((now): Pair => {
+    const name = pathOf(after.reader, now);
+    const old = waiting.get(name);
+    waiting.delete(name);
+    return [old, now];
+  });
+  return pairs.concat([...waiting.values()].map((old): Pair => [old, undefined]));
+}
+
 /**
- * The changes under some places, leaves and replaced objects only. Within one history, objects are told apart by id:
+ * The changes under some pairs, leaves and replaced objects only. Within one history, objects are told apart by id:
  * taking the first member out of a list is one change. Between two histories, by where they stand.
  */
 export function diffRefs(before: FrameView, after: FrameView, starts: readonly Pair[]): Change[] {

@@ -1,8 +1,7 @@
 import type { Path } from '../../base/path.js';
 import type { FrameView } from '../frame-view.js';
-import { differences, type Pair } from '../query/diff.js';
+import { differences, type Pair, pairsAt } from '../query/diff.js';
 import { pathOf, topOf, type ValueRef } from '../query/value-ref.js';
-import { pairsAt } from '../recording.js';
 import { type Line, valueText } from './outline.js';
 
 /** What differs under the paths, or under every root if there are none. */

@@ -2,7 +2,7 @@ import { A_BOOLEAN, checkArgument, checkOptions, type Rule } from '../../base/ch
 import type { Pause, Task } from '../../base/task.js';
 import { keeping, MovingView } from '../frame-view.js';
 import { childrenOf, topOf } from '../query/value-ref.js';
-import { checkRange, type History, RANGE_RULES } from '../recording.js';
+import { A_RECORDING, checkRange, historyOf, RANGE_RULES } from '../recording.js';
 import type { FrameRange, Recording } from '../types.js';
 import { changeLine, changesUnder } from './changes.js';
 import { eventLines, inputLines, plotLines } from './events.js';
@@ -22,21 +22,17 @@ const RULES: Record<keyof DumpOptions, Rule> = {
   paths: [(value) => Array.isArray(value) && value.every((path) => typeof path === 'string'), 'an array of paths'],
   changes: A_BOOLEAN,
 };
-const A_RECORDING: Rule = [
-  (value) => typeof (value as Partial<Recording> | undefined)?.series === 'function',
-  'rewind.history, or what readRecording() returned',
-];
 
 /** A recording as readable text, line by line and made as it is read. The lines hold no control characters. */
 export function dump(recording: Recording, options: DumpOptions = {}): IterableIterator<string> {
   checkArgument('The recording', recording, A_RECORDING);
   checkOptions('dump', options, RULES);
-  return dumpLines(recording as History, options);
+  return dumpLines(recording, options);
 }
 
 /** @param onFrame Hears of each frame that is read, whether or not it is shown. */
 export function* dumpLines(
-  history: History,
+  history: Recording,
   options: DumpOptions,
   onFrame?: (frame: number) => void,
 ): Generator<string> {
@@ -45,21 +41,21 @@ export function* dumpLines(
 
 /** The lines, and between them the pauses of long work. */
 export function* dumpTask(
-  history: History,
+  history: Recording,
   options: DumpOptions,
   onFrame?: (frame: number) => void,
 ): Generator<string | Pause> {
   if (history.last < history.first) return yield 'No ticks were recorded.';
-  const source = keeping(history.source);
+  const source = keeping(historyOf(history).source);
   const { tickRate } = source;
   const range = checkRange(source.ring, options);
   const wanted = new WantedPaths(options.paths ?? []);
   const [view, previous] = [new MovingView(source), new MovingView(source)];
   for (const frame of framesOf({ source }, range)) {
-    if (wanted.areSeen) break;
-    wanted.see(view.at(frame));
+    if (wanted.unseen.paths.length === 0) break;
+    wanted.unseen.see(view.at(frame));
   }
-  if (view.frame >= 0) wanted.check(view);
+  wanted.unseen.check();
   yield* headerOf(history, range).map(printable);
 
   let last: { frame: number; inputs: string; plots: Map<string, string> } | undefined;

@@ -51,9 +51,9 @@ export function* tableLines(
   for (const frame of framesOf(history, options)) {
     for (const name of cellsAt(frame, 0).keys()) columns.add(name);
     checkWidth(columns.size);
-    wanted.see(view);
+    wanted.unseen.see(view);
   }
-  if (view.frame >= 0) wanted.check(view);
+  wanted.unseen.check();
 
   const separator = format === 'tsv' ? '\t' : ',';
   if (format !== 'jsonl') yield [...columns].map(textCell).join(separator);

@@ -1,15 +1,15 @@
 import type { Task } from '../../base/task.js';
-import type { FrameView } from '../../recording/frame-view.js';
-import { differenceTask, type Pair } from '../../recording/query/diff.js';
-import type { ValueRef } from '../../recording/query/value-ref.js';
 import { hasShape, HOLE, Kind } from '../../store/format.js';
 import { Node, type NodeReader, type Value } from '../../store/node-reader.js';
-import { bytesDiffer } from './changed.js';
+import type { FrameView } from '../frame-view.js';
+import { differenceTask, type Pair } from './diff.js';
+import type { ValueRef } from './value-ref.js';
 
 const NODES_A_STEP = 512;
+const BYTES_A_STEP = 2 ** 16;
 
 /**
- * Whether a diff of these places in two frames of one history would find anything. A breakpoint asks on every tick,
+ * Whether a diff of these pairs in two frames of one history would find anything. A breakpoint asks on every tick,
  * so it compares the cells themselves, and leaves to the diff only an object whose cells do not settle it.
  */
 export function* differs(before: FrameView, after: FrameView, pairs: readonly Pair[]): Task<boolean> {
@@ -68,4 +68,16 @@ function areApart(old: NodeReader, was: Value, now: NodeReader, is: Value): bool
     value instanceof Node ? reader.kind(value) !== Kind.Cell && reader.kind(value) !== Kind.External : value !== HOLE;
   if (!isPlain(old, was) || !isPlain(now, is)) return false;
   return was instanceof Node && is instanceof Node ? was.id !== is.id : !Object.is(was, is);
+}
+
+export function* bytesDiffer(old: Uint8Array, bytes: Uint8Array): Task<boolean> {
+  if (old.length !== bytes.length) return true;
+  for (let start = 0; start < bytes.length; start += BYTES_A_STEP, yield)
+    if (differIn(old, bytes, start, Math.min(bytes.length, start + BYTES_A_STEP))) return true;
+  return false;
+}
+
+function differIn(old: Uint8Array, bytes: Uint8Array, start: number, end: number): boolean {
+  for (let at = start; at < end; at++) if (old[at] !== bytes[at]) return true;
+  return false;
 }

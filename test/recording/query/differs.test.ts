@@ -1,10 +1,9 @@
 import fc from 'fast-check';
 import { createRewind } from 'tickback';
-import { runSync } from '../../../lib/base/task.js';
 import { parsePath } from '../../../lib/base/path.js';
-import { differs } from '../../../lib/inspector/queries/differs.js';
-import { differences } from '../../../lib/recording/query/diff.js';
-import { pairsAt } from '../../../lib/recording/recording.js';
+import { runSync } from '../../../lib/base/task.js';
+import { differences, pairsAt } from '../../../lib/recording/query/diff.js';
+import { differs } from '../../../lib/recording/query/differs.js';
 import { STORIES } from '../../capture/stories.js';
 import { anEdit, applyEdit, createGraph } from '../../capture/tangled-graph.js';
 

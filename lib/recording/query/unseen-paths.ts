@@ -1,0 +1,31 @@
+import type { Path } from '../../base/path.js';
+import type { FrameView } from '../frame-view.js';
+import { missingPath } from './value-ref.js';
+
+/** The paths that no frame so far has had. Such a path is usually misspelt, and an empty answer would hide that. */
+export class UnseenPaths {
+  private latest: FrameView | undefined;
+
+  /** @param partOf The part of a path that a frame must have. Default: all of it. */
+  constructor(
+    public paths: readonly Path[],
+    private readonly partOf = (path: Path): Path => path,
+  ) {}
+
+  /** Asks only for each path's root, since the rest may never have spawned in this run. */
+  static roots(paths: readonly Path[]): UnseenPaths {
+    const named = paths.filter(([first]) => first.type === 'name' || first.type === 'key');
+    return new UnseenPaths(named, (path) => path.slice(0, 1));
+  }
+
+  readonly see = (view: FrameView): void => {
+    this.latest = view;
+    if (this.paths.length > 0) this.paths = this.paths.filter((path) => view.resolve(this.partOf(path)).length === 0);
+  };
+
+  /** Throws for the first unseen path, and says what the latest frame has in its place. */
+  check(): void {
+    const { latest, paths } = this;
+    if (latest && paths.length > 0) throw missingPath(latest.reader, paths[0], latest.frame);
+  }
+}
