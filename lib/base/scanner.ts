@@ -49,7 +49,7 @@ export class Scanner {
     return this.match(QUOTED)?.slice(1, -1).replace(ESCAPE, unescape);
   }
 
-  /** Wrapped, because `undefined` is a literal too. */
+  /** The value is wrapped, because `undefined` is a literal too. */
   literal(): { value: Literal } | undefined {
     const text = this.quoted();
     if (text !== undefined) return { value: text };

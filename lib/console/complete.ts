@@ -1,10 +1,9 @@
 import { appendSegment, parsePath, type Segment } from '../base/path.js';
-import type { Argument } from './commands/command.js';
 import { savedNames } from './commands/saves.js';
 import { MAX_LINE_LENGTH, OPERATORS, splitWords } from './line.js';
 import { methodsOf } from './methods.js';
 import { commandIn, expandAlias } from './run.js';
-import type { Session } from './session.js';
+import type { Argument, Session } from './session.js';
 
 const MAX_CHOICES = 200;
 const MAX_SAMPLED = 50;

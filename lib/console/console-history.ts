@@ -1,7 +1,7 @@
 import { messageOf } from '../base/errors.js';
 import type { SaveStorage } from './save-storage.js';
 
-/** No save can have this name: theirs start with a letter or a digit. */
+/** No save can clash with this, since a save's name starts with a letter or a digit. */
 const FILE = '.console.json';
 const MAX_HISTORY = 200;
 
@@ -28,7 +28,7 @@ export class ConsoleHistory {
     });
   }
 
-  /** Without `text`, removes it. Returns why it will not outlast the game, if so. */
+  /** Without `text`, removes it. Returns the reason if the change could not be stored. */
   setAlias(name: string, text?: string): string | undefined {
     return this.change(({ aliases }) => (text === undefined ? aliases.delete(name) : aliases.set(name, text)));
   }

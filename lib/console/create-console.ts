@@ -1,9 +1,14 @@
 import { A_FUNCTION, checkOptions, isObject, type Rule } from '../base/check.js';
 import type { Rewind } from '../rewind/api.js';
+import { gameCommand } from './commands/call.js';
+import { COMMANDS } from './commands/index.js';
 import { complete } from './complete.js';
 import { run } from './run.js';
-import { sessionOf } from './session.js';
+import { Session } from './session.js';
 import type { ConsoleOptions, GameConsole } from './types.js';
+
+/** Registered, so that the ESM and the CommonJS build find the same console. */
+const SESSION = Symbol.for('tickback.console');
 
 const isFunction = (value: unknown): boolean => typeof value === 'function';
 const tableOf =
@@ -28,6 +33,7 @@ export function createConsole(rewind: Rewind, options: ConsoleOptions = {}): Gam
   checkOptions('createConsole', options, OPTION_RULES);
   const session = sessionOf(rewind);
   session.configure(options);
+  session.addCommands(Object.entries(options.commands ?? {}).map(([name, command]) => gameCommand(name, command)));
   return {
     run: (line) => run(session, line),
     complete: (line) => complete(session, line),
@@ -39,4 +45,14 @@ export function createConsole(rewind: Rewind, options: ConsoleOptions = {}): Gam
     setKey: (code, down) => session.controls.setKey(code, down),
     dispose: () => session.clear(),
   };
+}
+
+/** Made on first use, so it does not matter whether the game or the panel asks first. */
+export function sessionOf(rewind: Rewind): Session {
+  const known = (rewind as { [SESSION]?: Session } | undefined)?.[SESSION];
+  if (known) return known;
+  const session = new Session(rewind);
+  session.addCommands(COMMANDS);
+  Object.defineProperty(rewind, SESSION, { value: session });
+  return session;
 }

@@ -8,11 +8,11 @@ import type { Pin } from './pins.js';
 
 const MAX_FROZEN = 10_000;
 
-/** A step of a walk that visits each frozen value, and takes the steps that neighbours share only once. */
+/** One node of the tree of frozen values, in depth-first order, so that a shared prefix is followed only once. */
 interface Stop {
   readonly depth: number;
   readonly segment: Segment;
-  /** False for an object on the way. */
+  /** False for an object that only leads to frozen values. */
   readonly isHeld: boolean;
   readonly value: unknown;
 }
@@ -29,7 +29,7 @@ export function frozen(paths: Paths, path: Path): Pick<Pin, 'text' | 'plan'> {
   const way: LiveRef[] = [];
   let count = 0;
 
-  /** Returns the place's depth. */
+  /** Adds the ref to the walk, after any of its ancestors that are missing. Returns its depth. */
   function walkTo(ref: LiveRef): number {
     const known = way.indexOf(ref);
     if (known >= 0) return known;
@@ -48,7 +48,7 @@ export function frozen(paths: Paths, path: Path): Pick<Pin, 'text' | 'plan'> {
       count++;
     }
   }
-  // Or the pin would keep these objects alive.
+  // Otherwise the pin's closure would keep these objects alive.
   way.length = 0;
 
   function plan(): Edit[] {

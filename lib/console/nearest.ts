@@ -9,8 +9,8 @@ export function nearest(word: string, names: Iterable<string>): string | undefin
     const known = name.toLowerCase().slice(0, MAX_LENGTH);
     const isStart = typed.length > 2 && known.startsWith(typed);
     if (!isStart && Math.abs(known.length - typed.length) > fewest) continue;
-    const count = Math.min(slips(typed, known), isStart ? 1.5 : Infinity);
-    // Every letter is one slip from every other.
+    const count = Math.min(editDistance(typed, known), isStart ? 1.5 : Infinity);
+    // Any one-letter name is one edit from any other, which is no likeness.
     if (count < fewest && count < Math.max(typed.length, known.length)) [best, fewest] = [name, count];
   }
   return best;
@@ -28,8 +28,8 @@ export function suggestion(word: string, names: readonly string[], otherwise: st
   return meant === undefined ? otherwise : `Did you mean ${meant}?`;
 }
 
-/** The edit distance, with two swapped letters counted as one slip. */
-function slips(a: string, b: string): number {
+/** The edit distance, with two swapped letters counted as one edit. */
+function editDistance(a: string, b: string): number {
   const rows = [Array.from({ length: b.length + 1 }, (_, index) => index)];
   for (let i = 1; i <= a.length; i++) {
     const row = (rows[i] = [i]);

@@ -12,7 +12,7 @@ import { matching, nearest } from './nearest.js';
 
 export const MAX_ALIAS_DEPTH = 8;
 const MAX_LISTED = 12;
-/** Of a long list's members, so many are asked for the name that a mistyped one may mean. */
+/** How many members of a long list are searched for the name that a mistyped one may mean. */
 const MAX_SAMPLED = 500;
 const WORDS = new Map<string, Literal>(
   [true, false, null, undefined, NaN, Infinity].map((value) => [String(value).toLowerCase(), value]),
@@ -31,7 +31,7 @@ export function isNote(path: Path): boolean {
   return nameIn(path[0])?.startsWith('$') === true;
 }
 
-/** `TRUE` or `nan` parses as a path. */
+/** A literal in the wrong case, such as `TRUE` or `nan`, is parsed as a path. This gives the value that was meant. */
 export function literalIn(path: Path): { value: Literal } | undefined {
   const word = path.length === 1 ? nameIn(path[0])?.toLowerCase() : undefined;
   return word !== undefined && WORDS.has(word) ? { value: WORDS.get(word) } : undefined;
@@ -39,7 +39,7 @@ export function literalIn(path: Path): { value: Literal } | undefined {
 
 /** Turns paths as people type them into the paths that the game has, and explains those that it lacks. */
 export class Paths implements Scope {
-  /** For the line being run. */
+  /** Shown after the answer to the line being run. */
   readonly warnings = new Set<string>();
   beforeReading: (root: string | undefined) => void = () => undefined;
   /** A pin reads the same parsed paths on every tick. */
@@ -50,14 +50,14 @@ export class Paths implements Scope {
     private readonly aliasOf: (name: string) => string | undefined,
   ) {}
 
-  /** Expands an alias, supplies a root that was left out, and mends letter case, as far as the path leads. */
+  /** Expands an alias, supplies a root that was left out, and corrects letter case, as far as the path leads. */
   normalize(typed: Path): Path {
     const { state } = this;
     const path = [...this.rooted(typed)];
     // A browser calls them ArrowLeft and KeyA.
     const key = nameIn(path[0]) === 'keys' && state.isExtra('keys') ? nameIn(path[1]) : undefined;
     if (key !== undefined) path[1] = { type: 'name', name: keyName(key) };
-    // The first place that a segment reaches settles its spelling, so a long list is not walked.
+    // The first value that a segment reaches decides its spelling, so a long list is not walked.
     let found: LiveRef | undefined = state.resolve(path.slice(0, 1), 1).at(0);
     for (let at = 1; at < path.length; at++) {
       const name = nameIn(path[at]);
@@ -72,7 +72,7 @@ export class Paths implements Scope {
     return path;
   }
 
-  /** The places of a path that is already spelt. A `*` over an empty collection has none, and that is no error. */
+  /** Where a normalized path leads. Throws if that is nowhere, except for a `*` over an empty collection. */
   at(path: Path, limit?: number): LiveRef[] {
     this.beforeReading(nameIn(path[0]));
     const refs = this.state.resolve(path, limit);
@@ -99,7 +99,7 @@ export class Paths implements Scope {
     return this.at(this.spelt(typed)).map((ref) => this.state.valueAt(ref));
   }
 
-  /** The names that can follow these places. */
+  /** The names that can follow these refs. */
   namesIn(refs: readonly LiveRef[]): string[] {
     const { reader } = this.state;
     const names = new Set<string>();

@@ -1,12 +1,11 @@
 import { describe, messageOf } from '../base/errors.js';
 import { runSync, type Task } from '../base/task.js';
-import { type Command, type Drawn, usageOf } from './commands/command.js';
 import { COMMANDS } from './commands/index.js';
 import { printable } from './format.js';
 import { Args, ASSIGNMENT, MAX_LINE_LENGTH, refuse, tidy } from './line.js';
 import { matching, nearest } from './nearest.js';
 import { MAX_ALIAS_DEPTH } from './paths.js';
-import type { Session } from './session.js';
+import type { Command, Drawn, Session } from './session.js';
 import type { ConsoleResult } from './types.js';
 
 const MAX_OUTPUT_LENGTH = 50_000;
@@ -39,6 +38,10 @@ export function* runTask(session: Session, line: string, readOnly: boolean): Tas
   } catch (error) {
     return finish(false, reasonOf(error));
   }
+}
+
+function usageOf({ name, shape, example }: Command): string {
+  return `Usage: ${`${name} ${shape}`.trim()}. For example: ${example}`;
 }
 
 /** The command that a line starts with, unless that word is being assigned to. */

@@ -1,22 +1,47 @@
 import { messageOf, warn } from '../base/errors.js';
+import type { Task } from '../base/task.js';
 import { LiveState, type Method } from '../edit/live-state.js';
 import type { Rewind } from '../rewind/api.js';
 import { type Internals, internalsOf } from '../rewind/internals.js';
-import { gameCommand } from './commands/call.js';
-import type { Command } from './commands/command.js';
-import { COMMANDS } from './commands/index.js';
 import { ConsoleHistory } from './console-history.js';
 import { Controls } from './controls.js';
 import { printable } from './format.js';
+import type { Args } from './line.js';
 import { Paths } from './paths.js';
 import { Pins } from './pins.js';
 import { DEFAULT_FOLDER, openSaveStorage, type SaveStorage } from './save-storage.js';
 import type { ConsoleOptions } from './types.js';
 import { Watches } from './watches.js';
 
-/** Registered, so that the ESM and the CommonJS build find the same console. */
-const SESSION = Symbol.for('tickback.console');
 const MAX_NOTICES = 20;
+
+/** What completion offers in a position. */
+export type Argument =
+  'path' | 'value' | 'callable' | 'operator' | 'command' | 'alias' | 'save' | 'pin' | 'watch' | 'other';
+
+/** An answer that a screen can also draw as a graph. */
+export interface Drawn {
+  readonly text: string;
+  readonly graph: { path: string } | { plot: string };
+}
+
+export interface Command {
+  readonly name: string;
+  /** Its arguments, as help shows them. */
+  readonly shape: string;
+  readonly help: string;
+  readonly example: string;
+  readonly takes: readonly Argument[];
+  /** The last of `takes` goes on to the end of the line. */
+  readonly repeats?: true;
+  /** A read-only viewer may run it. */
+  readonly onlyReads?: true;
+  /**
+   * Returns what to show, and refuses by throwing before it has changed anything.
+   * Work on live objects is done at once. Only work on the history may be a Task, since the game runs between its slices.
+   */
+  run(args: Args, session: Session): string | Task<string | Drawn>;
+}
 
 /** Something that went wrong after its command had returned. */
 export interface Notice {
@@ -24,7 +49,7 @@ export interface Notice {
   readonly text: string;
 }
 
-/** All that one rewind's console knows. */
+/** The state of one rewind's console, which every screen of that console shares. */
 export class Session {
   /** Undefined for a rewind that is not enabled. */
   readonly internals: Internals | undefined;
@@ -34,7 +59,7 @@ export class Session {
   readonly pins: Pins;
   readonly watches: Watches;
   /** By lower-case name. */
-  readonly commands = new Map(COMMANDS.map((command): [string, Command] => [command.name, command]));
+  readonly commands = new Map<string, Command>();
   readonly functions = new Map<string, Method>();
   readonly notices: Notice[] = [];
   options: ConsoleOptions = {};
@@ -51,10 +76,12 @@ export class Session {
     this.paths.beforeReading = (root): void => this.controls.refresh(root);
   }
 
+  addCommands(commands: readonly Command[]): void {
+    for (const command of commands) this.commands.set(command.name.toLowerCase(), command);
+  }
+
   configure(options: ConsoleOptions): void {
     this.options = { ...this.options, ...options };
-    for (const [name, command] of Object.entries(options.commands ?? {}))
-      this.commands.set(name.toLowerCase(), gameCommand(name, command));
     for (const [name, method] of Object.entries(options.functions ?? {})) this.functions.set(name, method);
     if (options.folder !== undefined)
       this.memory = new ConsoleHistory((this.storage = openSaveStorage(options.folder)));
@@ -88,13 +115,4 @@ export class Session {
     this.watches.clear();
     this.internals?.breakpoints.remove(({ owner }) => owner === this);
   }
-}
-
-/** Made on first use, so it does not matter whether the game or the panel asks first. */
-export function sessionOf(rewind: Rewind): Session {
-  const known = (rewind as { [SESSION]?: Session } | undefined)?.[SESSION];
-  if (known) return known;
-  const session = new Session(rewind);
-  Object.defineProperty(rewind, SESSION, { value: session });
-  return session;
 }

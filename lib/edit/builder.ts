@@ -10,7 +10,7 @@ import { CLASS_TAG, isData, isJsonObject, type Json, type JsonObject, TRACKED_TA
 import { classNameOf, countOf, liveKindOf, type LiveReader, type LiveRef } from './live-reader.js';
 import type { Edit, EditPlanner } from './planner.js';
 
-/** An instance of the class of that name to take after, or else its prototype. */
+/** Finds the prototype of the class of that name, and an instance to use as a model if there is one. */
 export type ClassFinder = (name: string) => { like?: LiveRef; prototype: object } | undefined;
 
 const TYPED_ARRAY = /^(?:(?:Int|Uint)(?:8|16|32)|Uint8Clamped|Float(?:32|64)|Big(?:Int|Uint)64)Array$/;
@@ -60,7 +60,7 @@ export class Builder {
     return this.extend(ref, built);
   }
 
-  /** A new value. `like` is a value of the game's that shows what the data leaves unsaid. */
+  /** A new value. `like` is a live value that supplies the classes and types that the JSON does not name. */
   build(json: Json, like: LiveRef | undefined, path: string): unknown {
     if (!isObject(json)) return typeof json === 'string' ? coerceIfClear(json, like?.value) : json;
     const likeType = like?.kind === 'typed array' ? (like.value as Uint8Array)[Symbol.toStringTag] : undefined;

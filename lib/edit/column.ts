@@ -1,5 +1,5 @@
-// A short cut for a pin on `units.*.pos.y`, which is followed again in each tick. It makes no place and no edit for each
-// member, and wherever it gives undefined, the long way must be taken.
+// A fast path for a pin such as `units.*.pos.y`, which is followed again in each tick. It makes no ref and no edit for
+// each member. Where a function here returns undefined, the caller must use the general code.
 import { isIdentifier, type Path } from '../base/path.js';
 import { ownValue } from '../capture/classify/class-info.js';
 import { reportWrite } from '../capture/observe/proxy.js';

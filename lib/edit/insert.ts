@@ -13,7 +13,7 @@ interface Editor extends Scope {
   refFor(value: unknown): LiveRef;
 }
 
-/** A new member takes after the last one, so `text` may give only some of its fields, or be empty. */
+/** A new member is modelled on the last one, so `text` may give only some of its fields, or be empty. */
 export function planInsert(state: Editor, ref: LiveRef, text: string, key?: string | number): Edit {
   const { reader, planner } = state;
   const like = lastOf(reader, ref);
@@ -53,7 +53,7 @@ function newMember(state: Editor, owner: LiveRef, like: LiveRef | undefined, jso
   return member;
 }
 
-/** Undefined for a link back to the world, say, which the new member shares with the old. */
+/** Undefined for what JSON cannot copy, such as a link back to the world. The new member shares that with the old. */
 function copyOf({ reader }: Editor, ref: LiveRef): Json | undefined {
   try {
     return toJson(reader, ref);

@@ -8,7 +8,7 @@ import type { LiveReader, LiveRef } from './live-reader.js';
 export type Json = null | boolean | number | string | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
 
-/** Names what JSON has no word for: a class, a Map, NaN. The built-in ones keep their contents under `value`. */
+/** Marks what JSON cannot express: a class, a Map, NaN. The built-in ones keep their contents under `value`. */
 export const CLASS_TAG = '$class';
 /** Lists the fields that are a Tracked. */
 export const TRACKED_TAG = '$tracked';

@@ -47,7 +47,7 @@ export class LiveState implements Scope {
   }
 
   /**
-   * Adds a member to a collection. It takes after the last one, so `text` may give only some fields, or be left out.
+   * Adds a member to a collection. It is modelled on the last one, so `text` may give only some fields, or be left out.
    * `key` is a position in an array (default: the end), or the key in a Map or an object.
    */
   insert(path: string, text?: string, key?: string | number): void {
@@ -75,12 +75,12 @@ export class LiveState implements Scope {
     return this.extras.has(name) && !this.internals?.roots().has(name);
   }
 
-  /** The places that a path leads to: none if it leads nowhere, and several only through a `*`. It stops at `limit`. */
+  /** Where a path leads: perhaps nowhere, and to several values only through a `*`. Gives at most `limit` refs. */
   resolve(path: Path, limit = Infinity): LiveRef[] {
     return resolveFrom(this.reader, this.start(path[0]), path, limit);
   }
 
-  /** A place for a value that no path leads to, so that it can be read like one. */
+  /** A ref for a value that no path leads to, such as a method's result, so that the reader can read it. */
   refFor(value: unknown): LiveRef {
     return this.reader.refOf(value, { slot: 'node', key: 0, policy: SCAN, root: undefined });
   }
@@ -118,7 +118,7 @@ export class LiveState implements Scope {
   /** `value` is a live value to refer to, or Data to write into what is there. */
   planSet(ref: LiveRef, value: unknown): Edit[] {
     if (value instanceof Data) return this.builder.fill(ref, value.json);
-    // Two things that shared one position would move as one for good.
+    // A vector is copied, since two entities that shared one position would always move together.
     const parts = isObject(value) && this.isVector(ref) ? this.refFor(value) : undefined;
     if (!parts || !this.isVector(parts)) return [this.planner.set(ref, value)];
     return this.reader.fields(parts).flatMap((part) => {
@@ -150,7 +150,7 @@ export class LiveState implements Scope {
     return result;
   }
 
-  /** It keeps an instance of each class in it, so that the JSON can be loaded when the game has none left. */
+  /** Remembers one instance of each class that it meets, so that the JSON can be loaded when the game has none left. */
   toJson(ref: LiveRef): Json {
     return toJson(this.reader, ref, (name, instance) => this.models.set(name, instance));
   }

@@ -47,7 +47,7 @@ export class EditPlanner {
 
   replace(ref: LiveRef, value: unknown): Edit {
     const { parent, slot, key, cell, root } = ref;
-    // Neither of these writes to the object that the place holds now, which is what having no kind says.
+    // These two edits replace the object and do not write into it. Without a kind, Drafts makes no copy of it.
     const holder = (): LiveRef => ({ ...ref, kind: undefined });
     if (cell) return { ref: holder(), run: (): void => void (cell.value = proxyOf(value) ?? value) };
     if (slot === 'root' && root?.binding) {

@@ -16,7 +16,7 @@ export interface Source {
   liveValue?(dictionary: Dictionary, handle: number, frame: number): unknown;
 }
 
-/** The frames that a source has now, for a reader that the game must not evict them under. */
+/** A source that keeps the frames which `source` has now, even if the game evicts them while they are being read. */
 export function keeping(source: Source): Source {
   const { ring, bytes, tickRate } = source;
   return {

@@ -2,7 +2,7 @@ import { createRewind } from 'tickback';
 import { createConsole } from 'tickback/console';
 import { NEW_TURN } from '../../lib/base/task.js';
 import { runTask } from '../../lib/console/run.js';
-import { sessionOf } from '../../lib/console/session.js';
+import { sessionOf } from '../../lib/console/create-console.js';
 import { runSliced } from '../../lib/base/scheduler.js';
 
 test('a long step starts a turn of its own, however much of the slice is left', async () => {

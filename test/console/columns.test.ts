@@ -1,7 +1,7 @@
 import { createRewind, tracked } from 'tickback';
 import { createConsole } from 'tickback/console';
 import { parsePath } from '../../lib/base/path.js';
-import { sessionOf } from '../../lib/console/session.js';
+import { sessionOf } from '../../lib/console/create-console.js';
 import { columnAt } from '../../lib/edit/column.js';
 import { newFolder } from './game.js';
 

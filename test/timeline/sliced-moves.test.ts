@@ -1,7 +1,7 @@
 import { createRewind, readRecording } from 'tickback';
 import { runSync } from '../../lib/base/task.js';
 import { runTask } from '../../lib/console/run.js';
-import { sessionOf } from '../../lib/console/session.js';
+import { sessionOf } from '../../lib/console/create-console.js';
 import { commandsOf } from '../../lib/inspector/live/commands.js';
 import { Game } from '../../lib/inspector/live/game.js';
 import { internalsOf } from '../../lib/rewind/internals.js';

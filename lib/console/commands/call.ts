@@ -9,9 +9,8 @@ import { refuse, splitWords, unquote } from '../line.js';
 import { methodsOf } from '../methods.js';
 import { matching, suggestion } from '../nearest.js';
 import { nameIn } from '../paths.js';
-import type { Session } from '../session.js';
+import type { Command, Session } from '../session.js';
 import type { ConsoleCommand } from '../types.js';
-import type { Command } from './command.js';
 
 type Target = { readonly owner: LiveRef; readonly method: Method | string } | { owner?: undefined; method: Method };
 

@@ -7,13 +7,12 @@ import type { Edit } from '../../edit/planner.js';
 import { modified } from '../arithmetic.js';
 import { inline, plural, rows } from '../format.js';
 import { OPERATORS, refuse } from '../line.js';
-import type { Session } from '../session.js';
-import type { Command } from './command.js';
+import type { Command, Session } from '../session.js';
 
 const SWITCHES = ['enabled', 'visible'];
 const OPERATOR = /(?:&\^|<<|>>|[-+*/%&|^])(?: ?=)?/y;
 
-/** The places that a command changes, and the edits that do it. */
+/** The values that a command changes, and the edits that do it. */
 export interface Plan {
   readonly refs: readonly LiveRef[];
   readonly edits: readonly Edit[];
@@ -51,7 +50,7 @@ export function planEach(
   return { refs, edits: refs.flatMap((ref) => plan(ref, valueAt(ref))) };
 }
 
-/** Makes the edits, and says what each place holds now. */
+/** Makes the edits, and says what each ref holds now. */
 export function commit({ state }: Session, { refs, edits }: Plan): string {
   const { reader } = state;
   const shown = refs.slice(0, 10).map((ref) => ({ path: reader.segmentsTo(ref), was: inline(reader, ref, 1) }));

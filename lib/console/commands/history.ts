@@ -11,9 +11,8 @@ import { inline, plural, rounded } from '../format.js';
 import { Args, refuse, unquote } from '../line.js';
 import { matching, suggestion } from '../nearest.js';
 import { isNote } from '../paths.js';
-import type { Session } from '../session.js';
+import type { Command, Session } from '../session.js';
 import { sparkline } from '../sparkline.js';
-import type { Command } from './command.js';
 
 const MAX_DUMP_LINES = 400;
 const MAX_STACK_LINES = 3;

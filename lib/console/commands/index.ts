@@ -1,5 +1,5 @@
+import type { Command } from '../session.js';
 import { CALL_COMMANDS } from './call.js';
-import type { Command } from './command.js';
 import { EDIT_COMMANDS } from './edit.js';
 import { HISTORY_COMMANDS } from './history.js';
 import { META_COMMANDS } from './meta.js';

@@ -3,8 +3,7 @@ import { isIdentifier } from '../../base/path.js';
 import { inline, plural } from '../format.js';
 import { refuse, splitWords } from '../line.js';
 import { matching, suggestion } from '../nearest.js';
-import type { Session } from '../session.js';
-import type { Command } from './command.js';
+import type { Command, Session } from '../session.js';
 
 function section(title: string, lines: readonly string[]): string {
   return lines.length > 0 ? `${title}:\n${lines.map((line) => `  ${line}`).join('\n')}` : `${title}: none`;

@@ -1,8 +1,7 @@
 import { formatPath, type Path } from '../../base/path.js';
 import type { LiveRef } from '../../edit/live-reader.js';
 import type { Edit } from '../../edit/planner.js';
-import type { Session } from '../session.js';
-import type { Command } from './command.js';
+import type { Command, Session } from '../session.js';
 import { commit, type Plan } from './edit.js';
 import { startPin } from './pin.js';
 import { plainly } from './show.js';
@@ -11,7 +10,7 @@ const POSITION_FIELDS = ['position', 'pos'];
 const AXES = ['x', 'y', 'z'] as const;
 const AT_THE_POINTER = 'the pointer';
 
-/** For each thing, the places of its coordinates and the edits that take them to the pointer. */
+/** The coordinates of all that a path leads to, and the edits that move them to the pointer. */
 function toPointer({ paths, state, controls }: Session, path: Path): Plan {
   const { reader, planner } = state;
   const below = (ref: LiveRef, name: string): LiveRef[] => reader.follow(ref, { type: 'name', name });

@@ -7,14 +7,14 @@ import { frozen } from '../frozen.js';
 import { type Args, refuse } from '../line.js';
 import { nameIn } from '../paths.js';
 import type { Pin } from '../pins.js';
-import type { Session } from '../session.js';
-import type { Command } from './command.js';
+import type { Command, Session } from '../session.js';
 import { planEach } from './edit.js';
 import { chooseAmong, plainly } from './show.js';
 
 interface Hold extends Pick<Pin, 'plan'> {
-  /** A function is asked after the first plan. */
+  /** What the pin holds the value at. A function is called after the first plan has been made. */
   readonly text: string | (() => string);
+  /** True to leave the value alone until after the next update. */
   readonly waits?: boolean;
 }
 

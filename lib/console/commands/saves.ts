@@ -6,8 +6,7 @@ import { plural } from '../format.js';
 import { type Args, refuse, unquote } from '../line.js';
 import { matching, suggestion } from '../nearest.js';
 import { MAX_FILE_BYTES } from '../save-storage.js';
-import type { Session } from '../session.js';
-import type { Command } from './command.js';
+import type { Command, Session } from '../session.js';
 
 /** In UTF-8, for one of a string's code units. */
 const MAX_BYTES_A_UNIT = 3;
@@ -28,7 +27,7 @@ export function savedNames(session: Session): string[] {
   return savedFiles(session).map((file) => file.replace(EXTENSION, ''));
 }
 
-/** The place and the file that a line names. A file that differs only by case is the same file on most systems. */
+/** The value and the file that a line names. A file that differs only by case is the same file on most systems. */
 function readArguments(args: Args, session: Session): { path: Path; ref: LiveRef; name: string; file: string } {
   const path = session.paths.normalize(args.path());
   const ref = session.paths.one(path);

@@ -11,8 +11,7 @@ import { display, inline, plural, rows } from '../format.js';
 import { Args, refuse } from '../line.js';
 import { suggestion } from '../nearest.js';
 import { isNote, literalIn } from '../paths.js';
-import type { Session } from '../session.js';
-import type { Command } from './command.js';
+import type { Command, Session } from '../session.js';
 
 const MAX_WATCHES = 50;
 
@@ -108,7 +107,7 @@ const unwatch: Command = {
   },
 };
 
-/** Those of `held` that the line names: all of them for `all`, or for no path. */
+/** The paths among `held` that the line names. `all`, or no path, names every one. */
 export function chooseAmong(args: Args, { paths }: Session, held: readonly string[], state: string): string[] {
   if (args.isOver || args.match(/all$/iy)) return [...held];
   const chosen = args.paths().map((typed) => {

@@ -1,7 +1,7 @@
 import type { Rewind } from '../../rewind/api.js';
 import type { Args } from '../line.js';
+import type { Command } from '../session.js';
 import { runGameCode } from './call.js';
-import type { Command } from './command.js';
 
 function timeCommand(
   about: Pick<Command, 'name' | 'shape' | 'help' | 'example'>,

@@ -1,7 +1,8 @@
 import type { Task } from '../../base/task.js';
 import { complete } from '../../console/complete.js';
+import { sessionOf } from '../../console/create-console.js';
 import { runTask } from '../../console/run.js';
-import { type Session, sessionOf } from '../../console/session.js';
+import type { Session } from '../../console/session.js';
 import type { ArgsOf, ConsoleControls, Handlers } from '../inspector.js';
 import type { ConsoleAnswer } from '../types.js';
 import type { Game } from './game.js';

@@ -84,7 +84,7 @@ async function replayFile(file: string, createGame: () => unknown, flags: Flags)
   }
   try {
     const { history, bytes } = openRecording(file, flags);
-    // Bytes suit any copy of tickback that the game may use, but they cannot carry a higher limit.
+    // Any copy of tickback can load bytes, but only an opened recording can be larger than the default limit.
     rewind.load(flags.maxBytes ? history : bytes);
     const { from = history.first, to = history.last, compare } = flags;
     reportTicks(rewind, progress(`Replaying ${file}`), to - from);

@@ -2,7 +2,7 @@ import { writeSync } from 'node:fs';
 import { realNow } from '../../base/host.js';
 import { printable } from '../../recording/text/printable.js';
 
-/** As `grep` and `diff` have them. */
+/** The exit codes, which are those of `grep` and `diff`. */
 export const Exit = { No: 1, Error: 2 } as const;
 
 const BATCH_CHARACTERS = 2 ** 16;
@@ -72,7 +72,7 @@ function clearProgress(): void {
   showsProgress = false;
 }
 
-/** Past the stream, which may wait for an event loop that the work is holding up. */
+/** Bypasses the stream, which may need the event loop while the work is blocking it. */
 function writeAtOnce(text: string): void {
   try {
     writeSync(STDERR, text);

@@ -94,7 +94,7 @@ export function* costTask({ ring, bytes }: Source): Task<PathCost[]> {
 
   for (const chunk of sampled) {
     yield;
-    // The game may have run on since the last step.
+    // The game may have run on since the last yield.
     if (chunk.last < ring.first) continue;
     const first = Math.max(chunk.first, ring.first);
     const weight = shown.length / sampled.length;
@@ -118,7 +118,7 @@ export function* costTask({ ring, bytes }: Source): Task<PathCost[]> {
 
 type Charge = (label: string | undefined, bytes: number) => void;
 
-/** At most `most` of the indices below `count`, spread evenly but not periodically, as a game's own rhythms are. */
+/** At most `most` of the indices below `count`, spread evenly. A fixed stride could keep step with the game. */
 function spread(count: number, most: number): number[] {
   const taken = Math.min(count, most);
   return Array.from({ length: taken }, (_, index) =>

@@ -157,7 +157,7 @@ export function* differenceTask(before: FrameView, after: FrameView, starts: rea
   return found;
 }
 
-/** Each pass over more members than this is a step of its own. */
+/** The task yields after each pass over more members than this. */
 const LONG_LIST = 1024;
 const NEGATIVE_ZERO = Symbol('-0');
 

@@ -24,12 +24,12 @@ export function leafText(reader: NodeReader, value: Value): string {
   return reader.kind(value) === Kind.External ? `[${describeExternal(reader, value)}]` : `#${value.id}`;
 }
 
-/** A value on one line. Of one that is too large for that, only its first level. */
+/** A value on one line. If it is too large for that, only its first level is written. */
 export function valueText(reader: NodeReader, ref: ValueRef): string {
   return isObject(reader, ref.value) ? runSync(Outline.of(reader, [ref])).summary(ref) : leafText(reader, ref.value);
 }
 
-/** The objects under some places as lines, an entity on each. An object is written once; elsewhere `→` gives its path. */
+/** Writes the objects under some refs as lines, one entity a line. An object is written once; elsewhere `→` gives its path. */
 export class Outline {
   /** Where each object is written. */
   private readonly homes = new Map<Node, ValueRef>();
@@ -66,8 +66,8 @@ export class Outline {
   }
 
   /**
-   * Gives each object its nearest place, but a member of a collection its place there: an enemy belongs in the list of
-   * enemies, not under `player.target`. Returns the members that got another.
+   * Chooses where each object is written: at its shortest path, or in its collection if it has one. An enemy belongs in the list of
+   * enemies, not under `player.target`. Returns the members that are written elsewhere.
    */
   private *settle(members: ReadonlySet<Node>): Task<Set<Node>> {
     const { reader, homes } = this;
