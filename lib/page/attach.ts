@@ -1,5 +1,6 @@
 import { createRewind, type Rewind, TickbackError, type TrackOptions } from 'tickback';
 import { mountPanel, type PanelOptions } from '../panel/index.js';
+import { internalsOf } from '../rewind/internals.js';
 import { adviser } from './advice.js';
 import { Changes } from './changes.js';
 import { Frames } from './frames.js';
@@ -26,7 +27,9 @@ export function attach(roots: Readonly<Record<string, unknown>> = {}, options: A
   checkArguments(roots, options);
   const { globals, draw, maxPictureBytes, panel = true, ignore, opaque, ...rewindOptions } = options;
   const rewind = createRewind(rewindOptions);
-  if (isOff(rewind)) return rewind;
+  const internals = internalsOf(rewind, 'attach');
+  // There are none with `enabled: false`, or under an alias to `tickback/off`.
+  if (!internals) return rewind;
 
   const { state } = page;
   const turns = new Turns(rewind);
@@ -42,12 +45,13 @@ export function attach(roots: Readonly<Record<string, unknown>> = {}, options: A
       screen.restored();
     },
   });
-  const changes = new Changes(rewind);
+  const changes = new Changes(internals);
+  const rootNames = (): string[] => [...internals.roots().keys()].filter((name) => name !== PAGE_ROOT);
   const rootOptions: TrackOptions = { ignore, opaque: (value) => value === rewind || (opaque?.(value) ?? false) };
   for (const [name, value] of Object.entries(roots)) addRoot(rewind, name, value, rootOptions);
-  const variables = globals ? new Globals(rewind, () => changes.rootNames, rootOptions) : undefined;
+  const variables = globals ? new Globals(rewind, rootNames, rootOptions) : undefined;
 
-  const frames = new Frames(state, turns, changes, () => {
+  const frames = new Frames(internals, state, turns, changes, () => {
     screen.refresh();
     if (!rewind.paused) variables?.bindNew();
   });
@@ -56,7 +60,7 @@ export function attach(roots: Readonly<Record<string, unknown>> = {}, options: A
   adoptTimers(state.time);
   const panelOptions: PanelOptions = {
     preview: (frame) => screen.preview(frame),
-    advise: adviser(() => changes.rootNames),
+    advise: adviser(rootNames),
   };
   const removePanel = panel ? asTool(() => mountPanel(rewind, panelOptions)) : undefined;
 
@@ -73,14 +77,6 @@ export function attach(roots: Readonly<Record<string, unknown>> = {}, options: A
     },
   });
   return rewind;
-}
-
-/** With `enabled: false`, and under an alias to `tickback/off`, the frames are over before they start. */
-function isOff(rewind: Rewind): boolean {
-  const subscription = rewind.frame$.subscribe();
-  const { closed } = subscription;
-  subscription.unsubscribe();
-  return closed;
 }
 
 /** Gives the page back its time, timers and input, removes the panel and disposes of the rewind. The game plays on. */

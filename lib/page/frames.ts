@@ -1,5 +1,6 @@
 import type { Rewind } from 'tickback';
 import { host, realNow } from '../base/host.js';
+import type { Internals } from '../rewind/internals.js';
 import type { Changes } from './changes.js';
 import { adoptTimers } from './hooks/timers.js';
 import { corrections, noteHeld } from './input/held.js';
@@ -43,6 +44,7 @@ export class Frames {
 
   /** `prepare` runs before the game's code does, outside any update. */
   constructor(
+    private readonly internals: Internals,
     private readonly state: PageState,
     private readonly turns: Turns,
     private readonly changes: Changes,
@@ -135,12 +137,11 @@ export class Frames {
 
   /**
    * Steps that changed nothing can wait long for a frame. What a download writes meanwhile must not count as their
-   * work, which a replay would have to repeat. A pause makes outside writes of it.
+   * work, which a replay would have to repeat.
    */
   private storeOutsideWrites(): void {
     if (this.steps.length === 0 || this.hasNewSteps || !this.changes.any()) return;
-    this.rewind.pause();
-    this.rewind.resume();
+    this.internals.storeOutsideWrites();
     this.store(undefined);
   }
 

@@ -5,6 +5,7 @@ import type { LiveLoop } from '../loop/live-loop.js';
 import { replayTask } from '../replay/replay.js';
 import { LiveNodes } from '../timeline/live-nodes.js';
 import { presentTask } from '../timeline/present.js';
+import { Probe } from '../timeline/probe.js';
 import { loadTask, resumeTask, undoTask } from '../timeline/sliced-moves.js';
 import { traceTask } from '../why/trace.js';
 import { whyTask } from '../why/why.js';
@@ -38,6 +39,9 @@ export function createInternals(runner: FrameRunner, { breakpoints }: LiveLoop):
 
     edit: (action) => timeline.edit(action),
     breakWhen: (condition, label) => void breakpoints.add(conditionTrigger(condition, timeline.view), label),
+
+    createProbe: (skippedRoots) => new Probe(timeline, skippedRoots),
+    storeOutsideWrites: () => recorder.advance('outside'),
 
     resume: () => resumeTask(timeline),
     undoResume: () => undoTask(timeline),

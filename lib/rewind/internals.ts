@@ -10,12 +10,13 @@ import type { Recording } from '../recording/types.js';
 import type { ReplayOptions, ReplayResult } from '../replay/result.js';
 import type { Guard } from '../timeline/guard.js';
 import type { LiveNodes } from '../timeline/live-nodes.js';
+import type { Probe } from '../timeline/probe.js';
 import type { Trace } from '../why/trace.js';
 import type { FoundChange } from '../why/watch-target.js';
 import type { Write } from '../why/why.js';
 import type { Rewind } from './api.js';
 
-export type { FoundChange, Guard, ListedBreakpoint, LiveNodes, Trace, Trigger };
+export type { FoundChange, Guard, ListedBreakpoint, LiveNodes, Probe, Trace, Trigger };
 
 export interface RewindStatus {
   readonly mode: 'live' | 'paused' | 'playing' | 'disposed';
@@ -52,6 +53,11 @@ export interface Internals {
   edit<T>(action: () => T): T;
   /** As the public `breakWhen`, for a breakpoint that tools list. */
   breakWhen(condition: string, label: Label): void;
+
+  /** A way to tell whether the roots, other than those named, change between two points in time. Dispose of it. */
+  createProbe(skippedRoots: readonly string[]): Probe;
+  /** Stores a live game's writes since the last frame as outside writes, also those made after `beginUpdate`. */
+  storeOutsideWrites(): void;
 
   // Long work, in slices. The game may run between them, and a task that it overtakes throws `CANCELLED`.
 
