@@ -1,8 +1,8 @@
-/** Work that yields wherever it may be put aside. */
+/** Long work, as a generator that yields wherever it can be interrupted. `runSliced` spreads it over time. */
 export type Task<T> = Generator<Pause, T>;
 export type Pause = void | typeof NEW_TURN;
 
-/** Yielded before a long step, which then shares its turn with no earlier ones. */
+/** Yield this before work that cannot be interrupted, so that the work starts a fresh slice. */
 export const NEW_TURN = Symbol.for('tickback.newTurn');
 
 /** Tells a task from plain data. */

@@ -26,7 +26,7 @@ function locks(): LockManager | undefined {
   return navigator.locks as LockManager | undefined;
 }
 
-/** A running run holds a lock, which the browser releases however its tab ends. */
+/** A run holds a lock until it ends. The browser releases the lock even if the tab is killed. */
 export function beginRun(): { id: string; end(): void } {
   const id = `tickback-${crypto.getRandomValues(new Uint32Array(3)).join('-')}`;
   runningHere.add(id);

@@ -61,14 +61,14 @@ export class Flight {
     host.clearTimeout(this.timer);
   }
 
-  /** What is not stored yet. With `isWhole`, it replaces everything that was. */
+  /** The records that are not stored yet. If `isWhole` is set, they replace everything stored so far. */
   next(): (Batch & { isWhole: boolean }) | undefined {
     const isWhole = !this.journal;
     const batch = (this.journal ??= new Journal()).next(this.follow().ring, this.info);
     return batch && { ...batch, isWhole };
   }
 
-  /** Returns false for the same error again: a game that throws in every tick crashed in the first. */
+  /** Returns false if the error repeats the last: a game that throws in every tick crashed at the first of them. */
   noteCrash(error: unknown): boolean {
     const frame = this.follow().ring.last;
     const note = errorNote(error);
@@ -77,7 +77,7 @@ export class Flight {
     return true;
   }
 
-  /** The stored copy cannot be built on. */
+  /** Makes the next batch a whole recording, because the stored copy is lost or cannot be trusted. */
   startOver(): void {
     this.journal = undefined;
   }

@@ -6,7 +6,7 @@ import type { Ring } from '../store/ring.js';
 
 /** The game waits while this runs, so speed counts for more than size. */
 const LEVEL = 1;
-/** Each description takes the place of the last, and sorts first. */
+/** The key of the record that describes the run. Each new one replaces the last, and it sorts first. */
 const INFO_KEY = 0;
 
 /** A record under a key. The header and the records in the order of their keys are a file. */
@@ -54,7 +54,7 @@ export class Journal {
     if (!conflicts && added.length === 0 && text === this.info) return undefined;
     this.ring = ring;
     this.info = text;
-    // Last, because it hides the frames before `first`, and those must do until the new ones are there.
+    // This record goes last, because it hides the frames before `first`. A file that is cut earlier still needs them.
     added.push({ key: INFO_KEY, bytes: this.encoder.info(info) });
     return { added, removed, conflicts };
   }

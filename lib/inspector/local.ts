@@ -8,7 +8,7 @@ import { METHODS } from './methods.js';
 import type { Status } from './types.js';
 
 export interface Pace {
-  /** How often the status is looked at, in milliseconds. Default 33. */
+  /** How often the status is polled, in milliseconds. Default 33. */
   statusMs?: number;
   /** How long a query runs before the game gets a turn. Default 6. */
   sliceMs?: number;
@@ -32,7 +32,7 @@ export function localInspector(local: Local, { statusMs = 33, sliceMs = SLICE_MS
   const disposed = new Subject<void>();
   let isDisposed = false;
 
-  const looks = new Observable<void>((subscriber) => {
+  const polls = new Observable<void>((subscriber) => {
     const subscription = changed.subscribe(subscriber);
     subscription.add(repeat(() => subscriber.next(), statusMs));
     subscription.add(() => changed.observed || local.release());
@@ -54,7 +54,7 @@ export function localInspector(local: Local, { statusMs = 33, sliceMs = SLICE_MS
       return await runSliced(start(name, args), sliceMs, () => isDisposed || signal?.aborted === true, nextTurn);
     } finally {
       if (METHODS[name].kind !== 'query') {
-        // A restore cannot be sliced. In a page, drawing its outcome would make the same task longer still.
+        // A restore cannot be sliced. After a slow one, the page draws the result in a later task, so as not to add to the wait.
         if (!nextTurn && realNow() - startedAt > sliceMs * 2) await nextTask();
         changed.next();
       }
@@ -63,7 +63,7 @@ export function localInspector(local: Local, { statusMs = 33, sliceMs = SLICE_MS
 
   return {
     ...clientOf(METHODS, call),
-    status$: looks.pipe(
+    status$: polls.pipe(
       map(() => local.status()),
       distinctUntilChanged(Object.is, (status) => JSON.stringify(status)),
       takeUntil(disposed),

@@ -6,7 +6,7 @@ import type { Span, Status } from './types.js';
 
 export type Position = Pick<Status, 'mode' | 'frame' | 'speed' | 'loop'>;
 
-/** Where a viewer stands in time, and the moves from there. */
+/** The frame that a viewer is at, and the moves that change it. */
 export interface Playhead {
   position(): Position;
   readonly moves: Required<Pick<Handlers, 'seek' | 'step' | 'play' | 'pause' | 'loop' | 'live'>>;
@@ -18,7 +18,7 @@ export function nearestFrame({ ring }: Source, frame: number): number {
   return ring.chunkAt(within) ? within : (ring.chunks.find(({ first }) => first > within)?.first ?? ring.last);
 }
 
-/** What is left of a span in the history. */
+/** The part of a span that is still in the history. */
 export function spanWithin({ ring }: Source, span: Span | undefined): Span | undefined {
   const [from, to] = [span?.from, span?.to].map((end) => clamp(end ?? 0, ring.first, ring.last));
   return from < to ? { from, to } : undefined;
@@ -30,7 +30,7 @@ export function startOfPlay(frame: number, speed: number, { from, to }: Span): n
   return frame > from && frame <= to ? frame : to;
 }
 
-/** A playhead that moves nothing but itself. Its place follows from the clock, so playing needs no timer. */
+/** A playhead that leaves the game alone. While it plays, its frame is computed from the clock, so it needs no timer. */
 export function picturePlayhead(source: () => Source, gameFrame?: () => number): Playhead {
   /** Undefined while it follows the game. */
   let held: number | undefined = gameFrame ? undefined : source().ring.last;

@@ -29,7 +29,7 @@ export interface Status {
   whyProgress?: number;
   /** From 0 to 1, while this viewer's `save` compresses the history. */
   saveProgress?: number;
-  /** It has one of these two. */
+  /** A status has either `game` or `file`. */
   game?: GameStatus;
   file?: { label?: string; crash?: Crash; lost: Loss[] };
 }
@@ -44,7 +44,7 @@ export interface GameStatus {
   unrecorded?: 'edits' | 'replay';
   /** From 0 to 1, while any viewer's replay runs. */
   replayProgress?: number;
-  /** The same for a file that is being loaded. */
+  /** From 0 to 1, while a file is being loaded. */
   loadProgress?: number;
   /** The state outgrew the budget, or the rewind was disposed. */
   stopped: boolean;
@@ -84,10 +84,10 @@ export interface ValueInfo {
   size?: number;
 }
 
-/** A value in a frame, and two ways to it. */
+/** A value in a frame, with two paths that lead to it. */
 export interface Slot {
   path: string;
-  /** A path that keeps to the same entity when its list is reordered: `#42.pos.x`. */
+  /** A path that follows the same entity when its list is reordered: `#42.pos.x`. */
   anchor: string;
   value: ValueInfo;
   /** It, or something under it, reads differently than in the frame before. */
@@ -193,7 +193,7 @@ export interface Progress {
 export interface Graphs extends Progress {
   /** The first frame of the first bucket, and how many frames each holds. */
   start: number;
-  step: number;
+  bucketSize: number;
   /** The lines of each series asked for. */
   series: Line[][];
 }

@@ -1,12 +1,12 @@
 const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
-/** Calls back when the process is about to end, and leaves how it ends as it was. Returns a function that removes it. */
+/** Calls back when the process is about to end, without changing how it ends. Returns a function that removes the listeners. */
 export function onProcessEnd(onEnd: () => void, onCrash: (error: unknown) => void): () => void {
   let isRemoved = false;
   const listeners = SIGNALS.map((signal) => {
     const listen = (): unknown => isRemoved || process.prependListener(signal, listener);
-    // Any listener switches off the default, which is to end. So this one steps aside: alone, it sends the signal
-    // again, and other listeners that count their company, as this one does, find that it has gone.
+    // A listener switches off Node's default, which is to end the process. So this one removes itself, and sends the signal
+    // again if no other is left. Other listeners that check whether they are alone, as this one does, then find it gone.
     function listener(): void {
       onEnd();
       process.off(signal, listener);

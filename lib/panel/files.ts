@@ -13,7 +13,7 @@ async function read(panel: Panel, file: File): Promise<OpenFile | undefined> {
     return await withProgress(panel, `Opening ${name}`, async (signal, onProgress) => {
       const bytes = new Uint8Array(await file.arrayBuffer());
       const history = await runSliced(openTask(bytes, onProgress), SLICE_MS, () => signal.aborted);
-      // Drawing it is work enough for a task.
+      // Drawing the file is slow too, so it gets a task of its own.
       await nextTurn();
       return { name, bytes, history, inspector: inspectRecording(history) };
     });
@@ -23,7 +23,7 @@ async function read(panel: Panel, file: File): Promise<OpenFile | undefined> {
   }
 }
 
-/** Shows a recording in place of the target, or with none the target again. */
+/** Shows a recording in place of the game. With no file, shows the game again. */
 export function showFile(panel: Panel, file: OpenFile | undefined): void {
   const old = panel.file;
   panel.file = file;

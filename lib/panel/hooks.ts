@@ -6,7 +6,7 @@ import { nextTask, nextTurn } from '../base/scheduler.js';
 import type { Status } from '../inspector/types.js';
 import { isCancellation } from './model.js';
 
-/** While the game runs, a view is refreshed no oftener than this, and rests twice as long as its query took. */
+/** While the game runs, a view waits between refreshes: at least this long, and twice as long as its query took. */
 const LIVE_REFRESH_MS = 100;
 const MAX_REST_MS = 1000;
 /** An answer that came this soon is drawn in the same task. */
@@ -18,26 +18,26 @@ export interface Answer<T> {
   error?: string;
 }
 
-/** What a view of the frame shown must be refreshed for. */
-export function momentOf({ frame, revision }: Status): string {
+/** Changes whenever an answer about the frame shown may be stale. */
+export function refreshKeyOf({ frame, revision }: Status): string {
   return `${frame} ${revision}`;
 }
 
 /**
- * Keeps an answer up to date. A change in `question` cancels the query that is running. A change in `moment` lets it
- * finish first, or a running game would never get an answer. One whose `progress` is under 1 is asked again.
+ * Keeps an answer up to date. A change in `question` cancels the running query. A change in `refreshKey` lets the query
+ * finish first, or a running game would never get an answer. An answer whose `progress` is under 1 is asked for again.
  */
 export function useQuery<T>(
   ask: ((signal: AbortSignal) => Promise<T>) | undefined,
   question: unknown[],
-  moment: string,
+  refreshKey: string,
   isLive: boolean,
 ): Answer<T> {
   const [answer, setAnswer] = useState<Answer<T>>({});
-  const latest = useRef({ ask, moment, isLive, moves: 0, wake: (): void => undefined });
-  // Counted and not compared, since the moment can move away and back while a query runs.
-  if (moment !== latest.current.moment) latest.current.moves++;
-  Object.assign(latest.current, { ask, moment, isLive });
+  const latest = useRef({ ask, refreshKey, isLive, changes: 0, wake: (): void => undefined });
+  // Changes are counted, since the key can change and change back while a query runs.
+  if (refreshKey !== latest.current.refreshKey) latest.current.changes++;
+  Object.assign(latest.current, { ask, refreshKey, isLive });
 
   useLayoutEffect(() => {
     const cancel = new AbortController();
@@ -46,7 +46,7 @@ export function useQuery<T>(
     async function keepAsking(): Promise<void> {
       // Each query has its own task, apart from the drawing that asked for it and from the other views' queries.
       for (await nextTurn(); !signal.aborted && state.ask; await nextTurn()) {
-        const [asked, start] = [state.moves, realNow()];
+        const [asked, start] = [state.changes, realNow()];
         let next: Answer<T> | undefined;
         try {
           next = { data: await state.ask(signal) };
@@ -60,7 +60,7 @@ export function useQuery<T>(
         const isPartial = ((next?.data as { progress?: number } | undefined)?.progress ?? 1) < 1;
         const rest = Math.min(MAX_REST_MS, Math.max(LIVE_REFRESH_MS, took * 2));
         if (state.isLive && !isPartial) await nextTask(rest);
-        if (!isPartial && asked === state.moves && !signal.aborted)
+        if (!isPartial && asked === state.changes && !signal.aborted)
           await new Promise<void>((resolve) => (state.wake = resolve));
       }
     }
@@ -69,7 +69,7 @@ export function useQuery<T>(
     return () => cancel.abort();
   }, [JSON.stringify(question), ask === undefined]);
 
-  useLayoutEffect(() => latest.current.wake(), [moment]);
+  useLayoutEffect(() => latest.current.wake(), [refreshKey]);
   return ask ? answer : {};
 }
 
@@ -119,7 +119,7 @@ export function useSize<E extends HTMLElement>(): [RefObject<E | null>, { width:
 const remembered = new WeakMap<object, Map<string, unknown>>();
 
 /** State that is still there after a visit to another tab. */
-export function useKept<T>(owner: object, name: string, initial: T): [T, (value: T) => void] {
+export function useTabState<T>(owner: object, name: string, initial: T): [T, (value: T) => void] {
   const values = remembered.get(owner) ?? remembered.set(owner, new Map()).get(owner)!;
   const [value, setValue] = useState(() => (values.has(name) ? (values.get(name) as T) : initial));
   return [value, (next) => setValue(values.set(name, next).get(name) as T)];

@@ -3,7 +3,7 @@ import { listen } from '../base/host.js';
 import type { Panel } from './model.js';
 import { runHotkey, runShortcut } from './shortcuts.js';
 
-/** Moves and releases go through, or a drag that began in the game would never end. */
+/** These events stop at the panel. Moves and releases reach the page, or a drag that began in the game would never end. */
 const KEPT_IN = [
   ...['keypress', 'beforeinput', 'input', 'paste', 'copy', 'cut'],
   ...['pointerdown', 'mousedown', 'touchstart', 'click', 'dblclick', 'contextmenu', 'wheel', 'dragover', 'drop'],
@@ -25,7 +25,7 @@ export function focusKeeper(root: ShadowRoot): () => void {
 /** Returns a function that removes the listeners that outlive the panel's own elements. */
 export function isolateInput(panel: Panel): () => void {
   const { root } = panel;
-  /** A key that went down in the game must come up there too, wherever the focus has gone meanwhile. */
+  /** The keys that went down in the panel. Any other key's release must reach the game, wherever the focus is by then. */
   const taken = new Set<string>();
 
   for (const type of KEPT_IN) listen(root, type, (event) => event.stopPropagation(), { passive: true });

@@ -47,7 +47,7 @@ export interface Notice {
   /** From 0 to 1. */
   progress?: number;
   actions?: { label: string; run(): void }[];
-  /** It is about this frame, and goes when another is shown. */
+  /** The frame that the notice is about. The notice goes when another frame is shown. */
   frame?: number;
   onDismiss?(): void;
 }
@@ -61,11 +61,11 @@ export interface OpenFile {
 
 export interface Selection {
   path: string;
-  /** A path that keeps to the same entity: `#42.pos`. */
+  /** A path that follows the same entity when its list is reordered: `#42.pos`. */
   anchor: string;
 }
 
-/** Everything that the panel shows and that is not the game's. Change a field, then call `changed`. */
+/** The panel's own state: what is selected, open and zoomed. After changing a field, call `changed` to redraw. */
 export class Panel {
   readonly changes = new Subject<void>();
   readonly settings: Settings = loadSettings();
@@ -128,7 +128,7 @@ export class Panel {
     this.changes.next();
   }
 
-  /** Changes and saves settings. With none, it takes in what has been written to `settings` directly. */
+  /** Changes and saves settings. With no argument, it saves what has been written to `settings` directly. */
   set(settings: Partial<Settings> = {}): void {
     saveSettings(repair(Object.assign(this.settings, settings)));
     this.changed();
@@ -149,7 +149,7 @@ export class Panel {
     }
   }
 
-  /** A drag asks faster than a remote game answers, so only the latest frame waits its turn. */
+  /** A drag asks for frames faster than a remote game answers, so only the latest request is kept waiting. */
   async seek(frame: number): Promise<void> {
     this.wantedFrame = frame;
     if (this.isSeeking) return;

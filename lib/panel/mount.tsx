@@ -28,7 +28,7 @@ export function mountInspector(inspector: Inspector, options: MountOptions = {})
     panel.prefersDark = darkness.matches;
     panel.changed();
   };
-  panel.changes.subscribe(() => place(host, panel));
+  panel.changes.subscribe(() => updateDock(host, panel));
   followTheme();
   (options.container ?? document.body ?? document.documentElement).append(host);
   // The first drawing runs much code for the first time, so it has a task to itself.
@@ -51,7 +51,7 @@ export function mountInspector(inspector: Inspector, options: MountOptions = {})
 }
 
 /** The attribute tells the style sheet, and any page that wants to make room, where the panel stands. */
-function place(host: HTMLElement, { settings, options, isOpen }: Panel): void {
+function updateDock(host: HTMLElement, { settings, options, isOpen }: Panel): void {
   const where = !isOpen ? 'closed' : options.container ? 'inside' : settings.dock;
   const size = `${settings.dock === 'bottom' ? settings.height : settings.width}px`;
   if (host.dataset.tickback !== where) host.dataset.tickback = where;

@@ -70,7 +70,7 @@ function Frame({ panel }: { panel: Panel }): JSX.Element {
   return (
     <section class="panel" aria-label="tickback" tabIndex={-1} onDragOver={onDragOver} onDrop={onDrop}>
       {!panel.options.container && <Resizer panel={panel} />}
-      {/* Nothing that was asked of one inspector may be shown for another. */}
+      {/* The key resets every view when the inspector changes, so that no answer from the old one is shown. */}
       {status && <Body key={keyOf(panel.inspector)} panel={panel} status={status} />}
       {isDropping && (
         <div class="drop" onDragLeave={() => setDropping(false)}>

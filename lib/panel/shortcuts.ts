@@ -23,7 +23,7 @@ export function zoomBy(panel: Panel, status: Status, factor: number, around = st
   panel.changed();
 }
 
-/** They work while the focus is in the panel. */
+/** The shortcuts that work while the focus is in the panel. */
 export const SHORTCUTS: readonly Shortcut[] = [
   { keys: [' ', 'k'], shown: ['Space'], does: 'Pause or play', run: togglePlay },
   {

@@ -72,7 +72,7 @@ async function readOwn(url: URL, signal: AbortSignal): Promise<string> {
 function excerptOf(source: string, line: number): Call['excerpt'] {
   const start = Math.max(0, line - 1 - LINES_AROUND);
   const lines = source.split(/\r?\n/, line + LINES_AROUND).slice(start);
-  // A minified line says nothing.
+  // A minified line is of no use as an excerpt.
   if (lines.length < line - start || lines.some((text) => text.length > MAX_LINE_LENGTH)) return undefined;
   const indent = Math.min(...lines.filter((text) => text.trim()).map((text) => text.search(/\S/)));
   return lines.map((text, index) => ({ line: start + index + 1, text: text.slice(indent) }));

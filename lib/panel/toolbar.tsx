@@ -33,7 +33,7 @@ export function Toolbar(props: ViewProps): JSX.Element {
 function Transport({ panel, status }: ViewProps): JSX.Element {
   const { mode, speed, loop } = status;
   const isPaused = mode === 'paused';
-  /** Whoever has stopped the game wants the arrow keys to step it. */
+  /** Focuses the timeline after the action, since a user who has stopped the game wants the arrow keys to step it. */
   const act = (action: () => void) => (): void => {
     if (mode === 'live') panel.focus('[role=slider]');
     action();

@@ -1,4 +1,4 @@
-// What the transport's buttons and keys do.
+// What the playback buttons and their keys do.
 import type { Status } from '../inspector/types.js';
 import type { Panel } from './model.js';
 import { SPEEDS } from './settings.js';
@@ -22,7 +22,7 @@ export function togglePlay(panel: Panel, { mode, frame, last, game, loop }: Stat
   else play(panel, 1);
 }
 
-/** Plays that way; or faster, if it already does. */
+/** Plays in that direction, or speeds up if it already does. */
 export function shuttle(panel: Panel, status: Status, direction: number): void {
   const faster = SPEEDS.find((speed) => speed > panel.settings.speed) ?? panel.settings.speed;
   if (Math.sign(status.speed) === direction) panel.set({ speed: faster });

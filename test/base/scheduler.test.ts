@@ -7,14 +7,14 @@ import { runSliced } from '../../lib/base/scheduler.js';
 
 test('a long step starts a turn of its own, however much of the slice is left', async () => {
   const events = [];
-  function* job() {
+  function* task() {
     yield void events.push('short');
     yield void events.push('short');
     yield NEW_TURN;
     return events.push('long');
   }
   await runSliced(
-    job(),
+    task(),
     Infinity,
     () => false,
     async () => void events.push('turn'),

@@ -42,8 +42,8 @@ export class EventLog implements HistoryIndex {
     const error = view.note('error');
     if (error instanceof Node) {
       const message = `${text(field(error, 'name'))}: ${text(field(error, 'message'))}`;
-      const [, ref] = /^\s*(at .*)/m.exec(text(field(error, 'stack'))) ?? [];
-      this.events.push({ frame, kind: 'crash', text: message, detail: ref });
+      const [, topCall] = /^\s*(at .*)/m.exec(text(field(error, 'stack'))) ?? [];
+      this.events.push({ frame, kind: 'crash', text: message, detail: topCall });
     }
     for (const name of plotNamesIn(view)) if (this.plotNames.size < MAX_PLOT_NAMES) this.plotNames.add(unscoped(name));
   }

@@ -7,35 +7,35 @@ import type { Views } from './views.js';
 /** How long one call reads before it answers with what it has. */
 const READ_MS = 120;
 
-/** Something gathered from every frame, once. */
+/** Data that is gathered from every frame, reading each frame once: a graph's samples, or the list of events. */
 export interface HistoryIndex {
   /** The first frame that it has not read. */
   next: number;
   read(view: FrameView): void;
-  /** Forgets the frames that are no longer in the history, or that a resume has replaced: all outside `first` to `next`. */
+  /** Forgets the frames before `first`, which have left the history, and those from `next` on, which a resume has replaced. */
   trim(first: number): void;
 }
 
 /** The first frame that two histories may not share. */
-export function partingFrame(old: Source, source: Source): number {
+export function firstUnsharedFrame(old: Source, source: Source): number {
   return source.ring.chunks.find((chunk) => !old.ring.chunks.includes(chunk))?.first ?? source.ring.last + 1;
 }
 
-/** Reads on for a short while, and returns the share of the history that all the digests have read. */
-export function* readOn(views: Views, source: Source, indexes: readonly HistoryIndex[]): Task<number> {
+/** Reads more frames for a short while, and returns the share of the history that all the indexes have read. */
+export function* readMore(views: Views, source: Source, indexes: readonly HistoryIndex[]): Task<number> {
   const { ring } = source;
   const { last } = ring;
   const end = realNow() + READ_MS;
   const nextOf = ({ next }: HistoryIndex): number => (next > ring.last ? next : nearestFrame(source, next));
   const unfinished = (): HistoryIndex[] => indexes.filter((index) => (index.next = nextOf(index)) <= last);
 
-  // Those nearest the end go first, so that a new graph does not hold up the live edge of the others.
+  // The indexes nearest the end go first, so that a new graph does not delay the newest frames of the others.
   for (let waiting; (waiting = unfinished()).length > 0 && realNow() < end;) {
     yield* views.using(source, Math.max(...waiting.map(({ next }) => next)), function* (view): Task<void> {
       let frame = view.frame;
       do {
         view.at(frame);
-        // Another call may be reading for the same digest.
+        // Another call may have read this frame into the same index meanwhile.
         for (const index of indexes) {
           if (index.next !== frame) continue;
           index.read(view);

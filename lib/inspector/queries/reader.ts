@@ -72,7 +72,7 @@ export class Reader {
     return this.asking && Math.min(1, this.asking.seen / this.asking.frames);
   }
 
-  /** Lets go of all that it has decoded. */
+  /** Drops every decoded frame and index. */
   release(): void {
     this.views.keepOnly();
     this.own = this.overlay = this.lastDiff = undefined;
@@ -91,7 +91,7 @@ export class Reader {
     const frame = asked ?? this.subject.frame();
     const now = this.subject.present && (yield* this.subject.present(frame));
     if (!now) return yield* this.views.pairAt(source, frame, work);
-    // Beside what was recorded, so that what has been edited shows as changed.
+    // The live objects are compared with the recorded frame, so that edits show as changes.
     return yield* this.views.using(source, frame, (before) => work({ now, before }));
   }
 

@@ -7,7 +7,7 @@ const [ABSENT, NUMBER, LABEL] = [0, 1, 2];
 
 export interface Buckets {
   readonly start: number;
-  readonly step: number;
+  readonly bucketSize: number;
   readonly count: number;
 }
 
@@ -43,14 +43,14 @@ export class Samples {
   }
 
   /** Keeps both extremes of each bucket, so that a spike of one frame shows at any zoom. */
-  summarize({ start, step, count }: Buckets): Omit<Line, 'name'> {
+  summarize({ start, bucketSize, count }: Buckets): Omit<Line, 'name'> {
     const line: Omit<Line, 'name'> = { min: [], max: [], peak: [], broken: [] };
     const wanted = this.hasNumbers ? NUMBER : LABEL;
     let usual: number | undefined;
     for (let bucket = 0, frame = start; bucket < count; bucket++) {
       let [min, max, minAt, maxAt, brokenAt] = [Infinity, -Infinity, -1, -1, -1];
       let block = this.blocks.get(Math.floor(frame / BLOCK));
-      for (const end = frame + step; frame < end; frame++) {
+      for (const end = frame + bucketSize; frame < end; frame++) {
         if (frame % BLOCK === 0) block = this.blocks.get(frame / BLOCK);
         if (block?.kinds[frame % BLOCK] !== wanted) continue;
         const value = block.values[frame % BLOCK];

@@ -18,7 +18,7 @@ export function* search(frames: FramePair, text: string): Task<ResultOf<'search'
   const named = refsNamed(frames, text);
   const paths = new Set(named.slice(0, MAX_MATCHES).map((ref) => pathOf(reader, ref)));
   if (named.length > 0 && /[.[#$]/.test(text)) return { paths: [...paths], more: named.length > MAX_MATCHES };
-  // Only a key that holds the last word can end a path that holds them all, and most keys need no path printed.
+  // A path can match only if its last key contains the last word, which saves printing the path of most keys.
   const lastWord = wanted.slice(wanted.lastIndexOf('.') + 1);
 
   function matches(ref: ValueRef): boolean {
@@ -45,7 +45,7 @@ function refsNamed({ now }: FramePair, text: string): ValueRef[] {
   try {
     return now.resolve(parsePath(text));
   } catch (error) {
-    // What is no path is still text to look for.
+    // Text that is not a path can still be searched for.
     if (error instanceof TickbackError) return [];
     throw error;
   }

@@ -18,7 +18,7 @@ function formerSelf({ now, before }: FramePair, { value }: ValueRef): ValueRef |
   return startAt(before.reader.value(value.handle) as Node);
 }
 
-/** What stood in this place of the same owner, a frame before. */
+/** What the same owner held under the same key, one frame earlier. */
 function formerRef(frames: FramePair, ref: ValueRef): ValueRef | undefined {
   if (!ref.parent) return formerSelf(frames, ref);
   const owner = formerSelf(frames, ref.parent) ?? formerRef(frames, ref.parent);
@@ -31,7 +31,7 @@ function formerRef(frames: FramePair, ref: ValueRef): ValueRef | undefined {
 
 /**
  * The path from the nearest member of a list. A member that is new in this frame may be one of an immutable store,
- * which is replaced at each change, so there only its place can be followed.
+ * where each change replaces it. Its id would lead nowhere in the next frame, so the plain path is used.
  */
 export function anchorOf(frames: FramePair, ref: ValueRef, path: string): string {
   const { reader } = frames.now;

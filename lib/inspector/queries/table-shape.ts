@@ -104,7 +104,7 @@ export function isTabular(reader: NodeReader, ref: ValueRef): boolean {
   return columnsOfStore(reader, ref) !== undefined;
 }
 
-/** It does not look inside a table's members, which would list each entity's own lists. */
+/** Lists the collections of a frame. It skips a table's members, or it would list each entity's own lists. */
 export function* findTables(reader: NodeReader): Task<{ path: string; size: number }[]> {
   const tables: { path: string; size: number }[] = [];
   const queue = childrenOf(reader, topOf(reader));

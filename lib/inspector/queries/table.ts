@@ -9,13 +9,13 @@ import type { ArgsOf } from '../inspector.js';
 import { windowOf } from '../ranges.js';
 import type { Table, TableRow } from '../types.js';
 import { textOf } from './describe.js';
-import { rowsInUse } from './holders.js';
+import { rowsInUse } from './rows-in-use.js';
 import { refAt, slotOf } from './slots.js';
 import { shapeOf, type TableShape } from './table-shape.js';
 import type { FramePair } from './views.js';
 
 const CONDITION = /[<>=]|\sis\s/;
-const ROWS_A_STEP = 32;
+const ROWS_PER_YIELD = 32;
 
 export function* readTable(frames: FramePair, args: ArgsOf<'table'>): Task<Table> {
   const { reader, frame } = frames.now;
@@ -61,7 +61,7 @@ function* orderOf(
   for (let row = 0; row < shape.size; row++) {
     if (isInUse?.(row) !== false && passes(row)) rows.push(row);
     if (column >= 0) keys.push(sortKeyOf(reader, shape.cell(row, column)));
-    if (row % ROWS_A_STEP === 0) yield;
+    if (row % ROWS_PER_YIELD === 0) yield;
   }
   if (column < 0) return rows;
   const sign = args.descending ? -1 : 1;

@@ -17,12 +17,12 @@ const NOTES = ['$args', '$inputs', '$plots', '$logs', '$error'];
 interface OpenRow {
   readonly ref: ValueRef;
   readonly path: string;
-  /** Its place among its parent's entries. */
+  /** Its index among its parent's entries. */
   readonly index: number;
   readonly isOpen: boolean;
   /** The open children, in order. */
   readonly openRows: OpenRow[];
-  /** Its own row and all under it. */
+  /** How many rows it takes: its own, and all under it. */
   readonly rows: number;
 }
 
@@ -31,14 +31,14 @@ export function* readTree(frames: FramePair, args: ArgsOf<'tree'>): Task<Tree> {
   const open = new Set(args.open);
   const wanted = byParent(args.reveal === undefined ? open : new Set([...open, args.reveal]));
 
-  function* grow(ref: ValueRef, path: string, index: number): Task<OpenRow> {
+  function* openRowAt(ref: ValueRef, path: string, index: number): Task<OpenRow> {
     const count = open.has(path) && ref.value instanceof Node ? reader.entryCount(ref.value) : 0;
     const openRows: OpenRow[] = [];
     for (const childPath of (count > 0 && wanted.get(path)) || []) {
       const [child] = follow(reader, ref, parsePath(childPath).at(-1)!);
       const at = child ? indexOf(reader, child) : -1;
       if (at >= 0 && !openRows.some((openRow) => openRow.index === at))
-        openRows.push(yield* grow(child, childPath, at));
+        openRows.push(yield* openRowAt(child, childPath, at));
       yield;
     }
     openRows.sort((a, b) => a.index - b.index);
@@ -49,7 +49,7 @@ export function* readTree(frames: FramePair, args: ArgsOf<'tree'>): Task<Tree> {
   const tops: OpenRow[] = [];
   for (const path of args.tops ?? topPaths(frames)) {
     const ref = refAt(frames, path);
-    if (ref) tops.push(yield* grow(ref, path, tops.length));
+    if (ref) tops.push(yield* openRowAt(ref, path, tops.length));
     yield;
   }
   const total = tops.reduce((sum, top) => sum + top.rows, 0);
@@ -91,7 +91,7 @@ function indexOf(reader: NodeReader, { parent, entry }: ValueRef): number {
   return -1;
 }
 
-/** Finds the limb that holds a row, and the row's offset in it; or else the index of the closed child that it is. */
+/** Finds the open row that contains `row`, and the offset in it. For a closed child, the offset is that child's index. */
 function findRow(openRows: OpenRow[], row: number): [openRow: OpenRow | undefined, offset: number] {
   let extra = 0;
   for (const openRow of openRows) {
@@ -116,15 +116,15 @@ function* rowAt(frames: FramePair, tops: OpenRow[], row: number): Task<TreeRow> 
   const ref = openRow?.ref ?? childRef(reader, parent!.ref, reader.entry(parent!.ref.value as Node, offset));
   const path = openRow?.path ?? appendSegment(parent!.path, segmentOf(reader, ref));
 
-  let twin = ref.value instanceof Node ? ref.parent : undefined;
-  while (twin && twin.value !== ref.value) twin = twin.parent;
+  let sameAncestor = ref.value instanceof Node ? ref.parent : undefined;
+  while (sameAncestor && sameAncestor.value !== ref.value) sameAncestor = sameAncestor.parent;
   return {
     ...(yield* slotOf(frames, ref, path)),
     label: depth === 0 ? path : labelOf(reader, ref.entry!),
     depth,
     parent: parentRow,
     open: openRow?.isOpen ?? false,
-    cycle: twin !== undefined,
+    cycle: sameAncestor !== undefined,
     tabular: isTabular(reader, ref),
   };
 }

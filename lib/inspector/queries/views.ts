@@ -11,7 +11,7 @@ export interface FramePair {
   readonly before: FrameView | undefined;
 }
 
-/** Lends decoded frames to jobs. Jobs take turns, so none can share a view; but the next can go on from where one was left. */
+/** A pool of decoded frames. Tasks interleave, so each borrows a view of its own, which a later task can reuse. */
 export class Views {
   private idle: MovingView[] = [];
 
@@ -24,7 +24,7 @@ export class Views {
     }
   }
 
-  /** A view that is not given back. */
+  /** Takes a view out of the pool for good. */
   toKeep(source: Source, frame: number): Task<MovingView> {
     return moveTo(this.take(source, frame), frame);
   }
@@ -37,7 +37,7 @@ export class Views {
     return yield* this.using(source, frame, withBefore);
   }
 
-  /** Lets go of every view that is not of one of these sources. */
+  /** Drops every idle view that is not of one of these sources. */
   keepOnly(...sources: (Source | undefined)[]): void {
     this.idle = this.idle.filter((view) => sources.includes(view.source));
   }

@@ -76,11 +76,11 @@ export function inspectWorld(
     const name = JSON.stringify([layer, key]);
     const old = known?.name === name && known.source === source ? known.points : undefined;
     const points = new Map<number, Point | undefined>();
-    const step = Math.ceil(tickRate / TRAIL_POINTS_A_SECOND);
+    const stride = Math.ceil(tickRate / TRAIL_POINTS_A_SECOND);
     const middle = nearestFrame(source, around);
-    const first = Math.ceil(Math.max(ring.first, middle - TRAIL_SECONDS.before * tickRate) / step) * step;
+    const first = Math.ceil(Math.max(ring.first, middle - TRAIL_SECONDS.before * tickRate) / stride) * stride;
     const last = Math.min(ring.last, middle + TRAIL_SECONDS.after * tickRate);
-    for (let frame = first; frame <= last; frame += step) {
+    for (let frame = first; frame <= last; frame += stride) {
       if (old?.has(frame)) points.set(frame, old.get(frame));
       else if (ring.chunkAt(frame)) {
         yield* views.using(source, frame, function* (view): Task<void> {
@@ -99,8 +99,8 @@ export function inspectWorld(
     return result;
   }
 
-  const run = <T>(job: Task<T>, signal?: AbortSignal): Promise<T> =>
-    runSliced(job, sliceMs, () => signal?.aborted === true, nextTurn);
+  const run = <T>(task: Task<T>, signal?: AbortSignal): Promise<T> =>
+    runSliced(task, sliceMs, () => signal?.aborted === true, nextTurn);
   return {
     scenery: async () => ({
       axes: options.axes,

@@ -7,7 +7,7 @@ import { walk } from '../../recording/query/walk.js';
 import { Kind } from '../../store/format.js';
 import { Node, type NodeReader, type Value } from '../../store/node-reader.js';
 import { isCollection } from '../queries/describe.js';
-import { childNamed, rowsInUse } from '../queries/holders.js';
+import { childNamed, rowsInUse } from '../queries/rows-in-use.js';
 import type { Bodies, Body, Point } from './types.js';
 
 export const MAX_BODIES = 20_000;
@@ -82,12 +82,12 @@ function rowReader(reader: NodeReader, store: ValueRef): (row: number) => Point 
   const isInUse = rowsInUse(reader, store);
   return (row) => {
     const point = pointFrom(columns.map((column) => childNamed(reader, column, row)?.value));
-    // With nothing better to go by, a row of zeros is taken as unused.
+    // Without a list of the rows in use, a row of zeros counts as unused.
     return (isInUse?.(row) ?? point?.some(Boolean)) ? point : undefined;
   };
 }
 
-/** A layer for each list or store, and one for each root's single things. */
+/** Makes a layer for each list or store, and one for the objects of each root that are in no list. */
 export function* findBodies({ reader }: FrameView): Task<Bodies[]> {
   const layers = new Map<string, Body[]>();
   const drawn = new Set<Value>();

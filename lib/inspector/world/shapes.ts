@@ -4,7 +4,7 @@ import type { Bodies, Body, Point } from './types.js';
 
 const MAX_LABEL = 200;
 
-/** To the thousandth, which keeps the changes short. Undefined for a point that cannot be drawn. */
+/** Rounds to the thousandth, which keeps the messages to a viewer short. Undefined for a point that cannot be drawn. */
 export function rounded(point: Point): Point | undefined {
   const [x, y, z] = [round(point[0]), round(point[1]), point[2] === undefined ? undefined : round(point[2])];
   if (!Number.isFinite(x + y + (z ?? 0))) return undefined;

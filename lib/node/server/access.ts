@@ -12,7 +12,7 @@ export interface Door {
   token: string;
 }
 
-/** Why a request may not come in, or else the path that it asks for. */
+/** Returns the reason to refuse a request, or else the path that it asks for. */
 export function admit({ headers, url = '' }: IncomingMessage, door: Door): Refusal | { path: string } {
   const { host = '', origin } = headers;
   if (!isOwnHost(host, door.host))
@@ -26,7 +26,7 @@ export function admit({ headers, url = '' }: IncomingMessage, door: Door): Refus
   return { path };
 }
 
-/** A stranger's name can be made to point at this machine, but an address cannot. Any port passes, for a tunnel. */
+/** An attacker can point a DNS name at this machine, so only known names and addresses pass. Any port does, for a tunnel. */
 function isOwnHost(header: string, own: string): boolean {
   const [, bracketed, plain] = /^(?:\[([\da-f:.]+)\]|([\w.-]+))(?::\d+)?$/i.exec(header) ?? [];
   const name = (bracketed ?? plain ?? '').toLowerCase();
@@ -37,7 +37,7 @@ function isLoopback(name: string): boolean {
   return name === 'localhost' || name === '::1' || (isIP(name) === 4 && name.startsWith('127.'));
 }
 
-/** Of one length whatever the text, as a comparison in constant time needs. */
+/** A hash has the same length for any text, which a comparison in constant time needs. */
 function digestOf(text: string): Buffer {
   return createHash('sha256').update(text).digest();
 }

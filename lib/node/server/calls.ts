@@ -2,7 +2,7 @@ import { TickbackError } from '../../base/errors.js';
 import { nextTurn } from './turns.js';
 
 const MAX_OPEN = 64;
-/** Each holds decoded frames. */
+/** Each running query holds decoded frames, which take memory. */
 const MAX_RUNNING = 4;
 
 /** One viewer's unanswered calls. */
@@ -11,7 +11,7 @@ export class Calls {
   private readonly queue: (() => void)[] = [];
   private running = 0;
 
-  /** A call that `waits` takes its turn among the queries. Others start at once, and so in the order sent. */
+  /** With `waits`, the call joins the queue of queries. Other calls start at once, and so in the order that they were sent. */
   async run<T>(id: number, waits: boolean, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
     if (this.open.has(id)) throw new TickbackError('BAD_MESSAGE', `Call ${id} is still open. Give each its own id.`);
     if (this.open.size >= MAX_OPEN)

@@ -19,7 +19,7 @@ export interface EditorOptions {
 type Maker = NonNullable<EditorOptions['entities']>[string];
 type Names = NonNullable<EditorOptions['enums']>[string];
 
-/** Looks things up by the first pattern that a path fits. */
+/** Looks up a path in a record of patterns. The first pattern that fits wins. */
 class ByPattern<T> {
   private readonly entries: [Path, T][];
 
@@ -58,8 +58,8 @@ export class TableEditor {
     const state = new LiveState(rewind);
     /** `#42.hp` as a path from its root in the match as it is now, which is what an edit changes. */
     const rooted = async (path: string): Promise<Path> => {
-      const place = path.startsWith('#') ? await inspector.locate({ path, frame: rewind.frame }) : null;
-      return parsePath(place?.path ?? path);
+      const found = path.startsWith('#') ? await inspector.locate({ path, frame: rewind.frame }) : null;
+      return parsePath(found?.path ?? path);
     };
     const change = (action: () => unknown): null => {
       state.change(action);

@@ -2,7 +2,7 @@ import { realNow } from '../../base/host.js';
 
 const MESSAGES_A_SECOND = 500;
 const BURST = 1000;
-/** A long message counts as one more for each of these. */
+/** A long message counts as one more message for each of these bytes. */
 const BYTES_A_MESSAGE = 2048;
 
 /** How fast one viewer may send. */

@@ -3,7 +3,7 @@ import { host, realNow } from '../../base/host.js';
 
 /** After each millisecond of queries the game has two to itself, so more viewers slow the viewers and not the game. */
 const REST_FOR_WORK = 2;
-/** A turn may have lasted long only because the process was kept waiting. */
+/** The rest is capped, since a turn may have lasted long only because the system kept the process waiting. */
 const MAX_REST_MS = 100;
 
 const waiting: (() => void)[] = [];
@@ -25,7 +25,7 @@ function giveTurn(): void {
     start = realNow();
     waiting.shift()!();
   });
-  // It runs as soon as the promises of that turn have, with no tick in between.
+  // This runs right after the promises of that turn, with no tick in between, so it times the query alone.
   setImmediate(() => {
     owedMs = Math.min(MAX_REST_MS, owedMs + (realNow() - start) * REST_FOR_WORK);
     const restMs = Math.floor(owedMs);

@@ -26,7 +26,7 @@ export interface Lobby {
   readonly list: MatchInfo[];
 }
 
-/** The server's end of one socket. Nothing that it is sent can throw past it. */
+/** The server's end of one socket. A bad message gets an error in reply, and never throws into the game. */
 export class Viewer {
   private readonly rateLimiter = new RateLimiter();
   private readonly calls = new Calls();
@@ -52,7 +52,7 @@ export class Viewer {
       hasAnswered = false;
     }, PING_MS);
     socket.on('message', (data: Buffer) => void this.receive(data));
-    // Its own answers to pings would pile up unread as well.
+    // Pings are limited too, or the automatic pongs would pile up unread.
     socket.on('ping', (data: Buffer) => this.rateLimiter.spend(data.length) === 'within' || socket.terminate());
     // ws closes the socket itself, with a code that tells the viewer why.
     socket.on('error', () => undefined);
@@ -96,13 +96,13 @@ export class Viewer {
       if (typeof message.id === 'number') id = message.id;
       if (pace === 'over' && message.type === 'call')
         throw new TickbackError('TOO_FAST', 'Messages are coming too fast. Wait a second, and send fewer.');
-      await this.obey(checkRequest(message));
+      await this.handle(checkRequest(message));
     } catch (error) {
       this.refuse(error, id);
     }
   }
 
-  private async obey(request: Request): Promise<void> {
+  private async handle(request: Request): Promise<void> {
     if (request.type === 'cancel') return this.calls.cancel(request.id);
     if (request.type === 'probe') return this.send({ type: 'here' });
     if (request.type === 'call') return this.call(request.id, request.name, request.args);

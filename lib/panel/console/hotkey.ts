@@ -3,7 +3,7 @@ import type { Panel } from '../model.js';
 
 export const PROMPT = '.console-prompt input';
 
-/** The key opens the console, and from its prompt puts the panel back as it was. Returns a function that removes it. */
+/** The key opens the console. Pressed in the prompt, it puts the panel back as it was. Returns a clean-up. */
 export function listenForHotkey(panel: Panel): () => void {
   let wasOpen = true;
   let isTaken = false;

@@ -67,7 +67,7 @@ export class ConsoleModel {
     const sending = this.lastLine.then(() => this.send(line));
     this.lastLine = sending;
     const answer = await sending;
-    // Only a game in this page has its scripts here.
+    // Source maps can be fetched only for a game that runs in this page.
     if (answer.ok && this.panel.status?.moves === 'game' && /^\s*why\s/i.test(line))
       answer.text = await traceText(answer.text, AbortSignal.timeout(TRACE_MS));
     entry.answer = answer;
@@ -75,7 +75,7 @@ export class ConsoleModel {
     await this.refresh();
   }
 
-  /** With none where the game cannot be reached. */
+  /** Gives no completions if the game cannot be reached. */
   complete(line: string): Promise<string[]> {
     return this.panel.target.completeLine({ line, panel: this.panel.settings }).catch(() => []);
   }
@@ -93,7 +93,7 @@ export class ConsoleModel {
 
   private async send(line: string): Promise<ConsoleAnswer> {
     const { panel } = this;
-    // The key's own task is long enough on a busy page.
+    // The line runs in a later task, since handling the key is already slow on a busy page.
     await nextTask();
     try {
       const sent = structuredClone(panel.settings);
@@ -136,7 +136,7 @@ export class ConsoleModel {
     if (this.isStarted) this.timer = host.setTimeout(() => void this.refresh(), ms);
   }
 
-  /** The pointer moves faster than a remote game answers, so only its latest place waits its turn. */
+  /** The pointer moves faster than a remote game answers, so only its latest position is kept waiting. */
   private async sendControls(): Promise<void> {
     if (this.status.pins.length === 0 || this.panel.status?.game?.readOnly) return;
     this.hasUnsent = true;
@@ -156,7 +156,7 @@ export function modelOf(panel: Panel): ConsoleModel {
   return models.get(panel) ?? models.set(panel, new ConsoleModel(panel)).get(panel)!;
 }
 
-/** The model, and a redraw at each of its changes. */
+/** Returns the model, and redraws the component whenever it changes. */
 export function useModel(panel: Panel): ConsoleModel {
   const model = modelOf(panel);
   const [, redraw] = useState({});

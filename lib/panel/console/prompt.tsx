@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { useKept } from '../hooks.js';
+import { useTabState } from '../hooks.js';
 import type { ConsoleModel } from './model.js';
 
 const MAX_SHOWN = 40;
@@ -17,7 +17,7 @@ const NO_CHOICES: Choices = { typed: '', lines: [], index: -1 };
 
 /** The line being typed, with completion on Tab and the history on Up and Down. */
 export function Prompt({ model }: { model: ConsoleModel }): JSX.Element {
-  const [draft, keepDraft] = useKept(model, 'draft', '');
+  const [draft, keepDraft] = useTabState(model, 'draft', '');
   const [choices, setChoices] = useState(NO_CHOICES);
   const input = useRef<HTMLInputElement>(null);
   const list = useRef<HTMLDivElement>(null);

@@ -4,7 +4,7 @@ import { DOCKS, repair, type Settings, THEMES } from '../settings.js';
 
 const CHOICES: Partial<Record<keyof Settings, readonly string[]>> = { dock: DOCKS, theme: THEMES };
 
-/** Takes in what a line did to the copy of the settings that went with it. Returns why it cannot, if so. */
+/** A console line edits a copy of the settings. This applies that copy, or returns the reason why it cannot. */
 export function takeSettings(panel: Panel, sent: Settings, returned: Partial<Settings> = sent): string | undefined {
   const names = (Object.keys(sent) as (keyof Settings)[]).filter((name) => !equal(returned[name], sent[name]));
   const repaired = repair({ ...returned });

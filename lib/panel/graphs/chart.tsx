@@ -7,7 +7,7 @@ import { useSize } from '../hooks.js';
 import { MONO_FONT, type Palette, PALETTES } from '../styles/theme.js';
 import { rangeOf, type Trace } from './traces.js';
 
-/** The width of the labels at a chart's left. The time cursor and the lanes leave the same. */
+/** The width of the labels at a chart's left. The time cursor and the lanes leave the same margin. */
 export const AXIS_WIDTH = 44;
 
 interface ChartProps {
@@ -49,17 +49,17 @@ export function Chart({ traces, span, theme, range }: ChartProps): JSX.Element {
   return <div ref={box} class="chart" />;
 }
 
-/** Each bucket is two points, its low and its high, in the order that joins it to the one before. */
+/** Each bucket becomes two points, its low and its high. The one nearer to the previous bucket comes first. */
 function dataOf(traces: Trace[]): uPlot.AlignedData {
-  const tables = traces.map(({ start, step, min, max }): uPlot.AlignedData => {
+  const tables = traces.map(({ start, bucketSize, min, max }): uPlot.AlignedData => {
     const xs: number[] = [];
     const ys: (number | null)[] = [];
     min.forEach((low, bucket) => {
-      const middle = start + bucket * step + (step - 1) / 2;
+      const middle = start + bucket * bucketSize + (bucketSize - 1) / 2;
       const falls = low !== null && (ys.at(-1) ?? low) > (low + max[bucket]!) / 2;
-      // One frame is one point of a slope. Only where it stands alone does it need a length, to be seen.
-      const isJoined = step === 1 && typeof (min[bucket - 1] ?? min[bucket + 1]) === 'number';
-      const reach = isJoined ? 1e-3 : step / 4;
+      // A bucket of one frame is a single point of the line. With no neighbours it needs some width, or it would be invisible.
+      const isJoined = bucketSize === 1 && typeof (min[bucket - 1] ?? min[bucket + 1]) === 'number';
+      const reach = isJoined ? 1e-3 : bucketSize / 4;
       xs.push(middle - reach, middle + reach);
       ys.push(...(falls ? [max[bucket], low] : [low, max[bucket]]));
     });
@@ -119,15 +119,15 @@ function optionsFor(now: () => Omit<ChartProps, 'theme'>, palette: Palette): Omi
   };
 }
 
-/** A NaN has no height to draw, and is the very thing that one is looking for. */
+/** Marks the buckets that hold NaN or an infinity. They have no height to draw, and are often the bug being looked for. */
 function shadeBroken(chart: uPlot, traces: Trace[], palette: Palette): void {
   const { ctx, bbox } = chart;
   const xOf = (frame: number): number => Math.max(bbox.left, Math.round(chart.valToPos(frame - 0.5, 'x', true)));
   ctx.save();
   ctx.beginPath();
-  for (const { broken, start, step } of traces.filter(({ isOverlay }) => !isOverlay)) {
+  for (const { broken, start, bucketSize } of traces.filter(({ isOverlay }) => !isOverlay)) {
     for (const bucket of broken) {
-      const [left, right] = [xOf(start + bucket * step), xOf(start + (bucket + 1) * step)];
+      const [left, right] = [xOf(start + bucket * bucketSize), xOf(start + (bucket + 1) * bucketSize)];
       ctx.rect(left, bbox.top, Math.max(2 * devicePixelRatio, right - left), bbox.height);
     }
   }

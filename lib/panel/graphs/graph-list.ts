@@ -8,7 +8,7 @@ export function nameOf(key: SeriesKey): string {
   return 'path' in key ? key.path : key.plot;
 }
 
-/** What to ask for: the entity that the path led to when it was graphed, wherever that has moved. */
+/** The key to query with. It follows the entity that the path led to when it was graphed, wherever that has moved. */
 export function followed(panel: Panel, key: SeriesKey): SeriesKey {
   return 'path' in key ? { path: panel.anchors.get(key.path) ?? key.path } : key;
 }
@@ -28,7 +28,7 @@ export function addGraph(panel: Panel, { path, anchor }: Selection): void {
   showGraph(panel, { path });
 }
 
-/** Has a graph follow the entity that its path leads to now. */
+/** Makes a graph follow the entity that its path leads to now. */
 export async function followEntity(panel: Panel, path: string): Promise<void> {
   const found = path.includes('*') ? null : await panel.inspector.locate({ path });
   if (found) panel.anchors.set(path, found.anchor);

@@ -64,7 +64,7 @@ export function GraphsTab({ panel, status }: ViewProps): JSX.Element {
   );
 }
 
-/** Ids are shared with the discarded run, but not with a file's, so there the plain paths are asked for. */
+/** The discarded run shares the live run's ids. A file does not, so it is queried by plain paths. */
 function overlayQuery({ panel, status }: ViewProps, series: SeriesKey[]): GraphQuery | undefined {
   const { overlay, inspector, settings } = panel;
   if (overlay === 'discarded') return status.game?.discarded && { inspector, series, discarded: true };

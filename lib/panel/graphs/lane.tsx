@@ -13,7 +13,7 @@ const FLICKER_PIXELS = 16;
 interface Flicker {
   left: number;
   right: number;
-  /** The bucket after it. */
+  /** The first bucket after the flicker. */
   until: number;
   states: Set<number>;
 }
@@ -30,12 +30,13 @@ export function Lane({ trace, span, theme }: { trace: Trace; span: Span; theme: 
   const [canvas, { width, height }] = useSize<HTMLCanvasElement>();
 
   useLayoutEffect(() => {
-    const { start, step, labels = [] } = trace;
+    const { start, bucketSize, labels = [] } = trace;
     const [min, max] = [trace.min, trace.max].map((ends) => ends.map((end, at) => successorAt(trace, at) ?? end));
     const palette = PALETTES[theme];
     const size = { width: width * devicePixelRatio, height: height * devicePixelRatio };
     const pen = Object.assign(canvas.current!, size).getContext('2d')!;
-    const xOf = (bucket: number): number => Math.round(Math.max(0, shareOf(span, start + bucket * step - 0.5)) * width);
+    const xOf = (bucket: number): number =>
+      Math.round(Math.max(0, shareOf(span, start + bucket * bucketSize - 0.5)) * width);
     // The first two labels are always false and true.
     const colorOf = (label: number): string =>
       label === 0 ? palette.line : palette.series[Math.max(0, label - 2) % palette.series.length];
@@ -53,7 +54,7 @@ export function Lane({ trace, span, theme }: { trace: Trace; span: Span; theme: 
       const globalAlpha = high === low && low > 0 && length > SLIVER_PIXELS ? 0.35 : 1;
       Object.assign(pen, { fillStyle: colorOf(low), globalAlpha }).fillRect(left, 0, length, height);
       pen.globalAlpha = 1;
-      // One that holds two states shows both, one over the other, so a flicker cannot hide.
+      // A bucket that holds two states shows both, one above the other, so that a flicker is visible at any zoom.
       if (high !== low) Object.assign(pen, { fillStyle: colorOf(high) }).fillRect(left, 0, length, height / 2);
       if (isNamed) Object.assign(pen, { fillStyle: palette.text }).fillText(labels[low], left + 4, height / 2 + 1);
       else if (high !== low || length < FLICKER_PIXELS) {
@@ -69,7 +70,7 @@ export function Lane({ trace, span, theme }: { trace: Trace; span: Span; theme: 
         .sort()
         .join(' / ');
       const room = pen.measureText(text).width + 8;
-      // Most of it must stay uncovered.
+      // The label must leave enough of the flicker visible.
       if (room * 1.5 > right - left) continue;
       Object.assign(pen, { fillStyle: palette.back }).fillRect(left + 4, 2, room, height - 4);
       Object.assign(pen, { fillStyle: palette.text }).fillText(text, left + 8, height / 2 + 1);

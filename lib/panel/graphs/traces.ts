@@ -4,7 +4,7 @@ import { shorten } from '../format.js';
 /** A line, with where its buckets lie and how it is drawn. */
 export interface Trace extends Line {
   start: number;
-  step: number;
+  bucketSize: number;
   /** An index into the palette. A line of another run has the colour of its counterpart. */
   color: number;
   isOverlay: boolean;
@@ -14,14 +14,14 @@ export function tracesOf(graphs: Graphs | undefined, index: number, counterparts
   return (graphs?.series[index] ?? []).map((line, at) => ({
     ...line,
     start: graphs!.start,
-    step: graphs!.step,
+    bucketSize: graphs!.bucketSize,
     color: counterparts?.find(({ name }) => name === line.name)?.color ?? at,
     isOverlay: counterparts !== undefined,
   }));
 }
 
-export function bucketAt({ start, step }: Trace, frame: number): number {
-  return Math.floor((Math.round(frame) - start) / step);
+export function bucketAt({ start, bucketSize }: Trace, frame: number): number {
+  return Math.floor((Math.round(frame) - start) / bucketSize);
 }
 
 /** What a trace reads under the pointer: a range, where a bucket holds several values. */

@@ -1,6 +1,6 @@
 import type { Inspector } from '../../inspector/inspector.js';
 import type { Graphs, SeriesKey, Span, Status } from '../../inspector/types.js';
-import { type Answer, momentOf, useQuery } from '../hooks.js';
+import { type Answer, refreshKeyOf, useQuery } from '../hooks.js';
 
 /** Lines are a pixel and a half wide, so more buckets than this would add nothing. */
 const PIXELS_A_BUCKET = 2;
@@ -20,7 +20,7 @@ export function useGraphs(query: GraphQuery | undefined, status: Status, span: S
       ? async (signal) => ({ subject, ...(await inspector.graphs({ ...args, frame: status.frame }, signal)) })
       : undefined,
     [subject],
-    `${momentOf(status)} ${status.last} ${args.from} ${args.to} ${width}`,
+    `${refreshKeyOf(status)} ${status.last} ${args.from} ${args.to} ${width}`,
     status.mode === 'live',
   );
   // An answer about other series would be drawn under the wrong names.

@@ -19,7 +19,7 @@ interface Waiting {
   reject(error: TickbackError): void;
 }
 
-/** A viewer's end of the protocol. It knows no socket, so it outlasts each one that carries it. */
+/** A viewer's end of the protocol. It holds no socket itself, so it survives a reconnection. */
 export class Connection {
   /** Keeps its last value while the connection is lost. */
   readonly overview$ = new BehaviorSubject<Overview | undefined>(undefined);
@@ -28,7 +28,7 @@ export class Connection {
   private transmit: ((text: string) => void) | undefined;
   private match: string | null = null;
   private nextId = 1;
-  /** Goes up whenever the match is opened anew, after which no earlier answer holds. */
+  /** Goes up whenever the server opens the match anew, which makes every earlier answer stale. */
   private openings = 0;
   private serial: number | undefined;
 
@@ -60,7 +60,7 @@ export class Connection {
       this.waiting.get(reply.id)?.reject(new TickbackError(reply.code, reply.message));
   }
 
-  /** Has the server say something, which shows that it is still there. */
+  /** Asks the server for a reply, to learn whether the connection is alive. */
   probe(): void {
     this.send({ type: 'probe' });
   }

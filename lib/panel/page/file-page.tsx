@@ -15,7 +15,7 @@ import { Inspected, Page } from './frame.js';
 function* read(element: HTMLElement, onProgress: (share: number) => void): Task<History> {
   const bytes = toByteArray(element.textContent);
   element.remove();
-  // The command that wrote the page has held the file to its limit, which a flag may have raised.
+  // `tickback view` has already checked the file's size, against a limit that --max-bytes may have raised.
   return yield* openTask(bytes, onProgress, Number.MAX_SAFE_INTEGER);
 }
 

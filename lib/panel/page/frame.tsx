@@ -35,7 +35,7 @@ export function Page({ bar, children }: { bar: ComponentChildren; children: Comp
 interface InspectedProps {
   /** It is called once, and its target is disposed with this element. */
   open(): Target;
-  /** What the camera is remembered under. */
+  /** The key under which the camera's position is stored. */
   scope: string;
 }
 

@@ -46,9 +46,9 @@ const WORLD_RULES = `
 .world > .pane { flex: 1; min-width: 0; }
 .world .bar { flex-wrap: wrap; }
 .world .side { display: flex; flex: none; flex-direction: column; width: min(380px, 40%); border-left: 1px solid var(--line); container-type: inline-size; }
-.stage { position: relative; flex: 1; min-height: 0; overflow: hidden; background: var(--sunken); }
-.stage > canvas, .stage > .labels, .stage > .empty { position: absolute; inset: 0; width: 100%; height: 100%; }
-.stage > .labels, .stage > .empty { pointer-events: none; align-content: center; }
+.viewport { position: relative; flex: 1; min-height: 0; overflow: hidden; background: var(--sunken); }
+.viewport > canvas, .viewport > .labels, .viewport > .empty { position: absolute; inset: 0; width: 100%; height: 100%; }
+.viewport > .labels, .viewport > .empty { pointer-events: none; align-content: center; }
 .labels > span { position: absolute; padding: 0 4px; border-radius: 3px; background: color-mix(in srgb, var(--back) 75%, transparent); font-size: 11px; translate: -50% -100%; white-space: nowrap; }
 .layer { display: inline-flex; align-items: center; gap: 5px; margin-left: 6px; cursor: pointer; white-space: nowrap; }
 @container (width < 720px) {

@@ -4,13 +4,13 @@ import { nextTurn } from '../../base/scheduler.js';
 import type { Cause } from '../../inspector/types.js';
 import { addGraph } from '../graphs/graph-list.js';
 import { Sparkline } from '../graphs/sparkline.js';
-import { momentOf, useQuery, useTask } from '../hooks.js';
+import { refreshKeyOf, useQuery, useTask } from '../hooks.js';
 import type { Selection, ViewProps } from '../model.js';
 import { Button, Problem, Progress } from '../widgets/controls.js';
 import { Editor, isEditable, Value } from '../widgets/value.js';
 import { Why } from './why.js';
 
-/** What can be asked of the selected value. */
+/** The selected value's history, and the buttons that act on it. */
 export function Details({ panel, status }: ViewProps): JSX.Element {
   const { selected } = panel;
   if (selected) return <Selected key={selected.anchor} panel={panel} status={status} selected={selected} />;
@@ -28,7 +28,7 @@ function Selected({ panel, status, selected }: ViewProps & { selected: Selection
   const task = useTask<Cause | string | undefined>();
   const ask = (signal: AbortSignal): ReturnType<typeof inspector.tree> =>
     inspector.tree({ tops: [anchor], open: [], from: 0, to: 1 }, signal);
-  const { data } = useQuery(ask, [], momentOf(status), status.mode === 'live');
+  const { data } = useQuery(ask, [], refreshKeyOf(status), status.mode === 'live');
   const row = data?.rows.at(0);
 
   const goToChange = (direction: 1 | -1): void =>
@@ -40,7 +40,7 @@ function Selected({ panel, status, selected }: ViewProps & { selected: Selection
   const askWhy = (): void =>
     task.run(async (signal) => {
       const cause = await inspector.why({ path: anchor }, signal);
-      // Its last step, which runs a frame again, is work enough for a task.
+      // `why` ends by running a frame again, which is slow, so the answer is drawn in a task of its own.
       await nextTurn();
       return cause ?? `Nothing has changed it since frame ${status.first}, where the history starts.`;
     });

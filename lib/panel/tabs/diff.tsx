@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Difference } from '../../inspector/types.js';
 import { classes, countOf } from '../format.js';
-import { useKept, useQuery } from '../hooks.js';
+import { useQuery, useTabState } from '../hooks.js';
 import type { ViewProps } from '../model.js';
 import { Button, Empty, FrameInput, Problem } from '../widgets/controls.js';
 import { moveByKey, Rows, useRowWindow } from '../widgets/rows.js';
@@ -11,7 +11,7 @@ import { Change } from '../widgets/value.js';
 export function DiffTab({ panel, status }: ViewProps): JSX.Element {
   const { inspector } = panel;
   const window = useRowWindow();
-  const [pinned, setPinned] = useKept<{ before?: number; after?: number }>(inspector, 'diff', {});
+  const [pinned, setPinned] = useTabState<{ before?: number; after?: number }>(inspector, 'diff', {});
   const [current, setCurrent] = useState(-1);
   const after = pinned.after ?? status.frame;
   const before = pinned.before ?? Math.max(status.first, after - 1);

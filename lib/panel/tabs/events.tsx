@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { GameEvent } from '../../inspector/types.js';
 import { classes, countOf, formatTime } from '../format.js';
-import { momentOf, useKept, useQuery } from '../hooks.js';
+import { refreshKeyOf, useQuery, useTabState } from '../hooks.js';
 import type { ViewProps } from '../model.js';
 import { Button, Empty, Field, Problem, Reading } from '../widgets/controls.js';
 import { moveByKey, Rows, useRowWindow } from '../widgets/rows.js';
@@ -12,8 +12,8 @@ const ALL_KINDS = Object.keys(KINDS) as GameEvent['kind'][];
 
 export function EventsTab({ panel, status }: ViewProps): JSX.Element {
   const window = useRowWindow();
-  const [filter, setFilter] = useKept(panel, 'event filter', '');
-  const [kinds, setKinds] = useKept(panel, 'event kinds', ALL_KINDS);
+  const [filter, setFilter] = useTabState(panel, 'event filter', '');
+  const [kinds, setKinds] = useTabState(panel, 'event kinds', ALL_KINDS);
   /** The row that was clicked or moved to. Several can share a frame, so the frame shown does not tell. */
   const [picked, setPicked] = useState<{ index: number; isSought: boolean } | undefined>(undefined);
   const [isHovered, setHovered] = useState(false);
@@ -21,7 +21,7 @@ export function EventsTab({ panel, status }: ViewProps): JSX.Element {
   const { data, error } = useQuery(
     (signal) => panel.inspector.events(args, signal),
     [args],
-    `${momentOf(status)} ${status.last}`,
+    `${refreshKeyOf(status)} ${status.last}`,
     status.mode === 'live',
   );
   const { rows = [], from = 0, total = 0, past = 0 } = data ?? {};

@@ -1,15 +1,15 @@
 import type { JSX } from 'preact';
 import type { Replayed, Span } from '../../inspector/types.js';
 import { countOf } from '../format.js';
-import { useKept, useTask } from '../hooks.js';
+import { useTabState, useTask } from '../hooks.js';
 import type { Panel, ViewProps } from '../model.js';
 import { Button, Empty, FrameInput, Problem, Progress } from '../widgets/controls.js';
 import { Value } from '../widgets/value.js';
 
 export function ReplayTab({ panel, status }: ViewProps): JSX.Element {
   const { inspector } = panel;
-  const [given, setGiven] = useKept<Partial<Span>>(inspector, 'replay range', {});
-  const [result, setResult] = useKept<Replayed | undefined>(inspector, 'replay', undefined);
+  const [given, setGiven] = useTabState<Partial<Span>>(inspector, 'replay range', {});
+  const [result, setResult] = useTabState<Replayed | undefined>(inspector, 'replay', undefined);
   const task = useTask<void>();
   const span = { from: status.first, to: status.last, ...status.loop, ...given };
 

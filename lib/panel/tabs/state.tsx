@@ -3,7 +3,7 @@ import { useLayoutEffect, useState } from 'preact/hooks';
 import type { TreeRow } from '../../inspector/types.js';
 import { classes, countOf } from '../format.js';
 import { addGraph } from '../graphs/graph-list.js';
-import { momentOf, useKept, useQuery } from '../hooks.js';
+import { refreshKeyOf, useQuery, useTabState } from '../hooks.js';
 import type { Panel, ViewProps } from '../model.js';
 import { Empty, Field, Problem } from '../widgets/controls.js';
 import { Icon } from '../widgets/icon.js';
@@ -23,7 +23,7 @@ export function StateTab({ panel, status }: ViewProps): JSX.Element {
   const { inspector, settings, selected, revealing } = panel;
   const isLive = status.mode === 'live';
   const window = useRowWindow();
-  const [text, setText] = useKept(panel, 'search', '');
+  const [text, setText] = useTabState(panel, 'search', '');
   const [editing, setEditing] = useState<string | undefined>(undefined);
   /** A row that the keys have moved to, and that may not have been fetched yet. */
   const [wanted, setWanted] = useState<number | undefined>(undefined);
@@ -32,11 +32,11 @@ export function StateTab({ panel, status }: ViewProps): JSX.Element {
   const search = useQuery(
     isSearching ? (signal) => inspector.search({ text }, signal) : undefined,
     [text],
-    isLive ? '' : momentOf(status),
+    isLive ? '' : refreshKeyOf(status),
     isLive,
   );
   const args = { open: settings.open, tops: search.data?.paths, reveal: revealing, from: window.from, to: window.to };
-  const { data, error } = useQuery((signal) => inspector.tree(args, signal), [args], momentOf(status), isLive);
+  const { data, error } = useQuery((signal) => inspector.tree(args, signal), [args], refreshKeyOf(status), isLive);
   const { rows = [], from = 0, total = 0 } = data ?? {};
   const at = rows.findIndex((row) => row.anchor === selected?.anchor);
   const selectedAt =

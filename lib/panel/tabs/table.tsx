@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Table, TableRow } from '../../inspector/types.js';
 import { countOf } from '../format.js';
-import { momentOf, useKept, useQuery, useTask } from '../hooks.js';
+import { refreshKeyOf, useQuery, useTabState, useTask } from '../hooks.js';
 import type { ViewProps } from '../model.js';
 import { Button, Empty, Field, Problem } from '../widgets/controls.js';
 import { useRowWindow } from '../widgets/rows.js';
@@ -15,8 +15,8 @@ const FRAMES_A_LISTING = 120;
 export function TableTab({ panel, status }: ViewProps): JSX.Element {
   const { inspector, settings } = panel;
   const isLive = status.mode === 'live';
-  const moment = isLive ? `${Math.floor(status.frame / FRAMES_A_LISTING)}` : momentOf(status);
-  const { data: tables, error } = useQuery((signal) => inspector.tables({}, signal), [], moment, isLive);
+  const refreshKey = isLive ? `${Math.floor(status.frame / FRAMES_A_LISTING)}` : refreshKeyOf(status);
+  const { data: tables, error } = useQuery((signal) => inspector.tables({}, signal), [], refreshKey, isLive);
   const [fallback, setFallback] = useState('');
   const path = settings.table || fallback;
   if (!path && tables?.length) setFallback((tables.find(({ size }) => size > 0) ?? tables[0]).path);
@@ -45,7 +45,10 @@ export function TableTab({ panel, status }: ViewProps): JSX.Element {
 function Collection({ panel, status, path, picker }: ViewProps & { path: string; picker: JSX.Element }): JSX.Element {
   const { inspector, selected } = panel;
   const window = useRowWindow(1);
-  const [view, setView] = useKept<{ path: string; filter: string; sort?: Sort }>(panel, 'table', { path, filter: '' });
+  const [view, setView] = useTabState<{ path: string; filter: string; sort?: Sort }>(panel, 'table', {
+    path,
+    filter: '',
+  });
   const { filter = '', sort } = view.path === path ? view : {};
   const [key, setKey] = useState('');
   const edit = useTask<null>(path);
@@ -53,7 +56,7 @@ function Collection({ panel, status, path, picker }: ViewProps & { path: string;
   const { data, error } = useQuery(
     (signal) => inspector.table(args, signal),
     [args],
-    momentOf(status),
+    refreshKeyOf(status),
     status.mode === 'live',
   );
 

@@ -12,7 +12,7 @@ const LINE_HEIGHT = 16;
 export function Why({ panel, status, cause, anchor }: ViewProps & { cause: Cause; anchor: string }): JSX.Element {
   const { frame, path, stack } = cause;
   const calls = parseStack(stack ?? '');
-  // Only a game in this page has its scripts here.
+  // Source maps can be fetched only for a game that runs in this page.
   const { data: traced = calls } = useQuery(
     status.moves === 'game' && stack ? (signal) => traceToSource(calls, signal) : undefined,
     [stack],

@@ -134,7 +134,7 @@ function Tip(props: ViewProps & { frame: number; mark?: Mark; left: number; widt
     element.height = element.width * (Number(size.height) / Number(size.width) || 9 / 16);
     element.getContext('2d')!.drawImage(picture, 0, 0, element.width, element.height);
   }, [frame]);
-  // It slides along its own width as the pointer crosses the track, and so never leaves the panel.
+  // The tooltip shifts by a share of its own width as the pointer crosses the track, so it never leaves the panel.
   return (
     <div class="tip" style={{ left: `${left}px`, translate: percent(-left / width) }} aria-hidden="true">
       <canvas ref={canvas} hidden style={{ width: `${PREVIEW_WIDTH}px` }} />

@@ -38,7 +38,7 @@ export function FileButton(props: Omit<ButtonProps, 'onClick'> & { onFile(file: 
   const input = useRef<HTMLInputElement>(null);
   function take({ currentTarget }: { currentTarget: HTMLInputElement }): void {
     const file = currentTarget.files?.[0];
-    // Or choosing the same file again would be no change.
+    // Without this, choosing the same file again would fire no change event.
     currentTarget.value = '';
     if (file) props.onFile(file);
   }
@@ -143,7 +143,7 @@ export function Reading({ progress = 1 }: { progress?: number }): JSX.Element | 
   );
 }
 
-/** With no `share`, it says only that work goes on. */
+/** With no `share`, the bar shows only that work is going on. */
 export function Progress({ label, share }: { label: string; share: number | undefined }): JSX.Element {
   return (
     <div class="meter progress" role="progressbar" aria-label={label} aria-valuenow={share && Math.floor(share * 100)}>

@@ -8,7 +8,7 @@ import { Problem } from './controls.js';
 
 const NOT_FINITE = /^(?:NaN|-?Infinity)$/;
 
-/** No value stands for one that the frame lacks. */
+/** An undefined `value` means that the frame has nothing at that path. */
 export function Value({ value, short }: { value: ValueInfo | undefined; short?: boolean }): JSX.Element {
   if (!value) return <span class="value is-empty">absent</span>;
   const { type, text, preview } = value;
@@ -50,7 +50,7 @@ export function Editor({ panel, slot, onClose }: { panel: Panel; slot: Slot; onC
 
   useLayoutEffect(() => {
     const { text } = slot.value;
-    // A text that was cut short would be stored cut short.
+    // A value that is shown cut short is not offered as the starting text, since it would be stored that way.
     input.current!.value = text.endsWith('…') ? '' : text;
     input.current!.focus();
     input.current!.select();

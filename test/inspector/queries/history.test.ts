@@ -22,8 +22,8 @@ describe('graphs', () => {
       game.y = { 1234: 90, 3210: NaN }[++game.time] ?? 1;
     });
     run(4999);
-    const { step, series } = await graph(inspector, { path: 'game.y' }, { to: 4999, buckets: 5 });
-    expect(step).toBe(1000);
+    const { bucketSize, series } = await graph(inspector, { path: 'game.y' }, { to: 4999, buckets: 5 });
+    expect(bucketSize).toBe(1000);
     expect(series[0][0]).toMatchObject({ min: [1, 1, 1, 1, 1], max: [1, 90, 1, 1, 1], broken: [3] });
     expect([series[0][0].peak[1], series[0][0].peak[3]]).toEqual([1234, 3210]);
   });

@@ -1,6 +1,6 @@
 import { type Box3, MOUSE, OrthographicCamera, PerspectiveCamera, TOUCH, Vector3 } from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
-import type { Mode, Pose } from './memory.js';
+import type { Mode, Pose } from './settings.js';
 
 const FIELD_OF_VIEW = 40;
 const MARGIN = 1.1;

@@ -2,8 +2,8 @@ import * as THREE from 'three';
 import type { Axes, Body, Point } from '../../../inspector/world/types.js';
 import type { Palette } from '../../styles/theme.js';
 import { Rig } from './cameras.js';
-import { type Mode, recall, remember } from './memory.js';
 import { gridUnder, Lines, ringAround, type Segment, segmentsThrough, type Solid, Solids } from './meshes.js';
+import { loadWorldSettings, type Mode, saveWorldSettings } from './settings.js';
 import { anchorOf, boundsOf, sizeOf, toScene } from './space.js';
 
 const DOTS_ACROSS = 200;
@@ -22,12 +22,12 @@ export interface Picture {
   palette: Palette;
   bodies: Placed[];
   selected: Placed | undefined;
-  /** `past` of its points are before the frame shown. */
+  /** The first `past` points are before the frame shown. */
   trail: { points: Point[]; past: number };
 }
 
 /** The three.js side of the world view. It draws only when the picture or the camera has changed. */
-export class Stage {
+export class WorldRenderer {
   private readonly renderer: THREE.WebGLRenderer;
   private readonly scene = new THREE.Scene();
   private readonly ambient = new THREE.AmbientLight();
@@ -70,13 +70,13 @@ export class Stage {
 
   /** Brings everything into sight, and forgets where the cameras were. */
   fit(): void {
-    remember(this.scope, { poses: {} });
+    saveWorldSettings(this.scope, { poses: {} });
     this.bounds = undefined;
     this.needsPose = true;
     this.redraw();
   }
 
-  /** The selectable body nearest to a place on the canvas. */
+  /** The selectable body nearest to a point on the canvas. */
   pick(x: number, y: number): Placed | undefined {
     let nearest: { body: Placed; distance: number } | undefined;
     for (const body of this.picture?.bodies ?? []) {
@@ -93,7 +93,7 @@ export class Stage {
     this.observer.disconnect();
     this.rig?.controls.dispose();
     this.renderer.dispose();
-    // A page may hold only a few contexts, and the collector is slow to free one.
+    // A page may hold only a few WebGL contexts, and the garbage collector is slow to free one.
     this.renderer.forceContextLoss();
   }
 
@@ -107,7 +107,7 @@ export class Stage {
     this.needsPose = true;
     rig.controls.addEventListener('change', () => this.redraw());
     rig.controls.addEventListener('end', () =>
-      remember(this.scope, { poses: { ...recall(this.scope).poses, [mode]: rig.pose } }),
+      saveWorldSettings(this.scope, { poses: { ...loadWorldSettings(this.scope).poses, [mode]: rig.pose } }),
     );
   }
 
@@ -128,7 +128,7 @@ export class Stage {
       renderer.setDrawingBufferSize(width, height, devicePixelRatio);
     if (picture.bodies.length > 0) this.bounds ??= boundsOf(picture.bodies, picture.axes);
     if (this.bounds && this.needsPose) {
-      const pose = recall(this.scope).poses?.[rig.mode];
+      const pose = loadWorldSettings(this.scope).poses?.[rig.mode];
       rig.prepare(width, height);
       if (pose) rig.pose = pose;
       else rig.fit(this.bounds);

@@ -9,24 +9,24 @@ export interface Pose {
 }
 
 /** What the world view remembers between visits. */
-export interface Remembered {
+export interface WorldSettings {
   mode?: Mode;
   axes?: Axes;
   hidden?: string[];
   poses?: Partial<Record<Mode, Pose>>;
 }
 
-export function recall(scope: string): Remembered {
+export function loadWorldSettings(scope: string): WorldSettings {
   try {
-    return { ...(JSON.parse(localStorage.getItem(`tickback.world.${scope}`) ?? '{}') as Remembered) };
+    return { ...(JSON.parse(localStorage.getItem(`tickback.world.${scope}`) ?? '{}') as WorldSettings) };
   } catch {
     return {};
   }
 }
 
-export function remember(scope: string, changes: Remembered): void {
+export function saveWorldSettings(scope: string, changes: WorldSettings): void {
   try {
-    localStorage.setItem(`tickback.world.${scope}`, JSON.stringify({ ...recall(scope), ...changes }));
+    localStorage.setItem(`tickback.world.${scope}`, JSON.stringify({ ...loadWorldSettings(scope), ...changes }));
   } catch {
     // Where storage is refused or full, the view starts afresh each time.
   }

@@ -10,7 +10,7 @@ export function anchorOf(body: Body): Point {
   return body.type === 'line' ? (body.points[0] ?? [0, 0]) : body.at;
 }
 
-/** Along the scene's axes, before any turn. `dot` is the radius of what has no size of its own. */
+/** A body's size along the scene's axes, before rotation. `dot` is the radius for a body with no size of its own. */
 export function sizeOf(body: Body, axes: Axes, dot: number): Vector3 {
   if (body.type !== 'box') return new Vector3().setScalar(2 * Math.abs(body.type === 'sphere' ? body.radius : dot));
   const { x, y, z } = toScene(body.size, axes);

@@ -3,15 +3,15 @@ import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { WorldInspector } from '../../../inspector/inspector.js';
 import { inspectWorld } from '../../../inspector/world/inspect-world.js';
 import type { Axes, Bodies, Point } from '../../../inspector/world/types.js';
-import { momentOf, useQuery } from '../../hooks.js';
+import { refreshKeyOf, useQuery } from '../../hooks.js';
 import type { OpenFile, PanelTab, ViewProps } from '../../model.js';
 import { PALETTES } from '../../styles/theme.js';
 import { StateTab } from '../../tabs/state.js';
 import { Button, Empty, Problem } from '../../widgets/controls.js';
 import { WORLD_SHEET } from '../styles.js';
-import { recall, remember, type Remembered } from './memory.js';
+import { type Placed, WorldRenderer } from './renderer.js';
+import { loadWorldSettings, saveWorldSettings, type WorldSettings } from './settings.js';
 import { anchorOf } from './space.js';
-import { type Placed, Stage } from './stage.js';
 
 /** A pointer that moves further than this between press and release has dragged the camera. */
 const CLICK_PIXELS = 4;
@@ -38,14 +38,14 @@ function worldOf({ history }: OpenFile): WorldInspector {
 }
 
 function WorldView({ panel, status, world, scope }: ViewProps & { world: WorldInspector; scope: string }): JSX.Element {
-  const [choices, setChoices] = useState(() => recall(scope));
+  const [choices, setChoices] = useState(() => loadWorldSettings(scope));
   const canvas = useRef<HTMLCanvasElement>(null);
   const labels = useRef<HTMLDivElement>(null);
-  const stage = useRef<Stage>(null);
+  const renderer = useRef<WorldRenderer>(null);
   const pressed = useRef<[x: number, y: number]>(null);
   const { frame } = status;
   const scenery = useQuery((signal) => world.scenery({}, signal), [], `${status.revision}`, false);
-  const moving = useQuery((signal) => world.bodies({ frame }, signal), [], momentOf(status), false);
+  const moving = useQuery((signal) => world.bodies({ frame }, signal), [], refreshKeyOf(status), false);
 
   const palette = PALETTES[panel.theme];
   const still = scenery.data?.layers ?? [];
@@ -76,12 +76,12 @@ function WorldView({ panel, status, world, scope }: ViewProps & { world: WorldIn
   const { data: trail } = useQuery(
     subject && (async (signal) => ({ key: subject.key, ...(await world.trail({ ...subject, frame }, signal)) })),
     [subject],
-    momentOf(status),
+    refreshKeyOf(status),
     status.mode === 'live',
   );
 
   useLayoutEffect(() => {
-    const made = (stage.current = new Stage(canvas.current!, labels.current!, scope));
+    const made = (renderer.current = new WorldRenderer(canvas.current!, labels.current!, scope));
     return () => made.dispose();
   }, []);
   useLayoutEffect(() => {
@@ -89,18 +89,18 @@ function WorldView({ panel, status, world, scope }: ViewProps & { world: WorldIn
     const points = frames.map((_, at): Point => [parts[at * 3], parts[at * 3 + 1], parts[at * 3 + 2]]);
     const past = frames.filter((each) => each < (moving.data?.frame ?? frame)).length;
     if (selected) points.splice(past, 0, anchorOf(selected));
-    stage.current?.show({ mode, axes, palette, bodies, selected, trail: { points, past } });
+    renderer.current?.show({ mode, axes, palette, bodies, selected, trail: { points, past } });
   }, [mode, axes, bodies, selected, trail]);
 
-  function choose(changes: Remembered): void {
-    remember(scope, changes);
+  function choose(changes: WorldSettings): void {
+    saveWorldSettings(scope, changes);
     setChoices({ ...choices, ...changes });
   }
 
   function onPointerUp({ offsetX, offsetY, button }: PointerEvent): void {
     const start = pressed.current;
     if (!start || button !== 0 || Math.hypot(offsetX - start[0], offsetY - start[1]) > CLICK_PIXELS) return;
-    const body = stage.current!.pick(offsetX, offsetY);
+    const body = renderer.current!.pick(offsetX, offsetY);
     if (body) void panel.reveal(body.key ?? body.path!);
     else panel.select(undefined);
   }
@@ -115,7 +115,7 @@ function WorldView({ panel, status, world, scope }: ViewProps & { world: WorldIn
           {(['2D', '3D'] as const).map((each) => (
             <Button label={each} pressed={mode === each} onClick={() => choose({ mode: each })} />
           ))}
-          <Button label="Fit" hint="Bring everything into sight" onClick={() => stage.current!.fit()} />
+          <Button label="Fit" hint="Bring everything into sight" onClick={() => renderer.current!.fit()} />
           <select
             aria-label="Axes"
             value={axes}
@@ -137,7 +137,7 @@ function WorldView({ panel, status, world, scope }: ViewProps & { world: WorldIn
             </label>
           ))}
         </div>
-        <div class="stage">
+        <div class="viewport">
           <canvas
             ref={canvas}
             role="img"
