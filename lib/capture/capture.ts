@@ -30,13 +30,13 @@ export class Capture {
   readonly dictionary: Dictionary;
   readonly nodes: Nodes;
   readonly groups = new Groups();
-  readonly removalLog = new RemovalLog();
+  readonly removalLog: RemovalLog;
   private readonly layouts = new Layouts();
   private readonly replacements: ReplacementFastPath;
   private readonly comparer: Comparer;
   private readonly rollingCheck: RollingCheck;
   private readonly fieldValues: unknown[] = [undefined];
-  /** How far into the two queues the reviews have got. */
+  /** How many nodes of each of the two queues have been reclassified. */
   private reclassified = 0;
   private reclassifiedRoots = 0;
 
@@ -48,6 +48,7 @@ export class Capture {
     this.writer = new FrameWriter(subject.maxBytes, start);
     this.dictionary = this.writer.dictionary;
     this.nodes = new Nodes(this.writer);
+    this.removalLog = new RemovalLog(this.nodes, subject.maxBytes);
     this.replacements = new ReplacementFastPath(this.nodes, this.groups, this.removalLog, subject.names);
     this.comparer = new Comparer(this.nodes, this.groups, this.replacements);
     this.rollingCheck = new RollingCheck(this.nodes, this.groups);
@@ -111,8 +112,8 @@ export class Capture {
   }
 
   /** Makes the next scan compare what is otherwise compared only when written, and perhaps look at all keys too. */
-  markAllDirty(closely: boolean): void {
-    this.comparer.markAllDirty(closely);
+  markAllDirty(checksAllKeys: boolean): void {
+    this.comparer.markAllDirty(checksAllKeys);
   }
 
   /** Makes sure that the next scan runs no getter, even one that has just replaced a field. That scan is slower. */
@@ -196,8 +197,10 @@ export class Capture {
     const kind = this.dictionary.kind(handle);
     if (hasShape(kind)) this.comparer.detach(handle);
     else if (kind === Kind.Shape) this.layouts.release(this.nodes.values[handle] as Layout);
-    this.removalLog.add(this.nodes, handle);
+    const value = this.nodes.values[handle];
+    const policy = this.nodes.policies[handle];
     this.nodes.forget(handle);
+    this.removalLog.add(handle, value, policy);
     this.writer.free(handle);
   };
 }

@@ -45,9 +45,12 @@ export class FrameView {
     return resolve(this.reader, path);
   }
 
-  /** A detached copy. Functions, symbols and host objects are themselves if the game is at hand. */
-  copy(value: Value): unknown {
-    return detach(this.reader, value, { live: this.reference });
+  /**
+   * A detached copy. Functions, symbols and host objects are themselves if the game is at hand.
+   * Pass one `copies` for all values of one answer, or each entity that refers to its world gets a world of its own.
+   */
+  copy(value: Value, copies?: Map<Node, unknown>): unknown {
+    return detach(this.reader, value, { live: this.reference, copies });
   }
 
   /** One of the rewind's notes on this frame. */

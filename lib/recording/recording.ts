@@ -206,7 +206,9 @@ export class History implements Recording {
 
 export function valueAt(view: FrameView, path: Path): unknown {
   const refs = view.resolve(path);
-  return hasWildcard(path) ? refs.map(({ value }) => view.copy(value)) : view.copy(refs[0]?.value);
+  if (!hasWildcard(path)) return view.copy(refs[0]?.value);
+  const copies = new Map();
+  return refs.map(({ value }) => view.copy(value, copies));
 }
 
 /** The History behind a Recording, which the other copy of the package (ES modules or CommonJS) may have made. */

@@ -29,6 +29,8 @@ export class Allocator {
   private readonly small: (IntStack | undefined)[] = [];
   /** Larger free runs, in order, joined where they touch. */
   private readonly gaps: Gap[] = [];
+  /** No gap is longer, so a larger node need not try them. */
+  private gapLimit = 0;
   // What a frame frees waits until the end of the next. By then the lanes have let go of nearly all those cells, and
   // within one frame a handle never means two nodes.
   private freed = new IntStack();
@@ -60,13 +62,14 @@ export class Allocator {
     this.used += capacity;
     const runs = capacity <= SMALL_CELLS ? this.small[capacity] : undefined;
     if (runs && runs.length > 0) return runs.pop();
-    for (let index = 0; index < this.gaps.length; index++) {
+    for (let index = 0; capacity <= this.gapLimit && index < this.gaps.length; index++) {
       const gap = this.gaps[index];
       if (gap.end - gap.start < capacity) continue;
       gap.start += capacity;
       if (gap.start === gap.end) this.gaps.splice(index, 1);
       return gap.start - capacity;
     }
+    this.gapLimit = Math.min(this.gapLimit, capacity - 1);
     this.top += capacity;
     return this.top - capacity;
   }
@@ -97,7 +100,7 @@ export class Allocator {
 
   /** True if no node has a cell in this range. It may say false for a range that is free. */
   isUnused(start: number, end: number): boolean {
-    if (start >= this.top || this.gaps.some((gap) => gap.start <= start && end <= gap.end)) return true;
+    if (start >= this.top || end <= (this.gaps[this.countGapsUpTo(start) - 1]?.end ?? -1)) return true;
     return [this.freed, this.freedEarlier].some((runs) => runs.length < 4096 && covers(runs, start, end));
   }
 
@@ -113,11 +116,24 @@ export class Allocator {
 
   private addGap(gap: Gap): void {
     const { gaps } = this;
-    let index = gaps.findIndex((other) => other.start > gap.start);
-    if (index < 0) index = gaps.length;
+    const index = this.countGapsUpTo(gap.start);
     if (gaps[index]?.start === gap.end) gap.end = gaps.splice(index, 1)[0].end;
-    if (index > 0 && gaps[index - 1].end === gap.start) gaps[index - 1].end = gap.end;
-    else gaps.splice(index, 0, gap);
+    if (index > 0 && gaps[index - 1].end === gap.start) {
+      gap.start = gaps[index - 1].start;
+      gaps[index - 1] = gap;
+    } else gaps.splice(index, 0, gap);
+    this.gapLimit = Math.max(this.gapLimit, gap.end - gap.start);
+  }
+
+  /** How many gaps start at or before this cell. */
+  private countGapsUpTo(position: number): number {
+    let low = 0;
+    for (let high = this.gaps.length; low < high;) {
+      const middle = (low + high) >> 1;
+      if (this.gaps[middle].start <= position) low = middle + 1;
+      else high = middle;
+    }
+    return low;
   }
 }
 

@@ -11,6 +11,8 @@ export interface DetachOptions {
   readonly live?: (node: Node) => unknown;
   /** Gives copies the prototypes that `live` has for their classes. */
   readonly withClasses?: boolean;
+  /** The copies so far, for calls on one frame whose results are to share the objects that they have in common. */
+  readonly copies?: Map<Node, unknown>;
 }
 
 /** Stands in a copy for what was kept by reference and is not at hand: a function, a texture, a getter. */
@@ -46,7 +48,7 @@ export function detach(reader: NodeReader, value: Value, options: DetachOptions 
 }
 
 export function* detachTask(reader: NodeReader, value: Value, options: DetachOptions): Task<unknown> {
-  const copies = new Map<Node, unknown>();
+  const { copies = new Map<Node, unknown>() } = options;
   const unfilled: Node[] = [];
 
   function copyOf(stored: Value): unknown {

@@ -2,12 +2,14 @@ import { runSync, type Task } from '../base/task.js';
 import { Capture } from '../capture/capture.js';
 import { ResolvedFrame } from '../capture/restore/resolved-frame.js';
 import { isSmall } from '../capture/restore/restore.js';
+import type { RemovedObjects } from '../capture/scan/removal-log.js';
 import { FrameView, MovingView, type Source } from '../recording/frame-view.js';
 import { Chunk, keyframeBytes } from '../store/chunk.js';
 import type { Dictionary, Keyframe } from '../store/dictionary.js';
 import { Handle, Op } from '../store/format.js';
 import { StateTooLarge } from '../store/frame-writer.js';
 import { Ring } from '../store/ring.js';
+import { checkUncounted } from './memory-warning.js';
 import { createNotes, type Notes } from './notes.js';
 import { type LoadedObjects, ObjectTable } from './object-table.js';
 import type { Settings } from './settings.js';
@@ -48,12 +50,12 @@ export class Branch implements Source {
   readonly playhead: MovingView;
   /** The next frame opens a chunk with this. */
   private nextKeyframe: Keyframe | undefined;
-  /** Of the chunk that the next frame goes into: its whole keyframe, its graves, and how large it may grow. */
+  /** Of the chunk that the next frame goes into: its whole keyframe, its removed objects, and how large it may grow. */
   private keyframeSize = 0;
   private removedBytes = 0;
   private chunkBudget = 0;
 
-  /** One with a past comes from `Branch.from`. */
+  /** A branch with a past is made by `Branch.from`. */
   constructor(
     readonly settings: Settings,
     past?: Past,
@@ -143,8 +145,7 @@ export class Branch implements Source {
     this.tip.frame = frame;
 
     const removed = capture.removalLog.take(frame);
-    if (removed) this.objects.retain(removed);
-    if (removed) this.removedBytes += removed.bytes;
+    if (removed) this.retain(removed);
     if (this.isChunkFull()) this.prepareChunk(writer.keyframe());
   }
 
@@ -164,6 +165,12 @@ export class Branch implements Source {
   /** Stops following the game. The frames can still be read. */
   dispose(): void {
     this.capture.dispose();
+  }
+
+  private retain(removed: RemovedObjects): void {
+    this.objects.retain(removed);
+    this.removedBytes += removed.bytes;
+    if (removed.uncounted) checkUncounted(this, this.settings, this.objects.uncountedBytes, removed.uncounted);
   }
 
   private isChunkFull(): boolean {
@@ -189,7 +196,7 @@ export class Branch implements Source {
     this.keyframeSize = keyframeBytes(keyframe);
     this.removedBytes = 0;
     const room = this.settings.maxBytes - this.keyframeSize;
-    // Where keyframes are dear, fewer and longer chunks keep more history.
+    // Where keyframes are large, fewer and longer chunks keep more history.
     const price = previous ? keyframeBytes(keyframe, previous) : 0;
     this.chunkBudget = Math.max(room / CHUNKS_IN_BUDGET, Math.min(price, room / 2));
   }

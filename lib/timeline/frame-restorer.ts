@@ -1,5 +1,6 @@
 import { messageOf, TickbackError } from '../base/errors.js';
 import type { Capture } from '../capture/capture.js';
+import type { Policy } from '../capture/classify/policy.js';
 import { Patch, rootHandles } from '../capture/restore/patch.js';
 import { ResolvedFrame } from '../capture/restore/resolved-frame.js';
 import { applyBinding, Restorer } from '../capture/restore/restore.js';
@@ -31,9 +32,12 @@ export class FrameRestorer {
 
 export function runAfterRestore(resolved: ResolvedFrame): TickbackError | undefined {
   const roots = rootHandles(resolved).map((handle) => resolved.valueOf(handle) as Root);
-  return roots
-    .map((root) => attempt(root, 'afterRestore', () => root.afterRestore?.(objectsOf(root, resolved))))
-    .find(Boolean);
+  // Sorted once for all roots, and only if a hook asks.
+  let groups: Map<Policy, object[]> | undefined;
+  const objectsOf = ({ policy }: Root): Iterable<object> => ({
+    [Symbol.iterator]: () => ((groups ??= objectsByPolicy(resolved)).get(policy.scanned) ?? []).values(),
+  });
+  return roots.map((root) => attempt(root, 'afterRestore', () => root.afterRestore?.(objectsOf(root)))).find(Boolean);
 }
 
 /** Makes again the writes that the game made after the branch's last frame, which a restore of that frame undid. */
@@ -52,18 +56,18 @@ export function redoOpenFrame(branch: Branch): TickbackError | undefined {
   return patch.isEmpty ? undefined : runAfterRestore(resolved);
 }
 
-function objectsOf({ policy }: Root, resolved: ResolvedFrame): Iterable<object> {
+/** A frame's objects, by the `scanned` form of their root's policy. */
+function objectsByPolicy(resolved: ResolvedFrame): Map<Policy, object[]> {
   const { dictionary } = resolved;
-  return {
-    *[Symbol.iterator](): Iterator<object> {
-      for (let handle = Handle.Notes + 1; handle < dictionary.rowCount; handle++) {
-        const kind = dictionary.kind(handle);
-        const isOwn =
-          hasShape(kind) && kind !== Kind.Cell && resolved.layoutOf(handle).policy.scanned === policy.scanned;
-        if (isOwn && policy.mode !== 'copy') yield resolved.valueOf(handle) as object;
-      }
-    },
-  };
+  const groups = new Map<Policy, object[]>();
+  for (let handle = Handle.Notes + 1; handle < dictionary.rowCount; handle++) {
+    const kind = dictionary.kind(handle);
+    if (!hasShape(kind) || kind === Kind.Cell) continue;
+    const { scanned } = resolved.layoutOf(handle).policy;
+    const object = resolved.valueOf(handle) as object;
+    if (scanned.mode !== 'copy' && !groups.get(scanned)?.push(object)) groups.set(scanned, [object]);
+  }
+  return groups;
 }
 
 function attempt({ name }: Root, what: string, action: () => void): TickbackError | undefined {

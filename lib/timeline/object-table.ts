@@ -10,37 +10,53 @@ export interface LoadedObjects {
   valueOf(dictionary: Dictionary, handle: number): unknown;
 }
 
-/** Knows the live value of every node in a branch's frames: the capture has the present ones, and graves the rest. */
+/** What `valueAt` has read for one frame, so that many look-ups take one pass over the removals. */
+interface Search {
+  readonly frame: number;
+  /** How many entries the open frame had. */
+  readonly openLength: number;
+  /** By handle: the values in the removals before the index `next`. */
+  readonly found: Map<unknown, unknown>;
+  next: number;
+  lookups: number;
+}
+
+/** Maps a recorded node to its JavaScript value. Objects still in the game come from the capture, and despawned ones from the removal log. */
 export class ObjectTable {
   bytes = 0;
-  /** The graves before this one are evicted. They are taken out in batches, since `shift` moves a long list whole. */
+  /** Memory that the removed objects may keep alive beyond `bytes`. */
+  uncountedBytes = 0;
+  /** The removals before this one are evicted. They are taken out in batches, since `shift` moves a long list whole. */
   private oldest = 0;
+  private search: Search | undefined;
 
   constructor(
     private readonly capture: Capture,
     private readonly removals: RemovedObjects[] = [],
     private loaded?: LoadedObjects,
   ) {
-    for (const removed of removals) this.bytes += removed.bytes;
+    for (const removed of removals) this.count(removed, 1);
   }
 
   retain(removed: RemovedObjects): void {
+    this.search = undefined;
     this.removals.push(removed);
-    this.bytes += removed.bytes;
+    this.count(removed, 1);
   }
 
   /** Lets go of what no frame from `first` on holds. */
   evictBefore(first: number): void {
     const { removals } = this;
+    this.search = undefined;
     for (; this.oldest < removals.length && removals[this.oldest].frame <= first; this.oldest++) {
-      this.bytes -= removals[this.oldest].bytes;
+      this.count(removals[this.oldest], -1);
       removals[this.oldest] = EVICTED;
     }
     if (this.oldest * 2 > removals.length) this.oldest -= removals.splice(0, this.oldest).length;
     if (this.loaded && this.loaded.last < first) this.loaded = undefined;
   }
 
-  /** The cast of the frames up to `frame`, for a capture that goes on from there. */
+  /** The table of the frames up to `frame`, for a capture that goes on from there. */
   upTo(frame: number, capture: Capture): ObjectTable {
     const { loaded: all } = this;
     const loaded = all && { last: Math.min(all.last, frame), valueOf: all.valueOf };
@@ -56,11 +72,18 @@ export class ObjectTable {
   valueAt(dictionary: Dictionary, handle: number, frame: number): unknown {
     const value = this.present(dictionary, handle, frame);
     if (value !== DEPARTED) return value;
-    for (let index = this.indexOf(frame); index <= this.removals.length; index++) {
+    const search = this.searchFrom(frame);
+    // Filling the map is slower than one search, and pays only when many handles of one frame are asked for.
+    const found = ++search.lookups > DIRECT_LOOKUPS ? search.found : undefined;
+    for (let index = search.next; !found?.has(handle) && index <= this.removals.length; index++) {
       const entries = this.entriesAt(index);
-      for (let at = 0; at < entries.length; at += 2) if (entries[at] === handle) return entries[at + 1];
+      for (let at = 0; at < entries.length; at += 2) {
+        if (!found && entries[at] === handle) return entries[at + 1];
+        if (found && !found.has(entries[at])) found.set(entries[at], entries[at + 1]);
+      }
+      if (found) search.next++;
     }
-    return undefined;
+    return found?.get(handle);
   }
 
   /** The same for every handle at once. */
@@ -72,7 +95,7 @@ export class ObjectTable {
       values[handle] = dictionary.id(handle) === 0 ? undefined : this.present(dictionary, handle, frame);
       if (values[handle] === DEPARTED) missing++;
     }
-    // A handle's first grave from this frame on is that of the node which had the handle in this frame.
+    // A handle's first removal from this frame on is that of the node which had the handle in this frame.
     for (let index = this.indexOf(frame); missing > 0 && index <= this.removals.length; index++) {
       const entries = this.entriesAt(index);
       for (let at = 0; at < entries.length; at += 2) {
@@ -85,6 +108,18 @@ export class ObjectTable {
     return values;
   }
 
+  private searchFrom(frame: number): Search {
+    const openLength = this.capture.removalLog.entries.length;
+    if (this.search?.frame !== frame || this.search.openLength !== openLength)
+      this.search = { frame, openLength, next: this.indexOf(frame), found: new Map(), lookups: 0 };
+    return this.search;
+  }
+
+  private count({ bytes, uncounted }: RemovedObjects, sign: 1 | -1): void {
+    this.bytes += sign * bytes;
+    this.uncountedBytes += sign * (uncounted?.bytes ?? 0);
+  }
+
   private present(dictionary: Dictionary, handle: number, frame: number): unknown {
     const { capture, loaded } = this;
     if (capture.dictionary.id(handle) === dictionary.id(handle)) return capture.nodes.values[handle];
@@ -94,12 +129,12 @@ export class ObjectTable {
     return loaded && frame <= loaded.last ? loaded.valueOf(dictionary, handle) : DEPARTED;
   }
 
-  /** One past the last grave stands for the open frame. */
+  /** One past the last removal stands for the open frame. */
   private entriesAt(index: number): readonly unknown[] {
     return index < this.removals.length ? this.removals[index].entries : this.capture.removalLog.entries;
   }
 
-  /** The first grave of this frame or a later one. */
+  /** The first removal of this frame or a later one. */
   private indexOf(frame: number): number {
     let low = 0;
     for (let high = this.removals.length; low < high;) {
@@ -111,5 +146,6 @@ export class ObjectTable {
   }
 }
 
+const DIRECT_LOOKUPS = 16;
 const EVICTED: RemovedObjects = { frame: -1, entries: [], bytes: 0 };
 const DEPARTED = Symbol('departed');

@@ -2,10 +2,9 @@ import { messageOf, warn } from '../base/errors.js';
 import { byteLengthOf } from '../capture/classify/byte-range.js';
 import type { ResolvedFrame } from '../capture/restore/resolved-frame.js';
 import type { Refusal } from '../capture/restore/restore.js';
-import { pathOf } from '../recording/query/value-ref.js';
-import { refOf } from '../recording/query/walk.js';
-import { FIRST_NODE, isBinary, Kind } from '../store/format.js';
+import { isBinary } from '../store/format.js';
 import { type Node, NodeReader } from '../store/node-reader.js';
+import { pathOfNode } from './node-path.js';
 
 /** Finding each path takes a walk of the frame. */
 const MAX_PATHS = 5;
@@ -42,13 +41,7 @@ function causeOf(resolved: ResolvedFrame, refusal: Refusal): string {
 
 function listPaths({ dictionary }: ResolvedFrame, handles: readonly number[]): string {
   const reader = new NodeReader(dictionary);
-  const paths = handles.slice(0, MAX_PATHS).map((handle) => {
-    // A buffer goes by the path of a view, since it seldom has one of its own.
-    let view = dictionary.kind(handle) === Kind.Buffer ? FIRST_NODE : dictionary.rowCount;
-    for (; view < dictionary.rowCount; view++)
-      if (dictionary.kind(view) === Kind.View && dictionary.handleAt(dictionary.position(view)) === handle) break;
-    return pathOf(reader, refOf(reader, reader.value(view < dictionary.rowCount ? view : handle) as Node));
-  });
+  const paths = handles.slice(0, MAX_PATHS).map((handle) => pathOfNode(reader, reader.value(handle) as Node));
   const more = handles.length - paths.length;
   return [...new Set(paths)].join(', ') + (more > 0 ? ` and ${more} more` : '');
 }

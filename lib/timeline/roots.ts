@@ -45,6 +45,8 @@ export class Roots {
   private readonly putBack = new WeakSet<Root>();
   /** Untracked in this pause, which no seek undoes. */
   private readonly dropped = new Set<Root>();
+  /** The values of `names`. */
+  private readonly givenNames: Set<string>;
   private readonly claimants: Policy[] = [];
   /** False until a root has had a binding or a claim. */
   private needsSampling = false;
@@ -52,7 +54,9 @@ export class Roots {
   constructor(
     private readonly loopPhase: () => LoopPhase,
     private readonly names: Map<unknown, string>,
-  ) {}
+  ) {
+    this.givenNames = new Set(names.values());
+  }
 
   track<T extends object>(name: string, root: T, options?: TrackOptions): T {
     this.add(name, root, 'scan', options);
@@ -140,15 +144,17 @@ export class Roots {
   }
 
   private addNames(names: TrackOptions['names'] = {}): void {
-    const owners = new Map([...this.names].map(([value, name]) => [name, value]));
     const added = Object.entries(names).filter(([, value]) => !this.names.has(value));
-    const taken = added.find(([name]) => owners.has(name))?.[0];
+    const taken = added.find(([name]) => this.givenNames.has(name))?.[0];
     if (taken)
       throw new TickbackError(
         'NAME_TAKEN',
         `The names option already gives ${describe(taken)} to something else. Choose another name.`,
       );
-    for (const [name, value] of added) this.names.set(value, name);
+    for (const [name, value] of added) {
+      this.names.set(value, name);
+      this.givenNames.add(name);
+    }
   }
 
   private put(root: Root): Root {

@@ -1,6 +1,7 @@
 import { Flag, Kind } from '../../store/format.js';
 import type { ClassInfo } from './class-info.js';
 import { visibleValue } from './foreign-proxies.js';
+import { hashText } from './hash-text.js';
 import type { Policy } from './policy.js';
 import { hasIndexGetter, IGNORED, type Property } from './properties.js';
 
@@ -27,6 +28,7 @@ export class Layout {
   /** The recorded fields, a slot each. */
   readonly keys: (string | symbol)[] = [];
   readonly flags: number[] = [];
+  readonly ignoredKeys: (string | symbol)[] = [];
   /** What `Object.keys` gives for it, ignored keys included. */
   readonly listed: string[] = [];
   /** True if every field is a writable, enumerable and configurable data property with a string key. */
@@ -56,7 +58,10 @@ export class Layout {
     this.all = plan.properties.map(({ key, flags }) => ({ key, flags }));
     for (const { key, flags } of this.all) {
       if (typeof key === 'string' && !(flags & Flag.Hidden)) this.listed.push(key);
-      if (flags & IGNORED) continue;
+      if (flags & IGNORED) {
+        this.ignoredKeys.push(key);
+        continue;
+      }
       this.keys.push(key);
       this.flags.push(flags);
     }
@@ -114,12 +119,11 @@ export class Layout {
   }
 }
 
-function hashOf({ kind, type, properties }: LayoutPlan): number {
-  let hash = Math.imul(type.serial, 31) + kind;
-  for (const { key } of properties) {
-    if (typeof key !== 'string') continue;
-    for (let at = Math.max(0, key.length - 12); at < key.length; at++) hash = Math.imul(hash, 31) + key.charCodeAt(at);
-  }
+/** It takes in all that can differ between thousands of layouts, or finding one would mean trying them all. */
+function hashOf({ kind, type, policy, viewType, givenName, properties }: LayoutPlan): number {
+  let hash = Math.imul(Math.imul(type.serial, 7919) + policy.serial, 31) + kind;
+  hash = hashText(givenName ?? '', hashText(viewType ?? '', hash));
+  for (const { key } of properties) hash = hashText(typeof key === 'string' ? key : (key.description ?? ''), hash);
   return hash & 0x3fffffff;
 }
 

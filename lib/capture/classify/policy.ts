@@ -36,6 +36,8 @@ export type Mode = 'scan' | 'watch' | 'fixed' | 'immutable' | 'copy';
 
 /** How one root treats what it reaches. */
 export class Policy {
+  private static count = 0;
+  readonly serial: number = Policy.count++;
   /** The same options, for an object that must be scanned after all. */
   readonly scanned: Policy;
   readonly ignores: ((owner: object, key: PropertyKey) => boolean) | undefined;

@@ -7,6 +7,8 @@ import type { Layout } from '../classify/layout.js';
 import type { Policy } from '../classify/policy.js';
 import { proxyOf, rawOf } from '../observe/proxy.js';
 import { Root } from '../root.js';
+import { releaseSource } from './hidden-memory.js';
+import { Leaves } from './leaves.js';
 import type { Mirror } from './mirror.js';
 import { RefCounts } from './ref-counts.js';
 
@@ -23,7 +25,7 @@ export class Nodes {
   /** New roots wait their turn, so that the first root to reach an object is the one that fixes its options. */
   readonly rootsToReclassify = new IntStack();
   readonly objects = new Map<object, number>();
-  readonly leaves = new Map<unknown, number>();
+  readonly leaves = new Leaves();
   /** By handle, a copy of each long list of objects as it was last recorded. */
   readonly mirrors = new Map<number, Mirror>();
   /** What is left of `KEY_BUDGET` in this scan. */
@@ -91,7 +93,7 @@ export class Nodes {
     this.values[handle] = value;
     this.policies[handle] = policy;
     if (policy) this.objects.set(value as object, handle);
-    else this.leaves.set(value, handle);
+    else this.leaves.add(value, handle);
   }
 
   forget(handle: number): void {
@@ -116,6 +118,7 @@ export class Nodes {
       if (typeof value === 'boolean') return value ? Handle.True : Handle.False;
       if (typeof value === 'number') return Handle.NaN;
       if (value === undefined) return Handle.Undefined;
+      if (typeof value === 'string') releaseSource(value);
       return value === HOLE ? Handle.Hole : this.leaf(parent, value);
     }
     if (value === null) return Handle.Null;

@@ -62,11 +62,11 @@ function* copyAt(history: History, path: Path, frame: number): Task<unknown> {
   const refs = view.resolve(path);
   // The history knows how to word what is missing.
   if (refs.length === 0) return history.get(formatPath(path), frame);
-  const live = (node: Node): unknown => view.reference(node);
+  const options = { live: view.reference, copies: new Map<Node, unknown>() };
   const copies: unknown[] = [];
   for (const { value } of refs) {
     yield;
-    copies.push(yield* detachTask(view.reader, value, { live }));
+    copies.push(yield* detachTask(view.reader, value, options));
   }
   return hasWildcard(path) ? copies : copies[0];
 }

@@ -37,15 +37,21 @@ export function pairsAt(before: FrameView, after: FrameView, path: Path): Pair[]
  * taking the first member out of a list is one change. Between two histories, by where they stand.
  */
 export function diffRefs(before: FrameView, after: FrameView, starts: readonly Pair[]): Change[] {
-  return differences(before, after, starts).map((pair) => changeOf(before, after, pair));
+  const copies = [new Map(), new Map()];
+  return differences(before, after, starts).map((pair) => changeOf(before, after, pair, copies));
 }
 
-export function changeOf(before: FrameView, after: FrameView, [old, now]: Pair): Change {
+export function changeOf(
+  before: FrameView,
+  after: FrameView,
+  [old, now]: Pair,
+  copies: Map<Node, unknown>[] = [],
+): Change {
   return {
     frame: after.frame,
     path: now ? pathOf(after.reader, now) : pathOf(before.reader, old!),
-    before: old && before.copy(old.value),
-    after: now && after.copy(now.value),
+    before: old && before.copy(old.value, copies[0]),
+    after: now && after.copy(now.value, copies[1]),
   };
 }
 

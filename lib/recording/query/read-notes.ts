@@ -26,7 +26,8 @@ export function plotIn(view: FrameView, name: string): unknown {
 /** A file's notes can be anything, so each is checked for its kind. */
 function listIn(view: FrameView, list: Value): unknown[] {
   const isList = list instanceof Node && view.reader.kind(list) === Kind.Array;
-  return isList ? childrenOf(view.reader, startAt(list)).map(({ value }) => view.copy(value)) : [];
+  const copies = new Map();
+  return isList ? childrenOf(view.reader, startAt(list)).map(({ value }) => view.copy(value, copies)) : [];
 }
 
 export function logsIn(view: FrameView): LogEntry[] {

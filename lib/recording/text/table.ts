@@ -1,5 +1,5 @@
 import { TickbackError } from '../../base/errors.js';
-import { appendSegment, parsePath, type Path } from '../../base/path.js';
+import { parsePath, type Path } from '../../base/path.js';
 import { Kind } from '../../store/format.js';
 import type { NodeReader, Value } from '../../store/node-reader.js';
 import { type FrameView, MovingView } from '../frame-view.js';
@@ -22,6 +22,7 @@ export interface TableOptions extends FrameRange {
 
 /** The most that Excel opens. */
 const MAX_COLUMNS = 16_384;
+const ALL_PLOTS = parsePath('$plots.*');
 const FIXED_COLUMNS = ['frame', 'seconds'];
 /** A spreadsheet runs a cell that starts so, also in full-width forms and after spaces. */
 const FORMULA = /^\s*[=+\-@\uff1d\uff0b\uff0d\uff20]/;
@@ -41,10 +42,9 @@ export function* tableLines(
   const { from = history.first, to = history.last } = options;
   const view = new MovingView(history.source);
   const wanted = new WantedPaths(options.paths);
-  const plotPaths = plots.map((name) => parsePath(appendSegment('$plots', { type: 'key', key: name })));
   const cellsAt = (frame: number, pass: number): Map<string, Value> => {
     onProgress?.((pass + (frame - from) / (to - from + 1)) / 2);
-    return cellsOf(view.at(frame), [...wanted.paths, ...plotPaths], plots);
+    return cellsOf(view.at(frame), wanted.paths, plots);
   };
 
   const columns = new Set(FIXED_COLUMNS);
@@ -71,7 +71,7 @@ function cellsOf(view: FrameView, paths: readonly Path[], plots: readonly string
   const { reader } = view;
   const cells = new Map<string, Value>();
   const seen = new Set<Value>();
-  const stack = paths.flatMap((path) => view.resolve(path)).reverse();
+  const stack = [...paths.flatMap((path) => view.resolve(path)), ...plotRefs(view, plots)].reverse();
   const asked = new Set(stack);
   for (let ref: ValueRef | undefined; (ref = stack.pop());) {
     const { value } = ref;
@@ -86,6 +86,12 @@ function cellsOf(view: FrameView, paths: readonly Path[], plots: readonly string
   for (const name of plots)
     if (BUILT_IN_PLOTS.includes(name)) cells.set(name, plotIn(view, name) as number | undefined);
   return cells;
+}
+
+/** The plots are listed once, since a path to each would search the list again. */
+function plotRefs(view: FrameView, names: readonly string[]): ValueRef[] {
+  const byName = new Map(view.resolve(ALL_PLOTS).map((ref) => [ref.entry!.key, ref]));
+  return names.flatMap((name) => byName.get(name) ?? []);
 }
 
 /** A root that has the name of one of the table's own columns is written as `["frame"]`, which is the same path. */
