@@ -6,14 +6,14 @@ import { Kind } from '../../store/format.js';
 import { Node, type NodeReader, type Value } from '../../store/node-reader.js';
 import type { FramePair } from './views.js';
 
-const SLOTS_A_STEP = 1024;
+const SLOTS_PER_YIELD = 1024;
 
-/** For each moment, the nodes found to read as their former selves did, so that rows which share a large one walk it once. */
+/** For each pair of frames, the nodes known to be unchanged, so that a large object which many rows share is walked once. */
 const unchanged = new WeakMap<FramePair, Map<Node, Node>>();
 
 /**
- * Whether anything under a place reads differently than under `former`. Unlike a diff, it stops at the first difference
- * and takes an equal copy for no change. A link back to one of the place's own owners is not followed, or every entity
+ * Whether anything under `ref` reads differently than under `former`. Unlike a diff, this stops at the first difference,
+ * and an equal copy counts as no change. A link back to an owner of `ref` is not followed, or every entity
  * that knows its world would change in every frame.
  */
 export function* changedUnder(frames: FramePair, former: Node, ref: ValueRef): Task<boolean> {
@@ -43,18 +43,18 @@ export function* changedUnder(frames: FramePair, former: Node, ref: ValueRef): T
     } else if (kind !== Kind.External) {
       for (let index = 0, count = now.dictionary.slots(node.handle); index < count; index++) {
         if (!mayMatch(before.slotOf(old, index), now.slotOf(node, index))) return true;
-        if (++slots % SLOTS_A_STEP === 0) yield;
+        if (++slots % SLOTS_PER_YIELD === 0) yield;
       }
     }
   }
   for (const [node, old] of isWhole ? reached : []) {
     known.set(node, old);
-    if (++slots % SLOTS_A_STEP === 0) yield;
+    if (++slots % SLOTS_PER_YIELD === 0) yield;
   }
   return false;
 }
 
-/** The same in all but the values that they hold. */
+/** Whether two nodes have the same kind, size and shape. Their values may differ. */
 function isAlike(before: NodeReader, old: Node, now: NodeReader, node: Node): boolean {
   const kind = now.kind(node);
   if (before.kind(old) !== kind) return false;
