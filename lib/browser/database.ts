@@ -1,4 +1,4 @@
-import type { Batch } from '../flight/journal.js';
+import { type Batch, INFO_KEY } from '../flight/journal.js';
 import { concat, FILE_HEADER } from '../recording/file/records.js';
 import type { Crash } from '../recording/types.js';
 
@@ -30,17 +30,19 @@ export async function openDatabase(): Promise<IDBDatabase> {
 
 /**
  * Stores a batch, all or nothing. It is handed to the browser before this returns, so it can outlive the page.
- * Resolves to whether the run was there before.
+ * Resolves to whether the run was there before. With no batch, it only finds that out.
  */
-export function storeBatch(database: IDBDatabase, run: Run, batch: Batch, isWhole: boolean): Promise<boolean> {
-  return change(database, (runs, pieces) => {
-    const known = runs.count(run.id);
-    if (isWhole) pieces.delete(piecesOf(run.id));
+export async function storeBatch(database: IDBDatabase, run: Run, batch: Batch | undefined): Promise<boolean> {
+  const counts = await change(database, (runs, pieces) => {
+    const before = [runs.count(run.id), pieces.count([run.id, INFO_KEY])];
+    if (!batch) return before;
+    if (batch.isWhole) pieces.delete(piecesOf(run.id));
     for (const key of batch.removed) pieces.delete([run.id, key]);
     for (const { key, bytes } of batch.added) pieces.put(bytes, [run.id, key]);
     runs.put(run);
-    return known;
-  }).then(({ result }) => result > 0);
+    return before;
+  });
+  return counts.every(({ result }) => result > 0);
 }
 
 export function deleteRun(database: IDBDatabase, id: string): Promise<unknown> {

@@ -105,35 +105,48 @@ class RunWriter {
     return (this.opening ??= openDatabase().then(
       (database) => {
         this.database = database;
-        // Old runs that stay for now go at the next start.
+        // If this fails, the old runs go at the next start.
         pruneRuns(database, this.name).catch(() => undefined);
       },
       (error: unknown) => this.fail(error),
     ));
   }
 
-  private async write(): Promise<void> {
-    const { flight, database, name } = this;
-    const { last, label, crash } = flight.info;
+  private async write(mayRetry = true): Promise<void> {
+    const { database, flight } = this;
     // A run with no frames must not pass for the previous one.
-    if (!database || last < 0) return;
+    if (!database || flight.info.last < 0) return;
     try {
-      const batch = flight.next();
-      if (!batch) return;
-      const run = { id: this.run.id, name, savedAt: realDateNow(), label, crash };
-      const wasThere = await storeBatch(database, run, batch, batch.isWhole);
-      // Another tab, unable to see this one's lock, has pruned it.
-      if (!wasThere && !batch.isWhole) flight.startOver();
-      flight.succeeded();
+      if (await this.store(database)) return;
+      flight.startOver();
+      await this.store(database);
+      flight.recovered('This run was removed from IndexedDB while the game ran.', 'Earlier runs may be gone too.');
     } catch (error) {
-      this.fail(error);
+      if (!mayRetry) return this.fail(error);
+      // Deleting the database or clearing the site's data closes the connection.
+      this.disconnect();
+      await this.open();
+      await this.write(false);
     }
   }
 
-  /** The next try opens a new connection, since clearing a site's data closes the old one. */
-  private fail(error: unknown): void {
+  /** Resolves to false if what was stored earlier has gone. It checks that also when there is nothing new, as in a pause. */
+  private async store(database: IDBDatabase): Promise<boolean> {
+    const { flight, name } = this;
+    const { label, crash } = flight.info;
+    const batch = flight.next();
+    const wasThere = await storeBatch(database, { id: this.run.id, name, savedAt: realDateNow(), label, crash }, batch);
+    if (batch) flight.succeeded(batch);
+    return wasThere || batch?.isWhole === true;
+  }
+
+  private disconnect(): void {
     this.database?.close();
     this.database = this.opening = undefined;
+  }
+
+  private fail(error: unknown): void {
+    this.disconnect();
     const cause = error instanceof Error && !error.message ? new Error(error.name, { cause: error }) : error;
     this.flight.failed('IndexedDB', cause, 'Allow this site to store data, free some space, or lower maxBytes.');
   }

@@ -1,20 +1,20 @@
 // What the flight recorders of Node and of browsers have in common: all but the storage and the events.
 import { A_FUNCTION, type Rule } from '../base/check.js';
 import { errorNote, messageOf, TickbackError, warn } from '../base/errors.js';
-import { host } from '../base/host.js';
+import { host, realNow } from '../base/host.js';
 import type { Info } from '../recording/file/encoder.js';
 import type { Source } from '../recording/frame-view.js';
 import type { Crash } from '../recording/types.js';
 import type { Internals } from '../rewind/internals.js';
-import { type Batch, Journal } from './journal.js';
+import { type Batch, Journal, mergeBatches } from './journal.js';
 
-/** After a failure all is written anew, which is too much work to try at every turn. */
-const MAX_SKIPPED_TURNS = 64;
+/** After a failure, the timer waits at least this long before it tries again. */
+const RETRY_MS = 1000;
 
 export interface FlightOptions {
   /** How often new frames are stored. Default 500. */
   everyMs?: number;
-  /** Called for the first failure to store. The default prints a warning. */
+  /** Hears of the first failure to store, and of the first loss of what was stored. The default prints a warning. */
   onError?: (error: TickbackError) => void;
 }
 
@@ -28,12 +28,13 @@ export const FLIGHT_RULES: Record<keyof FlightOptions, Rule> = {
 
 export class Flight {
   crash: Crash | undefined;
-  private journal: Journal | undefined;
+  private journal = new Journal();
   private source: Source;
   private timer: number | undefined;
-  private hasReported = false;
-  private turnsToSkip = 0;
-  private nextSkip = 1;
+  /** Encoded, and not yet known to be stored. Keeping it makes a retry cheap, however long the history is. */
+  private unstored: Batch | undefined;
+  private retryAt = 0;
+  private readonly reported = new Set<'loss' | 'failure'>();
 
   constructor(
     private readonly internals: Internals,
@@ -52,7 +53,7 @@ export class Flight {
   start(flush: () => void, stop: () => void): void {
     this.timer = host.setInterval(() => {
       if (this.isDisposed) stop();
-      else if (this.turnsToSkip-- <= 0) flush();
+      else if (realNow() >= this.retryAt) flush();
     }, this.options.everyMs ?? 500);
     (this.timer as { unref?(): void }).unref?.();
   }
@@ -61,11 +62,12 @@ export class Flight {
     host.clearTimeout(this.timer);
   }
 
-  /** The records that are not stored yet. If `isWhole` is set, they replace everything stored so far. */
-  next(): (Batch & { isWhole: boolean }) | undefined {
-    const isWhole = !this.journal;
-    const batch = (this.journal ??= new Journal()).next(this.follow().ring, this.info);
-    return batch && { ...batch, isWhole };
+  /** All that is not stored yet, if anything. Call `succeeded` once it is. */
+  next(): Batch | undefined {
+    const { unstored } = this;
+    const batch = this.journal.next(this.follow().ring, this.info);
+    if (batch) this.unstored = unstored ? mergeBatches(unstored, batch) : batch;
+    return this.unstored;
   }
 
   /** Returns false if the error repeats the last: a game that throws in every tick crashed at the first of them. */
@@ -79,20 +81,32 @@ export class Flight {
 
   /** Makes the next batch a whole recording, because the stored copy is lost or cannot be trusted. */
   startOver(): void {
-    this.journal = undefined;
+    // A whole recording that is still waiting will do, and need not be encoded again.
+    if (this.unstored?.isWhole) return;
+    this.journal = new Journal();
+    this.unstored = undefined;
   }
 
-  succeeded(): void {
-    this.nextSkip = 1;
+  succeeded(batch: Batch): void {
+    if (batch === this.unstored) this.unstored = undefined;
+    this.retryAt = 0;
   }
 
-  failed(place: string, cause: unknown, remedy: string): void {
-    this.startOver();
-    this.turnsToSkip = this.nextSkip;
-    this.nextSkip = Math.min(this.nextSkip * 2, MAX_SKIPPED_TURNS);
-    if (this.hasReported) return;
-    this.hasReported = true;
-    const message = `The flight recorder cannot write to ${place} (${messageOf(cause)}). The game goes on. ${remedy}`;
+  failed(storage: string, cause: unknown, remedy: string): void {
+    this.retryAt = realNow() + RETRY_MS;
+    const problem = `The flight recorder cannot write to ${storage} (${messageOf(cause)}).`;
+    this.report('failure', `${problem} The game goes on, and the recorder keeps trying. ${remedy}`, cause);
+  }
+
+  /** Call it once a stored copy that something else removed or damaged has been written again. */
+  recovered(loss: string, remedy: string): void {
+    this.report('loss', `${loss} The flight recorder has written the history again. ${remedy}`);
+  }
+
+  /** Reports each kind once. They are kept apart so that a loss, which is mended, cannot silence a later failure. */
+  private report(kind: 'loss' | 'failure', message: string, cause?: unknown): void {
+    if (this.reported.has(kind)) return;
+    this.reported.add(kind);
     try {
       if (this.options.onError) this.options.onError(new TickbackError('CANNOT_WRITE', message, { cause }));
       else warn(message);

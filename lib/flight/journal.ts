@@ -7,7 +7,7 @@ import type { Ring } from '../store/ring.js';
 /** The game waits while this runs, so speed counts for more than size. */
 const LEVEL = 1;
 /** The key of the record that describes the run. Each new one replaces the last, and it sorts first. */
-const INFO_KEY = 0;
+export const INFO_KEY = 0;
 
 /** A record under a key. The header and the records in the order of their keys are a file. */
 export interface Piece {
@@ -22,6 +22,19 @@ export interface Batch {
   readonly removed: readonly number[];
   /** The removed records contradict the added ones, so the two must never be in one file. */
   readonly conflicts: boolean;
+  /** It is a whole recording, and replaces everything stored so far. */
+  readonly isWhole: boolean;
+}
+
+/** One batch that does what these two do in turn, whether or not the first has been stored. */
+export function mergeBatches(first: Batch, second: Batch): Batch {
+  const outdated = new Set([...second.removed, INFO_KEY]);
+  return {
+    added: [...first.added.filter(({ key }) => !outdated.has(key)), ...second.added],
+    removed: first.isWhole ? [] : [...first.removed, ...second.removed],
+    conflicts: first.conflicts || second.conflicts,
+    isWhole: first.isWhole,
+  };
 }
 
 interface Written {
@@ -42,6 +55,7 @@ export class Journal {
 
   /** Undefined if nothing has changed since the last call. */
   next(ring: Ring, info: Info): Batch | undefined {
+    const isWhole = this.ring === undefined;
     const conflicts = ring !== this.ring;
     const removed = this.forgetAllBut(ring.chunks);
     const added: Piece[] = [];
@@ -56,7 +70,7 @@ export class Journal {
     this.info = text;
     // This record goes last, because it hides the frames before `first`. A file that is cut earlier still needs them.
     added.push({ key: INFO_KEY, bytes: this.encoder.info(info) });
-    return { added, removed, conflicts };
+    return { added, removed, conflicts, isWhole };
   }
 
   private catchUp(chunk: Chunk, add: (record: Uint8Array) => number): void {

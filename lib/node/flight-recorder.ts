@@ -3,7 +3,7 @@ import { checkArgument, checkOptions, type Rule } from '../base/check.js';
 import { Flight, FLIGHT_RULES, type FlightOptions } from '../flight/flight.js';
 import type { Rewind } from '../rewind/api.js';
 import { internalsOf } from '../rewind/internals.js';
-import { keepEarlierRuns } from './earlier-runs.js';
+import { keepEarlierRuns, keepReplacement } from './earlier-runs.js';
 import { FlightFile } from './flight-file.js';
 import { onProcessEnd } from './process-end.js';
 
@@ -30,21 +30,35 @@ export function startFlightRecorder(rewind: Rewind, options: FlightRecorderOptio
   // The game may change its working folder later.
   const path = resolve(options.path);
   const flight = new Flight(internals, options);
-  let ownsPath = false;
   let isStopped = false;
+  /** Moves away a file at the path that is not this recorder's. */
+  let makeRoom: ((path: string) => void) | undefined = keepEarlierRuns;
   const file = new FlightFile(path, () => {
-    if (!ownsPath) keepEarlierRuns(path);
-    ownsPath = true;
+    makeRoom?.(path);
+    makeRoom = undefined;
   });
+
+  function write(): void {
+    const harm = file.findHarm();
+    if (harm) file.close();
+    if (harm === 'replaced') makeRoom = keepReplacement;
+    if (!file.isOpen) flight.startOver();
+    const batch = flight.next();
+    if (!batch) return;
+    file.write(batch);
+    flight.succeeded(batch);
+    if (harm)
+      flight.recovered(
+        `${path} was ${harm} while the game ran.`,
+        'Give each process a path that nothing else touches.',
+      );
+  }
 
   function flush(): void {
     if (isStopped) return;
     try {
-      const batch = flight.next();
-      if (batch) file.write(batch);
-      flight.succeeded();
+      write();
     } catch (error) {
-      file.close();
       flight.failed(path, error, 'Free some space, or choose a path that it may write.');
     }
   }

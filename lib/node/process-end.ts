@@ -1,4 +1,4 @@
-const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** Calls back when the process is about to end, without changing how it ends. Returns a function that removes the listeners. */
 export function onProcessEnd(onEnd: () => void, onCrash: (error: unknown) => void): () => void {
@@ -10,7 +10,7 @@ export function onProcessEnd(onEnd: () => void, onCrash: (error: unknown) => voi
     function listener(): void {
       onEnd();
       process.off(signal, listener);
-      if (process.listenerCount(signal) === 0) process.kill(process.pid, signal);
+      if (process.listenerCount(signal) === 0) process.kill(process.pid, sendable(signal));
       else process.nextTick(listen);
     }
     listen();
@@ -25,4 +25,9 @@ export function onProcessEnd(onEnd: () => void, onCrash: (error: unknown) => voi
     process.off('exit', onEnd);
     process.off('uncaughtExceptionMonitor', onCrash);
   };
+}
+
+/** Windows reports a closed console as SIGHUP, but cannot send that signal. */
+function sendable(signal: NodeJS.Signals): NodeJS.Signals {
+  return signal === 'SIGHUP' && process.platform === 'win32' ? 'SIGTERM' : signal;
 }

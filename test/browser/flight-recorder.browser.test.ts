@@ -26,7 +26,10 @@ const GAME = `
   };
   window.stored = (store) => new Promise((resolve) => {
     const request = indexedDB.open('tickback');
-    request.onsuccess = () => (request.result.transaction(store).objectStore(store).getAll().onsuccess = (event) => resolve(event.target.result));
+    request.onsuccess = () => {
+      request.result.transaction(store).objectStore(store).getAll().onsuccess = (event) => resolve(event.target.result);
+      request.result.close();
+    };
   });
   window.downloadRecording = downloadRecording;`;
 
@@ -146,7 +149,7 @@ test('what is stored stays bounded, and follows a resume from the past', async (
   expect(await page.evaluate(`previous()`)).toMatchObject({ first: 937, last: 971, lost: [], x: 1000 });
 });
 
-test('a refused quota is reported once, and the game goes on', async () => {
+test('a refused quota is reported once, and the run is whole once there is room', async () => {
   const page = await openScript(GAME);
   const session = await page.context().newCDPSession(page);
   await session.send('Storage.overrideQuotaForOrigin', { origin: new URL(page.url()).origin, quotaSize: 30_000 });
@@ -159,6 +162,63 @@ test('a refused quota is reported once, and the game goes on', async () => {
     }
   })()`);
   expect(await page.evaluate(`[errors, game.time]`)).toEqual([[expect.stringMatching(/IndexedDB \(.*quota/i)], 3]);
+  await session.send('Storage.overrideQuotaForOrigin', { origin: new URL(page.url()).origin });
+  await page.evaluate(`play(1); recorder.stop()`);
+  await untilRunning(page, 0);
+  expect(await page.evaluate(`previous()`)).toMatchObject({ first: 0, last: 4, lost: [] });
+});
+
+describe('a run that is removed from IndexedDB', () => {
+  const clearStores = (names) => (page) =>
+    page.evaluate(`new Promise((resolve) => (indexedDB.open('tickback').onsuccess = ({ target: { result } }) => {
+      const transaction = result.transaction(${JSON.stringify(names)}, 'readwrite');
+      for (const name of transaction.objectStoreNames) transaction.objectStore(name).clear();
+      transaction.oncomplete = () => resolve(result.close());
+    }))`);
+  const deleteDatabase = (page) =>
+    page.evaluate(`new Promise((resolve) => (indexedDB.deleteDatabase('tickback').onsuccess = () => resolve()))`);
+  async function clearSiteData(page) {
+    const session = await page.context().newCDPSession(page);
+    await session.send('Storage.clearDataForOrigin', { origin: new URL(page.url()).origin, storageTypes: 'indexeddb' });
+  }
+
+  test.each([
+    ['both stores are cleared', clearStores(['runs', 'pieces'])],
+    ['the records are cleared', clearStores(['pieces'])],
+    ['the database is deleted', deleteDatabase],
+    ["the site's data is cleared", clearSiteData],
+  ])('is written anew when %s, in a pause and in play, with one report', async (_, harm) => {
+    const page = await openScript(GAME);
+    await page.evaluate(`start('one'); play(30); recorder.flush()`);
+    await harm(page);
+    await page.evaluate(`recorder.flush()`);
+    expect([await isStored(page, `run.label === 'one'`), await page.evaluate(`errors.length`)]).toEqual([true, 1]);
+    await harm(page);
+    await page.evaluate(`play(10); recorder.stop()`);
+    await untilRunning(page, 0);
+    expect(await page.evaluate(`previous()`)).toMatchObject({ label: 'one', first: 0, last: 40, lost: [] });
+    expect(await page.evaluate(`errors`)).toEqual([expect.stringContaining('was removed from IndexedDB')]);
+  });
+
+  test('is noticed by the timer', async () => {
+    const page = await openScript(GAME);
+    await page.evaluate(`start('one', { everyMs: 20 }); play(30); recorder.flush()`);
+    await clearStores(['runs', 'pieces'])(page);
+    await until(() => page.evaluate(`errors.length > 0`));
+    expect(await isStored(page, `run.label === 'one'`)).toBe(true);
+  });
+});
+
+test('a connection that is closed without a word is opened again, and no frame is lost', async () => {
+  const page = await openScript(GAME);
+  await page.evaluate(`{
+    const { transaction } = IDBDatabase.prototype;
+    IDBDatabase.prototype.transaction = function (...args) { return transaction.apply((window.connection = this), args); };
+    start('one'); play(30); recorder.flush();
+  }`);
+  await page.evaluate(`connection.close(); play(10); recorder.stop()`);
+  await untilRunning(page, 0);
+  expect(await page.evaluate(`previous()`)).toMatchObject({ first: 0, last: 40, lost: [] });
 });
 
 test('the hotkey downloads a file that opens in Node', async () => {

@@ -34,6 +34,7 @@ describe('a process ends as it would without a recorder, and its file has the la
   test.each([
     ['SIGINT', 'wait', { signal: 'SIGINT' }, 10],
     ['SIGTERM', 'wait', { signal: 'SIGTERM' }, 10],
+    ['SIGHUP', 'wait', { signal: 'SIGHUP' }, 10],
     ['SIGTERM', 'two recorders', { signal: 'SIGTERM' }, 10],
     ['SIGINT', 'own listener', { status: 3 }, 11],
   ])('on %s: %s', async (signal, ending, outcome, last) => {

@@ -1,11 +1,18 @@
 import fs, { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { createRewind, readRecording } from 'tickback';
+import { host } from '../../lib/base/host.js';
 import { startFlightRecorder } from '../../lib/node/flight-recorder.js';
 import { seededRandom } from '../../sandbox/seeded-random.js';
 import { errorOf, frameOf, intactFrames, startGame } from '../recording/file/runs.js';
 import { until } from '../support/until.js';
 import { useFolder } from './programs.js';
+
+const mockClock = { now: () => performance.now() };
+jest.mock('../../lib/base/host.js', () => ({
+  ...jest.requireActual('../../lib/base/host.js'),
+  realNow: () => mockClock.now(),
+}));
 
 const NEVER = 2 ** 30;
 const folder = useFolder();
@@ -111,7 +118,7 @@ describe('the file', () => {
 
   test('is not touched after stop, which removes every listener', () => {
     const counts = () =>
-      ['SIGINT', 'SIGTERM', 'exit', 'uncaughtExceptionMonitor'].map((name) => process.listenerCount(name));
+      ['SIGINT', 'SIGTERM', 'SIGHUP', 'exit', 'uncaughtExceptionMonitor'].map((name) => process.listenerCount(name));
     const before = counts();
     const { rewind, play } = startGame();
     const { path, flush, stop } = record(rewind);
@@ -180,6 +187,178 @@ describe('a failure to write', () => {
     expect([onError.mock.calls[0][0].message, readdirSync(dirname(path))]).toEqual([
       expect.stringMatching(/not a file/),
       ['game.tickback'],
+    ]);
+  });
+});
+
+describe('a disk that fills and recovers', () => {
+  /** Lets all files together take this many more bytes. Returns a function that frees the disk. */
+  function fillDisk(freeBytes) {
+    const full = jest.spyOn(fs, 'writeFileSync').mockImplementation((descriptor, bytes) => {
+      const fitting = fs.writeSync(descriptor, bytes, 0, Math.min(bytes.length, freeBytes));
+      freeBytes -= fitting;
+      if (fitting < bytes.length) throw new Error('ENOSPC: no space left on device');
+    });
+    return () => full.mockRestore();
+  }
+
+  test.each([1, 2, 3, 4, 5, 6])('gives the whole history after any mix of evictions and resumes, seed %d', (seed) => {
+    const random = seededRandom(seed);
+    const { rewind, game, play } = startGame({ maxFrames: 40 });
+    const onError = jest.fn();
+    play(5);
+    const { path, flush } = record(rewind, { onError });
+    for (let outage = 0; outage < 8; outage++) {
+      const free = fillDisk(Math.floor(random() * 300));
+      for (let turn = 0; turn < 1 + outage; turn++) {
+        if (random() < 0.2) {
+          rewind.seek(rewind.history.last - 3);
+          game.x = random();
+          rewind.resume();
+        }
+        play(10 + Math.floor(random() * 30));
+        flush();
+        expect(open(path).lost).toEqual([]);
+      }
+      free();
+      flush();
+      expectCurrent(path, rewind);
+    }
+    expect(onError.mock.calls).toEqual([[expect.objectContaining({ message: expect.stringContaining('ENOSPC') })]]);
+  });
+
+  test('needs room only for the new frames, not for a second copy of the file', () => {
+    const random = seededRandom(1);
+    const { rewind, play } = startGame();
+    rewind.track(
+      'level',
+      Uint8Array.from({ length: 100_000 }, () => random() * 256),
+    );
+    play(2);
+    const { path, flush } = record(rewind, { onError() {} });
+    const free = fillDisk(0);
+    play(2);
+    flush();
+    free();
+    fillDisk(20_000);
+    flush();
+    expectCurrent(path, rewind);
+  });
+
+  test('is tried again each second, however long it has been full', () => {
+    let [now, onTimer] = [0, undefined];
+    jest.spyOn(host, 'setInterval').mockImplementation((run) => ((onTimer = run), 0));
+    jest.spyOn(mockClock, 'now').mockImplementation(() => now);
+    const { rewind, play } = startGame();
+    const { path } = record(rewind, { everyMs: 500, onError() {} });
+    const wait = (ms) => {
+      for (const end = now + ms; now < end; onTimer()) now += 500;
+    };
+    const free = fillDisk(0);
+    play(5);
+    wait(600_000);
+    expect(fs.writeFileSync).toHaveBeenCalledTimes(600);
+    free();
+    wait(1000);
+    expectCurrent(path, rewind);
+  });
+});
+
+describe('a file that another program harms', () => {
+  function replace(path, contents) {
+    writeFileSync(`${path}.new`, contents);
+    fs.renameSync(`${path}.new`, path);
+  }
+  const HARMS = [
+    ['removed', 'removed or renamed', (path) => fs.rmSync(path)],
+    ['renamed', 'removed or renamed', (path) => fs.renameSync(path, `${path}.1`)],
+    ['removed with its folder', 'removed or renamed', (path) => fs.rmSync(dirname(path), { recursive: true })],
+    ['renamed with its folder', 'removed or renamed', (path) => fs.renameSync(dirname(path), dirname(newPath()))],
+    ['replaced by an empty file', 'replaced', (path) => replace(path, '')],
+    ['replaced by a copy', 'replaced', (path) => replace(path, readFileSync(path))],
+    ['emptied', 'cut or overwritten', (path) => fs.truncateSync(path)],
+    ['cut by one byte', 'cut or overwritten', (path) => fs.truncateSync(path, statSync(path).size - 1)],
+    ['appended to', 'cut or overwritten', (path) => fs.appendFileSync(path, 'a line of a log')],
+    [
+      'overwritten at the same size',
+      'cut or overwritten',
+      (path) => writeFileSync(path, Buffer.alloc(statSync(path).size)),
+    ],
+  ];
+
+  test.each(HARMS)('is written anew when it is %s, in play and in a pause, with one report', (_, words, harm) => {
+    const { rewind, play } = startGame();
+    const onError = jest.fn();
+    const { path, flush } = record(rewind, { onError });
+    for (const framesMeanwhile of [7, 0]) {
+      play(20);
+      flush();
+      harm(path);
+      play(framesMeanwhile);
+      flush();
+      expectCurrent(path, rewind);
+    }
+    const message = expect.stringContaining(`${path} was ${words}`);
+    expect(onError.mock.calls).toEqual([[expect.objectContaining({ code: 'CANNOT_WRITE', message })]]);
+  });
+
+  test('is noticed by the timer, and by default in a warning', async () => {
+    const warn = jest.spyOn(console, 'warn').mockImplementation(() => undefined);
+    const { rewind, play } = startGame();
+    play(10);
+    const { path } = record(rewind, { everyMs: 5 });
+    fs.rmSync(path);
+    await until(() => existsSync(path));
+    expectCurrent(path, rewind);
+    expect(warn.mock.calls).toEqual([[expect.stringContaining('has written the history again')]]);
+  });
+
+  test('keeps what replaced it, and the previous run', () => {
+    const earlier = startGame();
+    earlier.play(3);
+    const { path, stop } = record(earlier.rewind);
+    stop();
+    const { rewind, play } = startGame();
+    play(9);
+    const { flush } = record(rewind, { path, onError() {} });
+    replace(path, 'notes');
+    flush();
+    expectCurrent(path, rewind);
+    expect(readFileSync(join(dirname(path), 'game.replaced.tickback'), 'utf8')).toBe('notes');
+    expect(open(join(dirname(path), 'game.previous.tickback')).last).toBe(3);
+  });
+
+  test('loses neither run when two recorders are given one path', () => {
+    const [old, next] = [startGame(), startGame()];
+    old.play(3);
+    const first = record(old.rewind, { onError() {} });
+    const second = record(next.rewind, { path: first.path, onError() {} });
+    old.play(4);
+    next.play(20);
+    second.flush();
+    first.stop();
+    second.flush();
+    expectCurrent(first.path, next.rewind);
+    expectCurrent(join(dirname(first.path), 'game.replaced.tickback'), old.rewind);
+  });
+
+  test('and then cannot be written is reported as a failure, also after an earlier loss', () => {
+    const { rewind, play } = startGame();
+    const onError = jest.fn();
+    const { path, flush } = record(rewind, { onError });
+    fs.rmSync(path);
+    flush();
+    fs.rmSync(dirname(path), { recursive: true });
+    writeFileSync(dirname(path), 'a file where the folder should be');
+    play(5);
+    flush();
+    flush();
+    fs.rmSync(dirname(path));
+    flush();
+    expectCurrent(path, rewind);
+    expect(onError.mock.calls.map(([{ message }]) => message)).toEqual([
+      expect.stringContaining('was removed'),
+      expect.stringContaining('cannot write'),
     ]);
   });
 });
