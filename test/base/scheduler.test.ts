@@ -33,9 +33,10 @@ test.each(['dump 3', 'dump game.units 2 4', 'game.units@3', 'game.units.*.pos@3'
     expect(expected).toEqual({ ok: true, text: expect.stringContaining('x: ') });
 
     const steps = runTask(sessionOf(rewind), line, true);
-    let [step, count] = [steps.next(), 0];
-    for (; !step.done; step = steps.next()) if (count++ < 30) tick();
+    const lastAtStart = rewind.history.last;
+    let step = steps.next();
+    for (; !step.done; step = steps.next()) if (rewind.history.last < lastAtStart + 30) tick();
     expect(step.value).toEqual(expected);
-    expect(count).toBeGreaterThan(10);
+    expect(rewind.history.last).toBeGreaterThan(lastAtStart);
   },
 );

@@ -1,6 +1,5 @@
 import { setMaxListeners } from 'node:events';
 import { createRewind, readRecording } from 'tickback';
-import { saveTask } from '../../../lib/recording/file/save.js';
 import { inspectionOf } from '../../../sandbox/arena/inspection.js';
 import { createMatch } from '../../../sandbox/arena/match.js';
 import { until } from '../../support/until.js';
@@ -77,20 +76,6 @@ it.each([0, 1, 2, 50_000])('carries a file with %d numbers to the page and back,
   run(5);
   await target.load({ bytes });
   expect([rewind.history.last, game.orcs[0].pos.y]).toEqual([11, 11]);
-});
-
-it('saves a large chunk in many steps', () => {
-  const rewind = createRewind({ seed: 1 });
-  const noise = rewind.track('noise', new Float64Array(400));
-  const tick = rewind.loop(() => noise.forEach((_, index) => (noise[index] = rewind.random())));
-  for (let count = 0; count < 400; count++) tick();
-  const steps = saveTask(rewind.history);
-  let [count, step] = [0, steps.next()];
-  for (; !step.done; step = steps.next(), count++) tick();
-  const file = readRecording(step.value);
-  expect(count).toBeGreaterThan(step.value.length / 2 ** 16);
-  expect([file.lost, file.last]).toEqual([[], 400]);
-  expect(file.series('noise.399')).toEqual(rewind.history.series('noise.399', { to: 400 }));
 });
 
 it('sends changes, not the same answer again', async () => {

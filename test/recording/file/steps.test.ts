@@ -1,3 +1,4 @@
+import fflate from 'fflate';
 import { createRewind, readRecording } from 'tickback';
 import { runSync } from '../../../lib/base/task.js';
 import { openTask } from '../../../lib/recording/file/open.js';
@@ -14,10 +15,16 @@ function noisyGame() {
   return { rewind, tick };
 }
 
-function counted(steps) {
-  for (let count = 0; ; count++) {
-    const { done, value } = steps.next();
-    if (done) return { count, value };
+afterEach(() => jest.restoreAllMocks());
+
+/** Runs a task, and finds how many bytes it gave to the spied-on function: in all, and at most without a pause. */
+function runMetered(task, spy, betweenSteps = () => {}) {
+  for (let [total, most] = [0, 0]; ; betweenSteps()) {
+    spy.mockClear();
+    const { done, value } = task.next();
+    const bytes = spy.mock.calls.reduce((sum, [{ length }]) => sum + length, 0);
+    [total, most] = [total + bytes, Math.max(most, bytes)];
+    if (done) return { value, total, most };
   }
 }
 
@@ -25,8 +32,10 @@ test('a file opens in small steps, with rising progress, to the frames that were
   const { rewind } = noisyGame();
   const bytes = rewind.save();
   const shares = [];
-  const { count, value: history } = counted(openTask(bytes, (share) => shares.push(share)));
-  expect(count).toBeGreaterThan(bytes.length / 2 ** 14);
+  const task = openTask(bytes, (share) => shares.push(share));
+  const { value: history, total, most } = runMetered(task, jest.spyOn(fflate.Inflate.prototype, 'push'));
+  expect(total).toBeGreaterThan(bytes.length * 0.9);
+  expect(most).toBeLessThanOrEqual(2 ** 14);
   expect(shares).toEqual([...shares].sort((a, b) => a - b));
   expect(shares.at(-1)).toBeCloseTo(1, 1);
   // Nothing is left to inflate.
@@ -51,6 +60,19 @@ test('a save in steps holds the history of its first step, though the game plays
     tick();
   }
   expect(Buffer.compare(runSync(steps), expected)).toBe(0);
+});
+
+test('a large chunk is compressed a little at a time, while the game plays on', () => {
+  const rewind = createRewind({ seed: 1 });
+  const noise = rewind.track('noise', new Float64Array(400));
+  const tick = rewind.loop(() => noise.forEach((_, index) => (noise[index] = rewind.random())));
+  for (let count = 0; count < 400; count++) tick();
+  const { value: bytes, total, most } = runMetered(saveTask(rewind.history), jest.spyOn(fflate, 'deflateSync'), tick);
+  expect(total).toBeGreaterThan(bytes.length * 0.9);
+  expect(most).toBeLessThan(2 ** 16);
+  const file = readRecording(bytes);
+  expect([file.lost, file.last]).toEqual([[], 400]);
+  expect(file.series('noise.399')).toEqual(rewind.history.series('noise.399', { to: 400 }));
 });
 
 test('a save cuts its steps by bytes, also where a few frames hold nearly all of them', () => {
