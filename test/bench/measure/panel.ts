@@ -6,6 +6,7 @@ const MOVERS = 100;
 
 let rewind: Rewind;
 let tick: (keys: { fire: boolean }) => void;
+let lastUnit = '';
 let longest = 0;
 let longTasks = 0;
 /** The browser reports each task that took over 50 ms. */
@@ -17,6 +18,7 @@ export function record(entities: number, frames: number): number {
     time: 0,
     units: Array.from({ length: entities }, (_, id) => ({ id, hp: (id * 7919) % 1000, pos: { x: id, y: 0 } })),
   });
+  lastUnit = `game.units.${entities - 1}`;
   tick = rewind.loop((_keys: { fire: boolean }): void => {
     game.time++;
     for (let mover = 0; mover < MOVERS; mover++)
@@ -44,6 +46,10 @@ export function start(): void {
     port2.postMessage(0);
   };
   port2.postMessage(0);
+}
+
+export function pathOfLastUnit(): string {
+  return lastUnit;
 }
 
 export function mount(): void {

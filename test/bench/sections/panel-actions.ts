@@ -40,6 +40,9 @@ async function movesOn(page: Page, frames: number): Promise<void> {
 
 const seeMode = (page: Page, mode: string): Promise<void> => see(page, `.mode >> text=${mode}`);
 
+/** Starts the name of each action that types console lines. */
+export const CONSOLE = 'Console: ';
+
 /** In order: each starts where the one before left the panel, and ends when its answer is on the screen. */
 export const ACTIONS: Record<string, (page: Page, file: string) => Promise<void>> = {
   async 'Open the list in the tree, live'(page) {
@@ -231,11 +234,12 @@ export const ACTIONS: Record<string, (page: Page, file: string) => Promise<void>
     await movesOn(page, 5);
   },
   async 'Console: replace every member in a pause, and continue'(page) {
+    const hp = `${await page.evaluate(() => bench.pathOfLastUnit())}.hp`;
     await openTab(page, 'State');
-    await enter(page, 'Search the state', 'game.units.9999.hp');
-    await runLines(page, 'step -10', 'load game.units all', 'game.units.9999.hp = 4321');
+    await enter(page, 'Search the state', hp);
+    await runLines(page, 'step -10', 'load game.units all', `${hp} = 4321`);
     await openTab(page, 'State');
-    await see(page, '[data-path="game.units.9999.hp"] >> text=4321');
+    await see(page, `[data-path="${hp}"] >> text=4321`);
     await press(page, 'Continue from here');
     await seeMode(page, 'Live');
     await movesOn(page, 5);

@@ -7,7 +7,7 @@ import { captioned, table, time, whole } from '../runner/format.js';
 import { inChromium } from '../runner/in-chromium.js';
 import { grid, type Cell, type Lookup, type Report, type Section } from '../runner/section.js';
 import { atMost } from '../runner/targets.js';
-import { ACTIONS } from './panel-actions.js';
+import { ACTIONS, CONSOLE } from './panel-actions.js';
 
 declare const bench: typeof InPage;
 
@@ -46,14 +46,29 @@ async function measure(_: Cell, quick: boolean): Promise<Figures> {
 
 function report(lookUp: Lookup<Figures>): Report {
   const figure = (name: string): number => lookUp(ROW, CONTENDER, name);
-  const names = Object.keys(ACTIONS);
+  const browsing = Object.keys(ACTIONS).filter((name) => !name.startsWith(CONSOLE));
+  const lines = Object.keys(ACTIONS).filter((name) => name.startsWith(CONSOLE));
   const longTasks = (name: string): number => figure(`${name} long tasks`);
-  const rows = names.map((name) => [name, whole(longTasks(name)), time(figure(name)), time(figure(`${name} wait`))]);
-  const caption = `In Chromium, on ${whole(figure('entities'))} entities and ${whole(figure('frames'))} frames, with 100 entities moving in each. The browser counts the long tasks. A message's wait can span several tasks: a slice of the panel's, the game's tick and the browser's drawing.`;
-  const total = names.reduce((sum, name) => sum + longTasks(name), 0);
+  const waits = (name: string): string[] => [time(figure(name)), time(figure(`${name} wait`))];
+  const WAITS = ['Longest wait of a message', 'Until the answer'];
+  const browsingTable = captioned(
+    `In Chromium, on ${whole(figure('entities'))} entities and ${whole(figure('frames'))} frames, with 100 entities moving in each. Browsing aims at no task over 50 ms, as the browser counts them. A message's wait can span several tasks: a slice of the panel's, the game's tick and the browser's drawing.`,
+    table(
+      ['Browsing', 'Tasks over 50 ms', ...WAITS],
+      browsing.map((name) => [name, whole(longTasks(name)), ...waits(name)]),
+    ),
+  );
+  const consoleTable = captioned(
+    'A console line may run in one piece, however long, so these have no target.',
+    table(
+      ['Console', ...WAITS],
+      lines.map((name) => [name.slice(CONSOLE.length), ...waits(name)]),
+    ),
+  );
+  const total = browsing.reduce((sum, name) => sum + longTasks(name), 0);
   return {
-    text: captioned(caption, table(['', 'Tasks over 50 ms', 'Longest wait of a message', 'Until the answer'], rows)),
-    targets: [atMost('The panel: tasks over 50 ms', total, 0, whole)],
+    text: [...browsingTable, ...consoleTable],
+    targets: [atMost('Browsing the panel, without console lines: tasks over 50 ms', total, 0, whole)],
   };
 }
 
