@@ -1,6 +1,6 @@
 // Compiles the package twice, file by file, so that all entries of one format share their classes.
 import { spawnSync } from 'node:child_process';
-import { rmSync, writeFileSync } from 'node:fs';
+import { cpSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { bundleGlobal, GLOBAL_BUNDLE } from './global-bundle.js';
 import { buildPage } from './page-bundle.js';
@@ -17,8 +17,10 @@ function compile(...flags) {
 }
 
 rmSync('dist', { recursive: true, force: true });
-compile('--outDir', 'dist/esm');
 compile('--outDir', 'dist/cjs', '--module', 'CommonJS');
+// Checking is most of tsc's time, and both formats have the same declarations, so it is done once.
+cpSync('dist/cjs', 'dist/esm', { recursive: true, filter: (path) => !path.endsWith('.js') });
+compile('--outDir', 'dist/esm', '--noCheck', '--declaration', 'false');
 writeFileSync('dist/cjs/package.json', '{ "type": "commonjs" }\n');
 writeFileSync(`dist/${GLOBAL_BUNDLE}`, await bundleGlobal('.', { minify: true }));
 await buildPage();

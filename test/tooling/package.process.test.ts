@@ -1,5 +1,5 @@
-import { cpSync, existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { CHECKOUT, run, temporaryFolder } from '../support/processes.js';
 
@@ -23,6 +23,7 @@ const PROGRAMS = {
 
 const folder = temporaryFolder();
 const repository = join(folder, 'repository');
+let fromGit;
 const bin = (name) => join(CHECKOUT, 'node_modules/.bin', name);
 
 // Building in a copy leaves the checkout alone, and shows that the package needs no ignored file.
@@ -35,7 +36,8 @@ beforeAll(() => {
   for (const command of [['init'], ['add', '.'], ['commit', '-m', 'Copy the checkout']]) {
     run('git', [...settings, ...command], repository);
   }
-});
+  fromGit = installInNewProject('from-git', `git+${pathToFileURL(repository)}`);
+}, 600_000);
 afterAll(() => rmSync(folder, { recursive: true }));
 
 function installInNewProject(name, source) {
@@ -52,11 +54,15 @@ const restoredBy = (program, project) => JSON.parse(run(process.execPath, [progr
 describe('the packed tarball', () => {
   let tarball, project, files;
 
+  // npm installs from git by building and packing as `npm pack` does. Archiving what it unpacked saves another build.
   beforeAll(() => {
-    symlinkSync(join(CHECKOUT, 'node_modules'), join(repository, 'node_modules'), 'junction');
-    const [packed] = JSON.parse(run('npm', ['pack', '--json', '--pack-destination', folder], repository));
-    tarball = join(folder, packed.filename);
-    files = packed.files.map(({ path }) => path);
+    const packed = join(folder, 'package');
+    cpSync(join(fromGit, 'node_modules/tickback'), packed, { recursive: true });
+    run('tar', ['-czf', 'tickback.tgz', 'package'], folder);
+    tarball = join(folder, 'tickback.tgz');
+    files = readdirSync(packed, { recursive: true })
+      .filter((file) => statSync(join(packed, file)).isFile())
+      .map((file) => file.replaceAll(sep, '/'));
     project = installInNewProject('from-tarball', tarball);
   }, 600_000);
 
@@ -104,7 +110,6 @@ describe('the packed tarball', () => {
 });
 
 test('an install from a git URL builds itself', () => {
-  const project = installInNewProject('from-git', `git+${pathToFileURL(repository)}`);
-  expect(restoredBy('import.mjs', project)).toEqual({ x: 10, hp: 2 });
-  expect(restoredBy('require.cjs', project)).toEqual({ x: 10, hp: 2 });
-}, 600_000);
+  expect(restoredBy('import.mjs', fromGit)).toEqual({ x: 10, hp: 2 });
+  expect(restoredBy('require.cjs', fromGit)).toEqual({ x: 10, hp: 2 });
+});
