@@ -3,6 +3,7 @@ import type { Dictionary, Keyframe } from '../store/dictionary.js';
 import { FIRST_NODE, hasShape, Kind } from '../store/format.js';
 import { FrameWriter } from '../store/frame-writer.js';
 import { isRevoked } from './classify/foreign-proxies.js';
+import { noteClassChange } from './classify/class-versions.js';
 import { type Layout, Layouts } from './classify/layout.js';
 import { planLayout } from './classify/plan-layout.js';
 import { Policy } from './classify/policy.js';
@@ -181,6 +182,7 @@ export class Capture {
     } else if (current) return;
 
     if (current) this.comparer.detach(handle);
+    if (current && current.type !== layout.type) noteClassChange(current.type, layout.type);
     nodes.policies[handle] = layout.policy;
     writeNode(nodes, handle, this.shapeFor(handle, layout), values);
     this.comparer.attach(handle, object, layout);

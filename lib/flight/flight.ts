@@ -65,7 +65,7 @@ export class Flight {
   /** All that is not stored yet, if anything. Call `succeeded` once it is. */
   next(): Batch | undefined {
     const { unstored } = this;
-    const batch = this.journal.next(this.follow().ring, this.info);
+    const batch = this.journal.next(this.follow(), this.info);
     if (batch) this.unstored = unstored ? mergeBatches(unstored, batch) : batch;
     return this.unstored;
   }

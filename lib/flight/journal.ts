@@ -1,6 +1,8 @@
 import { realRandom } from '../base/host.js';
 import { freshSeed } from '../base/random.js';
 import { blocksOf, Encoder, frameBytesOf, type Info } from '../recording/file/encoder.js';
+import type { Source } from '../recording/frame-view.js';
+import { isSameOrigin, type Origin } from '../recording/origin.js';
 import type { Chunk } from '../store/chunk.js';
 import type { Ring } from '../store/ring.js';
 
@@ -8,6 +10,7 @@ import type { Ring } from '../store/ring.js';
 const LEVEL = 1;
 /** The key of the record that describes the run. Each new one replaces the last, and it sorts first. */
 export const INFO_KEY = 0;
+const ORIGIN_KEY = 1;
 
 /** A record under a key. The header and the records in the order of their keys are a file. */
 export interface Piece {
@@ -28,7 +31,7 @@ export interface Batch {
 
 /** One batch that does what these two do in turn, whether or not the first has been stored. */
 export function mergeBatches(first: Batch, second: Batch): Batch {
-  const outdated = new Set([...second.removed, INFO_KEY]);
+  const outdated = new Set([...second.removed, ...second.added.map(({ key }) => key)]);
   return {
     added: [...first.added.filter(({ key }) => !outdated.has(key)), ...second.added],
     removed: first.isWhole ? [] : [...first.removed, ...second.removed],
@@ -49,12 +52,13 @@ export class Journal {
   private readonly chunks = new Map<Chunk, Written>();
   /** A block's id is also the key of its record. */
   private readonly blockIds = new Map<Uint8Array, number>();
-  private nextKey = INFO_KEY + 1;
+  private nextKey = ORIGIN_KEY + 1;
   private ring: Ring | undefined;
   private info = '';
+  private origin: Origin | undefined;
 
   /** Undefined if nothing has changed since the last call. */
-  next(ring: Ring, info: Info): Batch | undefined {
+  next({ ring, origin }: Source, info: Info): Batch | undefined {
     const isWhole = this.ring === undefined;
     const conflicts = ring !== this.ring;
     const removed = this.forgetAllBut(ring.chunks);
@@ -63,6 +67,9 @@ export class Journal {
       added.push({ key: this.nextKey, bytes });
       return this.nextKey++;
     };
+    if (origin && (conflicts || !isSameOrigin(origin, this.origin)))
+      added.push({ key: ORIGIN_KEY, bytes: this.encoder.origin(origin) });
+    this.origin = origin;
     for (const chunk of ring.chunks) this.catchUp(chunk, add);
     const text = JSON.stringify(info);
     if (!conflicts && added.length === 0 && text === this.info) return undefined;

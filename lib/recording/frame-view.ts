@@ -5,6 +5,7 @@ import type { Dictionary } from '../store/dictionary.js';
 import { External, Handle, Kind } from '../store/format.js';
 import { type Node, NodeReader, type Value } from '../store/node-reader.js';
 import { Ring } from '../store/ring.js';
+import type { Origin } from './origin.js';
 import { resolve, type ValueRef } from './query/value-ref.js';
 
 /** Where a Recording gets its frames: a live history, or a file. */
@@ -12,17 +13,20 @@ export interface Source {
   readonly ring: Ring;
   readonly bytes: number;
   readonly tickRate: number;
+  /** Older files have none. */
+  readonly origin?: Origin;
   /** The live value of a handle in a frame. A file has none. */
   liveValue?(dictionary: Dictionary, handle: number, frame: number): unknown;
 }
 
 /** A source that keeps the frames which `source` has now, even if the game evicts them while they are being read. */
 export function keeping(source: Source): Source {
-  const { ring, bytes, tickRate } = source;
+  const { ring, bytes, tickRate, origin } = source;
   return {
     ring: Object.assign(new Ring(ring.chunks, ring.first), { maxCells: ring.maxCells }),
     bytes,
     tickRate,
+    origin,
     // Once a frame is evicted, its handles lead to the live values of later ones.
     liveValue: (dictionary, handle, frame) =>
       ring.chunkAt(frame) ? source.liveValue?.(dictionary, handle, frame) : undefined,

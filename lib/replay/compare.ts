@@ -1,3 +1,4 @@
+import { newestVersionOf } from '../capture/classify/class-versions.js';
 import type { Layout } from '../capture/classify/layout.js';
 import { Accessor } from '../capture/classify/properties.js';
 import { decoratedKey } from '../capture/observe/tracked.js';
@@ -15,6 +16,8 @@ import type { Divergence } from './result.js';
  * stand-in for the recorded one in the same slot; any other must be the very object that was there.
  */
 export class Comparison {
+  /** Whether any run has found a difference, reported or not. */
+  hasDiffered = false;
   private readonly recorded: NodeReader;
   private readonly actual: NodeReader;
   /** By recorded handle, its partner in this walk; by actual handle, whether it has one. */
@@ -97,7 +100,7 @@ export class Comparison {
     if (this.partners[ours] !== 0 || this.taken[theirs]) return this.partners[ours] === theirs;
     if (hasShape(kind) !== hasShape(nodes.dictionary.kind(theirs))) return false;
     const layout = hasShape(kind) ? feeder.resolved.layoutOf(ours) : undefined;
-    if (layout && !isSameClass(layout.type, nodes.layoutOf(theirs).type)) return false;
+    if (layout && !isSameClass(layout.type, nodes.layoutOf(theirs).type, !this.reports)) return false;
     // The rewind's own copies have no identity to keep.
     if (layout?.policy.mode !== 'copy' || kind === Kind.Cell) {
       if (!this.canSubstitute(ours, theirs, layout)) return false;
@@ -162,7 +165,7 @@ export class Comparison {
       if (other && !mayBeLate) isInOrder &&= position < (position = other.index);
     }
     // The code may have gained fields, or reordered them, since a file was recorded.
-    const { gained } = this.feeder.resolved.layoutOf(handle);
+    const gained = this.feeder.resolved.layoutOf(handle).file?.gained;
     if (gained && kind === Kind.Object) isInOrder = true;
     for (const { entry, mayBeLate } of unmatched.values()) {
       const isGained =
@@ -188,7 +191,9 @@ export class Comparison {
   }
 
   private report(owner: Node, entry: Entry | undefined, recorded: Value, actual: Value): void {
-    if (!this.reports || this.first || !this.feeder.resolved.layoutOf(owner.handle).policy.isCompared) return;
+    if (this.first || !this.feeder.resolved.layoutOf(owner.handle).policy.isCompared) return;
+    this.hasDiffered = true;
+    if (!this.reports) return;
     const { view } = this.feeder;
     const ref = refOf(this.recorded, owner);
     const path = pathOf(this.recorded, entry ? childRef(this.recorded, ref, entry) : ref);
@@ -213,8 +218,9 @@ function entriesOf(reader: NodeReader, node: Node): { entry: Entry; index: numbe
 }
 
 /** Each realm has its own built-in classes, and a file has only their names. */
-function isSameClass(a: Layout['type'], b: Layout['type']): boolean {
-  return a === b || (a.isBuiltIn && b.isBuiltIn && a.name === b.name);
+function isSameClass(a: Layout['type'], b: Layout['type'], inAnyVersion: boolean): boolean {
+  if (a === b || (inAnyVersion && newestVersionOf(a) === newestVersionOf(b))) return true;
+  return a.isBuiltIn && b.isBuiltIn && a.name === b.name;
 }
 
 /** A closure, symbol or host object that the re-run made is a new one, but of the same making. */

@@ -1,10 +1,13 @@
+import { engineName } from '../base/engine.js';
 import { describe } from '../base/errors.js';
 import type { FrameView } from '../recording/frame-view.js';
+import { engineAt } from '../recording/origin.js';
 import { pathOf } from '../recording/query/value-ref.js';
 import { walk } from '../recording/query/walk.js';
 import { describeExternal } from '../store/detach.js';
 import { External, Kind } from '../store/format.js';
 import type { InputFeeder } from './input-feeder.js';
+import type { Divergence } from './result.js';
 
 const UNTRACKED =
   'The update probably depends on untracked state, such as a closure variable, a #private field or a global: track or bind it, or pass it in as an input. If the code has changed since the recording, replay with compare: false.';
@@ -12,6 +15,7 @@ const UNTRACKED =
 /** The likely causes of a divergence in the frame that has just run, the likeliest first. */
 export function hintFor(
   feeder: InputFeeder,
+  divergence: Divergence,
   threw: boolean,
   usedGlobals: ReadonlySet<string>,
   recordsOutsideWrites: boolean,
@@ -32,7 +36,32 @@ export function hintFor(
       `The update writes to an answer of the input ${describe(written)}, which a replay has only as a copy: answer with an id or an index.`,
     );
   if (!recordsOutsideWrites) hints.push('With outsideWrites: false, a write made between two updates is not replayed.');
-  return [...hints, UNTRACKED].join(' ');
+  const doubts = feeder.branch.provenance.doubtsAt(feeder.view.frame);
+  if (doubts.length > 0) hints.push(`The load could not check these. ${doubts.join(' ')}`);
+  hints.push(UNTRACKED);
+  const isRounding = differsInLastBits(divergence);
+  const engines = engineHint(feeder.view, isRounding);
+  if (engines) hints.splice(isRounding ? 0 : hints.length, 0, engines);
+  return hints.join(' ');
+}
+
+/** The language leaves the last bit of `Math.cos`, `Math.pow` and their like to each engine. */
+function engineHint({ source, frame }: FrameView, isRounding: boolean): string | undefined {
+  const [recorded, running] = [engineAt(source.origin, frame), engineName()];
+  if (recorded === running || (recorded === undefined && !isRounding)) return undefined;
+  const engines = recorded
+    ? `This frame was recorded by ${recorded}, and is replayed by ${running ?? 'another engine'}.`
+    : 'The file does not say which JavaScript engine recorded it.';
+  const opening = isRounding ? 'The numbers differ only in their last bits. ' : '';
+  return `${opening}${engines} Engines round Math.cos, Math.pow and their like differently: replay in the engine that recorded, or with compare: false.`;
+}
+
+/** Allows for a few operations after the one that rounded differently, and for a result that is stored as a float. */
+function differsInLastBits({ recorded, actual }: Divergence): boolean {
+  if (typeof recorded !== 'number' || typeof actual !== 'number') return false;
+  if (Number.isInteger(recorded) && Number.isInteger(actual)) return false;
+  const areFloats = Math.fround(recorded) === recorded && Math.fround(actual) === actual;
+  return Math.abs(recorded - actual) < Math.max(1, Math.abs(recorded)) * (areFloats ? 2 ** -22 : 2 ** -44);
 }
 
 function uncopiedInput(view: FrameView): string | undefined {

@@ -1,3 +1,4 @@
+import { warn } from '../base/errors.js';
 import type { Task } from '../base/task.js';
 import type { FrameRunner, FrameTarget, InputSource } from '../loop/frame-runner.js';
 import { spySources } from '../loop/globals.js';
@@ -5,6 +6,7 @@ import type { Branch } from '../timeline/branch.js';
 import { advance, explain, type Phase } from '../timeline/recorder.js';
 import { Comparison } from './compare.js';
 import { hintFor } from './hint.js';
+import { upgradeClasses } from './hot-reload.js';
 import type { InputFeeder } from './input-feeder.js';
 import type { Divergence, Failure } from './result.js';
 
@@ -14,13 +16,14 @@ export class Rerun implements FrameTarget {
   private readonly comparison: Comparison;
   /** The unrecorded globals that the update has used. */
   private readonly usedGlobals = new Set<string>();
+  private hasWarned = false;
 
   /** `branch` is a fork at the feeder's frame. */
   constructor(
     private readonly runner: FrameRunner,
     private readonly feeder: InputFeeder,
     readonly branch: Branch,
-    compares: boolean,
+    private readonly compares: boolean,
   ) {
     this.notes = branch.notes;
     this.comparison = new Comparison(feeder, branch, compares);
@@ -56,6 +59,7 @@ export class Rerun implements FrameTarget {
   }
 
   advance(phase: Phase): void {
+    if (phase === 'start update' && !this.compares && upgradeClasses(this.branch.capture)) this.advance('outside');
     advance(this.branch, this.runner.timeline.roots, phase);
     if (phase === 'commit') this.branch.evict();
   }
@@ -91,9 +95,21 @@ export class Rerun implements FrameTarget {
       return { divergence, hint: missing.message, error: missing };
     }
     divergence ??= comparison.run();
+    if (!this.compares && !thrown) this.warnOfDoubts();
     if (!divergence) return thrown;
-    const hint = hintFor(feeder, thrown !== undefined, this.usedGlobals, runner.options.outsideWrites);
+    const hint = hintFor(feeder, divergence, thrown !== undefined, this.usedGlobals, runner.options.outsideWrites);
     return { divergence, hint, ...thrown };
+  }
+
+  /** Without a comparison, a run that has left the recording looks like a fix, though the load may be the cause. */
+  private warnOfDoubts(): void {
+    const { view, branch } = this.feeder;
+    const doubts = branch.provenance.doubtsAt(view.frame);
+    const hasLeft = this.comparison.hasDiffered || view.note('error') !== undefined;
+    if (this.hasWarned || doubts.length === 0 || !hasLeft) return;
+    this.hasWarned = true;
+    const opening = `The replay leaves the recording in frame ${view.frame}. Changed code does that, but so can what the load could not check:`;
+    warn([opening, ...doubts].join('\n  '));
   }
 
   /** A frame from `record()` has no inputs to run on, so it is taken as it was. */

@@ -23,9 +23,9 @@ export const Kind = {
   Text: 11,
   /** Its decimal digits, laid out like a text. */
   BigInt: 12,
-  /** Prototype, view type, given name, the root whose options it has, its mode, then key, flags, key, flags. */
+  /** Prototype, view type or lock, given name, the root whose options it has, its mode, then key, flags, key, flags. */
   Shape: 13,
-  /** Something kept by reference: its `External` type, its own name, its given name, a detail. */
+  /** Something kept by reference: its `External` type, its own name, its given name, a detail, and a class's fingerprint. */
   External: 14,
 } as const;
 export type Kind = (typeof Kind)[keyof typeof Kind];
@@ -56,6 +56,10 @@ export const Flag = {
   /** A `@tracked accessor`, which the live object keeps under a symbol. */
   Decorated: 16,
 } as const;
+
+/** How an object has been closed to changes. A shape has it in the slot where a view's shape has its type. */
+export const LOCKS = ['frozen', 'sealed', 'non-extensible'] as const;
+export type Lock = (typeof LOCKS)[number];
 
 export const SHAPE_HEADER = 5;
 export const VIEW_HEADER = 3;

@@ -12,6 +12,8 @@ import {
   HOLE,
   isBinary,
   Kind,
+  type Lock,
+  LOCKS,
   SHAPE_HEADER,
 } from './format.js';
 import { readText } from './text.js';
@@ -34,6 +36,7 @@ export interface Shape {
   readonly prototype: Node | null;
   /** For a view or a buffer, the name of its built-in type. */
   readonly viewType: string | undefined;
+  readonly lock: Lock | undefined;
   /** Its name in the `names` option. */
   readonly givenName: string | undefined;
   /** The root whose options its objects have, and how they are compared. */
@@ -49,6 +52,8 @@ export interface ExternalInfo {
   readonly name: string;
   readonly givenName: string | undefined;
   readonly detail: Value;
+  /** For a class, a hash of its source. Older files have none. */
+  readonly fingerprint: Value;
 }
 
 /** One child of a node. A `field` is an own property, an `index` a position in a list or Set, a `key` a Map's entry. */
@@ -126,6 +131,7 @@ export class NodeReader {
       name: String(this.slotOf(node, 1)),
       givenName: typeof givenName === 'string' ? givenName : undefined,
       detail: this.slotOf(node, 3),
+      fingerprint: this.dictionary.size(node.handle) > 4 ? this.slotOf(node, 4) : undefined,
     };
   }
 
@@ -232,9 +238,12 @@ export class NodeReader {
       flags.push(this.dictionary.cells.numbers[at + 1] | 0);
     }
     const prototype = this.slot(start);
+    const variant = text(this.slot(start + 1));
+    const lock = LOCKS.find((each) => each === variant);
     return {
       prototype: prototype instanceof Node ? prototype : null,
-      viewType: text(this.slot(start + 1)),
+      viewType: lock ? undefined : variant,
+      lock,
       givenName: text(this.slot(start + 2)),
       root: text(this.slot(start + 3)),
       mode: text(this.slot(start + 4)),

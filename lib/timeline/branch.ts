@@ -4,6 +4,7 @@ import { ResolvedFrame } from '../capture/restore/resolved-frame.js';
 import { isSmall } from '../capture/restore/restore.js';
 import type { RemovedObjects } from '../capture/scan/removal-log.js';
 import { FrameView, MovingView, type Source } from '../recording/frame-view.js';
+import type { Origin } from '../recording/origin.js';
 import { Chunk, keyframeBytes } from '../store/chunk.js';
 import type { Dictionary, Keyframe } from '../store/dictionary.js';
 import { Handle, Op } from '../store/format.js';
@@ -12,6 +13,7 @@ import { Ring } from '../store/ring.js';
 import { checkUncounted } from './memory-warning.js';
 import { createNotes, type Notes } from './notes.js';
 import { type LoadedObjects, ObjectTable } from './object-table.js';
+import { Provenance } from './provenance.js';
 import type { Settings } from './settings.js';
 
 // A seek decodes from the last keyframe, so their spacing is a trade of bytes against the time of a seek.
@@ -36,6 +38,7 @@ export interface Past {
   readonly keyframe: Keyframe;
   readonly values: unknown[];
   readonly objects: ObjectTable | LoadedObjects;
+  readonly provenance: Provenance;
 }
 
 /** One line of history, and the capture that extends it. Resuming from the past or replaying starts another. */
@@ -44,6 +47,7 @@ export class Branch implements Source {
   readonly notes: Notes = createNotes();
   readonly capture: Capture;
   readonly objects: ObjectTable;
+  readonly provenance: Provenance;
   /** The newest frame, read from the capture's own dictionary. It is right until the next scan. */
   readonly tip: FrameView;
   /** For restoring. */
@@ -67,6 +71,7 @@ export class Branch implements Source {
       past?.objects instanceof ObjectTable
         ? past.objects.upTo(this.ring.last, this.capture)
         : new ObjectTable(this.capture, [], past?.objects);
+    this.provenance = past?.provenance ?? new Provenance(settings.setup);
     this.tip = new FrameView(this, this.capture.dictionary, this.ring.last);
     this.playhead = new MovingView(this);
     if (past) this.prepareChunk(past.keyframe);
@@ -95,6 +100,10 @@ export class Branch implements Source {
     return this.settings.tickRate;
   }
 
+  get origin(): Origin {
+    return this.provenance.originFrom(this.ring.first);
+  }
+
   liveValue(dictionary: Dictionary, handle: number, frame: number): unknown {
     return this.objects.valueAt(dictionary, handle, frame);
   }
@@ -118,6 +127,7 @@ export class Branch implements Source {
       keyframe: cursor.keyframe(),
       values,
       objects: this.objects,
+      provenance: this.provenance.upTo(frame),
     });
   }
 
@@ -143,6 +153,7 @@ export class Branch implements Source {
     ring.newest.append(isWhole ? whole : out.bytes, isWhole ? whole.length : out.length);
     writer.nextFrame();
     this.tip.frame = frame;
+    this.provenance.noteFrame(capture.dictionary.nextId);
 
     const removed = capture.removalLog.take(frame);
     if (removed) this.retain(removed);

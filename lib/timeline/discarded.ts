@@ -1,4 +1,5 @@
 import type { Source } from '../recording/frame-view.js';
+import type { Origin } from '../recording/origin.js';
 import { History } from '../recording/recording.js';
 import type { Dictionary } from '../store/dictionary.js';
 import type { Ring } from '../store/ring.js';
@@ -21,6 +22,10 @@ export class Discarded implements Source {
 
   get tickRate(): number {
     return this.branch.tickRate;
+  }
+
+  get origin(): Origin {
+    return this.branch.origin;
   }
 
   liveValue(dictionary: Dictionary, handle: number, frame: number): unknown {

@@ -77,6 +77,7 @@ export class Recorder {
       this.branch.capture.markAllDirty(true);
       return this.advance(phase, false);
     }
+    if (phase === 'start update') this.settings.setup.usesLoop = true;
     if (phase !== 'commit') return;
     this.fitDiscarded();
     this.branch.evict();

@@ -4,6 +4,7 @@ import { type BindOptions, Policy, type TrackOptions } from '../capture/classify
 import { COPIES, copyInto } from '../capture/copy.js';
 import { proxyFor } from '../capture/observe/proxy.js';
 import { type Binding, Root } from '../capture/root.js';
+import { SetupLog } from './load/setup-log.js';
 
 const A_NAME: Rule = [(value) => typeof value === 'string' && value !== '', 'a name such as "game"'];
 const AN_OBJECT: Rule = [isObject, 'an object, or use bind() for a lone value'];
@@ -36,6 +37,7 @@ export type LoopPhase = 'update' | 'replay' | 'pause' | 'between';
  */
 export class Roots {
   readonly table = new Map<string, Root>();
+  readonly setup = new SetupLog();
   /** Each binding's own getter, with no copy in between. */
   readonly getters = new WeakMap<object, () => unknown>();
   /** Added outside an update, and not untracked. */
@@ -96,6 +98,7 @@ export class Roots {
       throw new TickbackError('UNKNOWN_ROOT', `There is no root named ${describe(name)}. The roots are: ${names}.`);
     }
     this.table.delete(name);
+    this.setup.removeRoot(root);
     if (this.loopPhase() !== 'replay') this.standing.delete(name);
     if (this.loopPhase() === 'pause') this.dropped.add(root);
   }
@@ -123,6 +126,7 @@ export class Roots {
   }
 
   clear(): void {
+    for (const root of this.standing.values()) this.setup.removeRoot(root);
     this.table.clear();
     this.standing.clear();
     this.dropped.clear();
@@ -164,6 +168,7 @@ export class Roots {
     if (this.loopPhase() !== 'replay') this.standing.delete(root.name);
     if (this.isUpdating()) this.addedByUpdate.add(root);
     else this.standing.set(root.name, root);
+    this.setup.addRoot(root, this.isUpdating());
     return root;
   }
 

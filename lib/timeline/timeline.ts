@@ -41,12 +41,12 @@ export class Timeline {
   private wasEditedInPause = false;
 
   constructor(
-    limits: Omit<Settings, 'roots' | 'names'>,
+    limits: Omit<Settings, 'roots' | 'names' | 'setup'>,
     names: Map<unknown, string>,
     private readonly clock: GameClock,
   ) {
     this.roots = new Roots(() => this.loopPhase, names);
-    this.recorder = new Recorder({ ...limits, roots: this.roots.table, names }, this.roots);
+    this.recorder = new Recorder({ ...limits, roots: this.roots.table, names, setup: this.roots.setup }, this.roots);
   }
 
   get mode(): State['name'] {

@@ -75,6 +75,7 @@ describe('info', () => {
     expect(status).toBe(0);
     expect(stdout).toContain(`Frames    ${CRASH_FRAME + 1}, from 0 to ${CRASH_FRAME}`);
     expect(stdout).toContain('Label     cave \\u001b[31mred');
+    expect(stdout).toMatch(/Engine +V8 [\d.]+ in Node \d+/);
     expect(stdout).toMatch(new RegExp(`Crash +at frame ${CRASH_FRAME}, TypeError.*\n +at .*cave\\.ts`));
     expect(stdout).toMatch(/\d+% .* cave\.bats/);
   });

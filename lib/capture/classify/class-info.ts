@@ -6,6 +6,8 @@ import { isProxiedCollection } from './foreign-proxies.js';
 export class ClassInfo {
   private static count = 0;
   readonly serial: number = ClassInfo.count++;
+  /** The keys of the first instance that was recorded, which a load takes for those that the constructor makes. */
+  firstKeys: readonly PropertyKey[] | undefined = undefined;
 
   constructor(
     readonly prototype: object | null,

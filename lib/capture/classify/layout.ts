@@ -1,4 +1,4 @@
-import { Flag, Kind } from '../../store/format.js';
+import { Flag, Kind, type Lock } from '../../store/format.js';
 import type { ClassInfo } from './class-info.js';
 import { visibleValue } from './foreign-proxies.js';
 import { hashText } from './hash-text.js';
@@ -11,10 +11,27 @@ export interface LayoutPlan {
   readonly type: ClassInfo;
   readonly policy: Policy;
   readonly viewType: string | undefined;
+  readonly lock: Lock | undefined;
   readonly givenName: string | undefined;
   /** True if `for...in` would list keys of the prototypes too. */
   readonly inherits: boolean;
   readonly properties: readonly Pick<Property, 'key' | 'flags'>[];
+}
+
+/** How a loaded object may differ from what its file holds. */
+export interface Exemption {
+  /** Keys that the game's code has gained since the file was saved. A restore leaves them alone. */
+  gained?: ReadonlySet<PropertyKey>;
+  /** The object was frozen or sealed during the recording. Locking it would put the earlier frames out of reach. */
+  staysUnlocked?: boolean;
+}
+
+/** What a layout has if it was made for a shape in a file. */
+export interface FileLayout {
+  /** The keys that the code has gained for any object of this layout. A replay reports no difference in them. */
+  readonly gained: Set<PropertyKey>;
+  /** By live object. All layouts of one file share it. */
+  readonly exemptions: WeakMap<object, Exemption>;
 }
 
 /** The live side of a shape: the keys that some objects share, and how to compare those objects. */
@@ -23,6 +40,7 @@ export class Layout {
   readonly type: ClassInfo;
   readonly policy: Policy;
   readonly viewType: string | undefined;
+  readonly lock: Lock | undefined;
   readonly givenName: string | undefined;
   readonly inherits: boolean;
   /** The recorded fields, a slot each. */
@@ -33,10 +51,9 @@ export class Layout {
   readonly listed: string[] = [];
   /** True if every field is a writable, enumerable and configurable data property with a string key. */
   readonly isPlain: boolean;
-  /** True for a plain object or array with no ignored key and no given name. */
+  /** True for a plain object or array with no ignored key, given name or lock. */
   readonly isOrdinary: boolean;
-  /** Set only on a layout from a file: the keys that the game has gained since, which a restore leaves alone. */
-  gained: Set<PropertyKey> | undefined = undefined;
+  file: FileLayout | undefined = undefined;
   /** How many times its objects have been compared without generated code. */
   visits = 0;
   /** Its generated scan, which only `scanFor` reads. It is kept here because a tick asks for it once per written object. */
@@ -53,6 +70,7 @@ export class Layout {
     this.type = plan.type;
     this.policy = plan.policy;
     this.viewType = plan.viewType;
+    this.lock = plan.lock;
     this.givenName = plan.givenName;
     this.inherits = plan.inherits;
     this.all = plan.properties.map(({ key, flags }) => ({ key, flags }));
@@ -68,7 +86,7 @@ export class Layout {
     this.isPlain = this.keys.every((key, index) => typeof key === 'string' && this.flags[index] === 0);
     const isUsualKind = this.kind === Kind.Array || (this.kind === Kind.Object && this.type.kind === Kind.Object);
     this.isOrdinary =
-      isUsualKind && this.isPlain && this.keys.length === this.all.length && this.givenName === undefined;
+      isUsualKind && this.isPlain && this.keys.length === this.all.length && this.givenName === undefined && !this.lock;
   }
 
   fits(plan: LayoutPlan): boolean {
@@ -79,7 +97,9 @@ export class Layout {
     for (let at = 0; at < all.length; at++) {
       if (all[at].key !== properties[at].key || all[at].flags !== properties[at].flags) return false;
     }
-    return this.viewType === plan.viewType && this.givenName === plan.givenName;
+    // A frame that this game records must be restored whole, so it cannot use a layout that exempts some keys.
+    if (this.file?.gained.size) return false;
+    return this.viewType === plan.viewType && this.lock === plan.lock && this.givenName === plan.givenName;
   }
 
   /**
@@ -142,6 +162,7 @@ export class Layouts {
   for(plan: LayoutPlan): Layout {
     const hash = hashOf(plan);
     const layout = this.byHash.get(hash)?.find((known) => known.fits(plan)) ?? new Layout(plan, hash);
+    plan.type.firstKeys ??= layout.keys;
     if (layout.isOrdinary && !this.recent.includes(layout) && this.recent.unshift(layout) > RECENT_LAYOUTS)
       this.recent.pop();
     return layout;
@@ -153,11 +174,8 @@ export class Layouts {
    */
   recognize(object: object, policy: Policy, expected: Layout | undefined, values: unknown[]): Layout | undefined {
     const isArray = Array.isArray(object);
-    if (
-      isArray
-        ? object.length > SHORT_ARRAY || !Object.isExtensible(object) || hasIndexGetter(object)
-        : typeof object === 'function'
-    )
+    if (!Object.isExtensible(object)) return undefined;
+    if (isArray ? object.length > SHORT_ARRAY || hasIndexGetter(object) : typeof object === 'function')
       return undefined;
     const prototype: unknown = Object.getPrototypeOf(object);
     let names: string[] | undefined;

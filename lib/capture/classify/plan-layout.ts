@@ -1,4 +1,4 @@
-import { Flag, Kind } from '../../store/format.js';
+import { Flag, hasFields, Kind, type Lock } from '../../store/format.js';
 import { canProxy, type ClassInfo, classOf, kindOf } from './class-info.js';
 import type { LayoutPlan } from './layout.js';
 import type { Policy } from './policy.js';
@@ -38,8 +38,14 @@ export function planLayout(object: object, asked: Policy, givenName: string | un
     properties = properties.filter(({ key }) => typeof key === 'symbol');
   }
   const viewType = kind === Kind.View ? (typedArrayName.call(object) ?? 'DataView') : undefined;
+  const lock = hasFields(kind) ? lockOf(object) : undefined;
   const inherits = hasEnumerableKey(type.prototype);
-  return { kind, type, policy: mustScan ? asked.scanned : asked, viewType, givenName, inherits, properties };
+  return { kind, type, policy: mustScan ? asked.scanned : asked, viewType, lock, givenName, inherits, properties };
+}
+
+function lockOf(object: object): Lock | undefined {
+  if (Object.isExtensible(object)) return undefined;
+  return Object.isFrozen(object) ? 'frozen' : Object.isSealed(object) ? 'sealed' : 'non-extensible';
 }
 
 /** A proxy cannot wrap what a frozen property holds. */

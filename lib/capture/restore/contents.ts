@@ -1,5 +1,5 @@
 import { isObject } from '../../base/check.js';
-import { isBinary, Kind } from '../../store/format.js';
+import { isBinary, Kind, type Lock } from '../../store/format.js';
 import { bytesOf } from '../classify/byte-range.js';
 import { classOf, kindOf } from '../classify/class-info.js';
 import { memberAt, readMembers } from '../classify/members.js';
@@ -16,6 +16,7 @@ export interface Contents {
   readonly members: readonly unknown[];
   /** Undefined also for a view whose buffer is a node. */
   readonly bytes?: Uint8Array;
+  readonly lock?: Lock;
   /** Keys that the game's code has gained since a file was saved. A restore leaves them alone. */
   readonly gained?: ReadonlySet<PropertyKey>;
 }

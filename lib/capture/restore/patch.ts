@@ -50,9 +50,9 @@ export class Patch implements FrameListener {
     const { resolved } = this;
     for (const [handle, before] of this.before) {
       if (!hasShape(resolved.dictionary.kind(handle))) continue;
-      const { kind, policy, gained } = resolved.layoutOf(handle);
+      const { kind, policy, file } = resolved.layoutOf(handle);
       // An immutable object is as it was, unless it has just been rebuilt for a file.
-      if (policy.mode === 'copy' || (policy.mode === 'immutable' && kind !== Kind.Cell && !gained)) continue;
+      if (policy.mode === 'copy' || (policy.mode === 'immutable' && kind !== Kind.Cell && !file)) continue;
       const object = resolved.valueOf(handle) as object;
       const after = resolved.contents(handle);
       const merges = before && (before.kind === kind || (isObjectKind(before.kind) && isObjectKind(kind)));
@@ -107,6 +107,7 @@ function merge(live: Contents, before: Contents, after: Contents, yields: boolea
     prototype,
     properties: [...properties.values()],
     members,
+    lock: before.lock === after.lock ? undefined : after.lock,
     bytes: mergeBytes(live.bytes, before.bytes, after.bytes, yields),
   };
 }

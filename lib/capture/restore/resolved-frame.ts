@@ -1,6 +1,6 @@
 import { damaged } from '../../store/bytes.js';
 import type { Dictionary } from '../../store/dictionary.js';
-import { BOXED, CELL_BYTES, FIRST_NODE, hasShape, isBinary, Kind } from '../../store/format.js';
+import { BOXED, CELL_BYTES, FIRST_NODE, Flag, hasShape, isBinary, Kind } from '../../store/format.js';
 import type { Layout } from '../classify/layout.js';
 import type { Property } from '../classify/properties.js';
 import { proxyFor, proxyOf } from '../observe/proxy.js';
@@ -53,7 +53,7 @@ export class ResolvedFrame {
   /** The `bytes` of the result are not copied, so they change when the dictionary does. */
   contents(handle: number): Contents {
     const { dictionary } = this;
-    const { kind, keys, flags, type, gained } = this.layoutOf(handle);
+    const { kind, keys, flags, type, lock: recordedLock, file } = this.layoutOf(handle);
     const { prototype } = type;
     const start = dictionary.position(handle);
     const end = start + dictionary.slots(handle);
@@ -63,14 +63,18 @@ export class ResolvedFrame {
       const bytes = hasBytes ? dictionary.cells.bytes.subarray(end * CELL_BYTES, end * CELL_BYTES + length) : undefined;
       return { kind, prototype, properties: [], members: [], bytes };
     }
-    const fields = keys.map((key, index) => ({ key, flags: flags[index], value: this.slot(start + index) }));
+    const { gained, staysUnlocked } = file?.exemptions.get(this.valueOf(handle) as object) ?? {};
+    const [lock, mask] = staysUnlocked ? [undefined, ~Flag.Permanent] : [recordedLock, ~0];
+    const fields = keys.map((key, index) => ({ key, flags: flags[index] & mask, value: this.slot(start + index) }));
     const members: unknown[] = [];
     for (let position = start + keys.length; position < end; position++) members.push(this.slot(position));
-    if (kind !== Kind.Table && kind !== Kind.Sparse) return { kind, prototype, properties: fields, members, gained };
+    if (kind !== Kind.Table && kind !== Kind.Sparse)
+      return { kind, prototype, properties: fields, members, lock, gained };
     const entries: Property[] = [];
     for (let at = kind === Kind.Sparse ? 2 : 0; at < members.length; at += 2) {
       entries.push({ key: String(members[at]), flags: 0, value: members[at + 1] });
     }
-    return { kind, prototype, properties: entries.concat(fields), members: kind === Kind.Sparse ? [members[1]] : [] };
+    const length = kind === Kind.Sparse ? [members[1]] : [];
+    return { kind, prototype, properties: entries.concat(fields), members: length, lock };
   }
 }

@@ -108,7 +108,7 @@ export class Restorer {
     const { policy } = layout;
     const object = resolved.valueOf(handle) as object;
     // An object that was rebuilt for a file has yet to be given its constant fields.
-    const writesConstants = layout.gained !== undefined;
+    const writesConstants = layout.file !== undefined;
     if (policy.mode === 'copy' || (policy.takesAsConstant(kind) && !writesConstants)) return true;
     if (kind === Kind.Cell) {
       const value = resolved.slot(resolved.dictionary.position(handle));

@@ -1,12 +1,20 @@
-import { Flag, hasFields, HOLE, Kind } from '../../store/format.js';
+import { Flag, hasFields, HOLE, Kind, type Lock } from '../../store/format.js';
 import { byteLengthOf, bytesOf } from '../classify/byte-range.js';
 import { addKey, mapMethods, setMethods } from '../classify/foreign-proxies.js';
+import { classOf, classWith } from '../classify/class-info.js';
+import { noteClassRestored } from '../classify/class-versions.js';
 import { memberAt, readMembers } from '../classify/members.js';
 import type { Policy } from '../classify/policy.js';
 import { descriptorOf, hasGetter, isAccessor, isIndex, type Property } from '../classify/properties.js';
 import { reportWrite } from '../observe/proxy.js';
 import type { TrackedValue } from '../observe/tracked.js';
 import { type Contents, recordedProperties } from './contents.js';
+
+const LOCKERS: Record<Lock, (object: object) => void> = {
+  frozen: Object.freeze,
+  sealed: Object.seal,
+  'non-extensible': Object.preventExtensions,
+};
 
 // Each function here writes only what differs: one needless `null` or `delete` can slow all objects of a shape several
 // times over. None runs a getter or a setter. Each returns false if the object refused, as a frozen one does.
@@ -16,7 +24,10 @@ export function writeContents(object: object, contents: Contents, policy: Policy
   if (!hasFields(contents.kind)) return membersFit;
   const prototypeFits = writePrototype(object, contents.prototype);
   const live = recordedProperties(object, contents.kind, policy).filter(({ key }) => !contents.gained?.has(key));
-  return writeProperties(object, live, contents.properties) && membersFit && prototypeFits;
+  const propertiesFit = writeProperties(object, live, contents.properties);
+  // Only an object that was loaded from a file, or spawned by a replay, can lack a lock that it had.
+  if (contents.lock && Object.isExtensible(object)) LOCKERS[contents.lock](object);
+  return propertiesFit && membersFit && prototypeFits;
 }
 
 export function writeMembers(object: object, { kind, members, bytes }: Contents): boolean {
@@ -33,6 +44,7 @@ export function writeMembers(object: object, { kind, members, bytes }: Contents)
 
 function writePrototype(object: object, prototype: object | null): boolean {
   if (Object.getPrototypeOf(object) === prototype) return true;
+  noteClassRestored(classOf(object), classWith(prototype));
   reportWrite(object, true);
   return Reflect.setPrototypeOf(object, prototype);
 }

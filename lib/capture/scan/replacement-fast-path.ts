@@ -100,6 +100,7 @@ export class ReplacementFastPath {
     if (this.nodes.objects.has(object)) return false;
     try {
       if (rawOf(object) !== object || Object.getPrototypeOf(object) !== layout.type.prototype) return false;
+      if (!Object.isExtensible(object)) return false;
     } catch {
       // A revoked proxy, or a window of another origin.
       return false;

@@ -12,6 +12,7 @@ import {
 import { writeText } from '../../store/text.js';
 import { bytesOf } from '../classify/byte-range.js';
 import { ClassInfo, classOf, nameOfFunction, ownValue } from '../classify/class-info.js';
+import { fingerprintOf } from '../classify/fingerprint.js';
 import { Layout } from '../classify/layout.js';
 import { memberAt, readMembers, readPairs } from '../classify/members.js';
 import { Policy } from '../classify/policy.js';
@@ -97,11 +98,12 @@ export function writeLeaf(nodes: Nodes, handle: number, names: ReadonlyMap<unkno
   writer.encodeCells(handle);
 }
 
-function writeShape(nodes: Nodes, handle: number, { type, viewType, givenName, policy, keys, flags }: Layout): void {
+function writeShape(nodes: Nodes, handle: number, layout: Layout): void {
+  const { type, viewType, lock, givenName, policy, keys, flags } = layout;
   const position = nodes.writer.allocate(handle, Kind.Shape, 0, SHAPE_HEADER + keys.length * 2);
   nodes.fillWith(handle, position, type.prototype ? nodes.leaf(handle, type) : Handle.Null);
   const slots = [
-    viewType,
+    viewType ?? lock,
     givenName,
     policy.root,
     policy.mode,
@@ -120,7 +122,13 @@ export function isA<T>(value: unknown, type: abstract new (...args: never[]) => 
   }
 }
 
-export type ExternalSlots = [type: External, name: string, givenName: string | undefined, detail: unknown];
+export type ExternalSlots = [
+  type: External,
+  name: string,
+  givenName: string | undefined,
+  detail: unknown,
+  fingerprint?: number,
+];
 
 export function describeExternal(value: object | symbol, names: ReadonlyMap<unknown, string>): ExternalSlots {
   const givenName = names.get(value);
@@ -133,7 +141,8 @@ export function describeExternal(value: object | symbol, names: ReadonlyMap<unkn
     if (value instanceof Accessor) return [External.Accessor, '', undefined, undefined];
     if (value instanceof ClassInfo) {
       const className = names.get(value.prototype) ?? names.get(ownValue(value.prototype!, 'constructor'));
-      return [value.isBuiltIn ? External.BuiltIn : External.Class, value.name, className, value.hasPrivate];
+      if (value.isBuiltIn) return [External.BuiltIn, value.name, className, value.hasPrivate];
+      return [External.Class, value.name, className, value.hasPrivate, fingerprintOf(value)];
     }
     const info = classOf(value);
     if (info.kind === Kind.Buffer)

@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
 import { describeBytes } from '../../base/errors.js';
+import { enginesIn } from '../../recording/origin.js';
+import type { History } from '../../recording/recording.js';
 import { printable, secondsAt } from '../../recording/text/printable.js';
-import type { Crash, Loss, PathCost, ReadOptions, Recording } from '../../recording/types.js';
+import type { Crash, Loss, PathCost, ReadOptions } from '../../recording/types.js';
 import { openRecording, readingCommand } from './arguments.js';
 import { print, printJson } from './terminal.js';
 
@@ -15,13 +17,14 @@ interface Summary {
   tickRate: number;
   bytes: number;
   label: string | null;
+  engines: string[];
   crash: Crash | null;
   lost: readonly Loss[];
   costs: PathCost[];
 }
 
 export function addInfo(program: Command): void {
-  readingCommand(program, 'info', 'show the frames, duration, label, crash and costliest paths')
+  readingCommand(program, 'info', 'show the frames, duration, label, engine, crash and costliest paths')
     .argument('<file>', 'a .tickback file')
     .option('--json', 'print JSON')
     .action((file: string, flags: ReadOptions & { json?: boolean }) => {
@@ -30,7 +33,7 @@ export function addInfo(program: Command): void {
     });
 }
 
-function summarize(recording: Recording): Summary {
+function summarize(recording: History): Summary {
   const { first, last, tickRate, bytes, label = null, crash = null, lost } = recording;
   const inside = lost.filter(({ from = -1 }) => from > first && from < last);
   const frames = inside.reduce((count, { from, to }) => count - (to! - from! + 1), last - first + 1);
@@ -43,13 +46,14 @@ function summarize(recording: Recording): Summary {
     tickRate,
     bytes,
     label,
+    engines: enginesIn(recording.source.origin, first, last),
     crash,
     lost,
     costs: recording.costs().slice(0, COSTS_SHOWN),
   };
 }
 
-function linesOf({ first, last, frames, tickRate, bytes, label, crash, costs }: Summary): string[] {
+function linesOf({ first, last, frames, tickRate, bytes, label, engines, crash, costs }: Summary): string[] {
   const calls = crash?.stack?.split('\n').filter((line) => /^\s+at |@/.test(line)) ?? [];
   const share = (cost: PathCost): string => `${Math.round((cost.bytes / bytes) * 100)}%`.padStart(4);
   return [
@@ -57,6 +61,7 @@ function linesOf({ first, last, frames, tickRate, bytes, label, crash, costs }: 
     `Duration  ${secondsAt(Math.max(0, last - first), tickRate)} at ${tickRate} ticks a second`,
     `Size      ${describeBytes(bytes)}`,
     `Label     ${label ?? 'none'}`,
+    `Engine    ${engines.join(', then ') || 'not recorded'}`,
     `Crash     ${crash ? `at frame ${crash.frame}, ${crash.name}: ${crash.message}` : 'none'}`,
     ...calls.map((line) => `            ${line.trim()}`),
     ...(costs.length > 0 ? ['', 'Costliest paths, estimated'] : []),

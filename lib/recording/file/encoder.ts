@@ -1,7 +1,9 @@
 import { type DeflateOptions, deflateSync } from 'fflate';
 import { ByteWriter } from '../../store/bytes.js';
 import type { Chunk } from '../../store/chunk.js';
+import type { Origin } from '../origin.js';
 import type { Crash } from '../types.js';
+import { encodeOrigin } from './origin-json.js';
 import { concat, RecordType, writeRecord } from './records.js';
 
 /** Keeps a file's description within what a reader accepts, however long an error's message is. */
@@ -30,6 +32,10 @@ export class Encoder {
       typeof value === 'string' ? value.slice(0, MAX_TEXT) : value,
     );
     return this.finish(RecordType.Info, new TextEncoder().encode(json));
+  }
+
+  origin(origin: Origin): Uint8Array {
+    return this.compress(RecordType.Origin, encodeOrigin(origin));
   }
 
   /** Ids start at 1. */

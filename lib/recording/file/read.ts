@@ -8,6 +8,7 @@ import { Ring } from '../../store/ring.js';
 import { History } from '../recording.js';
 import type { Crash, Loss, ReadOptions, Recording } from '../types.js';
 import type { Info } from './encoder.js';
+import { decodeOrigin } from './origin-json.js';
 import { readRecords, RecordType } from './records.js';
 import { blockCount, lazyChunk, Packed, type StoredChunk } from './stored-chunk.js';
 
@@ -47,6 +48,7 @@ export function toRecording(source: Uint8Array | ArrayBuffer | Recording): Recor
 export class Contents {
   readonly allPacked: Packed[] = [];
   private info: Info | undefined;
+  private origin: Packed | undefined;
   private readonly blocks = new Map<number, Packed>();
   private readonly chunks = new Map<number, StoredChunk>();
   private bytesNeeded = 0;
@@ -89,7 +91,8 @@ export class Contents {
     if (unread > 0)
       lost.push({ message: `The file is damaged or cut short: ${describeBytes(unread)} could not be read.` });
 
-    const source = { ring, bytes: bytes.length, tickRate: info?.tickRate ?? 60 };
+    const origin = this.origin && decodeOrigin(this.origin.bytes);
+    const source = { ring, bytes: bytes.length, tickRate: info?.tickRate ?? 60, origin };
     const history = new History(() => source);
     history.details = { label: info?.label, crash: info?.crash, lost };
     return history;
@@ -99,6 +102,7 @@ export class Contents {
     const input = new ByteReader(payload);
     this.checkSize((this.bytesNeeded += BYTES_PER_RECORD));
     if (type === RecordType.Info) this.info = readInfo(payload);
+    else if (type === RecordType.Origin) this.origin = this.packed(input);
     else if (type === RecordType.Block) this.takeBlock(input);
     else if (type === RecordType.Keyframe) this.takeKeyframe(input);
     else if (type === RecordType.Frames) this.takeFrames(input);

@@ -1,15 +1,22 @@
-import { describeBytes, TickbackError } from '../../base/errors.js';
+import { describeBytes, TickbackError, warn } from '../../base/errors.js';
 import { runSync, type Task } from '../../base/task.js';
+import { rootHandles } from '../../capture/restore/patch.js';
+import { ResolvedFrame } from '../../capture/restore/resolved-frame.js';
+import { boundValue } from '../../capture/restore/restore.js';
 import { MovingView, type Source } from '../../recording/frame-view.js';
 import { moveTo } from '../../recording/move-to.js';
 import type { History } from '../../recording/recording.js';
 import type { Recording } from '../../recording/types.js';
 import { keyframeBytes } from '../../store/chunk.js';
 import { CONSTANTS } from '../../store/format.js';
-import { Branch } from '../branch.js';
+import { Branch, type Past } from '../branch.js';
 import { Discarded } from '../discarded.js';
+import { Provenance } from '../provenance.js';
 import type { Recorder } from '../recorder.js';
 import type { Timeline } from '../timeline.js';
+import { FileLayouts } from './file-layouts.js';
+import { describeDeleted, describeKept, exemptGainedFields, setupWithout } from './gained-fields.js';
+import { LookAlikes } from './look-alikes.js';
 import { Matcher } from './matcher.js';
 import { Rebuilder } from './rebuilder.js';
 import { LoadValidator } from './validator.js';
@@ -37,26 +44,47 @@ export function* branchOf(recorder: Recorder, recording: Recording, onFrame?: (f
 
 /** Finds a live value for every node of a history from another process. */
 function* importRecording(recorder: Recorder, source: Source, onFrame?: (frame: number) => void): Task<Branch> {
-  const { settings } = recorder;
-  const { first, last } = source.ring;
+  const { settings, branch: old, isEmpty } = recorder;
+  const { roots, names, setup, maxBytes } = settings;
+  const { ring, origin } = source;
+  const { first, last } = ring;
   const view = new MovingView(source);
-  const matcher = new Matcher(view, yield* recorder.capturePresent(), settings.names);
-  // A game that has just started is most like the first frame, but the last is the one that it will show.
-  yield* matcher.matchFrame(first, false);
-  yield* matcher.matchFrame(last, true);
-  yield* matcher.matchFrame(first, true);
-  yield* new LoadValidator(view, matcher, settings.roots).run(onFrame);
+  const isUnplayed = !setup.usesLoop && old.ring.last <= 0 && !old.provenance.file;
+  const matcher = new Matcher(view, yield* recorder.capturePresent(), settings, isUnplayed);
+  yield* matcher.matchAll();
+  const layouts = new FileLayouts(view.reader, matcher.values, roots);
+  const lookAlikes = new LookAlikes(matcher, layouts, names);
+  const validator = new LoadValidator(view, matcher, layouts, lookAlikes, roots);
+  yield* validator.run(onFrame);
+  for (const frame of new Set([first, last])) yield* lookAlikes.checkConstants(yield* moveTo(view, frame));
 
-  const rebuilder = new Rebuilder(matcher.values);
-  const { cursor } = yield* moveTo(view, last);
+  const past = yield* pastOf(view, new Rebuilder(matcher.values, validator.lockedLate, maxBytes), maxBytes);
+  // The game's setup has to be noted before the file's state replaces it.
+  setup.noteFrame(isEmpty);
+  const { kept, undecided } = yield* exemptGainedFields(matcher, layouts, settings, origin?.setup);
+  const doubts = [...lookAlikes.lines(), ...(undecided.size > 0 ? [describeDeleted(undecided)] : [])];
+  const file = { last, setup: origin?.setup ?? setupWithout(setup.all, kept), doubts };
+  const known = origin ?? { engines: [{ from: first }], firstPlayedId: matcher.firstPlayedId };
+  const branch = yield* Branch.from(settings, { ...past, provenance: new Provenance(setup, known, last, file) });
+  if (kept.size > 0) warn(describeKept(kept, origin ? undefined : first));
+  lookAlikes.warn();
+  return branch;
+}
+
+/** The frames up to the one that the view holds, and that frame's live values. */
+function* pastOf(view: MovingView, rebuilder: Rebuilder, maxBytes: number): Task<Omit<Past, 'provenance'>> {
+  const { cursor, frame: last } = view;
   const { dictionary } = cursor;
   const values: unknown[] = [...CONSTANTS];
   while (values.length < dictionary.rowCount) yield void values.push(rebuilder.valueOf(dictionary, values.length));
+  rebuilder.keepAll();
+  // Reading a binding's copy can fail too, and a restore does that only after it has written the objects.
+  const resolved = ResolvedFrame.of(dictionary, values);
+  for (const handle of rootHandles(resolved)) yield void boundValue(resolved, handle);
   const keyframe = cursor.keyframe();
-  if (keyframeBytes(keyframe) > settings.maxBytes) {
+  if (keyframeBytes(keyframe) > maxBytes) {
     const message = `One frame of this recording takes ${describeBytes(keyframeBytes(keyframe))}, which is more than maxBytes. Raise maxBytes.`;
     throw new TickbackError('STATE_TOO_LARGE', message);
   }
-  const objects = { last, valueOf: rebuilder.valueOf.bind(rebuilder) };
-  return yield* Branch.from(settings, { ring: cursor.ringSoFar(), keyframe, values, objects });
+  return { ring: cursor.ringSoFar(), keyframe, values, objects: { last, valueOf: rebuilder.valueOf.bind(rebuilder) } };
 }

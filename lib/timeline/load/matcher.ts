@@ -1,130 +1,228 @@
 import type { Task } from '../../base/task.js';
 import type { Capture } from '../../capture/capture.js';
-import { ClassInfo, classWith, ownValue } from '../../capture/classify/class-info.js';
+import type { Layout } from '../../capture/classify/layout.js';
 import type { MovingView } from '../../recording/frame-view.js';
 import { moveTo } from '../../recording/move-to.js';
-import { External, Handle, hasFields, hasShape, isBinary, Kind } from '../../store/format.js';
-import { type Entry, type ExternalInfo, Node, NodeReader, type Value } from '../../store/node-reader.js';
+import { Handle, hasFields, hasShape, isBinary, Kind } from '../../store/format.js';
+import { type Entry, Node, NodeReader, type Value } from '../../store/node-reader.js';
+import type { Settings } from '../settings.js';
+import { haveSameValues, isFrozen, isWritten, matchFrozen, matchUnchanged } from './by-value.js';
+import { Externals, type Sides } from './externals.js';
+import { type Holders, holdersIn } from './holders.js';
+import { isSmallData, Steadiness } from './steadiness.js';
 
-/** A name of this length or less is assumed to be minified, and so is not used for matching. */
-export const MAX_MINIFIED = 2;
 const ENTRIES_PER_STEP = 1024;
+/** A constant is made of at most this many objects. */
+const MAX_CONSTANT_NODES = 32;
 
-/** Pairs the nodes of a file's frames with the live game's, first by the `names` option and then by path. */
-export class Matcher {
-  /** By the file's ids: the live value of each node that has one. */
+/** A matched object that has keys which its node lacks. */
+export interface WiderObject {
+  readonly object: object;
+  readonly liveLayout: Layout;
+  /** Every layout that its node has in the file. The validator fills this in. */
+  readonly fileLayouts: Set<Layout>;
+}
+
+type Pair = [node: Node, partner: Node];
+
+/** Pairs the nodes of a file's frames with the live game's: by the `names` option, by value, and by path. */
+export class Matcher implements Sides {
+  readonly file: NodeReader;
+  readonly live: NodeReader;
   readonly values = new Map<number, unknown>();
-  /** Each matched object's shape in the file, and the object's live keys. */
-  readonly pairs: { id: number; shapeId: number; keys: readonly PropertyKey[] }[] = [];
-  /** The ids of minified classes whose paths lead to two different live classes. */
-  readonly ambiguous = new Set<number>();
-  readonly byGivenName: ReadonlyMap<string, unknown>;
-  private readonly file: NodeReader;
-  private readonly live: NodeReader;
+  readonly externals: Externals;
+  readonly steadiness = new Steadiness();
+  /** By the file's ids. */
+  readonly wider = new Map<number, WiderObject>();
+  liveHolders = new Map<Node, Holders>();
+  /** Nodes from this id on were made by play. */
+  firstPlayedId = Infinity;
   private readonly taken = new Set<unknown>();
-  private readonly guessed = new Set<number>();
+  private readonly rootObjects: ReadonlySet<unknown>;
 
+  /** `isUnplayed` is true for a game that has run no update. */
   constructor(
     private readonly view: MovingView,
     readonly present: Capture,
-    names: ReadonlyMap<unknown, string>,
+    private readonly settings: Settings,
+    private readonly isUnplayed: boolean,
   ) {
     this.file = view.reader;
     this.live = new NodeReader(present.dictionary);
-    this.byGivenName = new Map([...names].map(([value, name]) => [name, value]));
+    this.externals = new Externals(this, settings.names);
+    this.rootObjects = new Set([...settings.roots.values()].map((root) => root.binding ?? root.current));
   }
 
-  *matchFrame(frame: number, matchesObjects: boolean): Task<void> {
-    yield* moveTo(this.view, frame);
-    yield* this.matchHere(matchesObjects);
+  /** A game that has just started is most like the first frame, but the last is the one that it will show. */
+  *matchAll(): Task<void> {
+    const { view } = this;
+    const { ring, origin } = view.source;
+    yield* this.steadiness.measure(view);
+    this.liveHolders = yield* holdersIn(this.live);
+    yield* moveTo(view, ring.first);
+    this.firstPlayedId = origin?.firstPlayedId ?? this.file.dictionary.nextId;
+    yield* this.walkFrame(false);
+    if (this.isUnplayed) yield* matchUnchanged(this, this.liveHolders);
+    for (const frame of new Set([ring.last, ring.first])) {
+      yield* moveTo(view, frame);
+      if (this.isUnplayed && frame !== ring.first) yield* matchUnchanged(this, this.liveHolders);
+      yield* this.walkFrame(true);
+      yield* matchFrozen(this, this.liveHolders);
+    }
   }
 
-  /** Walks the frame that the view holds. Without `matchesObjects` it only learns classes, functions and host objects. */
-  *matchHere(matchesObjects: boolean): Task<void> {
+  /** Walks the file's current frame. Without `matchesObjects` it only learns classes, functions and host objects. */
+  *walkFrame(matchesObjects: boolean): Task<void> {
     const { file, live } = this;
-    const queue = [[file.value(Handle.Roots), live.value(Handle.Roots)] as [Node, Node]];
+    const queue = [[file.value(Handle.Roots), live.value(Handle.Roots)] as Pair];
     const seen = new Set<Node>();
     for (const [node, candidate] of queue) {
-      if (file.kind(node) === Kind.External) this.matchExternal(node, candidate);
+      if (file.kind(node) === Kind.External) this.externals.matchAtPath(node, candidate);
       if (!hasShape(file.kind(node)) || seen.has(node)) continue;
       const partner = this.partnerOf(node) ?? candidate;
-      if (!this.fits(node, partner, matchesObjects)) continue;
+      if (!this.fits(node, partner, !matchesObjects)) continue;
       seen.add(node);
       if (matchesObjects && !this.take(node, partner)) continue;
       yield* this.pairChildren(node, partner, queue);
     }
   }
 
-  /** What the `names` option gives for an external node, in the form that the node stands for. */
-  named({ type, givenName }: ExternalInfo): unknown {
-    const value = givenName === undefined ? undefined : this.byGivenName.get(givenName);
-    if (type !== External.Class || value === undefined) return value;
-    return classWith((typeof value === 'function' ? ownValue(value, 'prototype') : value) as object);
-  }
-
-  private liveValue(node: Node): unknown {
-    return this.present.nodes.values[node.handle];
-  }
-
   /** The live node of an object that is matched already, or that has a given name. */
-  private partnerOf(node: Node): Node | undefined {
+  partnerOf(node: Node): Node | undefined {
     const { givenName } = this.file.shape(node);
-    const object = this.values.get(node.id) ?? (givenName === undefined ? undefined : this.byGivenName.get(givenName));
+    const object =
+      this.values.get(node.id) ?? (givenName === undefined ? undefined : this.externals.byGivenName.get(givenName));
     const handle = this.present.nodes.objects.get(object as object);
     return handle === undefined ? undefined : (this.live.value(handle) as Node);
   }
 
-  private fits(node: Node, partner: Node, isLater: boolean): boolean {
+  isTaken(partner: Node): boolean {
+    return this.taken.has(this.liveObject(partner));
+  }
+
+  isRoot(object: unknown): boolean {
+    return this.rootObjects.has(object);
+  }
+
+  /**
+   * Matches a node with a live object that will need no write, and what the node holds with what the object holds.
+   * With `frozen`, only frozen objects must be equal. With `data`, all must be, and be plain data. It matches all or none.
+   */
+  takeEqual(node: Node, partner: Node, rule: 'frozen' | 'data'): boolean {
+    const { file, live } = this;
+    const partners = new Map([[node, partner]]);
+    const used = new Set([partner]);
+    for (const [ours, theirs] of partners) {
+      if (file.kind(ours) === Kind.External) {
+        if (this.externals.matchAtPath(ours, theirs)) continue;
+        return false;
+      }
+      if (!this.isAvailable(ours, theirs)) return false;
+      if (this.values.has(ours.id) || (rule === 'frozen' && !isFrozen(live, theirs))) continue;
+      if (rule === 'data' && (partners.size > MAX_CONSTANT_NODES || !this.isPlainData(theirs))) return false;
+      if (!this.areLockedAlike(ours, theirs) || !haveSameValues(file, ours, live, theirs)) return false;
+      for (let index = 0; index < file.entryCount(ours); index++) {
+        const [child, liveChild] = [file.entry(ours, index).value, live.entry(theirs, index).value as Node];
+        if (!(child instanceof Node) || partners.get(child) === liveChild) continue;
+        if (partners.has(child) || used.has(liveChild)) return false;
+        partners.set(child, liveChild);
+        used.add(liveChild);
+      }
+    }
+    for (const [ours, theirs] of partners) if (hasShape(file.kind(ours))) this.assign(ours, theirs);
+    return true;
+  }
+
+  private liveObject(partner: Node): object {
+    return this.present.nodes.values[partner.handle] as object;
+  }
+
+  private fits(node: Node, partner: Node, isFirstPass: boolean): boolean {
     const { file, live } = this;
     if (familyOf(file.kind(node)) !== familyOf(live.kind(partner))) return false;
     const [ours, theirs] = [file.shape(node), live.shape(partner)];
     if (theirs.givenName !== undefined && ours.givenName !== undefined && ours.givenName !== theirs.givenName)
       return false;
-    if (!ours.prototype || !theirs.prototype) return !ours.prototype && !theirs.prototype;
-    const info = file.external(ours.prototype);
-    const liveInfo = live.external(theirs.prototype);
-    const liveClass = this.liveValue(theirs.prototype);
-    const { id } = ours.prototype;
-    const known = this.values.get(id) ?? this.named(info);
-    const isGuess =
-      info.name !== liveInfo.name &&
-      info.type === External.Class &&
-      liveInfo.type === External.Class &&
-      eitherMinified(info, liveInfo);
-    const looksAlike = isGuess
-      ? mostlyShared(ours.keys, theirs.keys)
-      : info.name === liveInfo.name && info.type === liveInfo.type;
-    if (known && known !== liveClass && looksAlike && !isLater && this.guessed.has(id)) this.ambiguous.add(id);
-    if (known) return known === liveClass || (info.type === External.BuiltIn && looksAlike);
-    if (!looksAlike || (isGuess && this.taken.has(liveClass))) return false;
-    if (isGuess) this.guessed.add(id);
-    this.values.set(id, liveClass);
-    this.taken.add(liveClass);
+    return this.externals.matchClass(ours, theirs, isFirstPass);
+  }
+
+  /** Whether the two are matched with each other, or could be. */
+  private isAvailable(node: Node, partner: Node): boolean {
+    if (this.values.has(node.id)) return this.values.get(node.id) === this.liveObject(partner);
+    if (this.isTaken(partner) || !this.fits(node, partner, false) || !isWritten(this.file, node)) return false;
+    return (
+      (this.partnerOf(node) ?? partner) === partner &&
+      (!isBinary(this.file.kind(node)) || this.sameBytes(node, partner))
+    );
+  }
+
+  /** Older files do not show that an array or an empty object is frozen. */
+  private areLockedAlike(node: Node, partner: Node): boolean {
+    const isUnknown = !this.view.source.origin && this.file.fieldCount(node) === 0;
+    return (
+      isUnknown || isFrozen(this.file, node) === isFrozen(this.live, partner) || this.isRoot(this.liveObject(partner))
+    );
+  }
+
+  /** Returns whether the walk goes on into the node's children. */
+  private take(node: Node, partner: Node): boolean {
+    const { file, live } = this;
+    const object = this.liveObject(partner);
+    if (this.values.has(node.id)) return this.values.get(node.id) === object;
+    if (!isWritten(file, node)) return true;
+    if (this.taken.has(object)) return false;
+    if (isFrozen(live, partner)) return this.takeEqual(node, partner, 'frozen');
+    if (isBinary(file.kind(node)) && !this.sameBytes(node, partner)) return false;
+    if (this.mayBeOtherConstant(node, partner)) return false;
+    // Freezing the game's own object could not be undone, and a sealed object can take no new key.
+    if (this.isRoot(object) || (!isFrozen(file, node) && this.hasRoomFor(node, partner))) this.assign(node, partner);
     return true;
   }
 
-  /** Returns whether the walk goes on into its children. */
-  private take(node: Node, partner: Node): boolean {
-    const { file, live } = this;
-    const object = this.liveValue(partner) as object;
-    if (this.values.has(node.id)) return this.values.get(node.id) === object;
-    const { mode, givenName } = file.shape(node);
-    const kind = file.kind(node);
-    // The rewind's copies and a store's old states are never written, so the file's get objects of their own.
-    if (kind !== Kind.Cell && (mode === 'copy' || mode === 'immutable')) return true;
-    const belongsElsewhere =
-      this.taken.has(object) ||
-      (givenName === undefined && live.shape(partner).givenName !== undefined && !this.sameValues(node, partner));
-    if (
-      belongsElsewhere ||
-      (isBinary(kind) ? !this.sameBytes(node, partner) : Object.isFrozen(object) && !this.sameValues(node, partner))
-    )
-      return false;
+  private assign(node: Node, partner: Node): void {
+    const object = this.liveObject(partner);
     this.values.set(node.id, object);
     this.taken.add(object);
-    const keys = this.present.nodes.layoutOf(partner.handle).keys;
-    this.pairs.push({ id: node.id, shapeId: file.dictionary.id(file.dictionary.shape(node.handle)), keys });
+    const liveLayout = this.present.nodes.layoutOf(partner.handle);
+    const { keys } = this.file.shape(node);
+    const isWider = liveLayout.keys.some((key, index) => key !== keys[index] && !keys.includes(key as string));
+    if (isWider && liveLayout.kind === Kind.Object)
+      this.wider.set(node.id, { object, liveLayout, fileLayouts: new Set() });
+  }
+
+  /** Whether a live object has a name that the node lacks, or comes from the setup while the node took its place in play. */
+  private mayBeOtherConstant(node: Node, partner: Node): boolean {
+    const { file, live, steadiness } = this;
+    const object = this.liveObject(partner);
+    if (file.shape(node).givenName !== undefined) return false;
+    if (live.shape(partner).givenName !== undefined)
+      return !haveSameValues(file, node, live, partner) || (steadiness.hasChanged(node.id) && !this.isRoot(object));
+    if (node.id < this.firstPlayedId || !steadiness.isSteady(node.id) || this.isRoot(object)) return false;
+    const isFromSetup = this.isUnplayed || this.settings.setup.includes(object);
+    return isFromSetup && this.holdsOnlyData(partner) && !this.takeEqual(node, partner, 'data');
+  }
+
+  /** Whether a rebuilt object would be as good as this live one: it has no hidden or ignored state. */
+  private isPlainData(partner: Node): boolean {
+    const { live } = this;
+    if (!isSmallData(live.dictionary, partner.handle)) return false;
+    const { isOrdinary, type } = this.present.nodes.layoutOf(partner.handle);
+    return (isOrdinary || isFrozen(live, partner)) && !type.hasPrivate;
+  }
+
+  private holdsOnlyData(partner: Node): boolean {
+    const nodes = new Set([partner]);
+    for (const node of nodes) {
+      if (this.live.kind(node) === Kind.External) continue;
+      if (nodes.size > MAX_CONSTANT_NODES || !this.isPlainData(node)) return false;
+      for (const { value } of entriesOf(this.live, node)) if (value instanceof Node) nodes.add(value);
+    }
     return true;
+  }
+
+  private hasRoomFor(node: Node, partner: Node): boolean {
+    const { lock, keys } = this.live.shape(partner);
+    return !lock || this.file.shape(node).keys.every((key) => key instanceof Node || keys.includes(key));
   }
 
   /** Whether two views or buffers have the same length, and two views the same offset in the same buffer. */
@@ -138,17 +236,7 @@ export class Matcher {
     return fits && this.take(buffer, liveBuffer);
   }
 
-  /** A frozen or named object must not be written, so it matches only a node that has its values already. */
-  private sameValues(node: Node, partner: Node): boolean {
-    const [ours, theirs] = [entriesOf(this.file, node), entriesOf(this.live, partner)];
-    const same = (a: unknown, b: unknown): boolean => (a instanceof Node ? b instanceof Node : Object.is(a, b));
-    return (
-      ours.length === theirs.length &&
-      ours.every(({ key, value }, index) => same(key, theirs[index].key) && same(value, theirs[index].value))
-    );
-  }
-
-  private *pairChildren(node: Node, partner: Node, queue: [Node, Node][]): Task<void> {
+  private *pairChildren(node: Node, partner: Node, queue: Pair[]): Task<void> {
     const { file, live } = this;
     const kind = file.kind(node);
     const pair = (ours: Value, theirs: Value): unknown =>
@@ -173,37 +261,11 @@ export class Matcher {
       pair(entry.value, other?.value);
     }
   }
-
-  private matchExternal(node: Node, partner: Node): void {
-    if (this.values.has(node.id) || this.live.kind(partner) !== Kind.External) return;
-    const [ours, theirs] = [this.file.external(node), this.live.external(partner)];
-    const value = this.liveValue(partner);
-    if (
-      this.named(ours) !== undefined ||
-      ours.type !== theirs.type ||
-      ours.detail !== theirs.detail ||
-      value instanceof ClassInfo
-    )
-      return;
-    // A field that holds `idle` now may have held `chase`, so the functions must have the same name too.
-    const isRenamed = ours.name !== theirs.name;
-    if (isRenamed && (!eitherMinified(ours, theirs) || theirs.givenName !== undefined || this.taken.has(value))) return;
-    this.values.set(node.id, value);
-    this.taken.add(value);
-  }
 }
 
-function familyOf(kind: Kind): Kind {
+/** The kinds that one object can move between. */
+export function familyOf(kind: Kind): Kind {
   return kind === Kind.Table ? Kind.Object : kind === Kind.Sparse ? Kind.Array : kind;
-}
-
-function eitherMinified(a: ExternalInfo, b: ExternalInfo): boolean {
-  return Math.min(a.name.length, b.name.length) <= MAX_MINIFIED;
-}
-
-function mostlyShared(a: readonly unknown[], b: readonly unknown[]): boolean {
-  const [ours, theirs] = [a, b].map((keys) => keys.filter((key) => typeof key === 'string'));
-  return ours.filter((key) => theirs.includes(key)).length * 4 >= ours.length * 3;
 }
 
 function entriesOf(reader: NodeReader, node: Node): Entry[] {

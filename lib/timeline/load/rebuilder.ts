@@ -3,27 +3,65 @@ import { TrackedValue } from '../../capture/observe/tracked.js';
 import { damaged } from '../../store/bytes.js';
 import { emptyOf } from '../../store/detach.js';
 import type { Dictionary } from '../../store/dictionary.js';
-import { CELL_BYTES, hasShape, isObjectKind, Kind } from '../../store/format.js';
+import { CELL_BYTES, hasShape, isBinary, isObjectKind, Kind } from '../../store/format.js';
 import { readText } from '../../store/text.js';
 import { createView } from '../../store/views.js';
 
-/** Gives a file's nodes their live values: the matched ones, and for the rest an empty object that a restore fills. */
+/** About what the heap spends on a rebuilt object and its entry in a Map, and on each of its slots. */
+const OBJECT_BYTES = 96;
+const SLOT_BYTES = 24;
+/** Each of the two generations of rebuilt objects may take this share of `maxBytes`. */
+const GENERATION_SHARE = 1 / 8;
+
+/**
+ * Gives a file's nodes their live values: the matched ones, and for the rest an empty object that a restore fills.
+ * An object is built when a frame first needs it. A file can hold more than fits in memory, so those that have not been
+ * needed for longest are forgotten, and are built anew if their frame is visited again.
+ */
 export class Rebuilder {
-  /** By id. An object is built when a frame first needs it, and is the same one from then on. */
-  constructor(private readonly values: Map<number, unknown>) {}
+  /** By id. When `recent` is full it replaces `older`. */
+  private recent = new Map<number, unknown>();
+  private older = new Map<number, unknown>();
+  private recentBytes = 0;
+
+  /** `matched` is by id. The nodes in `lockedLate` get objects that stay unlocked. */
+  constructor(
+    private readonly matched: Map<number, unknown>,
+    private readonly lockedLate: ReadonlySet<number>,
+    private readonly maxBytes: number,
+  ) {}
 
   valueOf(dictionary: Dictionary, handle: number): unknown {
     const kind = dictionary.kind(handle);
     if (kind === Kind.Text) return readText(dictionary, handle);
     if (kind === Kind.BigInt) return BigInt(readText(dictionary, handle));
     const id = dictionary.id(handle);
-    if (!hasShape(kind) || this.values.has(id)) return this.values.get(id);
-    const layout = this.values.get(dictionary.id(dictionary.shape(handle))) as Layout;
+    const known = this.matched.get(id) ?? this.recent.get(id);
+    if (known !== undefined || !hasShape(kind)) return known;
+    const layout = this.matched.get(dictionary.id(dictionary.shape(handle))) as Layout;
     if (layout.policy.mode === 'copy') return undefined;
+    const object = this.older.get(id) ?? this.rebuild(dictionary, handle, layout);
+    this.recent.set(id, object);
+    this.recentBytes += OBJECT_BYTES + dictionary.size(handle) * (isBinary(kind) ? CELL_BYTES : SLOT_BYTES);
+    // A generation holds at least a whole frame, so no object is forgotten while its frame is shown.
+    const frameBytes = dictionary.rowCount * OBJECT_BYTES + dictionary.cellCount * SLOT_BYTES;
+    if (this.recentBytes > Math.max(this.maxBytes * GENERATION_SHARE, frameBytes))
+      [this.older, this.recent, this.recentBytes] = [this.recent, new Map(), 0];
+    return object;
+  }
+
+  /** Never forgets the objects that have been built so far. */
+  keepAll(): void {
+    for (const [id, object] of [...this.older, ...this.recent]) this.matched.set(id, object);
+    [this.older, this.recent, this.recentBytes] = [new Map(), new Map(), 0];
+  }
+
+  private rebuild(dictionary: Dictionary, handle: number, layout: Layout): object {
+    const { kind, type, file } = layout;
     const object = this.build(dictionary, handle, layout);
-    if (kind !== Kind.Cell && Object.getPrototypeOf(object) !== layout.type.prototype)
-      Object.setPrototypeOf(object, layout.type.prototype);
-    this.values.set(id, object);
+    if (kind !== Kind.Cell && Object.getPrototypeOf(object) !== type.prototype)
+      Object.setPrototypeOf(object, type.prototype);
+    if (this.lockedLate.has(dictionary.id(handle))) file!.exemptions.set(object, { staysUnlocked: true });
     return object;
   }
 

@@ -1,52 +1,52 @@
-import { TickbackError } from '../../base/errors.js';
+import { isObject } from '../../base/check.js';
 import type { Task } from '../../base/task.js';
-import { ROOT_TABLE } from '../../capture/capture.js';
-import { ClassInfo, classWith } from '../../capture/classify/class-info.js';
+import { ClassInfo, classOf, kindOf } from '../../capture/classify/class-info.js';
 import { Layout } from '../../capture/classify/layout.js';
-import { hasEnumerableKey } from '../../capture/classify/plan-layout.js';
-import { Policy } from '../../capture/classify/policy.js';
-import { COPIES } from '../../capture/copy.js';
-import { decoratedKey } from '../../capture/observe/tracked.js';
 import { Root } from '../../capture/root.js';
+import { isA } from '../../capture/scan/write-node.js';
 import type { MovingView } from '../../recording/frame-view.js';
 import { moveTo } from '../../recording/move-to.js';
-import { childrenOf, pathOf, topOf } from '../../recording/query/value-ref.js';
-import { walk } from '../../recording/query/walk.js';
+import { childrenOf, topOf } from '../../recording/query/value-ref.js';
 import { damaged } from '../../store/bytes.js';
 import { describeExternal, Reference } from '../../store/detach.js';
-import { External, FIRST_NODE, Flag, Handle, hasPairs, hasShape, holdsValues, Kind, Op } from '../../store/format.js';
+import { External, FIRST_NODE, Flag, Handle, hasShape, Kind, LOCKS, Op } from '../../store/format.js';
 import { Node, type NodeReader } from '../../store/node-reader.js';
-import { Externals } from './externals.js';
-import { noteGainedKeys } from './gained-keys.js';
-import type { Matcher } from './matcher.js';
+import { checkNode, checkSlot } from './check-node.js';
+import type { FileLayouts } from './file-layouts.js';
+import { Findings } from './findings.js';
+import type { LookAlikes } from './look-alikes.js';
+import { familyOf, type Matcher } from './matcher.js';
+import { type Mismatch, mismatchOf, unmatchedError } from './unmatched.js';
 
-/** Finding a problem's path takes a walk of its frame. */
-const MAX_PROBLEMS = 12;
+/** Finding a problem's path takes a walk of its frame. A load that has failed stops counting after so many nodes. */
+const MAX_WALKED = 2 ** 20;
 const NODES_PER_STEP = 256;
 
 /** Goes through every frame of a file, so that a load either has all that any seek will need, or fails before it starts. */
 export class LoadValidator {
+  /** The ids of the objects that were frozen or sealed after they were first recorded. */
+  readonly lockedLate = new Set<number>();
   private readonly reader: NodeReader;
-  private readonly externals: Externals;
-  private readonly problems = new Map<string, string>();
-  private readonly policies = new Map<string, Policy>();
-  private readonly layouts: Layout[] = [];
-  /** The ids of the objects whose keys changed at some time. */
-  private readonly reshaped = new Set<number>();
+  private readonly problems = new Findings<Mismatch>();
+  /** The ids of what has no match and was given a placeholder, since only a log or an argument held it. */
+  private readonly placeholders = new Map<number, Mismatch>();
+  /** By handle: the layout that its node had when it was last examined. */
+  private readonly lastLayouts: (Layout | undefined)[] = [];
   /** The nodes with lower ids have been examined. */
   private seenBelow = 0;
 
   constructor(
     private readonly view: MovingView,
     private readonly matcher: Matcher,
+    private readonly layouts: FileLayouts,
+    private readonly lookAlikes: LookAlikes,
     private readonly roots: ReadonlyMap<string, Root>,
   ) {
     this.reader = view.reader;
-    this.externals = new Externals(view.reader, matcher);
   }
 
   *run(onFrame?: (frame: number) => void): Task<void> {
-    const { view, reader } = this;
+    const { view, problems } = this;
     const { ring } = view.source;
     const { cursor } = view;
     yield* moveTo(view, ring.last);
@@ -54,27 +54,31 @@ export class LoadValidator {
     yield* moveTo(view, ring.first);
     for (const [name, cell] of this.rootsHere()) if (finalRoots.has(name)) this.checkRoot(name, cell);
 
-    const placed: number[] = [];
-    const opCost = (handle: number, _: number, op: number): void => {
-      if (op === Op.Reshape) this.reshaped.add(reader.dictionary.id(handle));
-      if (op === Op.Create || op === Op.Reshape || (op === Op.Splice && handle === Handle.Roots)) placed.push(handle);
+    const placed = new Set<number>();
+    /** Handle, position, handle, position. */
+    const written: number[] = [];
+    const opCost = (handle: number, _: number, op: number, position: number): void => {
+      if (op === Op.Create || op === Op.Reshape || handle === Handle.Roots) placed.add(handle);
+      else if (op === Op.Set) written.push(handle, position);
     };
     for (const chunk of ring.chunks) {
       if (chunk.last < ring.first) continue;
       const follows = chunk.first > ring.first && cursor.frame === chunk.first - 1;
       if (!follows) view.at(Math.max(chunk.first, ring.first));
       for (let isStart = true; isStart || cursor.frame < chunk.last; isStart = false) {
-        if (follows || !isStart) cursor.advance({ opCost });
-        view.frame = cursor.frame;
-        const handles = isStart ? Array.from({ length: reader.dictionary.rowCount }, (_, handle) => handle) : placed;
-        if (handles.length > 0) yield* this.examine(handles);
-        placed.length = 0;
-        yield onFrame?.(view.frame);
-        if (this.problems.size >= MAX_PROBLEMS) this.fail();
+        // A replay also needs the nodes that live for only a part of a frame, so each part is examined.
+        const op = follows || !isStart ? cursor.advance({ opCost }) : Op.End;
+        view.frame = op === Op.End ? cursor.frame : cursor.frame + 1;
+        if (isStart || cursor.frame === ring.last) yield* this.examineAll();
+        else if (placed.size > 0) yield* this.examine([...placed]);
+        this.checkWrites(written);
+        placed.clear();
+        written.length = 0;
+        yield onFrame?.(cursor.frame);
+        if (problems.located.length > 0 && problems.work > MAX_WALKED) throw unmatchedError(problems, false);
       }
     }
-    if (this.problems.size > 0) this.fail();
-    noteGainedKeys(this.matcher, this.layouts, this.reshaped);
+    if (problems.located.length > 0) throw unmatchedError(problems, true);
   }
 
   private rootsHere(): [string, Node][] {
@@ -82,8 +86,8 @@ export class LoadValidator {
     if (reader.dictionary.kind(Handle.Roots) !== Kind.Map || reader.dictionary.kind(Handle.Notes) !== Kind.Object)
       throw damaged('it has no roots');
     return childrenOf(reader, topOf(reader)).map(({ entry }) => {
-      const { key, value } = entry!;
-      if (typeof key !== 'string' || !(value instanceof Node) || reader.kind(value) !== Kind.Cell)
+      const { key, value, via } = entry!;
+      if (via !== 'key' || typeof key !== 'string' || !(value instanceof Node) || reader.kind(value) !== Kind.Cell)
         throw damaged('a root has no name');
       return [key, value];
     });
@@ -91,24 +95,28 @@ export class LoadValidator {
 
   /** The game holds a tracked root's own object, so a rebuilt object cannot replace it. */
   private checkRoot(name: string, cell: Node): void {
+    const { reader, problems } = this;
+    const { values } = this.matcher;
     const root = this.roots.get(name);
-    const value = this.reader.slotOf(cell, 0);
-    if (!root) this.problems.set(name, 'the game has no root of this name; track it before loading');
-    else if (
-      !root.binding &&
-      value instanceof Node &&
-      this.matcher.values.has(cell.id) &&
-      !this.matcher.values.has(value.id)
-    ) {
-      this.problems.set(
-        name,
-        `the file has ${this.reader.className(value) || 'an object'} here, which does not fit the game's root`,
-      );
+    const value = reader.slotOf(cell, 0);
+    const { frame } = this.view;
+    if (!root) problems.located.push({ cause: 'root', subject: '', path: name, frame });
+    else if (!root.binding && value instanceof Node && values.has(cell.id) && !values.has(value.id)) {
+      const subject = `the file has ${reader.className(value) || 'an object'} here, which`;
+      problems.located.push({ cause: 'rootType', subject, path: name, frame });
     }
   }
 
+  private *examineAll(): Task<void> {
+    const { dictionary } = this.reader;
+    const handles = Array.from({ length: dictionary.rowCount }, (_, handle) => handle);
+    const ids = handles.map((handle) => dictionary.id(handle)).filter((id) => id !== 0);
+    if (new Set(ids).size < ids.length) throw damaged('two nodes have one id');
+    yield* this.examine(handles);
+  }
+
   private *examine(handles: readonly number[]): Task<void> {
-    const { reader, matcher } = this;
+    const { reader } = this;
     const { dictionary } = reader;
     const nodesOf = (test: (kind: Kind) => boolean): Node[] =>
       handles
@@ -116,29 +124,83 @@ export class LoadValidator {
         .map((handle) => reader.value(handle) as Node);
     const objects = nodesOf(hasShape);
     if (objects.some((node) => node.handle === Handle.Roots || reader.kind(node) === Kind.Cell)) this.matchRoots();
-    for (const node of yield* this.externals.resolve(nodesOf((kind) => kind === Kind.External)))
-      yield* this.reportMissing(node);
+    yield* this.matchExternals(nodesOf((kind) => kind === Kind.External));
     for (const node of objects) {
       if (node.handle % NODES_PER_STEP === 0) yield;
-      const layout = this.layoutOf(node);
-      const members = dictionary.size(node.handle) - (holdsValues(layout.kind) ? layout.keys.length : 0);
-      const expected =
-        layout.kind === Kind.Object ? 0 : layout.kind === Kind.Cell || layout.kind === Kind.Date ? 1 : undefined;
-      const fits =
-        expected === undefined ? members >= 0 && !(hasPairs(layout.kind) && members % 2) : members === expected;
-      if (!fits || layout.kind !== reader.kind(node)) throw damaged('a node does not fit its shape');
-      if (node.id < this.seenBelow || matcher.values.has(node.id) || layout.policy.mode === 'copy') continue;
-      const { givenName } = reader.shape(node);
-      const named = givenName === undefined ? undefined : matcher.byGivenName.get(givenName);
-      if (typeof named === 'object' && named && Object.getPrototypeOf(named) === layout.type.prototype)
-        matcher.values.set(node.id, named);
-      else if (layout.type.hasPrivate)
-        yield* this.report(
-          (value) => value === node,
-          `an instance of ${layout.type.name} has #private fields, so it cannot be rebuilt; create it before loading`,
-        );
+      this.examineObject(node);
     }
     this.seenBelow = dictionary.nextId;
+    const known = this.problems.located.length;
+    yield* this.problems.locate(this.view);
+    for (const { node } of this.problems.located.slice(known)) this.placeholders.delete(node!.id);
+    yield* this.lookAlikes.locate(this.view);
+  }
+
+  /** What has no match is no loss if only a log or an argument holds it, so it gets a placeholder until its path is found. */
+  private *matchExternals(nodes: readonly Node[]): Task<void> {
+    const { reader, matcher, placeholders } = this;
+    const fresh = nodes.filter(({ id }) => id >= this.seenBelow || !matcher.values.has(id));
+    const missing = new Set(yield* matcher.externals.resolve(fresh, () => matcher.walkFrame(false)));
+    for (const node of missing) {
+      const info = reader.external(node);
+      const name = describeExternal(reader, node);
+      placeholders.set(node.id, mismatchOf(info, matcher.externals.isFindable(info)));
+      matcher.values.set(node.id, info.type === External.Symbol ? Symbol(name) : new Reference(name));
+    }
+    for (const node of nodes) {
+      const mismatch = placeholders.get(node.id);
+      const name = (): string => describeExternal(reader, node);
+      if (mismatch)
+        this.problems.add(
+          node,
+          mismatch,
+          reader.external(node).type === External.Class ? `the class ${name()}` : name(),
+        );
+      else if (!isA(matcher.values.get(node.id), Reference)) this.lookAlikes.checkExternal(node);
+    }
+  }
+
+  private examineObject(node: Node): void {
+    const { reader, matcher } = this;
+    const layout = this.layouts.layoutOf(node);
+    checkNode(reader, node, layout);
+    const before = node.id < this.seenBelow ? this.lastLayouts[node.handle] : undefined;
+    this.lastLayouts[node.handle] = layout;
+    if (before && familyOf(before.kind) !== familyOf(layout.kind)) throw damaged('a node changes its kind');
+    if (before && lockLevelOf(layout) > lockLevelOf(before)) this.leaveUnlocked(node);
+    matcher.wider.get(node.id)?.fileLayouts.add(layout);
+    if (matcher.values.has(node.id)) return checkKind(matcher.values.get(node.id), layout);
+    if (before || layout.policy.mode === 'copy') return;
+    const { givenName } = reader.shape(node);
+    const named = givenName === undefined ? undefined : matcher.externals.byGivenName.get(givenName);
+    if (typeof named === 'object' && named && Object.getPrototypeOf(named) === layout.type.prototype) {
+      checkKind(named, layout);
+      matcher.values.set(node.id, named);
+    } else if (layout.type.hasPrivate) this.problems.add(node, 'private', `an instance of ${layout.type.name}`);
+  }
+
+  /** A live object that is locked already could not go back to the earlier frames, so a rebuilt one takes its place. */
+  private leaveUnlocked(node: Node): void {
+    const { matcher } = this;
+    if (this.lockedLate.has(node.id)) return;
+    this.lockedLate.add(node.id);
+    const object = matcher.values.get(node.id) as object | undefined;
+    const isLocked = object !== undefined && !Object.isExtensible(object);
+    if (isLocked && (matcher.isRoot(object) || classOf(object).hasPrivate || this.reader.shape(node).givenName)) return;
+    if (isLocked) matcher.values.delete(node.id);
+    else if (object) this.layouts.exemptFromLocks(object);
+    this.lookAlikes.noteUnlocked(node);
+  }
+
+  private checkWrites(written: readonly number[]): void {
+    const { dictionary } = this.reader;
+    for (let at = 0; at < written.length; at += 2) {
+      const handle = written[at];
+      const index = written[at + 1] - dictionary.position(handle);
+      // A later op of the same frame may have moved or freed the node.
+      if (hasShape(dictionary.kind(handle)) && index >= 0 && index < dictionary.slots(handle))
+        checkSlot(dictionary, handle, this.lastLayouts[handle]!, index);
+    }
   }
 
   /** A root that an update added and later removed gets the default options if the game lacks it. */
@@ -147,83 +209,20 @@ export class LoadValidator {
     values.set(this.reader.dictionary.id(Handle.Roots), this.roots);
     for (const [name, cell] of this.rootsHere()) {
       if (!(values.get(cell.id) instanceof Root))
-        values.set(cell.id, this.roots.get(name) ?? new Root(name, undefined, this.policyFor(name, 'scan')));
+        values.set(cell.id, this.roots.get(name) ?? new Root(name, undefined, this.layouts.policyFor(name, 'scan')));
     }
   }
+}
 
-  private layoutOf(node: Node): Layout {
-    const { reader } = this;
-    const { values } = this.matcher;
-    const shape = reader.shape(node);
-    const id = reader.dictionary.id(reader.dictionary.shape(node.handle));
-    const known = values.get(id);
-    if (known instanceof Layout) return known;
-    if (known) throw damaged('two nodes have one id');
-    const found = shape.prototype ? values.get(shape.prototype.id) : classWith(null);
-    const type = found instanceof ClassInfo ? found : classWith(Object.prototype);
-    const properties = shape.keys.map((key, index) => {
-      const live =
-        key instanceof Node ? values.get(key.id) : shape.flags[index] & Flag.Decorated ? decoratedKey(key) : key;
-      return {
-        key: typeof live === 'string' || typeof live === 'symbol' ? live : Symbol(),
-        flags: shape.flags[index] & (Flag.Decorated * 2 - 1),
-      };
-    });
-    const policy = this.policyFor(shape.root, shape.mode);
-    const layout = new Layout({
-      ...shape,
-      kind: reader.kind(node),
-      type,
-      policy,
-      inherits: hasEnumerableKey(type.prototype),
-      properties,
-    });
-    layout.gained = new Set();
-    values.set(id, layout);
-    this.layouts.push(layout);
-    return layout;
-  }
+/** Grows with each thing that is done to an object for good. */
+function lockLevelOf({ lock, flags }: Layout): number {
+  const permanent = flags.filter((flag) => (flag & (Flag.Permanent | Flag.Decorated)) === Flag.Permanent).length;
+  return permanent + (lock ? LOCKS.length - LOCKS.indexOf(lock) : 0);
+}
 
-  private policyFor(root: string | undefined, mode: string | undefined): Policy {
-    if (mode === 'copy') return COPIES;
-    if (root === undefined) return ROOT_TABLE;
-    const live = this.roots.get(root)?.policy;
-    if (live && live !== COPIES) return mode === live.mode ? live : live.scanned;
-    if (!this.policies.has(root)) this.policies.set(root, new Policy('scan', {}, root));
-    return this.policies.get(root)!;
-  }
-
-  /** Something kept by reference has no match. That is no loss if only a log or an argument refers to it. */
-  private *reportMissing(external: Node): Task<void> {
-    const { reader } = this;
-    const { type } = reader.external(external);
-    const name = describeExternal(reader, external);
-    const isHolder = (node: Node): boolean => {
-      const shape = hasShape(reader.kind(node)) ? reader.shape(node) : undefined;
-      return node === external || shape?.prototype === external || shape?.keys.includes(external) === true;
-    };
-    yield* this.report(isHolder, `${type === External.Class ? `the class ${name}` : name} has no match in the game`);
-    this.matcher.values.set(external.id, type === External.Symbol ? Symbol(name) : new Reference(name));
-  }
-
-  private *report(isSought: (node: Node) => boolean, problem: string): Task<void> {
-    if (this.problems.size >= MAX_PROBLEMS) return;
-    for (const ref of walk(this.reader)) {
-      if (isSought(ref.value))
-        return void this.problems.set(pathOf(this.reader, ref), `${problem} (frame ${Math.max(this.view.frame, 0)})`);
-      yield;
-    }
-  }
-
-  private fail(): never {
-    const lines = [...this.problems].map(([path, problem]) => `\n  ${path}: ${problem}`).join('');
-    const more = this.problems.size >= MAX_PROBLEMS ? '\n  and perhaps more' : '';
-    const remedy =
-      "List classes, functions, symbols and assets in the names option of createRewind, in the game that records and in this one. Leave closures, an object's own getters and host objects out with the ignore option.";
-    throw new TickbackError(
-      'UNMATCHED',
-      `The recording does not fit this game, and nothing was changed:${lines}${more}\n${remedy}`,
-      { path: [...this.problems.keys()][0] },
-    );
-  }
+/** An id that was matched in one frame must stand for the same kind of thing in every other. */
+function checkKind(object: unknown, { kind }: Layout): void {
+  const isGames = isObject(object) && !isA(object, Layout) && !isA(object, ClassInfo);
+  if (!isGames || (kindOf(object, classOf(object)) ?? Kind.Object) !== familyOf(kind))
+    throw damaged('a node changes its kind');
 }

@@ -4,6 +4,7 @@ import { anEdit, applyEdit, createGraph, drift, Orc } from '../../capture/tangle
 import { createBot } from '../../../sandbox/platformer/game/bot.js';
 import { createPlatformer, names } from '../../../sandbox/platformer/game/index.js';
 import { differenceBetween, snapshot } from '../../support/snapshot.js';
+import { listenToWarnings } from './games.js';
 
 /** Records frame 0 and a frame for each step, in a rewind of its own. */
 function fileOf(state, steps = [], options = {}) {
@@ -40,6 +41,8 @@ const classNamed = (name) =>
       hp = 3;
     },
   })[name];
+
+const warnings = listenToWarnings();
 
 describe('load into another game', () => {
   test('writes in place, rebuilds what is missing with its class, and keeps sharing and cycles', () => {
@@ -119,6 +122,7 @@ describe('load into another game', () => {
     const { rewind } = play(player);
     rewind.load(tester.rewind.save());
     expect(player).toEqual({ mana: 7, x: 1 });
+    expect(warnings()).toContain('game.player.mana');
     expect(rewind.replay().ok).toBe(true);
     expect(player.mana).toBe(7);
   });
