@@ -7,7 +7,8 @@ export type Segment =
   | { readonly type: 'key'; readonly key: Literal }
   /** `#42` as the first segment is that node; `[#42]` is the entry, member or symbol key that is that node. */
   | { readonly type: 'node'; readonly id: number }
-  | { readonly type: 'all' };
+  /** `*`, or `[*npc]`. In a condition, a label stands for one member wherever it is used. */
+  | { readonly type: 'all'; readonly label?: string };
 
 export type Path = readonly Segment[];
 
@@ -58,11 +59,16 @@ function readBracketed(scanner: Scanner): Segment {
   const segment: Segment | undefined = literal
     ? { type: 'key', key: literal.value }
     : scanner.take('*')
-      ? { type: 'all' }
+      ? readLabel(scanner)
       : readNode(scanner);
   if (!segment) scanner.fail('an index, a quoted key, #id or *');
   if (!scanner.skipSpace().take(']')) scanner.fail('a closing bracket');
   return segment;
+}
+
+function readLabel(scanner: Scanner): Segment {
+  const label = scanner.match(ROOT_NAME);
+  return label ? { type: 'all', label } : { type: 'all' };
 }
 
 export function isIdentifier(text: string): boolean {
@@ -81,7 +87,7 @@ export function appendSegment(path: string, segment: Segment): string {
   const dot = path && '.';
   switch (segment.type) {
     case 'all':
-      return `${path}${dot}*`;
+      return segment.label ? `${path}[*${segment.label}]` : `${path}${dot}*`;
     case 'node':
       return path ? `${path}[#${segment.id}]` : `#${segment.id}`;
     case 'key':

@@ -1,9 +1,10 @@
 import { describe, TickbackError } from './errors.js';
+import { explainSlip } from './slips.js';
 
 const MAX_LENGTH = 65_536;
 const SPACE = /\s*/y;
 const QUOTED = /"(?:[^"\\]|\\[^])*"|'(?:[^'\\]|\\[^])*'/y;
-const ESCAPE = /\\(?:u([\da-fA-F]{4})|([^]))/g;
+const ESCAPE = /\\(?:(u[\da-fA-F]{4}|x[\da-fA-F]{2}|u\{(?:10|0?[\da-fA-F])?[\da-fA-F]{1,4}\})|([^]))/g;
 const ESCAPED: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t', b: '\b', f: '\f' };
 const BIGINT = /-?\d+n(?![\w$])/y;
 const NUMBER = /-?(?:0x[\da-f]+|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)(?![\w$])/iy;
@@ -45,7 +46,7 @@ export class Scanner {
 
   quoted(): string | undefined {
     const unescape = (_: string, code: string | undefined, letter: string): string =>
-      code ? String.fromCharCode(parseInt(code, 16)) : (ESCAPED[letter] ?? letter);
+      code ? String.fromCodePoint(parseInt(code.replace(/[ux{}]/g, ''), 16)) : (ESCAPED[letter] ?? letter);
     return this.match(QUOTED)?.slice(1, -1).replace(ESCAPE, unescape);
   }
 
@@ -67,13 +68,20 @@ export class Scanner {
 
   fail(expected: string): never {
     const place = this.at < this.text.length ? `at character ${this.at + 1}` : 'at its end';
-    this.refuse(`The ${this.subject} ${describe(this.text)} needs ${expected} ${place}.`);
+    const slip = explainSlip(this.text, this.at, this.subject === 'path');
+    this.reject(`needs ${expected} ${place}`, slip);
   }
 
-  private refuse(cause: string): never {
+  /** Refuses the text for a fault, such as `compares three values`. The default remedy is an example. */
+  reject(fault: string, remedy?: string): never {
+    this.refuse(`The ${this.subject} ${describe(this.text)} ${fault}.`, remedy);
+  }
+
+  private refuse(cause: string, remedy?: string): never {
     const isPath = this.subject === 'path';
     const example = isPath ? 'game.npcs[0].hp or game.items["iron key"]' : 'game.player.hp <= 0';
     const path = isPath && typeof this.text === 'string' ? this.text : undefined;
-    throw new TickbackError(isPath ? 'BAD_PATH' : 'BAD_CONDITION', `${cause} Write it like ${example}.`, { path });
+    const message = `${cause} ${remedy ?? `Write it like ${example}.`}`;
+    throw new TickbackError(isPath ? 'BAD_PATH' : 'BAD_CONDITION', message, { path });
   }
 }

@@ -8,6 +8,8 @@ export type ValueKind = 'object' | 'array' | 'map' | 'set' | 'date' | 'typed arr
 export interface ValueReader<Ref> {
   /** Undefined for a primitive, and for what is kept by reference. */
   kindOf(ref: Ref): ValueKind | undefined;
+  /** The name, index or Map key under which a child is held. */
+  keyOf(child: Ref): unknown;
   /** The `length` or `size` of a collection. */
   count(collection: Ref): number;
   /** The count as a value that a path can end in. */
@@ -20,6 +22,26 @@ export interface ValueReader<Ref> {
   member(list: Ref, index: number): Ref | undefined;
   /** The member that is the node with this id, or the entry or field whose key is that node. */
   childWithId(owner: Ref, id: number): Ref | undefined;
+}
+
+export interface Leaf {
+  readonly value: unknown;
+}
+
+/** What a path leads to, with a level of Members for each `*`. Undefined where it leads nowhere. */
+export type Tree<L> = L | Members<L> | undefined;
+
+export interface Members<L> {
+  /** Only its identity is used. */
+  readonly collection: unknown;
+  /** Has every member, also one in which the rest of the path leads nowhere. */
+  readonly byKey: ReadonlyMap<unknown, Tree<L>>;
+}
+
+export interface Reading<L> {
+  /** As it was followed. The console corrects a path's spelling first. */
+  readonly path: Path;
+  readonly tree: Tree<L>;
 }
 
 const INDEX = /^-?(?:0|[1-9]\d*)$/;
@@ -41,6 +63,36 @@ export function resolveFrom<Ref>(reader: ValueReader<Ref>, starts: Ref[], path: 
   }
   starts.some((start) => gather(start, 1));
   return found;
+}
+
+/** The values that `resolveFrom` finds, in its order, but sorted under the members that they belong to. */
+export function readFrom<Ref extends Leaf, L>(
+  reader: ValueReader<Ref>,
+  starts: Ref[],
+  path: Path,
+  leafOf: (ref: Ref) => L,
+): Reading<L> {
+  function read(start: Ref | undefined, from: number): Tree<L> {
+    let ref = start;
+    for (let at = from; ref && at < path.length; at++) {
+      if (path[at].type === 'all') return reader.kindOf(ref) && members(ref.value, reader.children(ref), at + 1);
+      ref = childAt(reader, ref, path[at]);
+    }
+    return ref && leafOf(ref);
+  }
+  function members(collection: unknown, children: Iterable<Ref>, from: number): Members<L> {
+    const byKey = new Map<unknown, Tree<L>>();
+    for (const child of children) {
+      // An object that is keyed by entity ids lines up with an array.
+      let key = reader.keyOf(child);
+      if (typeof key === 'string' && String(Number(key)) === key) key = Number(key);
+      // A Map can have the keys 1 and "1", and a field of that name too.
+      while (byKey.has(key)) key = `\0${String(key)}`;
+      byKey.set(key, read(child, from));
+    }
+    return { collection, byKey };
+  }
+  return { path, tree: path[0].type === 'all' ? members('the roots', starts, 1) : read(starts[0], 1) };
 }
 
 /** Where one segment leads: to every child for a `*`, and otherwise to one at most. */

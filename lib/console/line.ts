@@ -1,6 +1,7 @@
 import { describe, TickbackError } from '../base/errors.js';
 import { type Path, readPath } from '../base/path.js';
 import { Scanner } from '../base/scanner.js';
+import { explainNumber } from '../base/slips.js';
 
 export const MAX_LINE_LENGTH = 10_000;
 export const OPERATORS = ['+=', '-=', '*=', '/=', '%=', '&=', '|=', '^=', '<<=', '>>=', '&^='];
@@ -23,19 +24,30 @@ export function outsideQuotes(text: string, change: (part: string) => string): s
     .join('');
 }
 
-/** Forgives what a word processor or a habit adds: curly quotes, extra spaces and a closing semicolon. */
+/** A line without the spaces around it, and without a closing semicolon. */
+export function trimLine(line: string): string {
+  let text = line.trim();
+  while (text.endsWith(';')) text = text.slice(0, -1).trimEnd();
+  return text;
+}
+
+/** Forgives what a word processor or a habit adds: curly quotes and extra spaces. `Args.asTyped` undoes it. */
 export function tidy(line: string): string {
-  const straighten = (part: string): string => {
+  return straighten(
+    outsideQuotes(line, (part) => part.replace(/\s+/g, ' ').replace(SPACED_DOT, '.').replace(SPACED_BRACKET, '')),
+  );
+}
+
+/** Makes each pair of curly quotes straight. */
+export function straighten(text: string): string {
+  const straight = (part: string): string => {
     const quote = /^[“„”]/.test(part) ? '"' : /^[‘’]/.test(part) ? "'" : undefined;
     return quote ? quote + part.slice(1, -1) + quote : part;
   };
-  const spaced = outsideQuotes(line, (part) =>
-    part.replace(/\s+/g, ' ').replace(SPACED_DOT, '.').replace(SPACED_BRACKET, ''),
-  );
-  const straight = spaced.split(QUOTED).map((part, index) => (index % 2 === 0 ? part : straighten(part)));
-  let text = straight.join('').trim();
-  while (text.endsWith(';')) text = text.slice(0, -1).trimEnd();
-  return text;
+  return text
+    .split(QUOTED)
+    .map((part, index) => (index % 2 === 0 ? part : straight(part)))
+    .join('');
 }
 
 /** Splits at the spaces and commas that are outside quotes and brackets. */
@@ -63,9 +75,11 @@ export function unquote(word: string): string {
 export class Args {
   private readonly scanner: Scanner;
 
+  /** @param line The whole line before it was tidied. */
   constructor(
     text: string,
     private readonly usage: string,
+    private readonly line = text,
   ) {
     this.scanner = new Scanner(text, 'path');
   }
@@ -105,12 +119,19 @@ export class Args {
     return this.match(/[^]+/y) ?? (what ? this.lacks(what) : '');
   }
 
+  /** The end of the line as it was typed. Tidying adds and removes only spaces, so the other characters can be counted. */
+  asTyped(end: string): string {
+    let start = this.line.length;
+    for (let left = end.replace(/\s/g, '').length; left > 0 && start > 0;) if (/\S/.test(this.line[--start])) left--;
+    return this.line.slice(start);
+  }
+
   end(): void {
     if (!this.isOver) refuse(`${describe(this.rest())} is one thing too many. ${this.usage}`);
   }
 
   lacks(what: string): never {
     const found = this.rest();
-    return refuse(`This needs ${what}${found && `, not ${describe(found)}`}. ${this.usage}`);
+    return refuse(`This needs ${what}${found && `, not ${describe(found)}`}. ${explainNumber(found) ?? this.usage}`);
   }
 }

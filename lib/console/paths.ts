@@ -1,12 +1,13 @@
 import { TickbackError } from '../base/errors.js';
 import { formatPath, hasWildcard, parsePath, type Path, type Segment } from '../base/path.js';
 import type { Literal } from '../base/scanner.js';
+import type { Leaf, Reading } from '../base/walker.js';
 import type { Scope } from '../edit/formula.js';
 import { countOf, type LiveRef } from '../edit/live-reader.js';
 import type { LiveState } from '../edit/live-state.js';
 import { keyName } from './controls.js';
 import { inline, plural } from './format.js';
-import { refuse } from './line.js';
+import { refuse, tidy } from './line.js';
 import { methodsOf } from './methods.js';
 import { matching, nearest } from './nearest.js';
 
@@ -93,11 +94,13 @@ export class Paths implements Scope {
     return literalIn(typed) !== undefined || this.state.knows(this.rooted(typed));
   }
 
-  read(typed: Path): unknown[] {
+  readonly read = (typed: Path): Reading<Leaf> => {
     const literal = literalIn(typed);
-    if (literal) return [literal.value];
-    return this.at(this.spelt(typed)).map((ref) => this.state.valueAt(ref));
-  }
+    if (literal) return { path: typed, tree: literal };
+    const path = this.spelt(typed);
+    this.at(path, 1);
+    return this.state.readingOf(path);
+  };
 
   /** The names that can follow these refs. */
   namesIn(refs: readonly LiveRef[]): string[] {
@@ -138,8 +141,8 @@ export class Paths implements Scope {
     if (name === undefined) return typed;
     const root = this.choose(name, this.state.rootNames());
     if (root !== undefined) return [{ type: 'name', name: root }, ...rest];
-    const alias = this.aliasOf(name);
-    if (alias !== undefined && !/\s/.test(alias.replace(/\[.*\]/, ''))) {
+    const alias = tidy(this.aliasOf(name) ?? '');
+    if (alias !== '' && !/\s/.test(alias.replace(/\[.*\]/, ''))) {
       if (depth === MAX_ALIAS_DEPTH) refuse(`The alias ${name} leads back to itself. Change it, or unalias it.`);
       return this.rooted([...parsePath(alias), ...rest], depth + 1);
     }
@@ -178,6 +181,7 @@ export class Paths implements Scope {
     if (owner && owner.kind !== 'object' && owner.kind !== 'map')
       return `${missing}: ${ownerText} has ${plural(countOf(owner), 'member')}, counted from 0.`;
     const listed = `${names.slice(0, MAX_LISTED).join(', ') || 'nothing'}${names.length > MAX_LISTED ? ', …' : ''}`;
-    return `${missing}. ${owner ? `${ownerText} has` : 'A path starts with one of'}: ${listed}.`;
+    if (owner) return `${missing}. ${ownerText} has: ${listed}.`;
+    return `${missing}. A path starts with one of: ${listed}.${path.length === 1 ? ' Put text in quotes.' : ''}`;
   }
 }

@@ -2,14 +2,14 @@ import { describe, messageOf } from '../base/errors.js';
 import { runSync, type Task } from '../base/task.js';
 import { COMMANDS } from './commands/index.js';
 import { printable } from './format.js';
-import { Args, ASSIGNMENT, MAX_LINE_LENGTH, refuse, tidy } from './line.js';
+import { Args, ASSIGNMENT, MAX_LINE_LENGTH, refuse, tidy, trimLine } from './line.js';
 import { matching, nearest } from './nearest.js';
 import { MAX_ALIAS_DEPTH } from './paths.js';
 import type { Command, Drawn, Session } from './session.js';
 import type { ConsoleResult } from './types.js';
 
 const MAX_OUTPUT_LENGTH = 50_000;
-const FIRST_WORD = /^[a-z_]\w*(?= |$)/i;
+const FIRST_WORD = /^[a-z_]\w*(?=\s|$)/i;
 
 export function run(session: Session, line: string): ConsoleResult {
   const { ok, text } = runSync(runTask(session, line, false));
@@ -27,12 +27,16 @@ export function* runTask(session: Session, line: string, readOnly: boolean): Tas
   try {
     if (typeof line !== 'string') refuse(`A line is a string, and this is ${describe(line)}.`);
     if (line.length > MAX_LINE_LENGTH) refuse(`A line has at most ${MAX_LINE_LENGTH} characters. Use load for more.`);
-    const text = tidy(line);
+    const text = trimLine(line);
     if (text === '') return { ok: true, text: '' };
     if (!readOnly) session.memory.remember(line.trim());
-    const { command, rest } = interpret(session, expandAlias(session, text));
+    const typed = expandAlias(session, text);
+    const tidied = tidy(typed);
+    const { command, rest } = interpret(session, tidied);
     if (readOnly && !command.onlyReads) refuse(`${command.name} would change the game, and this view is read-only.`);
-    const started = command.run(new Args(rest, usageOf(command)), session);
+    // `x++` has become `x += 1`, which nobody typed.
+    const args = new Args(rest, usageOf(command), tidied.endsWith(rest) ? typed : rest);
+    const started = command.run(args, session);
     const answer = typeof started === 'string' ? started : yield* started;
     return typeof answer === 'string' ? finish(true, answer) : { ...answer, ...finish(true, answer.text) };
   } catch (error) {

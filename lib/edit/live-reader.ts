@@ -84,6 +84,10 @@ export class LiveReader implements ValueReader<LiveRef> {
     return kind;
   }
 
+  keyOf({ key }: LiveRef): unknown {
+    return key;
+  }
+
   count(collection: LiveRef): number {
     return countOf(collection);
   }

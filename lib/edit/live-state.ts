@@ -1,7 +1,7 @@
 import { isObject } from '../base/check.js';
 import { TickbackError } from '../base/errors.js';
 import { formatPath, parsePath, type Path, type Segment } from '../base/path.js';
-import { resolveFrom } from '../base/walker.js';
+import { type Leaf, readFrom, type Reading, resolveFrom } from '../base/walker.js';
 import { Policy } from '../capture/classify/policy.js';
 import { proxyFor, proxyOf } from '../capture/observe/proxy.js';
 import { Root } from '../capture/root.js';
@@ -10,7 +10,7 @@ import { refuse } from '../rewind/disabled.js';
 import { type Internals, internalsOf } from '../rewind/internals.js';
 import { Builder, type ClassFinder } from './builder.js';
 import { Drafts, isImmutable } from './drafts.js';
-import { parseFormula, type Scope } from './formula.js';
+import { dealValues, parseFormula, type Scope } from './formula.js';
 import { planInsert } from './insert.js';
 import { Data, type Json, toJson } from './json.js';
 import { LiveReader, type LiveRef } from './live-reader.js';
@@ -42,8 +42,11 @@ export class LiveState implements Scope {
 
   /** Sets all that a path reaches from text: a literal, JSON, another path, or arithmetic on them. */
   set(path: string, text: string): void {
-    const formula = parseFormula(text, this);
-    this.apply(this.find(parsePath(path)).flatMap((ref) => this.planSet(ref, formula(ref.value)[0])));
+    const target = parsePath(path);
+    const formula = parseFormula(text, this, { target });
+    const refs = this.find(target);
+    const valueFor = dealValues(formula, refs.length);
+    this.apply(refs.flatMap((ref) => this.planSet(ref, valueFor(ref))));
   }
 
   /**
@@ -86,8 +89,8 @@ export class LiveState implements Scope {
   }
 
   /** As `resolve`, but a path that leads nowhere is an error. */
-  find(path: Path): LiveRef[] {
-    const refs = this.resolve(path);
+  find(path: Path, limit?: number): LiveRef[] {
+    const refs = this.resolve(path, limit);
     if (refs.length > 0) return refs;
     this.checkEnabled();
     const text = formatPath(path);
@@ -103,8 +106,14 @@ export class LiveState implements Scope {
     return this.start(path[0]).length > 0;
   }
 
-  read(path: Path): unknown[] {
-    return this.find(path).map((ref) => this.valueAt(ref));
+  readonly read = (path: Path): Reading<Leaf> => {
+    this.find(path, 1);
+    return this.readingOf(path);
+  };
+
+  /** As `read`, but a path that leads nowhere is no error. */
+  readingOf(path: Path): Reading<Leaf> {
+    return readFrom(this.reader, this.start(path[0]), path, (ref) => ({ value: this.valueAt(ref) }));
   }
 
   /** The value as the game's own code would get it, to store elsewhere or to call a method on. */

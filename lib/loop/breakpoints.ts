@@ -1,4 +1,5 @@
 import { checkArgument } from '../base/check.js';
+import { TickbackError, warn } from '../base/errors.js';
 import type { FrameView } from '../recording/frame-view.js';
 import { parseCondition } from '../recording/query/condition.js';
 
@@ -76,11 +77,23 @@ export class Breakpoints {
     if (this.all.size === 0) return false;
     let pauses = false;
     for (const [trigger, breakpoint] of this.all) {
-      if (!trigger.fires(view)) continue;
+      if (!this.fires(trigger, view)) continue;
       pauses = true;
       if (breakpoint) for (const listener of this.listeners) listener(breakpoint, view.frame);
     }
     return pauses;
+  }
+
+  /** Some conditions turn out to have no meaning only in a certain frame, and that must not throw into the game. */
+  private fires(trigger: Trigger, view: FrameView): boolean {
+    try {
+      return trigger.fires(view);
+    } catch (error) {
+      if (!(error instanceof TickbackError) || error.code !== 'BAD_CONDITION') throw error;
+      this.all.delete(trigger);
+      warn(`A breakpoint was removed in frame ${view.frame}. ${error.message}`);
+      return false;
+    }
   }
 
   /** Call it when the game goes on from an earlier frame, so that the same moment pauses it again. */

@@ -42,6 +42,11 @@ test('--help lists the commands and the exit codes, and each command has its own
   expect(tickback(['dump', '--help'])).toMatchObject({ status: 0, stdout: expect.stringContaining('--changes') });
 });
 
+test.each(['--version', '-V'])('%s prints the version of the package', (flag) => {
+  const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
+  expect(tickback([flag])).toEqual({ status: 0, stdout: `${version}\n`, stderr: '' });
+});
+
 test.each([
   [[], /Usage/],
   [['dumb', calm], /unknown command.*Did you mean dump/s],

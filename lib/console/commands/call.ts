@@ -5,7 +5,7 @@ import { Data } from '../../edit/json.js';
 import type { LiveRef } from '../../edit/live-reader.js';
 import type { Method } from '../../edit/live-state.js';
 import { display, rows } from '../format.js';
-import { refuse, splitWords, unquote } from '../line.js';
+import { refuse, splitWords, straighten, unquote } from '../line.js';
 import { methodsOf } from '../methods.js';
 import { matching, suggestion } from '../nearest.js';
 import { nameIn } from '../paths.js';
@@ -13,6 +13,8 @@ import type { Command, Session } from '../session.js';
 import type { ConsoleCommand } from '../types.js';
 
 type Target = { readonly owner: LiveRef; readonly method: Method | string } | { owner?: undefined; method: Method };
+
+const DECIMAL_COMMA = /(?<=^| )-?\d+,\d+(?= |$)/;
 
 const call: Command = {
   name: 'call',
@@ -33,6 +35,9 @@ const call: Command = {
       const value = results.length === 1 ? results[0] : results;
       return value instanceof Data ? state.builder.build(value.json, undefined, describe(word)) : value;
     });
+    const comma = inBrackets === undefined ? DECIMAL_COMMA.exec(text)?.[0] : undefined;
+    if (comma && targets.some((target) => takesFewer(target, values.length)))
+      paths.warnings.add(`Warning: ${comma} was passed as two arguments. Write decimals with a point, as in 1.5.`);
     const results = targets.map(({ owner, method }) =>
       owner
         ? blaming(formatPath(path), () => state.invoke(owner, method, values))
@@ -69,6 +74,12 @@ function targetsOf({ paths, state, functions }: Session, typed: Path): Target[] 
   return refuse(`${formatPath(path)} is not a method. ${suggestion(name, names, known)}`);
 }
 
+/** A function that names no parameters may take any number. */
+function takesFewer({ owner, method }: Target, count: number): boolean {
+  const { length } = typeof method === 'string' ? (owner!.value as Record<string, Method>)[method] : method;
+  return length > 0 && length < count;
+}
+
 /** Runs the game's own code so that its writes are recorded. */
 export function runGameCode<T>({ state }: Session, name: string, code: () => T): T {
   return state.change(() => blaming(name, code));
@@ -97,7 +108,7 @@ export function gameCommand(name: string, given: ConsoleCommand | ConsoleCommand
     takes: ['value'],
     repeats: true,
     run(args, session): string {
-      const words = splitWords(args.rest(), ' ').map(unquote);
+      const words = splitWords(straighten(args.asTyped(args.rest())), ' \t\n\r\u00a0').map(unquote);
       const result = runGameCode(session, name, () => command.run(...words));
       return typeof result === 'string' ? result : showResult(session, name, result);
     },

@@ -1,12 +1,12 @@
 import { formatPath, parsePath, type Path } from '../../base/path.js';
 import { describeType } from '../../edit/coerce.js';
-import { type Formula, parseFormula } from '../../edit/formula.js';
+import { dealValues, type Formula, parseFormula, type Scope } from '../../edit/formula.js';
 import { Data } from '../../edit/json.js';
 import { classNameOf, countOf, type LiveRef } from '../../edit/live-reader.js';
 import type { Edit } from '../../edit/planner.js';
 import { modified } from '../arithmetic.js';
-import { inline, plural, rows } from '../format.js';
-import { OPERATORS, refuse } from '../line.js';
+import { inline, rows } from '../format.js';
+import { type Args, OPERATORS, refuse } from '../line.js';
 import type { Command, Session } from '../session.js';
 
 const SWITCHES = ['enabled', 'visible'];
@@ -18,24 +18,10 @@ export interface Plan {
   readonly edits: readonly Edit[];
 }
 
-/** Gives the formula's value for each place in turn. Two wildcards go member by member. */
-function valuesOf(formula: Formula, count: number): (ref: LiveRef) => unknown {
-  // A formula reads a field's type and nothing else of it, so a long list need not work it out for each member.
-  const byType = new Map<string, readonly unknown[]>();
-  let index = -1;
-  function workOut(type: string, current: unknown): readonly unknown[] {
-    const values = formula(current);
-    if (values.length !== 1 && values.length !== count)
-      refuse(`That gives ${plural(values.length, 'value')} for ${plural(count, 'place')}. Give one, or one each.`);
-    byType.set(type, values);
-    return values;
-  }
-  return ({ value: current }) => {
-    const type = current === null ? 'undefined' : typeof current;
-    const values = byType.get(type) ?? workOut(type, current);
-    index++;
-    return values[values.length === 1 ? 0 : index];
-  };
+/** Reads the rest of a line as the value for `target`. */
+export function readFormula(args: Args, scope: Scope, target: Path): Formula & { readonly text: string } {
+  const text = args.rest('a value');
+  return Object.assign(parseFormula(text, scope, { target, typed: args.asTyped(text) }), { text });
 }
 
 /** The edits that `plan` makes of the formula's value for each place of a path. */
@@ -46,7 +32,7 @@ export function planEach(
   plan: (ref: LiveRef, value: unknown) => Edit[],
 ): Plan {
   const refs = paths.at(path);
-  const valueAt = valuesOf(formula, refs.length);
+  const valueAt = dealValues(formula, refs.length);
   return { refs, edits: refs.flatMap((ref) => plan(ref, valueAt(ref))) };
 }
 
@@ -73,7 +59,7 @@ const set: Command = {
     const { paths, state } = session;
     const path = paths.normalize(args.path());
     args.match(/=(?!=)/y);
-    const formula = parseFormula(args.rest('a value'), paths);
+    const formula = readFormula(args, paths, path);
     const added = addKey(session, path, formula);
     if (added) return added;
     const assign = (ref: LiveRef, value: unknown): Edit[] => state.planSet(ref, value);
@@ -88,7 +74,7 @@ function addKey({ state }: Session, path: Path, formula: Formula): string | unde
   const [owner, ...others] = state.resolve(path.slice(0, -1));
   const extendsList = owner?.kind === 'array' && last.key === countOf(owner);
   if (others.length > 0 || !(owner?.kind === 'map' || owner?.kind === 'object' || extendsList)) return undefined;
-  const [given] = formula(undefined);
+  const given = dealValues(formula, 1)(state.refFor(undefined));
   const [like] = state.reader.members(owner, 1);
   const value = given instanceof Data ? state.builder.build(given.json, like, formatPath(path)) : given;
   state.apply([extendsList ? state.planner.append(owner, [value]) : state.planner.put(owner, last.key, value)]);
@@ -107,7 +93,7 @@ const mod: Command = {
     const path = paths.normalize(args.path());
     paths.at(path, 1);
     const operator = (args.match(OPERATOR) ?? args.lacks(`one of ${OPERATORS.join(' ')}`)).replace(/ ?=?$/, '=');
-    const formula = parseFormula(args.rest('a value'), paths);
+    const formula = readFormula(args, paths, path);
     const modify = (ref: LiveRef, operand: unknown): Edit[] => {
       const wraps = ref.parent?.kind === 'typed array';
       const result = modified(state.valueAt(ref), operator, operand, () => state.reader.pathOf(ref), wraps);

@@ -8,7 +8,7 @@ import { historyOf } from '../../recording/recording.js';
 import { dumpTask } from '../../recording/text/dump.js';
 import { normalizeCondition } from '../condition.js';
 import { inline, plural, rounded } from '../format.js';
-import { Args, refuse, unquote } from '../line.js';
+import { Args, refuse, straighten, unquote } from '../line.js';
 import { matching, suggestion } from '../nearest.js';
 import { isNote } from '../paths.js';
 import type { Command, Session } from '../session.js';
@@ -110,7 +110,7 @@ const plot: Command = {
     function read(view: FrameView): boolean {
       if (name === undefined)
         name = matching(
-          unquote(typed),
+          unquote(straighten(args.asTyped(typed))),
           plotNamesIn(view).reduce((all, each) => all.add(each), names),
         );
       const value = path ? view.resolve(path)[0]?.value : name && plotIn(view, name);

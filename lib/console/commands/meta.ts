@@ -31,7 +31,7 @@ const alias: Command = {
     if (args.isOver) return aliasesOf(session);
     const name = (args.match(/[a-z_]\w*(?=[ =]|$)/iy) ?? args.lacks('a one-word name')).toLowerCase();
     args.match(/=/y);
-    const text = args.rest('what the name stands for');
+    const text = args.asTyped(args.rest('what the name stands for'));
     if (session.commands.has(name) || name === 'all' || matching(name, session.state.rootNames()))
       refuse(`${name} is already a command or a root. Choose another name.`);
     if (/^\w*/.exec(text)![0].toLowerCase() === name) refuse(`The alias ${name} cannot stand for itself.`);

@@ -1,14 +1,14 @@
 import { pathsIn } from '../../base/expression.js';
 import { formatPath, type Path } from '../../base/path.js';
 import { columnAt, planColumn } from '../../edit/column.js';
-import { type Formula, parseFormula, type Scope } from '../../edit/formula.js';
+import { type Formula, type Scope, valuesOf } from '../../edit/formula.js';
 import { plural } from '../format.js';
 import { frozen } from '../frozen.js';
 import { type Args, refuse } from '../line.js';
 import { nameIn } from '../paths.js';
 import type { Pin } from '../pins.js';
 import type { Command, Session } from '../session.js';
-import { planEach } from './edit.js';
+import { planEach, readFormula } from './edit.js';
 import { chooseAmong, plainly } from './show.js';
 
 interface Hold extends Pick<Pin, 'plan'> {
@@ -64,14 +64,21 @@ const cpin = pinCommand(
     example: 'cpin game.player.hp 100',
   },
   (args, session, path) => {
-    const text = args.rest();
-    const readings = new Map<Path, readonly unknown[]>();
-    const once: Scope = {
-      knows: (each) => session.paths.knows(each),
-      read: (each) => readings.get(each) ?? readings.set(each, session.paths.read(each)).get(each)!,
+    const { paths } = session;
+    let hasRead = false;
+    const scope: Scope = {
+      knows: (each) => paths.knows(each),
+      read: (each) => ((hasRead = true), paths.read(each)),
+      warnings: paths.warnings,
     };
-    const plan = planWith(session, path, parseFormula(text, once));
-    return { text: () => (readings.size > 0 ? `the present value of ${text}` : text), plan };
+    const formula = readFormula(args, scope, path);
+    const constants = new Map<string, readonly unknown[]>();
+    const constant: Formula = (current) => {
+      const type = current === null ? 'undefined' : typeof current;
+      return constants.get(type) ?? constants.set(type, formula(current)).get(type)!;
+    };
+    const text = (): string => (hasRead ? `the present value of ${formula.text}` : formula.text);
+    return { text, plan: planWith(session, path, constant) };
   },
 );
 
@@ -87,7 +94,7 @@ const rpin = pinCommand(
     args.end();
     const text = formatPath(other);
     if (plainly(text) === plainly(formatPath(path))) return undefined;
-    return { text, plan: planWith(session, path, () => session.paths.read(other)) };
+    return { text, plan: planWith(session, path, () => valuesOf({ type: 'path', path: other }, session.paths, path)) };
   },
 );
 
@@ -100,11 +107,10 @@ const pin = pinCommand(
   },
   (args, session, path) => {
     const { paths } = session;
-    const text = args.rest();
     const own = plainly(formatPath(path));
-    const formula = parseFormula(text, paths);
+    const formula = readFormula(args, paths, path);
     const isOwn = (each: Path): boolean => plainly(formatPath(paths.normalize(each))) === own;
-    const { expression } = formula;
+    const { expression, text } = formula;
     if (expression?.type === 'path' && isOwn(expression.path)) return undefined;
     const readsItself = expression !== undefined && pathsIn(expression).some(isOwn);
     // `pin x x + 1` means one more for each update, so it does not start with one extra.

@@ -38,7 +38,7 @@ const print: Command = {
     }
     if (frame !== undefined) refuse(`Only a path can have a frame. For example: ${print.example}`);
     const show = (value: unknown): string => display(state.reader, state.refFor(value));
-    const values = evaluate(expression, (path) => paths.read(path));
+    const values = evaluate(expression, paths.read);
     return rows(values, show);
   },
 };

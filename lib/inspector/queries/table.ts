@@ -1,5 +1,5 @@
 import { TickbackError } from '../../base/errors.js';
-import { holds } from '../../base/evaluate.js';
+import { match } from '../../base/evaluate.js';
 import { parseExpression, pathsIn } from '../../base/expression.js';
 import { formatPath, parsePath } from '../../base/path.js';
 import type { Task } from '../../base/task.js';
@@ -88,11 +88,7 @@ function filterOf(reader: NodeReader, shape: TableShape, filter: string): (row: 
   }
   const expression = parseExpression(filter);
   const columns = new Map(pathsIn(expression).map((path) => [path, columnNamed(shape, formatPath(path))]));
-  return (row) =>
-    holds(expression, (path) => {
-      const cell = shape.cell(row, columns.get(path)!);
-      return cell ? [cell.value] : [];
-    });
+  return (row) => match(expression, (path) => ({ path, tree: shape.cell(row, columns.get(path)!) })) !== undefined;
 }
 
 function columnNamed({ columns }: TableShape, name: string): number {

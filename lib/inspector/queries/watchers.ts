@@ -1,9 +1,7 @@
-import { holds } from '../../base/evaluate.js';
-import { parseExpression } from '../../base/expression.js';
 import { hasWildcard, parsePath, type Path } from '../../base/path.js';
 import type { Task } from '../../base/task.js';
 import type { FrameView } from '../../recording/frame-view.js';
-import { parseCondition } from '../../recording/query/condition.js';
+import { type Condition, parseCondition } from '../../recording/query/condition.js';
 import { differenceTask, type Pair, pairsAt } from '../../recording/query/diff.js';
 import { whereChanges } from '../../recording/query/search.js';
 import { pathOf, topOf } from '../../recording/query/value-ref.js';
@@ -37,7 +35,7 @@ export function watchCondition(text: string): Watcher {
     },
     paths: condition.paths,
     *culprit({ now, before }): Task<string | undefined> {
-      if (!condition.remembers) return yield* subjectOf(now, text, condition.paths[0]);
+      if (!condition.remembers) return subjectOf(now, condition);
       const pairs = before ? yield* differencesOfAll(before, now) : [];
       const ref = pairs.find(([, after]) => Number.isNaN(after?.value))?.[1];
       return ref && pathOf(now.reader, ref);
@@ -46,16 +44,10 @@ export function watchCondition(text: string): Watcher {
 }
 
 /** A condition's first path; or where that has a `*`, the first member for which the condition holds. */
-function* subjectOf(view: FrameView, text: string, subject: Path | undefined): Task<string | undefined> {
-  const expression = parseExpression(text);
-  for (const ref of subject ? view.resolve(subject) : []) {
-    const isSubject = (path: Path): boolean => JSON.stringify(path) === JSON.stringify(subject);
-    const read: Parameters<typeof holds>[1] = (path) =>
-      isSubject(path) ? [ref.value] : view.resolve(path).map(({ value }) => value);
-    if (!hasWildcard(subject!) || holds(expression, read)) return pathOf(view.reader, ref);
-    yield;
-  }
-  return undefined;
+function subjectOf(view: FrameView, condition: Condition): string | undefined {
+  const first = condition.paths.at(0);
+  const ref = first && (hasWildcard(first) ? condition.matches?.(view) : view.resolve(first))?.[0];
+  return ref && pathOf(view.reader, ref);
 }
 
 /** Waits for a change at or under a path. */

@@ -1,5 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { messageOf } from '../../base/errors.js';
+import { VERSION } from '../../base/version.js';
 import { addDiff } from './diff.js';
 import { addDump } from './dump.js';
 import { addExport } from './export.js';
@@ -21,6 +22,7 @@ export async function main(argv: readonly string[]): Promise<void> {
   endQuietlyOnClosedPipe();
   const program = new Command('tickback')
     .description('Reads and replays .tickback recordings.')
+    .version(VERSION)
     .addHelpText('after', EXIT_CODES)
     .showHelpAfterError('Add --help to see the usage.')
     .configureOutput({ outputError: (text, write) => write(printableLines(text)) })

@@ -1,12 +1,14 @@
-import { holds } from '../../base/evaluate.js';
+import { match } from '../../base/evaluate.js';
 import { parseExpression, pathsIn } from '../../base/expression.js';
 import type { Path } from '../../base/path.js';
 import { FIRST_NODE, Handle, holdsValues, Kind } from '../../store/format.js';
 import type { Node, NodeReader } from '../../store/node-reader.js';
 import type { FrameView } from '../frame-view.js';
+import { read, type ValueRef } from './value-ref.js';
 import { refOf } from './walk.js';
 
-const ANY_NAN = /^\s*any number became NaN\s*$/i;
+/** `NaN` alone could never hold as an expression. */
+export const ANY_NAN = /^\s*(?:any\s+number\s+became\s+)?NaN\s*$/i;
 
 export interface Condition {
   /** The paths that it reads. */
@@ -14,16 +16,15 @@ export interface Condition {
   /** True if it compares a frame with the one that it was given before. */
   readonly remembers: boolean;
   holds(view: FrameView): boolean;
+  /** The values that make it hold in a frame, such as the `hp` of the npc that a `*` matched. Not for one that remembers. */
+  matches?(view: FrameView): ValueRef[] | undefined;
 }
 
 export function parseCondition(text: string): Condition {
   if (typeof text === 'string' && ANY_NAN.test(text)) return becameNaN();
   const expression = parseExpression(text);
-  return {
-    paths: pathsIn(expression),
-    remembers: false,
-    holds: (view): boolean => holds(expression, (path) => view.resolve(path).map(({ value }) => value)),
-  };
+  const matches = ({ reader }: FrameView): ValueRef[] | undefined => match(expression, (path) => read(reader, path));
+  return { paths: pathsIn(expression), remembers: false, holds: (view) => matches(view) !== undefined, matches };
 }
 
 /** Some engines keep a NaN for good, so only a node with more of them than in the frame before counts. */

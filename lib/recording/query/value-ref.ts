@@ -1,7 +1,15 @@
 import { describe, TickbackError } from '../../base/errors.js';
 import { appendSegment, formatPath, type Path, type Segment } from '../../base/path.js';
 import type { Literal } from '../../base/scanner.js';
-import { followSegment, resolveFrom, segmentFor, type ValueKind, type ValueReader } from '../../base/walker.js';
+import {
+  followSegment,
+  readFrom,
+  type Reading,
+  resolveFrom,
+  segmentFor,
+  type ValueKind,
+  type ValueReader,
+} from '../../base/walker.js';
 import { Handle, HOLE, Kind } from '../../store/format.js';
 import { type Entry, Node, type NodeReader, type Value } from '../../store/node-reader.js';
 
@@ -55,11 +63,15 @@ export function childrenOf(reader: NodeReader, parent: ValueRef): ValueRef[] {
 }
 
 /** The nodes of a frame, as the path walker reads them. */
-export class FrameReader implements ValueReader<ValueRef> {
+class FrameReader implements ValueReader<ValueRef> {
   constructor(private readonly nodes: NodeReader) {}
 
   kindOf({ value }: ValueRef): ValueKind | undefined {
     return value instanceof Node ? KINDS[this.nodes.kind(value)] : undefined;
+  }
+
+  keyOf({ entry }: ValueRef): unknown {
+    return entry!.key;
   }
 
   count({ value }: ValueRef): number {
@@ -118,8 +130,13 @@ export function resolve(reader: NodeReader, path: Path): ValueRef[] {
   return resolveFrom(new FrameReader(reader), firstRefs(reader, path[0]), path);
 }
 
+/** The same refs, for a condition. */
+export function read(reader: NodeReader, path: Path): Reading<ValueRef> {
+  return readFrom(new FrameReader(reader), firstRefs(reader, path[0]), path, (ref) => ref);
+}
+
 /** A path starts at an id, a root, or one of the frame's notes, such as `$args`. */
-function firstRefs(reader: NodeReader, segment: Segment): ValueRef[] {
+export function firstRefs(reader: NodeReader, segment: Segment): ValueRef[] {
   if (segment.type === 'node') {
     const node = reader.find(segment.id);
     return node ? [{ value: reader.unwrap(node), depth: 0 }] : [];
@@ -176,6 +193,7 @@ export function missingPath(reader: NodeReader, path: Path, frame: number): Tick
       ? `has ${names.join(', ') || 'nothing in it'}${count > 12 ? ', …' : ''}`
       : `is ${describe(value)}`;
   const text = formatPath(path);
-  const message = `Frame ${frame} has no ${text}: ${owner} ${contents}. Check the path, or try another frame.`;
+  const remedy = `Check the path, or try another frame.${path.length === 1 ? ' In a condition, put text in quotes.' : ''}`;
+  const message = `Frame ${frame} has no ${text}: ${owner} ${contents}. ${remedy}`;
   return new TickbackError('PATH_NOT_FOUND', message, { path: text, frame });
 }
