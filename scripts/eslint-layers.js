@@ -18,6 +18,7 @@ const LAYERS = [
   ['rewind'],
   ['why'],
   ['replay'],
+  ['blind-spots'],
   ['loop'],
   ['timeline'],
   ['capture', 'recording'],
@@ -26,7 +27,7 @@ const LAYERS = [
 ];
 
 /** The folders above `rewind` are tools. They reach these only through the rewind and its internals. */
-const BEHIND_REWIND = ['why', 'replay', 'loop', 'timeline'];
+const BEHIND_REWIND = ['why', 'replay', 'blind-spots', 'loop', 'timeline'];
 
 /** The only files that may lie directly in lib/. Each is a public entry, and may import any folder. */
 const ENTRY_FILES = ['index', 'off', 'text'];

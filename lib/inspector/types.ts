@@ -2,6 +2,7 @@
 import type { Notice } from '../console/session.js';
 import type { ConsoleResult, Watched } from '../console/types.js';
 import type { Crash, Loss } from '../recording/types.js';
+import type { BlindSpot } from '../rewind/types.js';
 
 /** Both ends are included. */
 export interface Span {
@@ -51,6 +52,10 @@ export interface GameStatus {
   maxBytes: number;
   /** The frames of the history from before the last resume from the past. */
   discarded?: Span;
+  /** The state that a restore has been found to leave behind. */
+  blindSpots: BlindSpot[];
+  /** The frame that the game last went on from, if some state was not rewound to it. */
+  resumedBlindAt?: number;
   breakpoints: Breakpoint[];
   /** Where breakpoints paused the game and replays diverged, oldest first. */
   marks: Mark[];
@@ -164,6 +169,8 @@ export interface Replayed {
   divergence?: Difference & { frame: number };
   hint?: string;
   error?: string;
+  /** What it could not compare. */
+  unchecked?: BlindSpot[];
 }
 
 /** A path, or a plot with all of its scopes. */

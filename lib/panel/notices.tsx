@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { BlindSpotNotice } from './blind-spots.js';
 import { loadIntoGame, showFile } from './files.js';
 import { classes } from './format.js';
 import type { Notice, ViewProps } from './model.js';
@@ -35,6 +36,7 @@ export function Notices({ panel, status }: ViewProps): JSX.Element {
       {notices.map((notice) => (
         <NoticeRow key={notice.text} {...notice} />
       ))}
+      {game && <BlindSpotNotice game={game} />}
       {game && game.breakpoints.length > 0 && (
         <ul class="breakpoints" aria-label="Breakpoints">
           {game.breakpoints.map(({ id, text }) => (

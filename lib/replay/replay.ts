@@ -1,6 +1,7 @@
 import { A_BOOLEAN, checkOptions } from '../base/check.js';
 import { TickbackError } from '../base/errors.js';
 import type { Task } from '../base/task.js';
+import type { BlindSpots } from '../blind-spots/blind-spots.js';
 import type { FrameRunner } from '../loop/frame-runner.js';
 import { moveTo } from '../recording/move-to.js';
 import { checkRange, RANGE_RULES } from '../recording/recording.js';
@@ -8,6 +9,7 @@ import { frameOutside } from '../store/cursor.js';
 import { InputFeeder } from './input-feeder.js';
 import { Rerun } from './rerun.js';
 import type { Failure, ReplayOptions, ReplayResult } from './result.js';
+import { nothingCompared } from './unchecked.js';
 
 /**
  * Between two slices the game is paused, and shows the replay so far. If anything moves or edits the game there, the
@@ -15,6 +17,7 @@ import type { Failure, ReplayOptions, ReplayResult } from './result.js';
  */
 export function* replayTask(
   runner: FrameRunner,
+  blindSpots: BlindSpots,
   options: ReplayOptions = {},
   onProgress?: (share: number) => void,
 ): Task<ReplayResult> {
@@ -56,7 +59,8 @@ export function* replayTask(
     for (const view of [branch.playhead, feeder.view]) yield* guarded(moveTo(view, from));
     feeder.startAt(from);
     yield* yieldToHost();
-    const refusal = timeline.restore(from);
+    blindSpots.startReplay();
+    const refusal = timeline.restore(from, 'replay');
     if (refusal) throw refusal;
     hasRestored = true;
     yield* yieldToHost();
@@ -65,12 +69,21 @@ export function* replayTask(
     if (onProgress) yield* guarded(rerun.warmUp());
     while (!failure && timeline.frame < to) {
       yield* yieldToHost();
+      const firstNewId = rerun.branch.capture.dictionary.nextId;
       failure = rerun.next(onProgress !== undefined);
+      blindSpots.searchReplayed(rerun.branch, firstNewId);
     }
     const frames = timeline.frame - from;
+    const unchecked = blindSpots.warn();
     if (failure || !compares) timeline.announceReplay();
-    else yield* yieldToHost();
-    return { ok: !failure, frames, ...failure };
+    else {
+      yield* yieldToHost();
+      unchecked.push(...(yield* guarded(nothingCompared(branch, timeline.roots))));
+    }
+    const result = { ok: !failure, frames, ...failure, ...(unchecked.length > 0 && { unchecked }) };
+    // Not enumerable, since programs compare a whole result with `{ ok: true, frames }`.
+    const exact = { value: !failure && compares && unchecked.length === 0 };
+    return Object.defineProperty(result, 'exact', exact) as ReplayResult;
   } finally {
     // All that has matched is a recorded frame, which is shown with its original objects.
     if (hasRestored && compares && !failure && !guard.isSpoiled) timeline.endMatchingReplay();

@@ -1,3 +1,5 @@
+import type { BlindSpot } from '../blind-spots/report.js';
+
 export interface ReplayOptions {
   from?: number;
   to?: number;
@@ -22,7 +24,12 @@ export interface Failure {
 }
 
 export interface ReplayResult extends Failure {
+  /** Nothing differed, and nothing threw. */
   ok: boolean;
   /** How many frames were run again, the one that failed included. */
   frames: number;
+  /** The state that it could not compare. Absent where there is none. */
+  unchecked?: BlindSpot[];
+  /** It is `ok`, it compared every frame, and nothing was out of its sight. It is not enumerable. */
+  readonly exact: boolean;
 }

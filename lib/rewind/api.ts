@@ -21,6 +21,8 @@ export interface RewindOptions {
   names?: Readonly<Record<string, object | symbol>>;
   /** The game's own words on a saved recording, such as its build and level. A function is asked at each save. */
   label?: string | (() => string);
+  /** Paths and variables whose hidden state does no harm, and so gets no warning: `['game.audio', 'frameCount']`. */
+  harmless?: readonly string[];
   /** Prints a notice when a plot is first used, to catch those left in the code by mistake. Default false. */
   noticePlots?: boolean;
   /** False records nothing and leaves the game working, for a `--debug-log` kind of flag. Default true. */

@@ -1,4 +1,5 @@
 import { SHARING_VERSION } from '../base/shared.js';
+import type { BlindSpots } from '../blind-spots/blind-spots.js';
 import { conditionTrigger } from '../loop/breakpoints.js';
 import type { FrameRunner } from '../loop/frame-runner.js';
 import type { LiveLoop } from '../loop/live-loop.js';
@@ -11,7 +12,7 @@ import { traceTask } from '../why/trace.js';
 import { whyTask } from '../why/why.js';
 import type { Internals } from './internals.js';
 
-export function createInternals(runner: FrameRunner, { breakpoints }: LiveLoop): Internals {
+export function createInternals(runner: FrameRunner, { breakpoints }: LiveLoop, blindSpots: BlindSpots): Internals {
   const { timeline } = runner;
   const { recorder } = timeline;
   return {
@@ -19,6 +20,7 @@ export function createInternals(runner: FrameRunner, { breakpoints }: LiveLoop):
     history: recorder.history,
     nodes: new LiveNodes(timeline),
     breakpoints,
+    blindSpots,
 
     status: () => ({
       mode: timeline.mode,
@@ -46,9 +48,9 @@ export function createInternals(runner: FrameRunner, { breakpoints }: LiveLoop):
     resume: () => resumeTask(timeline),
     undoResume: () => undoTask(timeline),
     load: (file, onFrame) => loadTask(timeline, file, onFrame),
-    replay: (options, onProgress) => replayTask(runner, options, onProgress),
-    why: (path, frame) => whyTask(runner, path, frame),
-    trace: (source, change) => traceTask(runner, source, change),
+    replay: (options, onProgress) => replayTask(runner, blindSpots, options, onProgress),
+    why: (path, frame) => whyTask(runner, blindSpots, path, frame),
+    trace: (source, change) => traceTask(runner, blindSpots, source, change),
     present: () => presentTask(timeline),
   };
 }

@@ -2,6 +2,7 @@ import { A_BOOLEAN, A_COUNT, A_FUNCTION, A_NUMBER, checkArgument, checkOptions, 
 import type { Hooks } from '../base/hooks.js';
 import { freshSeed } from '../base/random.js';
 import { runSync } from '../base/task.js';
+import { BlindSpots } from '../blind-spots/blind-spots.js';
 import { conditionTrigger } from '../loop/breakpoints.js';
 import { Clock } from '../loop/clock.js';
 import { FrameRunner } from '../loop/frame-runner.js';
@@ -29,6 +30,7 @@ const OPTION_RULES: Record<keyof RewindOptions, Rule> = {
   outsideWrites: A_BOOLEAN,
   names: SOME_NAMES,
   label: [(value) => typeof value === 'string' || typeof value === 'function', 'a string or a function'],
+  harmless: [(value) => Array.isArray(value) && value.every((path) => typeof path === 'string'), 'a list of paths'],
   noticePlots: A_BOOLEAN,
   enabled: A_BOOLEAN,
 };
@@ -44,6 +46,7 @@ export function createRewind(options: RewindOptions = {}): Rewind {
   const timeline = new Timeline({ maxFrames, maxBytes, tickRate }, names, clock);
   const runner = new FrameRunner(timeline, clock, { patchGlobals, outsideWrites, noticePlots });
   const live = new LiveLoop(runner);
+  const blindSpots = new BlindSpots(runner, options.harmless ?? []);
   const { roots, recorder } = timeline;
   const { inputs, annotations } = runner;
   recorder.history.details = { label: options.label };
@@ -85,8 +88,8 @@ export function createRewind(options: RewindOptions = {}): Rewind {
     input: (name, read) => inputs.wrap(name, read),
     random: () => clock.random(),
     now: () => clock.now(),
-    replay: (replayOptions) => runSync(replayTask(runner, replayOptions)),
-    why: (path, frame) => runSync(whyTask(runner, path, frame)),
+    replay: (replayOptions) => runSync(replayTask(runner, blindSpots, replayOptions)),
+    why: (path, frame) => runSync(whyTask(runner, blindSpots, path, frame)),
     breakWhen: (condition) => live.breakpoints.add(conditionTrigger(condition, timeline.view)),
 
     plot: (name, value) => annotations.plot(name, value),
@@ -97,7 +100,7 @@ export function createRewind(options: RewindOptions = {}): Rewind {
     load: (source) => load(timeline, toRecording(source)),
     dispose: () => timeline.dispose(),
   };
-  return Object.defineProperty(rewind, INTERNALS, { value: createInternals(runner, live) });
+  return Object.defineProperty(rewind, INTERNALS, { value: createInternals(runner, live, blindSpots) });
 }
 
 function addHook(hooks: Hooks, hook: () => void): () => void {

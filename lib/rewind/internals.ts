@@ -2,6 +2,8 @@
 import { TickbackError } from '../base/errors.js';
 import { SHARING_VERSION } from '../base/shared.js';
 import type { Task } from '../base/task.js';
+import type { BlindSpots } from '../blind-spots/blind-spots.js';
+import type { Cause, Finding } from '../blind-spots/causes.js';
 import type { Root } from '../capture/root.js';
 import type { Breakpoints, Label, ListedBreakpoint, Trigger } from '../loop/breakpoints.js';
 import type { FrameView, Source } from '../recording/frame-view.js';
@@ -16,7 +18,7 @@ import type { FoundChange } from '../why/watch-target.js';
 import type { Write } from '../why/why.js';
 import type { Rewind } from './api.js';
 
-export type { FoundChange, Guard, ListedBreakpoint, LiveNodes, Probe, Trace, Trigger };
+export type { Cause, Finding, FoundChange, Guard, ListedBreakpoint, LiveNodes, Probe, Trace, Trigger };
 
 export interface RewindStatus {
   readonly mode: 'live' | 'paused' | 'playing' | 'disposed';
@@ -38,6 +40,7 @@ export interface Internals {
   readonly history: History;
   readonly nodes: LiveNodes;
   readonly breakpoints: Pick<Breakpoints, 'add' | 'list' | 'remove' | 'onHit'>;
+  readonly blindSpots: Readonly<Pick<BlindSpots, 'list' | 'addFinder' | 'resumedFrom'>>;
 
   status(): RewindStatus;
   guard(): Guard;

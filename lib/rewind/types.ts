@@ -1,6 +1,7 @@
 // The public types, which `tickback` and `tickback/off` share.
 export type { Rewind, RewindOptions } from './api.js';
 export type { Actions, ActionState } from '../base/actions.js';
+export type { BlindSpot } from '../blind-spots/report.js';
 export type { BindOptions, TrackOptions } from '../capture/classify/policy.js';
 export type { Tracked } from '../capture/observe/tracked.js';
 export type {

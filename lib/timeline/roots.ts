@@ -22,6 +22,7 @@ const ROOT_RULES = {
   opaque: A_FUNCTION,
   claims: A_FUNCTION,
   compare: A_BOOLEAN,
+  harmless: A_FUNCTION,
   afterRestore: A_FUNCTION,
   names: SOME_NAMES,
 } satisfies Record<string, Rule>;

@@ -2,6 +2,8 @@ import { Subject } from 'rxjs';
 import { A_NUMBER, AN_INTEGER, checkArgument } from '../base/check.js';
 import { TickbackError } from '../base/errors.js';
 import { Hooks } from '../base/hooks.js';
+import type { Capture } from '../capture/capture.js';
+import type { ResolvedFrame } from '../capture/restore/resolved-frame.js';
 import type { FrameView } from '../recording/frame-view.js';
 import { frameOutside } from '../store/cursor.js';
 import type { Branch } from './branch.js';
@@ -27,11 +29,15 @@ export interface GameClock {
 /** The game's own code that the rewind is running. Time cannot be moved from inside it. */
 export type Activity = 'an update' | 'an afterUpdate hook' | 'a restore' | 'a replay';
 
+export type RestoreCause = 'seek' | 'replay' | 'load';
+
 /** Owns the state of time: where in its history the game stands. Every change of that state goes through `move`. */
 export class Timeline {
   readonly events = new Subject<FrameEvent>();
   /** These run when the game is about to go on from a restored frame. */
   readonly beforeResume = new Hooks();
+  /** These run once a frame has been written into the live objects. */
+  readonly restoreListeners: ((frame: ResolvedFrame, cause: RestoreCause) => void)[] = [];
   readonly restorer = new FrameRestorer();
   readonly roots: Roots;
   readonly recorder: Recorder;
@@ -204,14 +210,13 @@ export class Timeline {
   }
 
   /** Writes a frame into the live objects without telling subscribers. Returns the first failure of the game's own hooks. */
-  restore(frame: number): TickbackError | undefined {
+  restore(frame: number, cause: RestoreCause = 'seek'): TickbackError | undefined {
     const { branch } = this.recorder;
     const resolved = branch.resolveFrame(frame);
     // After a replay the objects may have keys that the history's capture has never seen.
     const capture = this.showsReplay ? undefined : branch.capture;
     this.move({ name: 'show', shown: frame });
-    this.clock.rewindTo(branch.playhead);
-    return this.during('a restore', () => this.restorer.show(resolved, capture));
+    return this.write(resolved, capture, cause);
   }
 
   /** From now on the live objects are at the end of this branch, which a replay records into. */
@@ -224,7 +229,7 @@ export class Timeline {
     const { frame } = this;
     this.checkIdle('replay');
     this.move({ name: 'show', shown: frame });
-    this.announceRestore(this.restore(frame));
+    this.announceRestore(this.restore(frame, 'replay'));
   }
 
   /** Lets the game and the subscribers react to the state that a replay has left. */
@@ -237,9 +242,7 @@ export class Timeline {
     this.move({ name: 'pause' });
     this.move({ name: 'show', shown: branch.ring.last });
     this.recorder.switchTo(branch, !this.recorder.isEmpty);
-    const resolved = branch.resolveFrame(branch.ring.last);
-    this.clock.rewindTo(branch.playhead);
-    this.announceRestore(this.during('a restore', () => this.restorer.show(resolved, undefined)));
+    this.announceRestore(this.write(branch.resolveFrame(branch.ring.last), undefined, 'load'));
   }
 
   /** Runs the game's own code. All that a replay runs counts as that replay. */
@@ -285,6 +288,16 @@ export class Timeline {
     this.move({ name: 'resume' });
     this.recorder.scanBeforePause();
     this.move({ name: 'pause' });
+  }
+
+  /** `resolved` is the frame at the history's playhead. */
+  private write(resolved: ResolvedFrame, capture: Capture | undefined, cause: RestoreCause): TickbackError | undefined {
+    this.clock.rewindTo(this.recorder.branch.playhead);
+    return this.during('a restore', () => {
+      const failure = this.restorer.show(resolved, capture);
+      for (const listener of this.restoreListeners) listener(resolved, cause);
+      return failure;
+    });
   }
 
   private announceRestore(failure: TickbackError | undefined): void {

@@ -1,4 +1,5 @@
 import type { Task } from '../base/task.js';
+import type { BlindSpots } from '../blind-spots/blind-spots.js';
 import { canProxy, classOf } from '../capture/classify/class-info.js';
 import { proxyOf } from '../capture/observe/proxy.js';
 import type { ResolvedFrame } from '../capture/restore/resolved-frame.js';
@@ -34,7 +35,12 @@ const UNSEEN = 'That kind of write is seen only where the update gets the object
 const MAX_NEARBY_FIELDS = 64;
 
 /** Finds the line that made a change. Each slice that touches the game puts it back as it was. */
-export function* traceTask(runner: FrameRunner, source: Source, change: FoundChange): Task<Trace> {
+export function* traceTask(
+  runner: FrameRunner,
+  blindSpots: BlindSpots,
+  source: Source,
+  change: FoundChange,
+): Task<Trace> {
   const { recorder, roots } = runner.timeline;
   const { branch } = recorder;
   const start = change.frame - 1;
@@ -61,6 +67,7 @@ export function* traceTask(runner: FrameRunner, source: Source, change: FoundCha
   const target = watchTargetOf(probe.view, change);
   if (typeof target === 'string') return { reason: target };
   const feeder = yield* prepare();
+  if (isThere()) blindSpots.tracing(feeder.view, feeder.opening);
   const first = yield* rerunWatched(target, [feeder]);
   if (!first) return { reason: isThere() ? NOT_STATE : GONE };
   if (!first.isFaithful) return { reason: runner.options.outsideWrites ? OTHER_COURSE : MAYBE_OUTSIDE };

@@ -1,6 +1,7 @@
 import { AN_INTEGER, checkArgument } from '../base/check.js';
 import { parsePath, type Path } from '../base/path.js';
 import type { Task } from '../base/task.js';
+import type { BlindSpots } from '../blind-spots/blind-spots.js';
 import type { FrameRunner } from '../loop/frame-runner.js';
 import { MovingView } from '../recording/frame-view.js';
 import { moveTo } from '../recording/move-to.js';
@@ -15,7 +16,12 @@ import { type Trace, traceTask } from './trace.js';
 export interface Write extends Change, Trace {}
 
 /** The game may go on, or be moved, between the slices. */
-export function* whyTask(runner: FrameRunner, text: string, frame?: number): Task<Write | undefined> {
+export function* whyTask(
+  runner: FrameRunner,
+  blindSpots: BlindSpots,
+  text: string,
+  frame?: number,
+): Task<Write | undefined> {
   const path = parsePath(text);
   runner.checkCanRerun('why');
   const { timeline } = runner;
@@ -25,7 +31,7 @@ export function* whyTask(runner: FrameRunner, text: string, frame?: number): Tas
   const found = yield* lastChange(branch, path, to);
   if (!found) return undefined;
   const { isRemoval, ...change } = found;
-  return { ...change, ...(yield* traceTask(runner, branch, { ...change, asked: text, isRemoval })) };
+  return { ...change, ...(yield* traceTask(runner, blindSpots, branch, { ...change, asked: text, isRemoval })) };
 }
 
 function* lastChange(branch: Branch, path: Path, to: number): Task<(Change & { isRemoval: boolean }) | undefined> {

@@ -14,7 +14,10 @@ describe('koota', () => {
   itRewindsExactly((rewind) => {
     // An entity's number includes its world's, so each game takes over the number of the last.
     world?.destroy();
-    world = rewind.track('ecs', createWorld(Clock));
+    world = createWorld(Clock);
+    // Its closures hold only its id and its set-up.
+    const own = Object.values(Object.getOwnPropertyDescriptors(world)).flatMap(({ get, value }) => get ?? value);
+    rewind.track('ecs', world, { harmless: (value) => own.includes(value) });
     for (let x = 0; x < 5; x++) world.spawn(Position({ x }), Path);
     function update() {
       const ticks = world.get(Clock).ticks + 1;

@@ -13,6 +13,11 @@ export interface TrackOptions {
   afterRestore?: (objects: Iterable<object>) => void;
   /** False for what is cosmetic: it is restored as usual, but a replay reports no difference in it. Default true. */
   compare?: boolean;
+  /**
+   * For an adapter: the engine's own classes, functions, promises and proxies, whose hidden state needs no warning.
+   * It is asked about such values under every root.
+   */
+  harmless?: (value: object) => boolean;
   /** Adds to the rewind's `names`: an adapter gives an engine's classes here. */
   names?: Readonly<Record<string, object | symbol>>;
 }
@@ -43,6 +48,7 @@ export class Policy {
   readonly ignores: ((owner: object, key: PropertyKey) => boolean) | undefined;
   readonly opaque: ((value: object) => boolean) | undefined;
   readonly claims: ((value: object) => boolean) | undefined;
+  readonly harmless: ((value: object) => boolean) | undefined;
   readonly isCompared: boolean;
 
   constructor(
@@ -60,6 +66,7 @@ export class Policy {
       typeof ignore === 'function' ? ignore : keys.size > 0 ? (_, key): boolean => keys.has(key as string) : undefined;
     this.opaque = options.opaque;
     this.claims = options.claims;
+    this.harmless = options.harmless;
     this.isCompared = options.compare ?? true;
     this.scanned = mode === 'scan' || mode === 'copy' ? this : new Policy('scan', options, root, claimants);
   }

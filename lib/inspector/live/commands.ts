@@ -84,12 +84,12 @@ function triggerOf(watcher: Watcher): Trigger {
 
 function* replay(game: Game, span: Span): Task<Replayed> {
   const result = yield* game.replay(span);
-  const { ok, frames, divergence, hint } = result;
-  if (ok) return { ok, frames };
+  const { ok, frames, divergence, hint, unchecked } = result;
+  if (ok) return { ok, frames, unchecked };
   const error = 'error' in result ? messageOf(result.error) : undefined;
-  if (!divergence) return { ok, frames, hint, error };
+  if (!divergence) return { ok, frames, hint, error, unchecked };
   const { frame, path, recorded, actual } = divergence;
   game.mark({ frame, kind: 'divergence', text: path });
   const difference = { frame, path, before: describeCopy(recorded), after: describeCopy(actual) };
-  return { ok, frames, hint, error, divergence: difference };
+  return { ok, frames, hint, error, unchecked, divergence: difference };
 }

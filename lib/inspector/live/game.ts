@@ -66,6 +66,8 @@ export class Game {
       stopped: isStopped,
       maxBytes,
       discarded: discarded && { from: discarded.first, to: discarded.last },
+      blindSpots: this.internals.blindSpots.list(),
+      resumedBlindAt: this.internals.blindSpots.resumedFrom,
       breakpoints: this.internals.breakpoints.list().map(({ owner, ...breakpoint }) => breakpoint),
       marks: this.marks.filter((mark) => mark.frame >= history.first && mark.frame <= history.last),
     };

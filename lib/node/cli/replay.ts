@@ -6,6 +6,7 @@ import type { Command } from 'commander';
 import { errorNote, messageOf, TickbackError } from '../../base/errors.js';
 import { printable } from '../../recording/text/printable.js';
 import type { Rewind } from '../../rewind/api.js';
+import type { BlindSpot } from '../../rewind/types.js';
 import { openRecording, type RangeFlags, readingCommand, withRange } from './arguments.js';
 import { complain, Exit, print, printJson, progress } from './terminal.js';
 
@@ -19,6 +20,10 @@ interface Flags extends RangeFlags {
 interface Verdict {
   file: string;
   ok: boolean;
+  /** Present only under `--no-compare`. */
+  compared?: false;
+  /** What it could not compare. Absent where there is nothing. */
+  unchecked?: BlindSpot[];
   frames?: number;
   frame?: number;
   path?: string;
@@ -97,7 +102,18 @@ async function replayFile(file: string, createGame: () => unknown, flags: Flags)
       actual: show(divergence.actual),
     };
     const error = 'error' in result ? errorNote(result.error) : undefined;
-    return { file, ok, frames, frame: ok ? undefined : from + frames, ...where, hint, error };
+    const { unchecked } = result;
+    return {
+      file,
+      ok,
+      frames,
+      frame: ok ? undefined : from + frames,
+      ...where,
+      hint,
+      error,
+      unchecked,
+      ...(!compare && { compared: false }),
+    };
   } catch (error) {
     return { file, ok: false, problem: messageOf(error).replace(`${file}: `, '') };
   } finally {
@@ -111,8 +127,11 @@ function reportTicks(rewind: Rewind, report: (part: number) => void, total: numb
   rewind.beforeUpdate(() => report(ticks++ / total));
 }
 
-function linesOf({ file, ok, frames, frame, path, recorded, actual, hint, error, problem }: Verdict): string[] {
-  if (ok) return [`ok    ${file}: ${frames} frames`];
+function linesOf(verdict: Verdict): string[] {
+  const { file, ok, frames, frame, path, recorded, actual, hint, error, problem, unchecked = [] } = verdict;
+  const gaps = unchecked.map(({ message }) => `      Not checked: ${message}`);
+  const caveat = verdict.compared === false ? ', not compared' : gaps.length > 0 ? ', not fully checked' : '';
+  if (ok) return [`ok    ${file}: ${frames} frames${caveat}`, ...gaps];
   const thrown = error && `The update threw ${error.name}: ${error.message}`;
   const calls = error?.stack?.split('\n').filter((line) => /^\s+at /.test(line)) ?? [];
   const details = [
@@ -121,5 +140,9 @@ function linesOf({ file, ok, frames, frame, path, recorded, actual, hint, error,
     ...(path === undefined ? [] : [`${path} was recorded as ${recorded}, and is now ${actual}.`]),
     ...(hint ? [hint] : []),
   ];
-  return [problem ? `error ${file}` : `FAIL  ${file}: frame ${frame}`, ...details.map((line) => `      ${line}`)];
+  return [
+    problem ? `error ${file}` : `FAIL  ${file}: frame ${frame}`,
+    ...details.map((line) => `      ${line}`),
+    ...gaps,
+  ];
 }

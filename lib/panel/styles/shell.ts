@@ -68,6 +68,11 @@ export const SHELL_RULES = `
 .chip > .icon { color: var(--boolean); }
 .chip .tool { width: 20px; height: 20px; }
 
+.blind-spots { box-shadow: inset 3px 0 var(--paused); }
+.blind-spots .notice { box-shadow: none; }
+.blind-spots .notice > span { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+.blind-spots > ul, .blind-spots > p { margin: 0 10px 6px; }
+.causes { display: grid; gap: 4px; padding-left: 16px; list-style: disc; overflow-wrap: anywhere; }
 .help { position: absolute; inset: 0; z-index: 4; padding: 10px 16px; overflow: auto; background: var(--back); outline: 0; }
 .help > div { columns: 320px; column-gap: 24px; }
 .help h3 { padding: 4px 0 2px; color: var(--dim); font-size: 11px; break-after: avoid; }

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import type { Replayed, Span } from '../../inspector/types.js';
+import { BlindSpotList } from '../blind-spots.js';
 import { countOf } from '../format.js';
 import { useTabState, useTask } from '../hooks.js';
 import type { Panel, ViewProps } from '../model.js';
@@ -59,8 +60,17 @@ export function ReplayTab({ panel, status }: ViewProps): JSX.Element {
 }
 
 function Outcome({ panel, result }: { panel: Panel; result: Replayed }): JSX.Element {
-  const { ok, frames, divergence, hint, error } = result;
-  if (ok) return <h2 class="good">{countOf(frames, 'frame')} replayed exactly</h2>;
+  const { ok, frames, divergence, hint, error, unchecked } = result;
+  if (ok && !unchecked) return <h2 class="good">{countOf(frames, 'frame')} replayed exactly</h2>;
+  if (ok) {
+    return (
+      <>
+        <h2>{countOf(frames, 'frame')} replayed, but not fully checked</h2>
+        <p>What was recorded came out the same. This could not be compared:</p>
+        <BlindSpotList spots={unchecked!} />
+      </>
+    );
+  }
   async function show({ frame, path }: NonNullable<Replayed['divergence']>): Promise<void> {
     await panel.seek(frame);
     await panel.reveal(path, frame);
@@ -93,6 +103,8 @@ function Outcome({ panel, result }: { panel: Panel; result: Replayed }): JSX.Ele
       )}
       {error !== undefined && error !== hint && <p class="bad">{error}</p>}
       {hint && <p>{hint}</p>}
+      {unchecked && <p>This state is not rewound, and may be the cause:</p>}
+      {unchecked && <BlindSpotList spots={unchecked} />}
       {divergence && <p class="advice">{panel.options.advise?.({ path: divergence.path })}</p>}
     </>
   );

@@ -1,0 +1,178 @@
+import type { Path } from '../base/path.js';
+import { nameOfFunction } from '../capture/classify/class-info.js';
+import type { Layout } from '../capture/classify/layout.js';
+import type { ResolvedFrame } from '../capture/restore/resolved-frame.js';
+import type { FrameView } from '../recording/frame-view.js';
+import { pathOf, type ValueRef } from '../recording/query/value-ref.js';
+import { walk } from '../recording/query/walk.js';
+import { External, Handle, hasShape, Kind } from '../store/format.js';
+import { Node } from '../store/node-reader.js';
+import type { Roots } from '../timeline/roots.js';
+import { CAUSES, type Finding } from './causes.js';
+import { factsOf, sourceOf } from './source.js';
+import { classesOf, type Suspect, suspectsInCode, suspectsInLayout, suspectsInLeaf } from './suspects.js';
+
+const EXAMPLES = 3;
+const SEARCHED_LEAVES: readonly External[] = [External.Function, External.Host, External.Accessor];
+
+interface RecordedNames {
+  /** Of the roots, and of all the recorded objects' keys and methods. */
+  readonly names: ReadonlySet<unknown>;
+  /** The recorded objects' classes, by name. */
+  readonly classes: ReadonlyMap<string, object>;
+}
+
+/** By layout, or by value kept by reference. */
+const known = new WeakMap<object, readonly Suspect[]>();
+
+export function keyOf({ cause, subject }: Pick<Finding, 'cause' | 'subject'>): string {
+  return `${cause.what} ${subject}`;
+}
+
+/** Looks through one frame for state that the recorder cannot see. */
+export class FrameSearch {
+  /** By handle. */
+  private readonly suspects = new Map<number, readonly Suspect[]>();
+  private readonly layouts = new Set<Layout>();
+  /** Those of the update, which no root holds. */
+  private readonly loose: readonly Suspect[];
+  private recordedNames: RecordedNames | undefined;
+
+  /** This part is quick, since all that it learns of a class or a function is kept. */
+  constructor(
+    private readonly view: FrameView,
+    private readonly resolved: ResolvedFrame,
+    private readonly roots: Roots,
+    update: object | undefined,
+  ) {
+    const { dictionary } = resolved;
+    const ofShape: (readonly Suspect[] | undefined)[] = [];
+    const found: [handle: number, suspects: readonly Suspect[]][] = [];
+    for (let handle = Handle.Notes + 1; handle < dictionary.rowCount; handle++) {
+      const kind = dictionary.kind(handle);
+      const suspects =
+        kind === Kind.External
+          ? this.ofLeaf(handle)
+          : hasShape(kind) && kind !== Kind.Cell && (ofShape[dictionary.shape(handle)] ??= this.ofLayout(handle));
+      if (suspects && suspects.length > 0) found.push([handle, suspects]);
+    }
+    // Whether a suspect is recorded after all depends on every layout, so this needs a pass of its own.
+    const confirmed = new Map<readonly Suspect[], readonly Suspect[]>();
+    for (const [handle, suspects] of found) {
+      if (!confirmed.has(suspects)) confirmed.set(suspects, this.confirm(suspects));
+      if (confirmed.get(suspects)!.length > 0) this.suspects.set(handle, confirmed.get(suspects)!);
+    }
+    // An update that only counts its runs, as a frame meter does, is not steered by that count.
+    this.loose = this.confirm(update ? suspectsInCode(update) : []).filter(({ isWriteOnly, member, cause }) =>
+      member ? cause === CAUSES.static : !isWriteOnly,
+    );
+  }
+
+  get keys(): Set<string> {
+    return new Set([...new Set(this.suspects.values()), this.loose].flat().map(keyOf));
+  }
+
+  /** The same for two frames whose suspects are the same nodes. */
+  get signature(): string {
+    let sum = 0;
+    for (const handle of this.suspects.keys()) sum += this.resolved.dictionary.id(handle);
+    return `${this.suspects.size} ${sum} ${this.roots.table.size} ${this.loose.map(keyOf).join()}`;
+  }
+
+  /** Counts the suspects and finds their paths, which takes a walk of the frame. Those at or under `silenced` are left out. */
+  findings(silenced: readonly Path[]): Finding[] {
+    const { reader } = this.view;
+    const silent = new Set(silenced.flatMap((path) => this.view.resolve(path).map(({ value }) => value)));
+    const isSilent = (ref: ValueRef | undefined): boolean =>
+      ref !== undefined && (silent.has(ref.value) || isSilent(ref.parent));
+    const found = new Map<string, { suspect: Suspect; count: number; paths: string[]; copies: Map<unknown, number> }>();
+    function add(suspect: Suspect, ref?: ValueRef): void {
+      const entry = found.get(keyOf(suspect)) ?? { suspect, count: 0, paths: [] as string[], copies: new Map() };
+      found.set(keyOf(suspect), entry);
+      entry.count++;
+      if (ref && entry.paths.length < EXAMPLES) entry.paths.push(pathOf(reader, ref));
+      // Functions of one source come from calls of one factory, each with variables of its own.
+      const origin = typeof suspect.holder === 'function' ? factsOf(suspect.holder) : undefined;
+      const isOwnCopy = suspect.isPerObject || (ref?.value instanceof Node && reader.kind(ref.value) === Kind.External);
+      entry.copies.set(origin, isOwnCopy ? (entry.copies.get(origin) ?? 0) + 1 : 1);
+    }
+    for (const ref of this.suspects.size > 0 ? walk(reader) : []) {
+      const suspects = this.suspects.get(ref.value.handle);
+      if (suspects && !isSilent(ref)) for (const suspect of suspects) add(suspect, ref);
+    }
+    for (const suspect of this.loose) add(suspect);
+    return [...found.values()]
+      .filter(({ suspect, copies }) => this.bindingsOf(suspect) < Math.max(...copies.values()))
+      .map(({ suspect: { cause, subject }, count, paths }) => ({ cause, subject, count, paths }));
+  }
+
+  private ofLeaf(handle: number): readonly Suspect[] | undefined {
+    const { reader } = this.view;
+    const value = this.resolved.valueOf(handle);
+    if (Object(value) !== value) return undefined;
+    return remember(value as object, () =>
+      SEARCHED_LEAVES.includes(reader.external(reader.value(handle) as Node).type)
+        ? suspectsInLeaf(value as object)
+        : [],
+    );
+  }
+
+  private ofLayout(handle: number): readonly Suspect[] {
+    const { resolved } = this;
+    const layout = resolved.layoutOf(handle);
+    this.layouts.add(layout);
+    if (layout.policy.mode === 'copy') return [];
+    return remember(layout, () => suspectsInLayout(layout, resolved.valueOf(handle) as object));
+  }
+
+  /** Drops those that a root vouches for, and those that turn out to be members of recorded objects. */
+  private confirm(suspects: readonly Suspect[]): Suspect[] {
+    const vouchers = [...this.roots.table.values()].flatMap(({ policy }) => policy.harmless ?? []);
+    const confirmed = suspects.flatMap((suspect): Suspect | Suspect[] => {
+      const { member, holder } = suspect;
+      if (vouchers.some((isHarmless) => isHarmless(holder))) return [];
+      if (!member) return suspect;
+      const type = this.recorded.classes.get(member.variable);
+      if (type && member.key && Object.hasOwn(type, member.key))
+        return this.resolved.values?.includes(type) ? [] : { ...suspect, cause: CAUSES.static };
+      // A plain assignment to another object is most often drawing, as in `context.fillStyle = 'red'`.
+      const isChange = suspect.cause === CAUSES.getter || member.accumulates;
+      const isRecorded = [member.variable, member.key].some((name) => this.recorded.names.has(name));
+      return isChange && !isRecorded && !(member.variable in globalThis) ? suspect : [];
+    });
+    return [...new Map(confirmed.map((suspect) => [keyOf(suspect), suspect])).values()];
+  }
+
+  private get recorded(): RecordedNames {
+    if (this.recordedNames) return this.recordedNames;
+    const classes = new Set([...this.layouts].flatMap(classesOf));
+    const names = new Set<unknown>([
+      ...this.roots.table.keys(),
+      ...[...this.layouts].flatMap(({ keys, listed }) => [...keys, ...listed]),
+      ...[...classes].flatMap((type) => Reflect.ownKeys((type as { prototype: object }).prototype)),
+    ]);
+    return (this.recordedNames = { names, classes: new Map([...classes].map((type) => [nameOfFunction(type), type])) });
+  }
+
+  /** How many bindings have a suspect's name, or use that name in their getter or setter. */
+  private bindingsOf({ name }: Suspect): number {
+    const { table, getters } = this.roots;
+    return [...table.values()].filter((root) => {
+      if (!root.binding || name === undefined) return false;
+      const words = `${root.name} ${sourceOf(getters.get(root)!)} ${sourceOf(root.binding.set)}`.match(/[\w$]+/g);
+      return words?.some((word) => word === name || word.endsWith(`_${name}`));
+    }).length;
+  }
+}
+
+function remember(key: object, find: () => Suspect[]): readonly Suspect[] {
+  if (!known.has(key)) {
+    try {
+      known.set(key, find());
+    } catch {
+      // A revoked proxy, or a window of another origin.
+      known.set(key, []);
+    }
+  }
+  return known.get(key)!;
+}

@@ -1,0 +1,160 @@
+// JavaScript has no way to look into a closure, but a function's source shows which outer variables it uses.
+// This reads tokens, not a syntax tree, and takes a name that is declared anywhere in the function for a local one.
+// So it may miss an outer variable, but does not mistake a local one for it.
+import { type Token, tokensOf } from './tokens.js';
+
+/** `variable.key`, or with no key `variable[…]`. */
+export interface Member {
+  readonly variable: string;
+  readonly key: string | undefined;
+}
+
+export interface SourceFacts {
+  /** The outer variables that it assigns. */
+  readonly assigned: ReadonlySet<string>;
+  /** The outer variables whose own value it uses. */
+  readonly read: ReadonlySet<string>;
+  /** The members of outer variables that it uses, and those that it assigns. */
+  readonly members: readonly Member[];
+  readonly assignedMembers: readonly (Member & { readonly accumulates: boolean })[];
+  /** The #private fields that it declares, if it is a class. */
+  readonly privateFields: readonly string[];
+  readonly usesThis: boolean;
+}
+
+const ASSIGNMENT = /^(?:[-+*/%&|^]|\*\*|<<|>>>?|&&|\|\||\?\?)?=$/;
+const ACCUMULATION = /^(?:\+\+|--|[-+*/]=)$/;
+const COUNTING = new Set(['++', '--']);
+const DECLARING = new Set(['var', 'let', 'const']);
+const CONTROL = new Set(['if', 'while', 'for', 'switch', 'with']);
+const KEYWORDS = new Set(
+  `async await break case catch class const continue default delete do else extends false finally for function get if in
+  instanceof let new null of return set static super switch this throw true try typeof var void while yield`.split(
+    /\s+/,
+  ),
+);
+const MAX_KNOWN_SOURCES = 5000;
+
+const byFunction = new WeakMap<object, SourceFacts>();
+/** All the closures that one factory makes have the same source. */
+const bySource = new Map<string, SourceFacts>();
+
+export function sourceOf(code: object): string {
+  return Function.prototype.toString.call(code);
+}
+
+/** Functions with the same source get the same object. */
+export function factsOf(code: object): SourceFacts {
+  let facts = byFunction.get(code);
+  if (facts) return facts;
+  const source = sourceOf(code);
+  if (bySource.size === MAX_KNOWN_SOURCES) bySource.clear();
+  facts = bySource.get(source) ?? readFacts(tokensOf(/\[native code\]\s*\}\s*$/.test(source) ? '' : source));
+  bySource.set(source, facts);
+  byFunction.set(code, facts);
+  return facts;
+}
+
+function readFacts(tokens: readonly Token[]): SourceFacts {
+  const text = (at: number): string => tokens[at]?.text ?? '';
+  const locals = localsOf(tokens);
+  const classBodies = classBodiesOf(tokens);
+  const [assigned, read] = [new Set<string>(), new Set<string>()];
+  const members: Member[] = [];
+  const assignedMembers: SourceFacts['assignedMembers'][number][] = [];
+  const privateFields: string[] = [];
+  let skipTo = -1;
+
+  /** The operator that writes to the expression of the tokens `first` to `last`, if one does. */
+  function writerOf(first: number, last: number): string | undefined {
+    const [before, after] = [text(first - 1), text(last + 1)];
+    if (ASSIGNMENT.test(after) || (COUNTING.has(after) && !tokens[last + 1].startsLine)) return after;
+    const goesOn = ['.', '?.', '[', '('].includes(after);
+    if (COUNTING.has(before) && !tokens[first].startsLine && !goesOn) return before;
+    // As in `[a, b] = [b, a]`.
+    const list = tokens[first].opener;
+    const isPattern = text(list) === '[' && text(tokens[list].closer + 1) === '=' && !endsOperand(tokens[list - 1]);
+    return isPattern && !goesOn ? '=' : undefined;
+  }
+
+  tokens.forEach(({ text: name, isWord, opener }, at) => {
+    const isUse = !['.', '?.'].includes(text(at - 1));
+    if (at <= skipTo) return;
+    const isInitializer = text(at - 1) === '=' || (COUNTING.has(text(at - 1)) && text(at - 2) === '=');
+    if (classBodies.has(opener) && !isInitializer) {
+      // A static block and a computed key run only once. Compilers keep their own variables there.
+      if (name === '[' || (name === '{' && text(at - 1) === 'static')) skipTo = tokens[at].closer;
+      const isFunction = text(at + 1) === '(' || (text(at + 1) === '=' && startsFunction(tokens, at + 2));
+      if (isUse && name.startsWith('#') && !isFunction) privateFields.push(name);
+      return;
+    }
+    const isKey = text(at + 1) === ':' && ['{', ','].includes(text(at - 1));
+    if (!isWord || !isUse || isKey || KEYWORDS.has(name) || locals.has(name) || text(at + 1) === '(') return;
+    if (!['.', '?.', '['].includes(text(at + 1))) {
+      const writer = writerOf(at, at);
+      if (writer) assigned.add(name);
+      if (!writer || (writer !== '=' && isValueUsed(tokens, at))) read.add(name);
+      return;
+    }
+    const key = text(at + 1) === '[' ? undefined : text(at + 2);
+    const writer = key && writerOf(at, at + 2);
+    members.push({ variable: name, key });
+    if (writer) assignedMembers.push({ variable: name, key, accumulates: ACCUMULATION.test(writer) });
+  });
+  const usesThis = tokens.some((token) => token.text === 'this');
+  return { assigned, read, members, assignedMembers, privateFields, usesThis };
+}
+
+/** A class's own name is left out, since its static fields are state outside its instances. */
+function localsOf(tokens: readonly Token[]): Set<string> {
+  const locals = new Set<string>();
+  const text = (at: number): string => tokens[at]?.text ?? '';
+  /** Adds a name, or all the names between a pair of brackets. */
+  const declare = (at: number): void => {
+    for (let each = at; each <= (tokens[at]?.closer ?? -1); each++) if (tokens[each].isWord) locals.add(text(each));
+  };
+  tokens.forEach((token, at) => {
+    const next = text(token.closer + 1);
+    const isParameterList = token.text === '(' && next === '{' && !CONTROL.has(text(at - 1));
+    if (isParameterList || (next === '=>' && token.text !== ')')) declare(at);
+    if (!DECLARING.has(token.text)) return;
+    declare(at + 1);
+    for (
+      let each = at + 1;
+      tokens[each]?.opener === token.opener && text(each) !== ';';
+      each = tokens[each].closer + 1
+    ) {
+      if (text(each) === ',') declare(each + 1);
+    }
+  });
+  return locals;
+}
+
+/** The indices of the braces that open a class's body. */
+function classBodiesOf(tokens: readonly Token[]): Set<number> {
+  const bodies = new Set<number>();
+  tokens.forEach(({ text }, at) => {
+    if (text !== 'class' || tokens[at - 1]?.text === '.' || tokens[at + 1]?.text === ':') return;
+    let body = at;
+    while (body < tokens.length && tokens[body].text !== '{') body = tokens[body].closer + 1;
+    bodies.add(body);
+  });
+  return bodies;
+}
+
+function startsFunction(tokens: readonly Token[], at: number): boolean {
+  const token = tokens[at] as Token | undefined;
+  return token !== undefined && (['function', 'async'].includes(token.text) || tokens[token.closer + 1]?.text === '=>');
+}
+
+function endsOperand(token: Token | undefined): boolean {
+  return (
+    token !== undefined && ((token.isWord && !KEYWORDS.has(token.text)) || [')', ']', 'this'].includes(token.text))
+  );
+}
+
+/** False for a statement such as `count++`, and true for `id = count++`. */
+function isValueUsed(tokens: readonly Token[], at: number): boolean {
+  const before = tokens[COUNTING.has(tokens[at - 1]?.text) ? at - 2 : at - 1]?.text ?? '';
+  return ASSIGNMENT.test(before) || /^(?:[-+*/%<>:[]|[<>!=]=+|return)$/.test(before);
+}

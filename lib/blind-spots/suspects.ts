@@ -1,0 +1,154 @@
+// What one class, function or object may hide from the recorder. Nothing here runs a getter of the game's.
+import { isObject } from '../base/check.js';
+import { nameOfFunction, ownValue } from '../capture/classify/class-info.js';
+import type { Layout } from '../capture/classify/layout.js';
+import { Accessor } from '../capture/classify/properties.js';
+import { type Cause, CAUSES } from './causes.js';
+import { factsOf, type Member, sourceOf } from './source.js';
+
+export interface Suspect {
+  readonly cause: Cause;
+  readonly subject: string;
+  /** The class, function or object that hides it: what a root's `harmless` is asked about. */
+  readonly holder: object;
+  /** A `bind` that mentions this name takes care of one of its occurrences. */
+  readonly name?: string;
+  /** Whether each object has its own, as with a field. Otherwise they share it, as with a module's variable. */
+  readonly isPerObject?: boolean;
+  /** Only a suspect if this is none of the recorded objects' members. */
+  readonly member?: Member & { readonly accumulates?: boolean };
+  /** It is a variable that is written and never read, so it cannot steer this code. */
+  readonly isWriteOnly?: boolean;
+}
+
+/** As TypeScript, esbuild and Babel compile a #private field for older targets. */
+const COMPILED_PRIVATE =
+  /(?:__classPrivateFieldSet|__classPrivateFieldGet(?![^)]*"[am]")|__private(?:Get|Set|Wrapper))\)?\(\w+, ?_(?:[A-Z]\w*?_)?(\w+)|_classPrivateField[GS]et\w*\((?:this, ?)?_(\w+)/g;
+/** As people write private fields by hand. */
+const WEAK_PRIVATE = /(?<![\w$.])([\w$]+)\.get\(this\)/g;
+const MAX_FLAT_LENGTH = 256;
+const HOST_CAUSES: [tag: RegExp, cause: Cause][] = [
+  [/^Promise$/, CAUSES.promise],
+  [/(?:Generator|Iterator|Iterator Helper)$/, CAUSES.generator],
+  [/^Weak(?:Map|Set)$/, CAUSES.weak],
+  [/^(?:WebAssembly\.(?:Memory|Instance|Global)|DOMPoint|DOMMatrix|URLSearchParams)$/, CAUSES.host],
+];
+
+/** A function that the game runs: the update, a method, a callback. */
+export function suspectsInCode(code: object, holder = code): Suspect[] {
+  const { assigned, read, assignedMembers } = factsOf(code);
+  const cause = CAUSES.variable;
+  return [
+    ...[...assigned].map((name) => ({ cause, subject: name, holder, name, isWriteOnly: !read.has(name) })),
+    ...assignedMembers.map((member) => ({ cause, subject: nameOf(member), holder, name: member.variable, member })),
+  ];
+}
+
+/** A value that the recorder keeps by reference. */
+export function suspectsInLeaf(value: object): Suspect[] {
+  if (value instanceof Accessor) return suspectsInAccessor(value);
+  if (typeof value === 'function')
+    return isPromiseCallback(value)
+      ? [{ cause: CAUSES.promise, subject: 'resolve', holder: value }]
+      : suspectsInCode(value);
+  const tag = Object.prototype.toString.call(value).slice('[object '.length, -1);
+  const cause = HOST_CAUSES.find(([pattern]) => pattern.test(tag))?.[1];
+  return cause ? [{ cause, subject: tag, holder: value }] : [];
+}
+
+/** All the objects of one layout, judged by their classes and by one of them. */
+export function suspectsInLayout(layout: Layout, sample: object): Suspect[] {
+  const cause = storeOf(layout, sample);
+  if (cause) return [{ cause, subject: layout.type.name || 'Object', holder: sample, isPerObject: true }];
+  return classesOf(layout).flatMap(suspectsInClass);
+}
+
+/** The game's classes that a layout's objects are instances of. */
+export function classesOf({ type }: Layout): object[] {
+  const classes: object[] = [];
+  for (let link = type.isBuiltIn ? null : type.prototype; link; link = Object.getPrototypeOf(link) as object | null) {
+    const constructor = ownValue(link, 'constructor');
+    if (typeof constructor === 'function' && ownValue(constructor, 'prototype') === link) classes.push(constructor);
+  }
+  return classes;
+}
+
+function suspectsInClass(type: object): Suspect[] {
+  const prototype = ownValue(type, 'prototype') as object;
+  const methods = Reflect.ownKeys(prototype)
+    .flatMap((key): unknown[] =>
+      key === 'constructor' ? [] : Object.values(Object.getOwnPropertyDescriptor(prototype, key)!),
+    )
+    .filter((part) => typeof part === 'function');
+  const source = methods.map(sourceOf).join('\n');
+  const compiled = Array.from(source.matchAll(COMPILED_PRIVATE), (match) => `#${match[1] ?? match[2]}`);
+  const maps = Array.from(source.matchAll(WEAK_PRIVATE), ([, variable]) => ({
+    cause: CAUSES.weak,
+    subject: variable,
+    holder: type,
+    member: { variable, key: undefined, accumulates: true },
+  }));
+  const declared = factsOf(type).privateFields.filter(
+    (field) => source.includes(`.${field}`) || !isAccessorStorage(type, field),
+  );
+  const fields = [...new Set([...declared, ...compiled])].map((field) => ({
+    cause: CAUSES.private,
+    subject: `${nameOfFunction(type)}.${field}`,
+    holder: type,
+    name: field.slice(1),
+    isPerObject: true,
+  }));
+  return [...fields, ...maps, ...[type, ...methods].flatMap((code) => suspectsInCode(code, type))];
+}
+
+/** A compiler gives each `accessor` a #private field, which goes unused once `@tracked` has replaced its methods. */
+function isAccessorStorage(type: object, field: string): boolean {
+  const getters = sourceOf(type).matchAll(/get [\w$]+\(\)\s*\{\s*return this\.(#[\w$]+)/g);
+  return field.endsWith('_accessor_storage') || [...getters].some(([, returned]) => returned === field);
+}
+
+/** A getter that uses `this` is taken to work out its value from the object's fields. */
+function suspectsInAccessor({ get, set }: Accessor): Suspect[] {
+  if (!get) return set ? suspectsInCode(set) : [];
+  const { usesThis, read, members } = factsOf(get);
+  if (usesThis) return [get, set].flatMap((code) => (code ? suspectsInCode(code, get) : []));
+  const isVariable = (name: string): boolean => !(name in globalThis) && !/^[A-Z][A-Z\d_]+$/.test(name);
+  const shared = { cause: CAUSES.getter, holder: get, isPerObject: true };
+  return [
+    ...[...read].map((name) => ({ ...shared, subject: name, name })),
+    ...members.map((member) => ({ ...shared, subject: nameOf(member), name: member.variable, member })),
+  ].filter(({ name }) => isVariable(name));
+}
+
+function storeOf({ keys, isOrdinary }: Layout, sample: object): Cause | undefined {
+  if (keys.some((key) => typeof key === 'symbol' && key.description === 'mobx administration')) return CAUSES.mobx;
+  if (keys.includes('__v_isRef') || (sample as { __v_raw?: unknown }).__v_raw !== undefined) return CAUSES.vue;
+  return isOrdinary && isFlat(sample) && isProxy(sample) ? CAUSES.proxy : undefined;
+}
+
+/** Whether it holds a few primitives and nothing else, so that cloning it is quick and runs no getter. */
+function isFlat(object: object): boolean {
+  if (Array.isArray(object) && object.length > MAX_FLAT_LENGTH) return false;
+  return Object.values(Object.getOwnPropertyDescriptors(object)).every(
+    (field) => 'value' in field && !isObject(field.value) && typeof field.value !== 'symbol',
+  );
+}
+
+/** The one way to tell a proxy in every engine: it cannot be cloned, whereas any other object of primitives can. */
+function isProxy(flat: object): boolean {
+  try {
+    structuredClone(flat);
+    return false;
+  } catch (error) {
+    return (error as Error).name === 'DataCloneError';
+  }
+}
+
+/** A promise's `resolve` and `reject` are the only built-in functions that have no name and take one argument. */
+function isPromiseCallback(code: object): boolean {
+  return nameOfFunction(code) === '' && ownValue(code, 'length') === 1 && sourceOf(code).includes('[native code]');
+}
+
+function nameOf({ variable, key }: Member): string {
+  return key === undefined ? variable : `${variable}.${key}`;
+}

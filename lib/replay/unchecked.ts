@@ -1,0 +1,40 @@
+// What a replay that found no difference still cannot vouch for.
+import type { Task } from '../base/task.js';
+import type { BlindSpot } from '../blind-spots/report.js';
+import { type FrameView, MovingView } from '../recording/frame-view.js';
+import { moveTo } from '../recording/move-to.js';
+import { fingerprint, sameFingerprint } from '../recording/query/fingerprint.js';
+import { childrenOf, topOf } from '../recording/query/value-ref.js';
+import type { Branch } from '../timeline/branch.js';
+import type { Roots } from '../timeline/roots.js';
+
+/** A history this long in which nothing changes is of a game whose state is elsewhere, and not of a game at rest. */
+const LONG_REST = 10;
+
+/** Says so if a replay had nothing to compare, because no state that is compared changes anywhere in the history. */
+export function* nothingCompared(branch: Branch, roots: Roots): Task<BlindSpot[]> {
+  const { ring } = branch;
+  const names = new Set<unknown>();
+  function printOf(view: FrameView): unknown[] {
+    const compared = childrenOf(view.reader, topOf(view.reader)).filter(
+      ({ entry }) => roots.table.get(entry!.key as string)?.policy.isCompared !== false,
+    );
+    for (const { entry } of compared) names.add(entry!.key);
+    return fingerprint(
+      view,
+      compared.map(({ value }) => value),
+    );
+  }
+  const view = new MovingView(branch);
+  const first = printOf(yield* moveTo(view, ring.first));
+  for (let frame = ring.first + 1; frame <= ring.last; frame++) {
+    yield;
+    if (ring.chunkAt(frame) && !sameFingerprint(first, printOf(view.at(frame)))) return [];
+  }
+  if (names.size > 0 && ring.last - ring.first < LONG_REST) return [];
+  const paths = [...names].map(String);
+  const reason =
+    paths.length > 0 ? `no recorded value changes (in ${paths.join(', ')})` : 'none of the game is recorded';
+  const message = `Nothing that moves was compared, because ${reason}. The game's state is probably in closures or module variables: track() or bind() it.`;
+  return [{ cause: 'unchanged', message, count: paths.length, paths }];
+}

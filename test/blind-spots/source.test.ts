@@ -1,0 +1,29 @@
+import { factsOf } from '../../lib/blind-spots/source.js';
+
+// From text, so that no compiler rewrites what is being read.
+const read = (source) => factsOf(new Function(`return (${source})`)());
+
+test.each([
+  ['() => { a = 1; b += 2; c++; --d; e ||= 3; f >>>= 1 }', 'a b c d e f'],
+  ['() => { [a, b] = [b, a] }', 'a b'],
+  ['() => { list[a] = b; it.c = 1; it?.d; ++it.e; f(g) }', ''],
+  ['() => a == b || c >= d || e <= f', ''],
+  ['function (a, { b = 1 }, ...c) { a = b = c = 1; d = 2 }', 'd'],
+  ['a => a = 1', ''],
+  ['() => { let a = f(1, 2), b, [c] = x, { d } = y; a = b = c = d = e = 1 }', 'e'],
+  ['() => { for (var i = 0, n = 3; i < n; i++) total += i }', 'total'],
+  ['() => { try {} catch (error) { error = 1 } }', ''],
+  ['() => { if (a) { a = 1 } while (b) { b-- } }', 'a b'],
+  ['() => { x.y++\n z.w }', ''],
+  ['() => { let n; n++\n other }', ''],
+  ['() => { /* a = 1 */ f("b = 2", `c = ${d++}`, /e=3/) // g++\n }', 'd'],
+  ['class { x = 1; static y = 2; id = next++; static { once = 1 } move() { steps++ } }', 'next steps'],
+  ['Math.round', ''],
+])('%j assigns %j', (source, names) => {
+  expect([...read(source).assigned].join(' ')).toBe(names);
+});
+
+test('only #private fields that hold values count', () => {
+  const type = 'class { #a; #b = 1; static #c = []; #d() {} get #e() {} #f = () => 1; #g = (1 + 2); h = this.#a }';
+  expect(read(type).privateFields).toEqual(['#a', '#b', '#c', '#g']);
+});
