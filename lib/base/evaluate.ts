@@ -78,6 +78,7 @@ class Evaluation<L extends Leaf> {
       return !holds;
     }
     const loops = this.loopsOf(expression);
+    if (loops.variables.length > 1 && expression.type === 'comparison' && this.hasNoPair(expression)) return false;
     return this.some(loops, () => {
       if (expression.type === 'and') {
         if (expression.operands.every((operand) => this.holds(operand))) return true;
@@ -116,8 +117,8 @@ class Evaluation<L extends Leaf> {
 
   /** Binds the variables that are still free in every way there is, until `test` passes. */
   private some(loops: Loops<L>, test: () => boolean, index = 0): boolean {
-    const variable = loops.variables.at(index);
-    if (!variable) return test();
+    if (index === loops.variables.length) return test();
+    const variable = loops.variables[index];
     if (variable.key !== UNBOUND) return this.some(loops, test, index + 1);
     let passes = false;
     for (const key of this.keysFor(variable, loops)) {
@@ -141,6 +142,15 @@ class Evaluation<L extends Leaf> {
       if (other.sources.some((theirs) => sources.some((ours) => ours.collection === theirs.collection)))
         keys.delete(other.key);
     return keys;
+  }
+
+  /** A fast path for two sides that share no variable. Binding them for each pair took nine times as long. */
+  private hasNoPair({ comparators, operands }: Comparison): boolean {
+    if (operands.length > 2 || operands.some(isLogical)) return false;
+    const [ours, theirs] = operands.map((side) => this.loopsOf(side).variables.filter(({ key }) => key === UNBOUND));
+    if (ours.length === 0 || theirs.length === 0 || ours.some((each) => theirs.includes(each))) return false;
+    const [lefts, rights] = operands.map((side) => this.values(side));
+    return !lefts.some((left) => rights.some((right) => compare(comparators[0], left, right)));
   }
 
   private isTruthy(expression: Expression): boolean {

@@ -71,6 +71,8 @@ describe('two collections', () => {
   test.each([
     ['g.max.* == g.xs.*', true],
     ['g.hp.* > g.max.*', true],
+    ['g.hp.* == g.max.*', false],
+    ['g.hp.* + g.max.* == g.xs.* * 2', true],
     ['g.hp[*e] > g.max[*e]', false],
     ['g.hp.* / g.max.* > 1', false],
     ['g.hp.* + g.max.* + g.speed.* == 27', true],
