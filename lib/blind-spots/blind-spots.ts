@@ -96,6 +96,11 @@ export class BlindSpots {
     // A promise that is pending in the present can still settle, though the frame shown does not have it.
     if (cause === 'seek' && !this.hasRestored) this.search(branch.tip, branch.capture.resolved);
     this.search(branch.playhead, resolved);
+    for (const { count, paths } of this.runner.timeline.restorer.refusals.last) {
+      const finding = { cause: CAUSES.refused, subject: paths.join(', '), count, paths };
+      // The restore has warned of these itself.
+      if (this.add(finding)) for (const keys of [this.affected, this.toldAtRestore]) keys.add(keyOf(finding));
+    }
     this.hasRestored = true;
     this.isHiddenStateAstray ||= cause !== 'seek';
     if (cause !== 'replay') this.warn();

@@ -70,6 +70,11 @@ export const CAUSES = {
     what: "What other libraries' proxies keep behind their traps",
     remedy: 'For valtio, use trackValtio from tickback/adapters/valtio. Otherwise track the object behind the proxy.',
   },
+  refused: {
+    code: 'refused',
+    what: 'Objects that refused to be restored',
+    remedy: 'Freeze, seal or detach an object before it is first recorded, or do that to a copy.',
+  },
   vue: storeCause('Vue', 'vue'),
   mobx: storeCause('Mobx', 'mobx'),
 } satisfies Record<string, Cause>;

@@ -29,6 +29,6 @@ export function blindSpotsOf(findings: Iterable<Finding>): BlindSpot[] {
 }
 
 function exampleOf({ subject, count, paths }: Finding): string {
-  if (paths.length === 0) return subject;
+  if (paths.length === 0 || subject === paths.join(', ')) return subject;
   return `${subject} at ${paths.join(', ')}${count > paths.length ? ` and ${count - paths.length} more` : ''}`;
 }

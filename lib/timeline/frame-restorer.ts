@@ -12,11 +12,11 @@ import { RefusalWarnings } from './refusals.js';
 /** Puts a frame into the live objects, and then lets the game's own code react. */
 export class FrameRestorer {
   private readonly objectRestorer = new Restorer();
-  private readonly refusalWarnings = new RefusalWarnings();
+  readonly refusals = new RefusalWarnings();
 
   /** Returns the first failure of the game's own code. The restore is whole even then, and the rest of that code has run. */
   show(resolved: ResolvedFrame, capture: Capture | undefined, isStale = false): TickbackError | undefined {
-    this.refusalWarnings.tell(resolved, this.objectRestorer.restore(resolved, capture, isStale));
+    this.refusals.tell(resolved, this.objectRestorer.restore(resolved, capture, isStale));
     const handles = rootHandles(resolved);
     const roots = handles.map((handle) => resolved.valueOf(handle) as Root);
     const failures = roots.map((root, index) => attempt(root, 'setter', () => applyBinding(resolved, handles[index])));

@@ -9,21 +9,38 @@ import { pathOfNode } from './node-path.js';
 /** Finding each path takes a walk of the frame. */
 const MAX_PATHS = 5;
 
-/** Warns of the objects that a restore could not write: once for each object, in one line for each cause. */
+/** The objects that a restore could not write, for one reason. */
+export interface Refused {
+  /** With the remedy. */
+  readonly reason: string;
+  readonly count: number;
+  /** Those of the first few. */
+  readonly paths: readonly string[];
+}
+
+/** Warns of the objects that a restore could not write: once for each object, in one line for each reason. */
 export class RefusalWarnings {
-  private readonly told = new WeakSet<object>();
+  /** What the last restore could not write. */
+  last: readonly Refused[] = [];
+  /** The reason that was given for each object. */
+  private readonly told = new WeakMap<object, Refused>();
 
   tell(resolved: ResolvedFrame, refusals: readonly Refusal[]): void {
-    const byCause = new Map<string, number[]>();
+    const objectOf = (handle: number): object => resolved.valueOf(handle) as object;
+    const byReason = new Map<string, number[]>();
     for (const refusal of refusals) {
-      const object = resolved.valueOf(refusal.handle) as object;
-      if (this.told.has(object)) continue;
-      this.told.add(object);
-      const cause = causeOf(resolved, refusal);
-      if (!byCause.has(cause)) byCause.set(cause, []);
-      byCause.get(cause)!.push(refusal.handle);
+      if (this.told.has(objectOf(refusal.handle))) continue;
+      const reason = causeOf(resolved, refusal);
+      if (!byReason.has(reason)) byReason.set(reason, []);
+      byReason.get(reason)!.push(refusal.handle);
     }
-    for (const [cause, handles] of byCause) warn(`${listPaths(resolved, handles)} could not be restored: ${cause}`);
+    for (const [reason, handles] of byReason) {
+      const refused = { reason, count: handles.length, paths: pathsOf(resolved, handles.slice(0, MAX_PATHS)) };
+      for (const handle of handles) this.told.set(objectOf(handle), refused);
+      const more = handles.length > MAX_PATHS ? ` and ${handles.length - MAX_PATHS} more` : '';
+      warn(`${refused.paths.join(', ')}${more} could not be restored: ${reason}`);
+    }
+    this.last = [...new Set(refusals.map(({ handle }) => this.told.get(objectOf(handle))!))];
   }
 }
 
@@ -39,9 +56,7 @@ function causeOf(resolved: ResolvedFrame, refusal: Refusal): string {
     : 'its buffer had another length in that frame, and cannot be resized to it. Give the buffer its full length from the start.';
 }
 
-function listPaths({ dictionary }: ResolvedFrame, handles: readonly number[]): string {
+function pathsOf({ dictionary }: ResolvedFrame, handles: readonly number[]): string[] {
   const reader = new NodeReader(dictionary);
-  const paths = handles.slice(0, MAX_PATHS).map((handle) => pathOfNode(reader, reader.value(handle) as Node));
-  const more = handles.length - paths.length;
-  return [...new Set(paths)].join(', ') + (more > 0 ? ` and ${more} more` : '');
+  return [...new Set(handles.map((handle) => pathOfNode(reader, reader.value(handle) as Node)))];
 }

@@ -287,3 +287,19 @@ test('a replay that does not compare is not exact', () => {
   const result = play({}).rewind.replay({ compare: false });
   expect([result, result.exact]).toEqual([{ ok: true, frames: 5 }, false]);
 });
+
+test('an object that refuses a restore is told of at the seek and at the resume, and is in the result', () => {
+  const { rewind } = play(
+    { gate: { open: 0 } },
+    (game) => game.time === 3 && Object.freeze(Object.assign(game.gate, { open: 1 })),
+  );
+  rewind.seek(1);
+  expect(rewind.replay({ to: 2, compare: false }).unchecked).toMatchObject([
+    { cause: 'refused', paths: ['game.gate'] },
+  ]);
+  rewind.resume();
+  expect(warnings).toEqual([
+    expect.stringContaining('game.gate could not be restored'),
+    expect.stringMatching(/goes on from frame 2 .*\n.*game\.gate/),
+  ]);
+});

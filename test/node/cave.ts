@@ -1,4 +1,5 @@
 // A game that crashes when its last bat leaves. CAVE=fixed mends that, and CAVE=faster changes its rules.
+// CAVE=echo has a counter that is not recorded.
 import { createRewind } from 'tickback';
 
 class Bat {
@@ -8,7 +9,7 @@ class Bat {
 export function createCave(variant = process.env.CAVE) {
   const rewind = createRewind({ names: { Bat }, label: 'cave \u001b[31mred', seed: 4 });
   const cave = rewind.track('cave', { time: 0, sign: '=1+1', bats: [new Bat(0), new Bat(10)], leader: null });
-  const tick = rewind.loop((keys) => {
+  const update = (keys) => {
     cave.time++;
     for (const bat of cave.bats) bat.x += keys.run ? (variant === 'faster' ? 3 : 2) : rewind.random();
     if (cave.time === 5) cave.bats.push(new Bat(-20));
@@ -17,7 +18,10 @@ export function createCave(variant = process.env.CAVE) {
     if (cave.time === 3) rewind.log('bell \u0007\u009b', { at: 3 });
     rewind.plot('bats', cave.bats.length);
     if (variant !== 'fixed' || cave.leader) rewind.plot('lead', cave.leader.x);
-  });
+  };
+  const tick = rewind.loop(update);
+  let echoes = 0;
+  if (variant === 'echo') rewind.loop((keys) => ((echoes = echoes + 1), update(keys)));
   const play = (ticks) => {
     for (let count = 0; count < ticks; count++) tick({ run: cave.time >= 7 });
   };

@@ -260,7 +260,17 @@ describe('replay', () => {
   });
 
   test('passes once the crash is mended', () => {
-    expect(tickback(['replay', crashed, '--game', 'cave.cjs', '--no-compare'], { CAVE: 'fixed' }).status).toBe(0);
+    expect(tickback(['replay', crashed, '--game', 'cave.cjs', '--no-compare'], { CAVE: 'fixed' })).toMatchObject({
+      status: 0,
+      stdout: expect.stringMatching(/frames, not compared$/m),
+    });
+  });
+
+  test('says what it could not check, and only then', () => {
+    const replay = (CAVE, ...flags) => tickback(['replay', calm, '--game', 'cave.cjs', ...flags], { CAVE }).stdout;
+    expect(replay('')).toMatch(/12 frames$/m);
+    expect(replay('echo')).toMatch(/12 frames, not fully checked\n +Not checked: Variables .*echoes/);
+    expect(JSON.parse(replay('echo', '--json'))).toMatchObject({ ok: true, unchecked: [{ cause: 'closure' }] });
   });
 
   test('ends with code 2 if a file could not be replayed', () => {
