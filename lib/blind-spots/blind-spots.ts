@@ -9,7 +9,7 @@ import type { Branch } from '../timeline/branch.js';
 import type { RestoreCause } from '../timeline/timeline.js';
 import { type Cause, CAUSES, type Finding } from './causes.js';
 import { type BlindSpot, blindSpotsOf } from './report.js';
-import { FrameSearch, keyOf } from './search.js';
+import { type Confirmed, FrameSearch, keyOf } from './search.js';
 
 /** After so many warnings, only a new cause gets another. The panel's list stays complete. */
 const MAX_WARNINGS = 4;
@@ -23,10 +23,14 @@ export class BlindSpots {
   private readonly found = new Map<string, Finding>();
   /** The keys that matter since the game was last live. */
   private readonly affected = new Set<string>();
-  private readonly toldAtRestore = new Set<string>();
+  /** By key, the cause of each finding that has had a warning. */
+  private readonly toldAtRestore = new Map<string, Cause>();
   private readonly toldAtResume = new Set<string>();
   private readonly finders: (() => Finding[])[] = [];
   private readonly silenced: readonly Path[];
+  private readonly knownRoots = new WeakSet<object>();
+  private confirmed: Confirmed = new WeakMap();
+  /** That of the last frame which was walked. */
   private lastSignature: string | undefined;
   private warnings = 0;
   private hasRestored = false;
@@ -82,11 +86,11 @@ export class BlindSpots {
   warn(): BlindSpot[] {
     const findings = this.affecting();
     const untold = findings.filter((finding) => !this.toldAtRestore.has(keyOf(finding)));
-    const toldCauses = new Set([...this.toldAtRestore].map((key) => this.found.get(key)!.cause));
+    const toldCauses = new Set(this.toldAtRestore.values());
     if (untold.some(({ cause }) => this.warnings < MAX_WARNINGS || !toldCauses.has(cause))) {
       warn(['Some state is not rewound, and keeps its present value:', ...linesOf(untold), SILENCING].join('\n'));
       this.warnings++;
-      for (const finding of untold) this.toldAtRestore.add(keyOf(finding));
+      for (const finding of untold) this.toldAtRestore.set(keyOf(finding), finding.cause);
     }
     return blindSpotsOf(findings);
   }
@@ -98,8 +102,9 @@ export class BlindSpots {
     this.search(branch.playhead, resolved);
     for (const { count, paths } of this.runner.timeline.restorer.refusals.last) {
       const finding = { cause: CAUSES.refused, subject: paths.join(', '), count, paths };
+      if (this.add(finding)) this.affected.add(keyOf(finding));
       // The restore has warned of these itself.
-      if (this.add(finding)) for (const keys of [this.affected, this.toldAtRestore]) keys.add(keyOf(finding));
+      this.toldAtRestore.set(keyOf(finding), finding.cause);
     }
     this.hasRestored = true;
     this.isHiddenStateAstray ||= cause !== 'seek';
@@ -108,8 +113,17 @@ export class BlindSpots {
 
   private search(view: FrameView, resolved: ResolvedFrame, except?: Cause): void {
     const { update, timeline } = this.runner;
-    const search = new FrameSearch(view, resolved, timeline.roots, update);
+    const roots = [...timeline.roots.table.values()];
+    const hasNewRoot = roots.some((root) => !this.knownRoots.has(root));
+    if (hasNewRoot) this.confirmed = new WeakMap();
+    const search = new FrameSearch(view, resolved, timeline.roots, update, this.confirmed);
     const keys = [...search.keys];
+    if (hasNewRoot) {
+      // A new root may record what was hidden.
+      for (const root of roots) this.knownRoots.add(root);
+      for (const key of keys) for (const all of [this.found, this.affected]) all.delete(key);
+      this.lastSignature = undefined;
+    }
     if (keys.some((key) => !this.found.has(key)) && search.signature !== this.lastSignature) {
       this.lastSignature = search.signature;
       for (const finding of search.findings(this.silenced)) this.add(finding);

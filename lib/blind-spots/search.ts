@@ -5,12 +5,12 @@ import type { ResolvedFrame } from '../capture/restore/resolved-frame.js';
 import type { FrameView } from '../recording/frame-view.js';
 import { pathOf, type ValueRef } from '../recording/query/value-ref.js';
 import { walk } from '../recording/query/walk.js';
-import { External, Handle, hasShape, Kind } from '../store/format.js';
+import { External, Flag, Handle, hasShape, Kind } from '../store/format.js';
 import { Node } from '../store/node-reader.js';
 import type { Roots } from '../timeline/roots.js';
 import { CAUSES, type Finding } from './causes.js';
 import { factsOf, sourceOf } from './source.js';
-import { classesOf, type Suspect, suspectsInCode, suspectsInLayout, suspectsInLeaf } from './suspects.js';
+import { classesOf, type Suspect, suspectsInLayout, suspectsInLeaf, suspectsInUpdate } from './suspects.js';
 
 const EXAMPLES = 3;
 const SEARCHED_LEAVES: readonly External[] = [External.Function, External.Host, External.Accessor];
@@ -21,6 +21,9 @@ interface RecordedNames {
   /** The recorded objects' classes, by name. */
   readonly classes: ReadonlyMap<string, object>;
 }
+
+/** For each list of suspects, those that are really hidden. It holds for as long as the roots stay the same. */
+export type Confirmed = WeakMap<readonly Suspect[], readonly Suspect[]>;
 
 /** By layout, or by value kept by reference. */
 const known = new WeakMap<object, readonly Suspect[]>();
@@ -44,6 +47,7 @@ export class FrameSearch {
     private readonly resolved: ResolvedFrame,
     private readonly roots: Roots,
     update: object | undefined,
+    confirmed: Confirmed,
   ) {
     const { dictionary } = resolved;
     const ofShape: (readonly Suspect[] | undefined)[] = [];
@@ -57,14 +61,13 @@ export class FrameSearch {
       if (suspects && suspects.length > 0) found.push([handle, suspects]);
     }
     // Whether a suspect is recorded after all depends on every layout, so this needs a pass of its own.
-    const confirmed = new Map<readonly Suspect[], readonly Suspect[]>();
     for (const [handle, suspects] of found) {
       if (!confirmed.has(suspects)) confirmed.set(suspects, this.confirm(suspects));
       if (confirmed.get(suspects)!.length > 0) this.suspects.set(handle, confirmed.get(suspects)!);
     }
-    // An update that only counts its runs, as a frame meter does, is not steered by that count.
-    this.loose = this.confirm(update ? suspectsInCode(update) : []).filter(({ isWriteOnly, member, cause }) =>
-      member ? cause === CAUSES.static : !isWriteOnly,
+    // Of the other objects that an update writes to, only a class can be told from a recorded one.
+    this.loose = this.confirm(update ? suspectsInUpdate(update) : []).filter(
+      ({ member, cause }) => !member || cause === CAUSES.static,
     );
   }
 
@@ -76,15 +79,13 @@ export class FrameSearch {
   get signature(): string {
     let sum = 0;
     for (const handle of this.suspects.keys()) sum += this.resolved.dictionary.id(handle);
-    return `${this.suspects.size} ${sum} ${this.roots.table.size} ${this.loose.map(keyOf).join()}`;
+    return `${this.suspects.size} ${sum} ${this.loose.map(keyOf).join()}`;
   }
 
   /** Counts the suspects and finds their paths, which takes a walk of the frame. Those at or under `silenced` are left out. */
   findings(silenced: readonly Path[]): Finding[] {
     const { reader } = this.view;
     const silent = new Set(silenced.flatMap((path) => this.view.resolve(path).map(({ value }) => value)));
-    const isSilent = (ref: ValueRef | undefined): boolean =>
-      ref !== undefined && (silent.has(ref.value) || isSilent(ref.parent));
     const found = new Map<string, { suspect: Suspect; count: number; paths: string[]; copies: Map<unknown, number> }>();
     function add(suspect: Suspect, ref?: ValueRef): void {
       const entry = found.get(keyOf(suspect)) ?? { suspect, count: 0, paths: [] as string[], copies: new Map() };
@@ -98,7 +99,9 @@ export class FrameSearch {
     }
     for (const ref of this.suspects.size > 0 ? walk(reader) : []) {
       const suspects = this.suspects.get(ref.value.handle);
-      if (suspects && !isSilent(ref)) for (const suspect of suspects) add(suspect, ref);
+      // The walk comes to each node after its parent.
+      if (ref.parent && silent.has(ref.parent.value)) silent.add(ref.value);
+      if (suspects && !silent.has(ref.value)) for (const suspect of suspects) add(suspect, ref);
     }
     for (const suspect of this.loose) add(suspect);
     return [...found.values()]
@@ -148,7 +151,7 @@ export class FrameSearch {
     const classes = new Set([...this.layouts].flatMap(classesOf));
     const names = new Set<unknown>([
       ...this.roots.table.keys(),
-      ...[...this.layouts].flatMap(({ keys, listed }) => [...keys, ...listed]),
+      ...[...this.layouts].flatMap(dataKeysOf),
       ...[...classes].flatMap((type) => Reflect.ownKeys((type as { prototype: object }).prototype)),
     ]);
     return (this.recordedNames = { names, classes: new Map([...classes].map((type) => [nameOfFunction(type), type])) });
@@ -163,6 +166,12 @@ export class FrameSearch {
       return words?.some((word) => word === name || word.endsWith(`_${name}`));
     }).length;
   }
+}
+
+/** Ignored keys count too, since the user has left them out on purpose. */
+function dataKeysOf({ keys, flags, listed }: Layout): PropertyKey[] {
+  const getters = keys.filter((_, index) => flags[index] & Flag.Accessor);
+  return [...keys, ...listed].filter((key) => !getters.includes(key));
 }
 
 function remember(key: object, find: () => Suspect[]): readonly Suspect[] {

@@ -20,6 +20,8 @@ export interface SourceFacts {
   /** The #private fields that it declares, if it is a class. */
   readonly privateFields: readonly string[];
   readonly usesThis: boolean;
+  /** Whether it has an `await`, or calls `then`. */
+  readonly usesPromises: boolean;
 }
 
 const ASSIGNMENT = /^(?:[-+*/%&|^]|\*\*|<<|>>>?|&&|\|\||\?\?)?=$/;
@@ -102,7 +104,8 @@ function readFacts(tokens: readonly Token[]): SourceFacts {
     if (writer) assignedMembers.push({ variable: name, key, accumulates: ACCUMULATION.test(writer) });
   });
   const usesThis = tokens.some((token) => token.text === 'this');
-  return { assigned, read, members, assignedMembers, privateFields, usesThis };
+  const usesPromises = tokens.some((_, at) => text(at) === 'await' || (text(at) === 'then' && text(at + 1) === '('));
+  return { assigned, read, members, assignedMembers, privateFields, usesThis, usesPromises };
 }
 
 /** A class's own name is left out, since its static fields are state outside its instances. */

@@ -17,8 +17,6 @@ export interface Suspect {
   readonly isPerObject?: boolean;
   /** Only a suspect if this is none of the recorded objects' members. */
   readonly member?: Member & { readonly accumulates?: boolean };
-  /** It is a variable that is written and never read, so it cannot steer this code. */
-  readonly isWriteOnly?: boolean;
 }
 
 /** As TypeScript, esbuild and Babel compile a #private field for older targets. */
@@ -34,12 +32,21 @@ const HOST_CAUSES: [tag: RegExp, cause: Cause][] = [
   [/^(?:WebAssembly\.(?:Memory|Instance|Global)|DOMPoint|DOMMatrix|URLSearchParams)$/, CAUSES.host],
 ];
 
-/** A function that the game runs: the update, a method, a callback. */
-export function suspectsInCode(code: object, holder = code): Suspect[] {
-  const { assigned, read, assignedMembers } = factsOf(code);
+/** An update that only counts its runs, as a frame meter does, is not steered by that count, so it must read a variable too. */
+export function suspectsInUpdate(update: object): Suspect[] {
+  const { read, usesPromises } = factsOf(update);
+  return [
+    ...suspectsInCode(update).filter(({ member, name }) => member || read.has(name!)),
+    ...(usesPromises ? [{ cause: CAUSES.promise, subject: 'a promise in the update', holder: update }] : []),
+  ];
+}
+
+/** A function that the game runs: a method, or a callback. */
+function suspectsInCode(code: object, holder = code): Suspect[] {
+  const { assigned, assignedMembers } = factsOf(code);
   const cause = CAUSES.variable;
   return [
-    ...[...assigned].map((name) => ({ cause, subject: name, holder, name, isWriteOnly: !read.has(name) })),
+    ...[...assigned].map((name) => ({ cause, subject: name, holder, name })),
     ...assignedMembers.map((member) => ({ cause, subject: nameOf(member), holder, name: member.variable, member })),
   ];
 }
@@ -116,7 +123,11 @@ function suspectsInAccessor({ get, set }: Accessor): Suspect[] {
   const shared = { cause: CAUSES.getter, holder: get, isPerObject: true };
   return [
     ...[...read].map((name) => ({ ...shared, subject: name, name })),
-    ...members.map((member) => ({ ...shared, subject: nameOf(member), name: member.variable, member })),
+    ...members.map(({ variable, key }) => {
+      // `get hp() { return inner.hp; }` hides a field, though other objects have one of that name.
+      const member = { variable, key: nameOfFunction(get) === `get ${key}` ? undefined : key };
+      return { ...shared, subject: nameOf({ variable, key }), name: variable, member };
+    }),
   ].filter(({ name }) => isVariable(name));
 }
 

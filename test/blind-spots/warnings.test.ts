@@ -68,6 +68,17 @@ describe.each(['track', 'proxy'])('under %s', (way) => {
       'getter',
       /mana at game\.it\.mana/,
     ],
+    [
+      "a getter over a closure's object",
+      () =>
+        ((inner) => ({
+          get time() {
+            return inner.time;
+          },
+        }))({ time: 0 }),
+      'getter',
+      /inner\.time at game\.it\.time/,
+    ],
     ['a generator', () => (function* () {})(), 'generator', /Generator at game\.it\b/],
     ['an iterator', () => [1, 2].values(), 'generator', /Iterator at game\.it\b/],
     ['a promise', () => Promise.resolve(), 'promise', /Promise at game\.it\b/],
@@ -302,4 +313,33 @@ test('an object that refuses a restore is told of at the seek and at the resume,
     expect.stringContaining('game.gate could not be restored'),
     expect.stringMatching(/goes on from frame 2 .*\n.*game\.gate/),
   ]);
+});
+
+test('an update that goes on in a promise is told of', () => {
+  const rewind = createRewind();
+  const game = rewind.track('game', { shots: 0, hits: 0 });
+  rewind.loop(() => void Promise.resolve(game.shots++).then(() => game.hits++))();
+  expect(rewind.replay().unchecked).toMatchObject([{ cause: 'promise' }]);
+});
+
+test('what is bound after the warning leaves the list', () => {
+  let score = 0;
+  const { rewind, tick } = play({ earn: () => score++ });
+  expect(rewind.replay().exact).toBe(false);
+  rewind.resume();
+  rewind.bind(
+    'points',
+    () => score,
+    (value) => (score = value),
+  );
+  tick();
+  expect(rewind.replay({ from: 6 }).exact).toBe(true);
+});
+
+test('a long chain is searched, and silenced from its head', () => {
+  let chain = { hero: new Hero(), next: null };
+  for (let count = 0; count < 20_000; count++) chain = { hero: new Hero(), next: chain };
+  const { rewind } = play({ chain, boss: new Hero() }, undefined, { harmless: ['game.chain'] });
+  rewind.seek(1);
+  expect(warnings).toEqual([expect.stringContaining('(1): Hero.#hp at game.boss.')]);
 });

@@ -71,7 +71,7 @@ export const SHELL_RULES = `
 .blind-spots { box-shadow: inset 3px 0 var(--paused); }
 .blind-spots .notice { box-shadow: none; }
 .blind-spots .notice > span { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
-.blind-spots > ul, .blind-spots > p { margin: 0 10px 6px; }
+.blind-spots > ul, .blind-spots > p { margin: 0 10px; padding-bottom: 6px; }
 .causes { display: grid; gap: 4px; padding-left: 16px; list-style: disc; overflow-wrap: anywhere; }
 .help { position: absolute; inset: 0; z-index: 4; padding: 10px 16px; overflow: auto; background: var(--back); outline: 0; }
 .help > div { columns: 320px; column-gap: 24px; }
