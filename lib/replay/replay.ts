@@ -74,7 +74,7 @@ export function* replayTask(
       blindSpots.searchReplayed(rerun.branch, firstNewId);
     }
     const frames = timeline.frame - from;
-    const unchecked = blindSpots.warn();
+    const unchecked = [...blindSpots.warn(), ...rerun.unchecked];
     if (failure || !compares) timeline.announceReplay();
     else {
       yield* yieldToHost();

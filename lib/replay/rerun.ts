@@ -1,5 +1,6 @@
 import { warn } from '../base/errors.js';
 import type { Task } from '../base/task.js';
+import type { BlindSpot } from '../blind-spots/report.js';
 import type { FrameRunner, FrameTarget, InputSource } from '../loop/frame-runner.js';
 import { spySources } from '../loop/globals.js';
 import type { Branch } from '../timeline/branch.js';
@@ -9,6 +10,7 @@ import { hintFor } from './hint.js';
 import { upgradeClasses } from './hot-reload.js';
 import type { InputFeeder } from './input-feeder.js';
 import type { Divergence, Failure } from './result.js';
+import { framesNotRun } from './unchecked.js';
 
 /** Runs recorded frames again, and records them into a branch of its own, which `resume` can keep. */
 export class Rerun implements FrameTarget {
@@ -16,7 +18,10 @@ export class Rerun implements FrameTarget {
   private readonly comparison: Comparison;
   /** The unrecorded globals that the update has used. */
   private readonly usedGlobals = new Set<string>();
-  private hasWarned = false;
+  /** The frames that had no update to run. */
+  private readonly skippedFrames: number[] = [];
+  /** What a load could not check, once that may be why the run has left the recording. */
+  private doubts: readonly string[] = [];
 
   /** `branch` is a fork at the feeder's frame. */
   constructor(
@@ -56,6 +61,12 @@ export class Rerun implements FrameTarget {
       timeline.seek(frame);
       throw explain(fault, branch, timeline.recorder.settings);
     }
+  }
+
+  /** What this run has not been able to check so far. */
+  get unchecked(): BlindSpot[] {
+    const doubts = this.doubts.map((message) => ({ cause: 'load', message, count: 1, paths: [] }));
+    return [...doubts, ...framesNotRun(this.skippedFrames)];
   }
 
   advance(phase: Phase): void {
@@ -106,18 +117,19 @@ export class Rerun implements FrameTarget {
     const { view, branch } = this.feeder;
     const doubts = branch.provenance.doubtsAt(view.frame);
     const hasLeft = this.comparison.hasDiffered || view.note('error') !== undefined;
-    if (this.hasWarned || doubts.length === 0 || !hasLeft) return;
-    this.hasWarned = true;
+    if (this.doubts.length > 0 || doubts.length === 0 || !hasLeft) return;
+    this.doubts = doubts;
     const opening = `The replay leaves the recording in frame ${view.frame}. Changed code does that, but so can what the load could not check:`;
     warn([opening, ...doubts].join('\n  '));
   }
 
-  /** A frame from `record()` has no inputs to run on, so it is taken as it was. */
+  /** A frame that has no inputs to run on is taken as it was. */
   private restoreFrame(): undefined {
     const { runner, feeder } = this;
     const { frame } = feeder.view;
     const failure = runner.timeline.restorer.show(feeder.branch.resolveFrame(frame), undefined);
     if (failure) throw failure;
+    this.skippedFrames.push(frame);
     feeder.startAt(frame);
     runner.clock.rewindTo(feeder.view);
     runner.storeWithoutUpdate(this, feeder.times);

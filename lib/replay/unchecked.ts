@@ -11,6 +11,14 @@ import type { Roots } from '../timeline/roots.js';
 /** A history this long in which nothing changes is of a game whose state is elsewhere, and not of a game at rest. */
 const LONG_REST = 10;
 
+export function framesNotRun(frames: readonly number[]): BlindSpot[] {
+  if (frames.length === 0) return [];
+  const which =
+    frames.length === 1 ? `Frame ${frames[0]} was` : `${frames.length} frames, from frame ${frames[0]}, were`;
+  const message = `${which} restored and not run again. A frame has no inputs if record() made it, or if its changes took more than a quarter of maxBytes. Make every frame with loop(), or raise maxBytes.`;
+  return [{ cause: 'not run', message, count: frames.length, paths: [] }];
+}
+
 /** Says so if a replay had nothing to compare, because no state that is compared changes anywhere in the history. */
 export function* nothingCompared(branch: Branch, roots: Roots): Task<BlindSpot[]> {
   const { ring } = branch;

@@ -2,13 +2,13 @@ import { isObject } from '../base/check.js';
 import { bytesOf } from '../capture/classify/byte-range.js';
 import { classOf, kindOf } from '../capture/classify/class-info.js';
 import { mapMethods, setMethods } from '../capture/classify/foreign-proxies.js';
+import { valueIn } from '../capture/observe/field-hooks.js';
 import { decoratedKey } from '../capture/observe/tracked.js';
 import type { ValueRef } from '../recording/query/value-ref.js';
 import { refOf } from '../recording/query/walk.js';
 import type { InputFeeder } from '../replay/input-feeder.js';
 import { Handle, Kind } from '../store/format.js';
 import { Node } from '../store/node-reader.js';
-import { valueIn } from './write-hooks.js';
 
 /** One step of a path, with a live key. */
 export interface Link {

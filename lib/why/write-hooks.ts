@@ -1,3 +1,4 @@
+import { markAsFieldHook } from '../capture/observe/field-hooks.js';
 import { PROXY_SET, proxyOf, rawOf } from '../capture/observe/proxy.js';
 import { addWatcher, type Entry, removeWatcher, type Watched, type Watcher } from '../capture/observe/watch.js';
 import { Kind } from '../store/format.js';
@@ -5,18 +6,12 @@ import { Kind } from '../store/format.js';
 /** Runs a write that has been caught. `entry` is the function that the game called. */
 export type Around = <T>(entry: Entry, write: () => T) => T;
 
-const getters = new WeakSet<object>();
 const MUTATORS = new Map<Kind | undefined, readonly string[]>([
   [Kind.Array, ['push', 'pop', 'shift', 'unshift', 'splice', 'sort', 'reverse', 'fill', 'copyWithin']],
   [Kind.Map, ['set', 'delete', 'clear']],
   [Kind.Set, ['add', 'delete', 'clear']],
   [Kind.Date, Object.getOwnPropertyNames(Date.prototype).filter((name) => name.startsWith('set'))],
 ]);
-
-/** The value of an own field. A hook stays on an object that the update froze. */
-export function valueIn({ get, value }: PropertyDescriptor): unknown {
-  return get && getters.has(get) ? get() : value;
-}
 
 /** The ways to catch a write to a live object that leave it the same object. */
 export class WriteHooks {
@@ -59,7 +54,7 @@ export class WriteHooks {
       });
     }
     const get = (): unknown => descriptor.value;
-    getters.add(get);
+    markAsFieldHook(get);
     Object.defineProperty(owner, key, { get, set });
     this.undo.push(() => isSet() && Reflect.defineProperty(owner, key, descriptor));
   }

@@ -343,3 +343,15 @@ test('a long chain is searched, and silenced from its head', () => {
   rewind.seek(1);
   expect(warnings).toEqual([expect.stringContaining('(1): Hero.#hp at game.boss.')]);
 });
+
+test('frames that a replay could not run again are counted', () => {
+  const { rewind, game, tick } = play({});
+  for (let count = 0; count < 3; count++) {
+    game.time++;
+    rewind.record();
+  }
+  tick();
+  expect(rewind.replay().unchecked).toMatchObject([
+    { cause: 'not run', count: 3, message: expect.stringContaining('from frame 6') },
+  ]);
+});
