@@ -9,7 +9,7 @@ import type { Clock } from './clock.js';
 import { type Sources, sourcesOf, withGlobals } from './globals.js';
 import { type AnswerLog, Inputs } from './inputs.js';
 
-/** The name of the method that calls the update, where a stack stops being the game's. A string survives minifying. */
+/** The name of the method that calls the update, where a stack stops being the game's. Minifiers keep it. */
 export const UPDATE_CALLER = 'tickbackCallsUpdate';
 
 export type Update = (this: unknown, ...args: unknown[]) => unknown;
@@ -144,9 +144,14 @@ export class FrameRunner {
     throw new TickbackError('NO_LOOP', message);
   }
 
-  [UPDATE_CALLER](self: unknown, args: unknown[]): unknown {
+  /** The name is written out, since Safari leaves a computed one out of a stack. */
+  tickbackCallsUpdate(self: unknown, args: unknown[]): unknown {
     this.hooksBefore.run();
-    return this.update!.apply(self, args);
+    const result = this.update!.apply(self, args);
+    // The check also keeps this method on the stack in Safari, which would drop it for a tail call.
+    const isPromise = typeof (result as PromiseLike<unknown> | undefined)?.then === 'function';
+    if (isPromise && this.timeline.mode !== 'disposed') throw notSynchronous();
+    return result;
   }
 
   /** The notes of the frame being made. A paused game makes none. */
@@ -161,9 +166,7 @@ export class FrameRunner {
     this.clock.hold(time);
     this.source = source;
     try {
-      const result = this.timeline.during('an update', this.callUpdate);
-      if (typeof (result as PromiseLike<unknown> | undefined)?.then === 'function') throw notSynchronous();
-      outcome.result = result;
+      outcome.result = this.timeline.during('an update', this.callUpdate);
     } catch (error) {
       outcome.thrown = { error };
     } finally {

@@ -4,9 +4,10 @@ import type { ResolvedFrame } from '../capture/restore/resolved-frame.js';
 import { writeContents } from '../capture/restore/write-contents.js';
 import type { Root } from '../capture/root.js';
 import { FIRST_NODE, holdsValues, Kind } from '../store/format.js';
+import { noteLookup } from './stack.js';
 
 /** Runs a write that a spy has seen. A method's has no key. */
-export type Report = <T>(key: PropertyKey | undefined, entry: Entry, write: () => T) => T;
+export type Report = (key: PropertyKey | undefined, entry: Entry, write: () => void) => void;
 
 const VIEW_MUTATOR = /^(?:set|write|fill$|copyWithin$|sort$|reverse$)/;
 
@@ -15,10 +16,12 @@ const VIEW_MUTATOR = /^(?:set|write|fill$|copyWithin$|sort$|reverse$)/;
  * everything, so one that the game keeps goes on working.
  */
 export function spyOn(object: object, report: Report): object {
-  const reporting = (write: (...args: never[]) => boolean): (() => boolean) => {
-    const trap = (...args: never[]): boolean => report(args[1], trap, () => write(...args));
-    return trap;
-  };
+  const reporting = <T>(write: (...args: never[]) => T, isMethod = false): (() => T) =>
+    function entry(...args: never[]): T {
+      let result!: T;
+      report(isMethod ? undefined : args[1], entry, () => (result = write(...args)));
+      return result;
+    };
   if (!ArrayBuffer.isView(object)) {
     // An assignment ends in `defineProperty`, after any setter has run on the proxy.
     const { defineProperty, deleteProperty } = Reflect;
@@ -28,8 +31,10 @@ export function spyOn(object: object, report: Report): object {
   function get(_: object, name: PropertyKey): unknown {
     const value: unknown = Reflect.get(object, name);
     if (typeof value !== 'function' || name === 'constructor') return value;
-    const method = (...args: unknown[]): unknown => report(undefined, method, () => value.apply(object, args));
-    return VIEW_MUTATOR.test(String(name)) ? method : value.bind(object);
+    if (!VIEW_MUTATOR.test(String(name))) return value.bind(object);
+    const method = reporting(value.bind(object), true);
+    noteLookup(method, get);
+    return method;
   }
   return new Proxy(object, { get, set: reporting((_, name, value) => Reflect.set(object, name, value)) });
 }

@@ -1,30 +1,55 @@
+// Safari's engine makes tail calls: a strict function that ends in `return f()` leaves the stack before `f` runs.
+// So every `Entry` does something after the call that reports its write, and a method's lookup is noted too.
 import type { Entry } from '../capture/observe/watch.js';
 import { UPDATE_CALLER } from '../loop/frame-runner.js';
 
 const STACK_LINES = 50;
+/** A built-in such as Object.assign, as V8 and Safari print it. */
+const BUILT_IN = /\(<anonymous>\)$|\[native code\]$/;
 const ROOT_METHOD = /\b(?:track|proxy|bind|untrack)(?: \(|@)/;
 const ROOT_CALLS = 4;
 
-/** The game's calls, from the one to `entry` up to the update. A root is added or removed by the rewind's own code. */
-export function stackAbove(entry: Entry, isOfRoot: boolean): string | undefined {
+/** V8 turns the stack into text only when it is read. */
+interface Captured {
+  stack?: string;
+}
+
+/** By method, the stack at which the game last read it from its object. */
+const lookups = new WeakMap<Entry, Captured>();
+
+/** In `() => list.push(x)` the arrow may be gone once `push` runs, but it is on the stack while `getter` gives it `push`. */
+export function noteLookup(method: Entry, getter: Entry): void {
+  lookups.set(method, capture(getter));
+}
+
+/**
+ * The game's calls, from the one to `entry` up to the update. Empty if the engine shows none.
+ * With `isOfRoot`, the write adds or removes a root, so the rewind's own method is cut off too.
+ */
+export function stackAbove(entry: Entry, isOfRoot: boolean): string {
+  const atCall = gameCalls(capture(entry));
+  const atLookup = gameCalls(lookups.get(entry) ?? {});
+  const dropped = atLookup.length - atCall.length;
+  const wasTailCall = dropped > 0 && atCall.every((line, index) => line === atLookup[dropped + index]);
+  const calls = wasTailCall ? atLookup : atCall;
+  const own = isOfRoot ? calls.slice(0, ROOT_CALLS).map((line) => ROOT_METHOD.test(line)) : [];
+  return calls.slice(own.lastIndexOf(true) + 1).join('\n');
+}
+
+/** Older browsers lack `captureStackTrace`. Their stacks would start in tickback, and so name a wrong line. */
+function capture(entry: Entry): Captured {
+  const captured = {};
   const limit = Error.stackTraceLimit;
   Error.stackTraceLimit = STACK_LINES;
-  const holder: { stack?: string } = {};
-  if (typeof Error.captureStackTrace === 'function') Error.captureStackTrace(holder, entry);
-  else holder.stack = new Error().stack;
+  Error.captureStackTrace?.(captured, entry);
   Error.stackTraceLimit = limit;
-  // V8 starts with the error's name, and a built-in such as Object.assign is not the game's own line.
-  const lines = holder.stack
-    ?.replace(/^Error:? *\n/, '')
-    .replace(/^(?: +at .*\(<anonymous>\)\n)+/, '')
-    .split('\n');
-  const own = isOfRoot
-    ? lines
-        ?.slice(0, ROOT_CALLS)
-        .map((line) => ROOT_METHOD.test(line))
-        .lastIndexOf(true)
-    : -1;
-  lines?.splice(0, own! + 1);
-  const end = lines?.findIndex((line) => line.includes(UPDATE_CALLER)) ?? -1;
-  return (end > 0 ? lines!.slice(0, end) : lines)?.join('\n');
+  return captured;
+}
+
+function gameCalls({ stack = '' }: Captured): string[] {
+  // V8 starts with the error's name, and Firefox ends with a line break.
+  const lines = stack.split('\n').filter((line) => !/^(?:Error:? *)?$/.test(line));
+  const start = lines.findIndex((line) => !BUILT_IN.test(line));
+  const end = lines.findIndex((line) => line.includes(UPDATE_CALLER));
+  return lines.slice(start, end < 0 ? undefined : end);
 }

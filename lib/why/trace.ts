@@ -31,6 +31,8 @@ const NOT_STATE = 'It is a note on the frame, and no part of the state.';
 const BOUND = 'No trap can be set on a bound variable.';
 const DERIVED = "A binding's getter fills it in, from state that is out of sight.";
 const UNSEEN = 'That kind of write is seen only where the update gets the object from tracked state.';
+const NO_CALLS =
+  "This browser's stack does not show the line. Safari leaves out a function that ends in the call that writes, and Safari before 17.2 and Firefox before 138 give no usable stack.";
 
 const MAX_NEARBY_FIELDS = 64;
 
@@ -71,7 +73,7 @@ export function* traceTask(
   const first = yield* rerunWatched(target, [feeder]);
   if (!first) return { reason: isThere() ? NOT_STATE : GONE };
   if (!first.isFaithful) return { reason: runner.options.outsideWrites ? OTHER_COURSE : MAYBE_OUTSIDE };
-  if (first.stack) return { stack: first.stack };
+  if (first.stack !== undefined) return traceOf(first.stack);
   if (first.isDerived) return { reason: DERIVED };
 
   const again = yield* prepare();
@@ -87,10 +89,14 @@ export function* traceTask(
     second = yield* rerunWatched(target, [again, { suspect }], [yield* prepare()]);
   }
   const { stack, after, before } = second?.isFaithful ? second : first;
-  if (stack) return { stack };
+  if (stack !== undefined) return traceOf(stack);
   const bounds = [after && `after a write to ${after}`, before && `before a write to ${before}`].filter(Boolean);
   if (!isBound) return { reason: UNSEEN };
   return { reason: bounds.length > 0 ? `${BOUND} It changed ${bounds.join(' and ')}.` : BOUND };
+}
+
+function traceOf(stack: string): Trace {
+  return stack ? { stack } : { reason: NO_CALLS };
 }
 
 function canSpyOn(resolved: ResolvedFrame, handle: number): boolean {

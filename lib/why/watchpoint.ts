@@ -21,6 +21,7 @@ export interface NearbyWrite {
 
 /** The last change: the line that made it, or else the object that it was made in and the nearby writes before and after it. */
 export interface Hit {
+  /** Empty if the write was caught, but the engine shows none of the game's calls. */
   readonly stack?: string;
   readonly owner?: unknown;
   readonly after?: string;
@@ -93,19 +94,19 @@ export class Watchpoint {
   }
 
   /** Passes over the writes to other keys, of which one `splice` makes thousands. */
-  hearSpy<T>(written: PropertyKey | undefined, entry: Entry, write: () => T): T {
+  hearSpy(written: PropertyKey | undefined, entry: Entry, write: () => void): void {
     const key = this.spiedKey;
     const isOther = written !== undefined && key !== undefined && ![written, key].includes('length') && written !== key;
     return isOther ? write() : this.around(entry, write);
   }
 
   /** It looks before the write too, so that this line is not blamed for an earlier one that no hook saw. */
-  private readonly around = <T>(entry: Entry, write: () => T, nearbyWrite?: string): T => {
+  private readonly around = (entry: Entry, write: () => void, nearbyWrite?: string): void => {
     if (this.isWriting) return write();
     this.look(false, undefined, nearbyWrite);
     this.isWriting = true;
     try {
-      return write();
+      write();
     } finally {
       this.isWriting = false;
       this.lastNearbyWrite = nearbyWrite ?? this.lastNearbyWrite;
@@ -174,10 +175,11 @@ export class Watchpoint {
     const key = (typeof link?.key === 'number' ? String(link.key) : link?.key) as string | undefined;
     if (owner === this.spied?.object) return void (this.spiedKey = key);
     if (kind === Kind.View || kind === Kind.Buffer) return;
-    if (proxyOf(owner))
-      return hooks.watch(watchedOf(owner)!, (entry) =>
-        this.hear(entry, !link || !Object.is(childOf(owner, link), child)),
-      );
+    if (proxyOf(owner)) {
+      const handler = watchedOf(owner)!;
+      hooks.proxyLookups(handler as ProxyHandler<object>, kind);
+      return hooks.watch(handler, (entry) => this.hear(entry, !link || !Object.is(childOf(owner, link), child)));
+    }
     hooks.methods(owner, kind, around);
     const { member } = this.target;
     if (link && (link.via === 'field' || kind === Kind.Array)) hooks.property(owner, key!, around);

@@ -2,9 +2,10 @@ import { markAsFieldHook } from '../capture/observe/field-hooks.js';
 import { PROXY_SET, proxyOf, rawOf } from '../capture/observe/proxy.js';
 import { addWatcher, type Entry, removeWatcher, type Watched, type Watcher } from '../capture/observe/watch.js';
 import { Kind } from '../store/format.js';
+import { noteLookup } from './stack.js';
 
-/** Runs a write that has been caught. `entry` is the function that the game called. */
-export type Around = <T>(entry: Entry, write: () => T) => T;
+/** Runs a write that has been caught. `entry` is the function that the game called. With no result, it is never a tail call. */
+export type Around = (entry: Entry, write: () => void) => void;
 
 const MUTATORS = new Map<Kind | undefined, readonly string[]>([
   [Kind.Array, ['push', 'pop', 'shift', 'unshift', 'splice', 'sort', 'reverse', 'fill', 'copyWithin']],
@@ -31,11 +32,30 @@ export class WriteHooks {
   methods(owner: object, kind: Kind | undefined, around: Around): void {
     for (const name of MUTATORS.get(kind) ?? []) {
       if (Object.hasOwn(owner, name)) continue;
-      const method = (...args: unknown[]): unknown =>
-        around(method, () => (owner as Record<string, (...args: unknown[]) => unknown>)[name](...args));
-      if (Reflect.defineProperty(owner, name, { value: method, configurable: true }))
+      function method(...args: unknown[]): unknown {
+        let result: unknown;
+        around(method, () => (result = (owner as Record<string, (...args: unknown[]) => unknown>)[name](...args)));
+        return result;
+      }
+      function get(): Entry {
+        noteLookup(method, get);
+        return method;
+      }
+      if (Reflect.defineProperty(owner, name, { get, configurable: true }))
         this.undo.push(() => Reflect.deleteProperty(owner, name));
     }
+  }
+
+  /** A proxy's methods report their own writes. This notes where the game looks them up. */
+  proxyLookups(handler: ProxyHandler<object>, kind: Kind | undefined): void {
+    const [names, inherited] = [MUTATORS.get(kind), handler.get!];
+    if (!names) return;
+    handler.get = function get(target, key, receiver): unknown {
+      const value: unknown = inherited.call(this, target, key, receiver);
+      if (typeof value === 'function' && names.includes(key as string)) noteLookup(value as Entry, get);
+      return value;
+    };
+    this.undo.push(() => delete handler.get);
   }
 
   property(owner: object, key: string | symbol, around: Around): void {
@@ -63,10 +83,12 @@ export class WriteHooks {
   private newKey(owner: object, key: string | symbol, around: Around): void {
     const prototype = Object.getPrototypeOf(owner) as object | null;
     if (inheritsAccessor(owner, key)) return;
-    const set = (target: object, written: PropertyKey, value: unknown, receiver: unknown): boolean =>
-      written === key
-        ? around(proxyOf(owner) ? PROXY_SET : set, () => Reflect.set(owner, key, value, receiver))
-        : Reflect.set(target, written, value, receiver);
+    function set(target: object, written: PropertyKey, value: unknown, receiver: unknown): boolean {
+      if (written !== key) return Reflect.set(target, written, value, receiver);
+      let isSet = false;
+      around(proxyOf(owner) ? PROXY_SET : set, () => (isSet = Reflect.set(owner, key, value, receiver)));
+      return isSet;
+    }
     const decoy = new Proxy(Object.create(prototype) as object, { set });
     if (Reflect.setPrototypeOf(owner, decoy))
       this.undo.push(() => Object.getPrototypeOf(owner) === decoy && Reflect.setPrototypeOf(owner, prototype));

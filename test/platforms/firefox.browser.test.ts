@@ -2,6 +2,7 @@ import { readRecording } from 'tickback';
 import { bundleScript } from '../support/bundle.js';
 import { inPanel, useFirefox } from '../support/firefox.js';
 import { until } from '../support/until.js';
+import { expectRightLines, whyScript } from './write-lines.js';
 
 const GAME = `
   import { createRewind, tracked } from 'tickback';
@@ -61,4 +62,9 @@ test('the panel shows the state, moves the game, and shows the source line of a 
   expect(await page.evaluate('snapshot() === snapshots[80]')).toBe(true);
   await click('button::-p-text(Why?)');
   expect(await (await inPanel(page, '.culprit')).evaluate((line) => line.textContent)).toContain('game.lives -= 1;');
+});
+
+test('why names the line of each kind of write', async () => {
+  const script = whyScript('window.answers = ', false);
+  expectRightLines(script, await (await open(script)).evaluate('answers'));
 });

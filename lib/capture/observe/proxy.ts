@@ -48,7 +48,11 @@ class Handler implements ProxyHandler<object>, Watched, ProxyContext {
     // A setter runs on the proxy.
     else if (own || key in target) {
       if (!Reflect.set(target, key, value, receiver)) return false;
-    } else return this.reshaped(Reflect.set(target, key, rawOf(value)), key, Handler.prototype.set);
+    } else {
+      const isAdded = Reflect.set(target, key, rawOf(value));
+      this.reshaped(key, Handler.prototype.set);
+      return isAdded;
+    }
     this.written(false, Handler.prototype.set);
     return true;
   }
@@ -58,15 +62,21 @@ class Handler implements ProxyHandler<object>, Watched, ProxyContext {
       descriptor.writable && 'value' in descriptor ? { ...descriptor, value: rawOf(descriptor.value) } : descriptor;
     // An index that becomes a getter changes an array's layout, as a named key does.
     const changed = 'value' in descriptor ? key : '';
-    return this.reshaped(Reflect.defineProperty(target, key, stored), changed, Handler.prototype.defineProperty);
+    const isDone = Reflect.defineProperty(target, key, stored);
+    this.reshaped(changed, Handler.prototype.defineProperty);
+    return isDone;
   }
 
   deleteProperty(target: object, key: PropertyKey): boolean {
-    return this.reshaped(Reflect.deleteProperty(target, key), key, Handler.prototype.deleteProperty);
+    const isDone = Reflect.deleteProperty(target, key);
+    this.reshaped(key, Handler.prototype.deleteProperty);
+    return isDone;
   }
 
   setPrototypeOf(target: object, prototype: object | null): boolean {
-    return this.reshaped(Reflect.setPrototypeOf(target, prototype), '', Handler.prototype.setPrototypeOf);
+    const isDone = Reflect.setPrototypeOf(target, prototype);
+    this.reshaped('', Handler.prototype.setPrototypeOf);
+    return isDone;
   }
 
   isExtensible(target: object): boolean {
@@ -75,7 +85,9 @@ class Handler implements ProxyHandler<object>, Watched, ProxyContext {
   }
 
   preventExtensions(target: object): boolean {
-    return this.reshaped(Reflect.preventExtensions(target), '', Handler.prototype.preventExtensions);
+    const isDone = Reflect.preventExtensions(target);
+    this.reshaped('', Handler.prototype.preventExtensions);
+    return isDone;
   }
 
   wrap(value: unknown): unknown {
@@ -94,9 +106,9 @@ class Handler implements ProxyHandler<object>, Watched, ProxyContext {
     notify(this[WATCHERS], reshaped, entry);
   }
 
-  private reshaped(succeeded: boolean, key: PropertyKey, entry: Entry): boolean {
+  /** It returns nothing, so that no trap ends in a call to it: Safari would drop that trap from the stack that `why` cuts. */
+  private reshaped(key: PropertyKey, entry: Entry): void {
     this.written(this.kind !== Kind.Array || !isIndex(key), entry);
-    return succeeded;
   }
 }
 
