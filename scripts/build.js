@@ -2,6 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { bundleTypes } from './bundle-types.js';
 import { bundleGlobal, GLOBAL_BUNDLE } from './global-bundle.js';
 import { buildPage } from './page-bundle.js';
 
@@ -18,6 +19,7 @@ function compile(...flags) {
 
 rmSync('dist', { recursive: true, force: true });
 compile('--outDir', 'dist/cjs', '--module', 'CommonJS');
+await bundleTypes('dist/cjs');
 // Checking is most of tsc's time, and both formats have the same declarations, so it is done once.
 cpSync('dist/cjs', 'dist/esm', { recursive: true, filter: (path) => !path.endsWith('.js') });
 compile('--outDir', 'dist/esm', '--noCheck', '--declaration', 'false');

@@ -53,7 +53,7 @@ export function readRuns(database: IDBDatabase): Promise<Run[]> {
   return resultOf(database.transaction(RUNS).objectStore(RUNS).getAll() as IDBRequest<Run[]>);
 }
 
-export async function readFile(database: IDBDatabase, id: string): Promise<Uint8Array> {
+export async function readFile(database: IDBDatabase, id: string): Promise<Uint8Array<ArrayBuffer>> {
   const request = database.transaction(PIECES).objectStore(PIECES).getAll(piecesOf(id));
   return concat([FILE_HEADER, ...(await resultOf(request as IDBRequest<Uint8Array[]>))]);
 }

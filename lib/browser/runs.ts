@@ -11,7 +11,7 @@ const LOCK_RELEASE_MS = 250;
 
 export interface PreviousRun {
   /** For `load`, `readRecording` or `downloadRecording`. */
-  readonly bytes: Uint8Array;
+  readonly bytes: ReturnType<Uint8Array['slice']>; // Uint8Array<ArrayBuffer>, which TypeScript before 5.7 cannot read.
   /** When its last frames were stored, as `Date.now` gives it. */
   readonly savedAt: number;
   readonly label: string | undefined;

@@ -98,7 +98,7 @@ export async function offerPreviousRun(panel: Panel): Promise<void> {
     panel.set({ dismissedRun: run.savedAt });
   };
   const show = async (): Promise<void> => {
-    await openFile(panel, new File([run.bytes as BlobPart], 'The previous run'));
+    await openFile(panel, new File([run.bytes], 'The previous run'));
     onDismiss();
   };
   panel.offer = {

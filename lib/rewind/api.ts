@@ -111,7 +111,7 @@ export interface Rewind {
   log(message: string, data?: unknown): void;
 
   /** The history as the bytes of a `.tickback` file. */
-  save(): Uint8Array;
+  save(): ReturnType<Uint8Array['slice']>; // Uint8Array<ArrayBuffer>, which TypeScript before 5.7 cannot read.
   /** Replaces the history and pauses at its last frame. A failure leaves game and history untouched. */
   load(source: Uint8Array | ArrayBuffer | Recording): void;
   dispose(): void;

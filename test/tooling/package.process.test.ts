@@ -1,4 +1,4 @@
-import { cpSync, existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { CHECKOUT, run, temporaryFolder } from '../support/processes.js';
@@ -20,6 +20,28 @@ const PROGRAMS = {
     import { createRewind } from 'tickback';
     const { tracked } = createRequire(import.meta.url)('tickback'); ${GAME}`,
 };
+
+/** The oldest TypeScript that is supported, and the first whose Blob refuses a plain Uint8Array. */
+const OLD_COMPILERS = ['5.4.5', '5.9.3'];
+const ENTRIES = Object.entries(JSON.parse(readFileSync(join(CHECKOUT, 'package.json'), 'utf8')).exports);
+/** The types of these import those of their engine, which the project does not have. */
+const NEEDS_ENGINE = /matter|planck/;
+
+const TYPED_GAME = `
+  ${ENTRIES.filter(([name]) => !NEEDS_ENGINE.test(name))
+    .map(([name], index) => `export * as entry${index} from 'tickback${name.slice(1)}';`)
+    .join('\n')}
+  import { createRewind, tracked } from 'tickback';
+  import * as full from 'tickback';
+  import * as off from 'tickback/off';
+  import { previousRun } from 'tickback/browser';
+  export const interchangeable: [typeof full, typeof off] = [off, full];
+  export const rewind = createRewind();
+  export const hp: number = rewind.track('game', { hp: tracked(3) }).hp.value;
+  export const bytes = rewind.save();
+  export const blobs = [new Blob([bytes]), previousRun().then((run) => run && new Blob([run.bytes]))];
+  // @ts-expect-error The types must not have decayed to any.
+  rewind.save().nonsense;`;
 
 const folder = temporaryFolder();
 const repository = join(folder, 'repository');
@@ -93,14 +115,27 @@ describe('the packed tarball', () => {
     expect(reachIn).toThrow('ERR_PACKAGE_PATH_NOT_EXPORTED');
   });
 
-  test('has types that a strict project accepts in both formats', () => {
-    const typed = `import { createRewind, tracked } from 'tickback';
-      import * as full from 'tickback';
-      import * as off from 'tickback/off';
-      export const interchangeable: [typeof full, typeof off] = [off, full];
-      export const hp: number = createRewind().track('game', { hp: tracked(3) }).hp.value;`;
-    for (const file of ['typed.mts', 'typed.cts']) writeFileSync(join(project, file), typed);
-    expect(run(bin('tsc'), ['--strict', '--noEmit', '--module', 'node16', 'typed.mts', 'typed.cts'], project)).toBe('');
+  describe('its types', () => {
+    beforeAll(() => {
+      const compilers = OLD_COMPILERS.map((version) => `typescript-${version}@npm:typescript@${version}`);
+      run('npm', ['install', '--prefer-offline', '--no-audit', '--no-fund', '--no-bin-links', ...compilers], project);
+      for (const file of ['typed.mts', 'typed.cts']) writeFileSync(join(project, file), TYPED_GAME);
+    }, 600_000);
+
+    test.each([...OLD_COMPILERS, 'of this checkout'])('compile in both formats under TypeScript %s', (version) => {
+      const tsc = OLD_COMPILERS.includes(version) ? `node_modules/typescript-${version}/bin/tsc` : bin('tsc');
+      const flags = '--strict --declaration --emitDeclarationOnly --outDir out --skipDefaultLibCheck --module node16';
+      expect(run(process.execPath, [tsc, ...flags.split(' '), 'typed.mts', 'typed.cts'], project)).toBe('');
+    });
+
+    test('declare no class but the error, and nothing for inner modules', () => {
+      const declarations = files.filter((file) => file.endsWith('.d.ts'));
+      const text = declarations.map((file) => readFileSync(join(folder, 'package', file), 'utf8')).join('');
+      expect(new Set(text.match(/(?<=declare (?:abstract )?class )\w+/g))).toEqual(new Set(['TickbackError']));
+      const entries = ENTRIES.flatMap(([, formats]) => Object.values(formats)).map((file) => file.slice(2, -3));
+      const others = declarations.filter((file) => !entries.includes(file.slice(0, -5)));
+      expect(others.filter((file) => !/^dist\/\w+\/types\//.test(file))).toEqual([]);
+    });
   });
 
   test('satisfies publint and attw', () => {
