@@ -9,7 +9,7 @@ import { External, Flag, Handle, hasShape, Kind } from '../store/format.js';
 import { Node } from '../store/node-reader.js';
 import type { Roots } from '../timeline/roots.js';
 import { CAUSES, type Finding } from './causes.js';
-import { factsOf, sourceOf } from './source.js';
+import { factsOf, sourceOf } from '../capture/source/facts.js';
 import { classesOf, type Suspect, suspectsInLayout, suspectsInLeaf, suspectsInUpdate } from './suspects.js';
 
 const EXAMPLES = 3;

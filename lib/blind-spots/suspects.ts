@@ -4,7 +4,7 @@ import { nameOfFunction, ownValue } from '../capture/classify/class-info.js';
 import type { Layout } from '../capture/classify/layout.js';
 import { Accessor } from '../capture/classify/properties.js';
 import { type Cause, CAUSES } from './causes.js';
-import { factsOf, type Member, sourceOf } from './source.js';
+import { factsOf, type Member, sourceOf } from '../capture/source/facts.js';
 
 export interface Suspect {
   readonly cause: Cause;

@@ -73,6 +73,7 @@ export class Capture {
       nodes.register(handle, value, layout?.policy);
       if (kind === Kind.Shape) this.layouts.use(value as Layout);
       if (layout && !isA(value, MissingCopy)) this.comparer.attach(handle, value as object, layout);
+      if (layout?.exemptsKeys) nodes.toReclassify.push(handle);
     }
     yield* nodes.refCounts.recount();
   }

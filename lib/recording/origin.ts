@@ -1,8 +1,18 @@
+/** The keys of one object, as text. */
+export type Form = readonly string[];
+
+export interface SiteSetup {
+  /** Of the first object that was found there. */
+  readonly className: string;
+  /** Each different list of keys that was found there. */
+  readonly forms: readonly Form[];
+}
+
 /**
- * The keys that a game's objects had before anyone played. A site is a path with `*` for the members of a collection,
- * such as `game.orcs.*`, and it has one list of keys for each form of object that was found there.
+ * What a game's objects were like before anyone played, by site. A site is a path with `*` for the members of a
+ * collection, such as `game.orcs.*`.
  */
-export type Setup = ReadonlyMap<string, readonly (readonly string[])[]>;
+export type Setup = ReadonlyMap<string, SiteSetup>;
 
 /** The JavaScript engine that made the frames from `from` on. It has no name where that is not known. */
 export interface EngineSpan {

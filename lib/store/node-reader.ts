@@ -16,7 +16,7 @@ import {
   LOCKS,
   SHAPE_HEADER,
 } from './format.js';
-import { readText } from './text.js';
+import { readBigInt, readText } from './text.js';
 import { type Elements, viewOver } from './views.js';
 
 class NodeRef {
@@ -221,10 +221,7 @@ export class NodeReader {
     if (kind === Kind.Free) throw damaged('a slot refers to no node');
     if (kind === Kind.Text) return readText(this.dictionary, handle);
     if (kind === Kind.Shape) return this.readShape(handle);
-    if (kind !== Kind.BigInt) return new Node(handle, id);
-    const digits = readText(this.dictionary, handle);
-    if (!/^-?\d{1,100000}$/.test(digits)) throw damaged('a BigInt is not 1 to 100,000 digits');
-    return BigInt(digits);
+    return kind === Kind.BigInt ? readBigInt(this.dictionary, handle) : new Node(handle, id);
   }
 
   private readShape(handle: number): Shape {

@@ -36,3 +36,9 @@ export function readText(dictionary: Dictionary, handle: number): string {
   }
   return text;
 }
+
+export function readBigInt(dictionary: Dictionary, handle: number): bigint {
+  const digits = readText(dictionary, handle);
+  if (!/^-?\d{1,100000}$/.test(digits)) throw damaged('a BigInt is not 1 to 100,000 digits');
+  return BigInt(digits);
+}

@@ -1,4 +1,4 @@
-import { readRecording } from 'tickback';
+import { createRewind, readRecording } from 'tickback';
 import { until } from '../support/until.js';
 import { bytesOf, useBrowser } from '../support/browser.js';
 
@@ -24,6 +24,7 @@ const GAME = `
     const file = run && readRecording(run.bytes);
     return run && { label: run.label, crash: run.crash, first: file.first, last: file.last, lost: file.lost, x: file.get('game.x') };
   };
+  window.previousBytes = async () => [...(await previousRun()).bytes];
   window.stored = (store) => new Promise((resolve) => {
     const request = indexedDB.open('tickback');
     request.onsuccess = () => {
@@ -68,6 +69,18 @@ test('a reload stores the last frames, and the next page finds them', async () =
   await page.evaluate(`start('two'); play(1); recorder.flush()`);
   expect(await page.evaluate(`previous()`)).toEqual({ label: 'one', first: 37, last: 100, lost: [], x: 100 / 7 });
   expect(await page.evaluate(`previous({ name: 'another game' })`)).toBeUndefined();
+});
+
+test('a stored run names its engine, and loads without a key that went in an evicted frame', async () => {
+  const page = await openScript(GAME);
+  await page.evaluate(`start('one'); play(1); delete game.noise; recorder.flush().then(() => play(200))`);
+  await reload(page);
+  const file = readRecording(Uint8Array.from(await page.evaluate(`previousBytes()`)));
+  expect(file.source.origin.engines).toEqual([{ from: 0, name: expect.stringMatching(/^V8 in Chromium \d+$/) }]);
+  const rewind = createRewind();
+  const game = rewind.track('game', { time: 0, x: 0, noise: new Uint8Array(0) });
+  rewind.load(file);
+  expect(game).toStrictEqual({ time: 201, x: 201 / 7 });
 });
 
 test('a killed tab leaves what the timer stored, though the page has replaced its timers', async () => {

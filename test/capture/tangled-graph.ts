@@ -62,7 +62,7 @@ function childrenOf(object) {
   return object instanceof Set ? [...object] : Object.values(object);
 }
 
-function reach(root, route) {
+export function reach(root, route) {
   let object = root;
   for (const turn of route) {
     const children = childrenOf(object).filter((child) => typeof child === 'object' && child !== null);

@@ -89,6 +89,11 @@ export class Layout {
       isUsualKind && this.isPlain && this.keys.length === this.all.length && this.givenName === undefined && !this.lock;
   }
 
+  /** A frame that this game records must be restored whole, so no scan may give an object such a layout. */
+  get exemptsKeys(): boolean {
+    return this.file !== undefined && this.file.gained.size > 0;
+  }
+
   fits(plan: LayoutPlan): boolean {
     const { all } = this;
     const { properties } = plan;
@@ -97,8 +102,7 @@ export class Layout {
     for (let at = 0; at < all.length; at++) {
       if (all[at].key !== properties[at].key || all[at].flags !== properties[at].flags) return false;
     }
-    // A frame that this game records must be restored whole, so it cannot use a layout that exempts some keys.
-    if (this.file?.gained.size) return false;
+    if (this.exemptsKeys) return false;
     return this.viewType === plan.viewType && this.lock === plan.lock && this.givenName === plan.givenName;
   }
 
@@ -182,7 +186,7 @@ export class Layouts {
     for (let index = 0; index < (expected ? 1 : this.recent.length); index++) {
       const layout = expected ?? this.recent[index];
       if (layout.type.prototype !== prototype || layout.policy !== policy) continue;
-      if (!layout.isOrdinary || isArray !== (layout.kind === Kind.Array)) continue;
+      if (!layout.isOrdinary || layout.exemptsKeys || isArray !== (layout.kind === Kind.Array)) continue;
       names ??= Object.getOwnPropertyNames(object);
       if (layout.recognizes(object, names, values))
         return Object.getOwnPropertySymbols(object).length === 0 ? layout : undefined;

@@ -1,11 +1,11 @@
 // The JSON of a file's origin record, as docs/format.md describes it.
 import { damaged } from '../../store/bytes.js';
-import type { EngineSpan, Origin } from '../origin.js';
+import type { EngineSpan, Origin, SiteSetup } from '../origin.js';
 
 /** The JSON is parsed at once, so this also bounds how deep it can nest. */
 const MAX_BYTES = 2 ** 23;
 
-type Site = [site: string, forms: string[][]];
+type Site = [site: string, setup: SiteSetup];
 
 export function encodeOrigin({ engines, setup, firstPlayedId }: Origin): Uint8Array {
   return new TextEncoder().encode(JSON.stringify({ engines, firstPlayedId, setup: [...setup] }));
@@ -27,6 +27,7 @@ function isEngineSpan({ from, name }: EngineSpan): boolean {
   return Number.isInteger(from) && (name === undefined || typeof name === 'string');
 }
 
-function isSite([site, forms]: Site): boolean {
-  return typeof site === 'string' && forms.every((keys) => keys.every((key) => typeof key === 'string'));
+function isSite([site, { className, forms }]: Site): boolean {
+  const isText = (value: unknown): boolean => typeof value === 'string';
+  return isText(site) && isText(className) && forms.every((keys) => keys.every(isText));
 }

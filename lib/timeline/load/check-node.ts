@@ -2,7 +2,6 @@
 import type { Layout } from '../../capture/classify/layout.js';
 import { isIndex } from '../../capture/classify/properties.js';
 import { damaged } from '../../store/bytes.js';
-import type { Dictionary } from '../../store/dictionary.js';
 import {
   BOXED,
   FIRST_NODE,
@@ -27,7 +26,7 @@ export function checkNode(reader: NodeReader, node: Node, layout: Layout): void 
     throw damaged('a node does not fit its shape');
   if (isBinary(kind) && layout.policy.mode === 'copy') reader.elements(node);
   if (isArrayKind(kind) && keys.some((key) => key === 'length' || isIndex(key))) throw damaged('a key is not a name');
-  for (let index = 0; index < dictionary.slots(node.handle); index++) checkSlot(dictionary, node.handle, layout, index);
+  for (let index = 0; index < dictionary.slots(node.handle); index++) checkSlot(reader, node.handle, layout, index);
 }
 
 function hasRoom({ kind, keys }: Layout, size: number): boolean {
@@ -39,7 +38,8 @@ function hasRoom({ kind, keys }: Layout, size: number): boolean {
   return members >= (kind === Kind.Sparse ? 2 : 0) && !(hasPairs(kind) && members % 2);
 }
 
-export function checkSlot(dictionary: Dictionary, owner: number, { kind, keys, flags }: Layout, index: number): void {
+export function checkSlot(reader: NodeReader, owner: number, { kind, keys, flags }: Layout, index: number): void {
+  const { dictionary } = reader;
   const position = dictionary.position(owner) + index;
   const number = dictionary.cells.numbers[position];
   const isNumber = number === number;
@@ -49,7 +49,8 @@ export function checkSlot(dictionary: Dictionary, owner: number, { kind, keys, f
   if (!isNumber && (handle < 0 || held === Kind.Free || held === Kind.Shape)) throw damaged('a slot refers to no node');
   if (handle === Handle.Hole && (kind !== Kind.Array || member < 0)) throw damaged('a hole is outside an array');
   const isProxy = !isNumber && dictionary.cells.words[position * 2 + 1] !== BOXED;
-  if (isProxy && (held === undefined || !hasShape(held))) throw damaged('a proxy has no object');
+  if (isProxy && (held === undefined || !hasShape(held) || reader.shapeAt(dictionary.shape(handle)).mode === 'copy'))
+    throw damaged('a proxy has no object');
 
   let fits = true;
   if (member < 0) fits = !(flags[index] & Flag.Accessor) || held === Kind.External;

@@ -8,6 +8,7 @@ import { COPIES } from '../../capture/copy.js';
 import { decoratedKey } from '../../capture/observe/tracked.js';
 import type { Root } from '../../capture/root.js';
 import { damaged } from '../../store/bytes.js';
+import { Reference } from '../../store/detach.js';
 import { Flag } from '../../store/format.js';
 import { Node, type NodeReader } from '../../store/node-reader.js';
 
@@ -39,6 +40,8 @@ export class FileLayouts {
     if (known instanceof Layout) return known;
     if (known) throw damaged('two nodes have one id');
     const found = shape.prototype ? values.get(shape.prototype.id) : classWith(null);
+    // A class that has no match has a placeholder, and is reported later.
+    if (!(found instanceof ClassInfo || found instanceof Reference)) throw damaged('a prototype is not a class');
     const type = found instanceof ClassInfo ? found : classWith(Object.prototype);
     const properties = shape.keys.map((key, index) => {
       const live =

@@ -29,8 +29,8 @@ export class Findings<Cause> {
     this.waiting.set(node, { cause, subject });
   }
 
-  /** Drops what no root leads to, such as a function in a log, and what `matters` turns down. */
-  *locate({ reader, frame }: FrameView, matters?: (ref: ValueRef) => boolean): Task<void> {
+  /** Drops what no root leads to, such as a function in a log. `review` may change or drop a cause. */
+  *locate({ reader, frame }: FrameView, review?: (cause: Cause, ref: ValueRef) => Cause | undefined): Task<void> {
     const { waiting } = this;
     if (waiting.size === 0) return;
     for (const ref of walk(reader)) {
@@ -38,8 +38,8 @@ export class Findings<Cause> {
       // A class and a symbol key have no path of their own, so they take that of an object that has them.
       for (const node of [ref.value, shape?.prototype, ...(shape?.keys ?? [])] as Node[]) {
         const finding = waiting.get(node);
-        if (finding && (matters?.(ref) ?? true))
-          this.located.push({ ...finding, node, path: pathOf(reader, ref), frame });
+        const cause = finding && review ? review(finding.cause, ref) : finding?.cause;
+        if (cause) this.located.push({ ...finding!, cause, node, path: pathOf(reader, ref), frame });
         waiting.delete(node);
       }
       if (waiting.size === 0) return;

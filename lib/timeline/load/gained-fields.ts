@@ -1,13 +1,13 @@
 import type { Task } from '../../base/task.js';
 import type { ClassInfo } from '../../capture/classify/class-info.js';
 import type { Layout } from '../../capture/classify/layout.js';
-import type { Setup } from '../../recording/origin.js';
+import type { Form, Setup } from '../../recording/origin.js';
 import { Kind } from '../../store/format.js';
 import type { Settings } from '../settings.js';
 import type { FileLayouts } from './file-layouts.js';
 import { listOf } from './findings.js';
 import type { Matcher, WiderObject } from './matcher.js';
-import { isSameForm, type SetupLog } from './setup-log.js';
+import { formsNotIn, isSameForm, type SetupLog } from './setup-log.js';
 import { keyName, sightingsUnder } from './sites.js';
 
 const OBJECTS_PER_STEP = 256;
@@ -36,7 +36,7 @@ export function* exemptGainedFields(
   const sitesByObject = new Map<object, string[]>();
   let count = 0;
   for (const root of roots.values()) {
-    for (const { site, object } of sightingsUnder(root, () => true)) {
+    for (const { site, object } of sightingsUnder(root, root.current, () => true)) {
       const sites = sitesByObject.get(object);
       if (!sites) sitesByObject.set(object, [site]);
       else if (setup.unplayedAt(site) && !sites.includes(site)) sites.push(site);
@@ -92,21 +92,15 @@ class KeyJudge {
   /** Undefined unless both setups have the site. For a file with no setup, any key of the game's may be new. */
   private keysAddedAt(site: string): ReadonlySet<string> | undefined {
     if (this.addedBySite.has(site)) return this.addedBySite.get(site);
-    const [ours, theirs] = [this.own.unplayedAt(site), this.recorded?.get(site)];
+    const [ours, theirs] = [this.own.unplayedAt(site), this.recorded?.get(site)?.forms];
     let added: string[] | undefined;
     if (ours && theirs) {
-      const outdated = formsNotIn(theirs, this.own.all.get(site)!);
+      const outdated = formsNotIn(theirs, this.own.all.get(site)!.forms);
       added = formsNotIn(ours, theirs).flatMap((form) => keysAddedTo(outdated, form));
     } else if (!this.recorded) added = ours?.flat();
     this.addedBySite.set(site, added && new Set(added));
     return this.addedBySite.get(site);
   }
-}
-
-type Form = readonly string[];
-
-function formsNotIn(forms: readonly Form[], others: readonly Form[]): Form[] {
-  return forms.filter((form) => !others.some((other) => isSameForm(form, other)));
 }
 
 /** The keys that `form` adds to the outdated form that is most like it. */
@@ -125,7 +119,12 @@ function isLookupTable(recorded: readonly Layout[], live: Layout): boolean {
 /** The setup that an older file would have stored, as far as a game that has just loaded it can tell. */
 export function setupWithout(setup: Setup, kept: ReadonlySet<string>): Setup {
   const without = (site: string, form: Form): Form => form.filter((key) => !kept.has(`${site}.${key}`));
-  return new Map([...setup].map(([site, forms]) => [site, forms.map((form) => without(site, form))]));
+  return new Map(
+    [...setup].map(([site, { className, forms }]) => [
+      site,
+      { className, forms: forms.map((form) => without(site, form)) },
+    ]),
+  );
 }
 
 /** `firstFrame` is given for a file that has no setup. */

@@ -51,6 +51,7 @@ function* importRecording(recorder: Recorder, source: Source, onFrame?: (frame: 
   const view = new MovingView(source);
   const isUnplayed = !setup.usesLoop && old.ring.last <= 0 && !old.provenance.file;
   const matcher = new Matcher(view, yield* recorder.capturePresent(), settings, isUnplayed);
+  setup.sampleNewRoots(isEmpty);
   yield* matcher.matchAll();
   const layouts = new FileLayouts(view.reader, matcher.values, roots);
   const lookAlikes = new LookAlikes(matcher, layouts, names);
@@ -59,8 +60,6 @@ function* importRecording(recorder: Recorder, source: Source, onFrame?: (frame: 
   for (const frame of new Set([first, last])) yield* lookAlikes.checkConstants(yield* moveTo(view, frame));
 
   const past = yield* pastOf(view, new Rebuilder(matcher.values, validator.lockedLate, maxBytes), maxBytes);
-  // The game's setup has to be noted before the file's state replaces it.
-  setup.noteFrame(isEmpty);
   const { kept, undecided } = yield* exemptGainedFields(matcher, layouts, settings, origin?.setup);
   const doubts = [...lookAlikes.lines(), ...(undecided.size > 0 ? [describeDeleted(undecided)] : [])];
   const file = { last, setup: origin?.setup ?? setupWithout(setup.all, kept), doubts };

@@ -5,6 +5,7 @@ import { constructorOf, fingerprintOf } from '../../capture/classify/fingerprint
 import { Layout } from '../../capture/classify/layout.js';
 import { Accessor } from '../../capture/classify/properties.js';
 import { describeExternal as slotsOf, isA } from '../../capture/scan/write-node.js';
+import { sourceOf } from '../../capture/source/facts.js';
 import type { FrameView } from '../../recording/frame-view.js';
 import type { ValueRef } from '../../recording/query/value-ref.js';
 import { describeExternal } from '../../store/detach.js';
@@ -101,7 +102,7 @@ export class LookAlikes {
 
   /** Finds the paths of what was noted in the current frame. */
   locate(view: FrameView): Task<void> {
-    return this.findings.locate(view, (ref) => !this.belongsToEngine(ref));
+    return this.findings.locate(view, (doubt, ref) => this.review(doubt, ref));
   }
 
   /** Warns of what is likely to be wrong. */
@@ -151,17 +152,23 @@ export class LookAlikes {
     return describesKind || sameKeyCount > 0 ? 'overwritten' : undefined;
   }
 
-  /** An adapter answers for what its engine's objects hold. */
-  private belongsToEngine({ value, parent }: ValueRef): boolean {
-    const owner = (this.matcher.file.kind(value as Node) === Kind.External ? parent?.value : value) as Node | undefined;
+  /** An adapter answers for its engine's objects. A closure in one of those may still be the game's own. */
+  private review(doubt: Doubt, { value, parent }: ValueRef): Doubt | undefined {
+    const { file, values } = this.matcher;
+    const node = value as Node;
+    const owner = (file.kind(node) === Kind.External ? parent?.value : node) as Node | undefined;
     const policy = owner && this.layouts.layoutOf(owner).policy;
-    return policy !== undefined && (policy.claims !== undefined || !policy.isCompared);
+    if (!policy || (!policy.harmless && !policy.claims && policy.isCompared)) return doubt;
+    const code = doubt === 'closure' && policy.isCompared ? values.get(node.id) : undefined;
+    return typeof code === 'function' && capturedBy(code) === 'values' && !policy.harmless?.(code)
+      ? 'function'
+      : undefined;
   }
 }
 
 /** Text that is the same for values that a load cannot tell apart. */
 function likenessOf(value: unknown): string | undefined {
-  if (typeof value === 'function') return Function.prototype.toString.call(value);
+  if (typeof value === 'function') return sourceOf(value);
   if (typeof value !== 'object' || value === null || isA(value, Layout)) return undefined;
   const [type, name] = slotsOf(value, new Map());
   return type === External.Opaque ? `opaque ${name}` : undefined;

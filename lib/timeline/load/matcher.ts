@@ -1,5 +1,6 @@
 import type { Task } from '../../base/task.js';
 import type { Capture } from '../../capture/capture.js';
+import { classOf } from '../../capture/classify/class-info.js';
 import type { Layout } from '../../capture/classify/layout.js';
 import type { MovingView } from '../../recording/frame-view.js';
 import { moveTo } from '../../recording/move-to.js';
@@ -39,6 +40,8 @@ export class Matcher implements Sides {
   firstPlayedId = Infinity;
   private readonly taken = new Set<unknown>();
   private readonly rootObjects: ReadonlySet<unknown>;
+  /** An object is given another class only when all that have their own class are matched. */
+  private classChanges: 'none' | 'waiting' | 'allowed' = 'none';
 
   /** `isUnplayed` is true for a game that has run no update. */
   constructor(
@@ -69,6 +72,10 @@ export class Matcher implements Sides {
       yield* this.walkFrame(true);
       yield* matchFrozen(this, this.liveHolders);
     }
+    if (this.classChanges === 'none') return;
+    this.classChanges = 'allowed';
+    yield* moveTo(view, ring.last);
+    yield* this.walkFrame(true);
   }
 
   /** Walks the file's current frame. Without `matchesObjects` it only learns classes, functions and host objects. */
@@ -143,7 +150,28 @@ export class Matcher implements Sides {
     const [ours, theirs] = [file.shape(node), live.shape(partner)];
     if (theirs.givenName !== undefined && ours.givenName !== undefined && ours.givenName !== theirs.givenName)
       return false;
-    return this.externals.matchClass(ours, theirs, isFirstPass);
+    return this.externals.matchClass(ours, theirs, isFirstPass) || this.hasChangedClass(node, partner);
+  }
+
+  /** Whether both games set up an object of one class at this path, and play has since changed its prototype in either. */
+  private hasChangedClass(node: Node, partner: Node): boolean {
+    const { file, settings } = this;
+    const object = this.liveObject(partner);
+    const site = settings.setup.siteOf(object);
+    if (
+      node.id >= this.firstPlayedId ||
+      !site ||
+      site.includes('*') ||
+      this.liveHolders.get(partner)?.site !== `.${site}`
+    )
+      return false;
+    const recordedName = this.view.source.origin?.setup.get(site)?.className ?? file.className(node);
+    const { prototype } = file.shape(node);
+    const hasPrivate = classOf(object).hasPrivate || (prototype !== null && file.external(prototype).detail === true);
+    if (hasPrivate || recordedName !== settings.setup.all.get(site)?.className) return false;
+    if (this.classChanges === 'allowed' || this.isRoot(object)) return true;
+    this.classChanges = 'waiting';
+    return false;
   }
 
   /** Whether the two are matched with each other, or could be. */
@@ -198,7 +226,7 @@ export class Matcher implements Sides {
     if (live.shape(partner).givenName !== undefined)
       return !haveSameValues(file, node, live, partner) || (steadiness.hasChanged(node.id) && !this.isRoot(object));
     if (node.id < this.firstPlayedId || !steadiness.isSteady(node.id) || this.isRoot(object)) return false;
-    const isFromSetup = this.isUnplayed || this.settings.setup.includes(object);
+    const isFromSetup = this.isUnplayed || this.settings.setup.siteOf(object) !== undefined;
     return isFromSetup && this.holdsOnlyData(partner) && !this.takeEqual(node, partner, 'data');
   }
 

@@ -4,7 +4,7 @@ import { damaged } from '../../store/bytes.js';
 import { emptyOf } from '../../store/detach.js';
 import type { Dictionary } from '../../store/dictionary.js';
 import { CELL_BYTES, hasShape, isBinary, isObjectKind, Kind } from '../../store/format.js';
-import { readText } from '../../store/text.js';
+import { readBigInt, readText } from '../../store/text.js';
 import { createView } from '../../store/views.js';
 
 /** About what the heap spends on a rebuilt object and its entry in a Map, and on each of its slots. */
@@ -34,7 +34,7 @@ export class Rebuilder {
   valueOf(dictionary: Dictionary, handle: number): unknown {
     const kind = dictionary.kind(handle);
     if (kind === Kind.Text) return readText(dictionary, handle);
-    if (kind === Kind.BigInt) return BigInt(readText(dictionary, handle));
+    if (kind === Kind.BigInt) return readBigInt(dictionary, handle);
     const id = dictionary.id(handle);
     const known = this.matched.get(id) ?? this.recent.get(id);
     if (known !== undefined || !hasShape(kind)) return known;

@@ -11,7 +11,7 @@ import { Flag, isMapOrSet, Kind, MAX_NODES } from '../../store/format.js';
 /** An object with more keys than this is a lookup table, whose values count as members. */
 const MAX_FIELDS = 128;
 
-/** A live object with named fields, and a site where it was found. */
+/** A live object that is no collection, and a site where it was found. A lookup table has no `keys`. */
 export interface Sighting {
   readonly site: string;
   readonly object: object;
@@ -36,11 +36,12 @@ export function keyName(key: PropertyKey): string {
  */
 export function* sightingsUnder(
   root: Root,
+  rootValue: unknown,
   admits: (site: string, depth: number) => boolean,
   maxMembers = Infinity,
 ): Generator<Sighting> {
-  const queue: Visit[] = isObject(root.current)
-    ? [{ site: root.name, value: root.current, policy: root.policy, depth: 0 }]
+  const queue: Visit[] = isObject(rootValue)
+    ? [{ site: root.name, value: rootValue, policy: root.policy, depth: 0 }]
     : [];
   const entered = new Set<object>();
   for (const visit of queue) {
@@ -87,7 +88,7 @@ function readFields(object: object, policy: Policy, maxMembers: number): Parts {
   const properties = (isTable ? keys.slice(0, maxMembers) : keys)
     .flatMap((key) => readProperty(object, key, policy) ?? [])
     .filter(({ flags }) => !(flags & IGNORED));
-  if (isTable) return { object, policy, children: properties.map(({ value }) => ['.*', value]) };
+  if (isTable) return { object, policy, keys: [], children: properties.map(({ value }) => ['.*', value]) };
   const children = properties.map(({ key, value, flags }): [string, unknown] => [
     `.${keyName(key)}`,
     flags & Flag.Accessor ? undefined : value,

@@ -11,6 +11,7 @@ import { damaged } from '../../store/bytes.js';
 import { describeExternal, Reference } from '../../store/detach.js';
 import { External, FIRST_NODE, Flag, Handle, hasShape, Kind, LOCKS, Op } from '../../store/format.js';
 import { Node, type NodeReader } from '../../store/node-reader.js';
+import { readBigInt } from '../../store/text.js';
 import { checkNode, checkSlot } from './check-node.js';
 import type { FileLayouts } from './file-layouts.js';
 import { Findings } from './findings.js';
@@ -58,6 +59,9 @@ export class LoadValidator {
     /** Handle, position, handle, position. */
     const written: number[] = [];
     const opCost = (handle: number, _: number, op: number, position: number): void => {
+      const kind = cursor.dictionary.kind(handle);
+      const isEdit = op === Op.Set || op === Op.Bytes;
+      if (isEdit && !hasShape(kind)) throw damaged('an op changes what cannot change');
       if (op === Op.Create || op === Op.Reshape || handle === Handle.Roots) placed.add(handle);
       else if (op === Op.Set) written.push(handle, position);
     };
@@ -122,6 +126,7 @@ export class LoadValidator {
       handles
         .filter((handle) => handle >= FIRST_NODE && test(dictionary.kind(handle)))
         .map((handle) => reader.value(handle) as Node);
+    for (const handle of handles) if (dictionary.kind(handle) === Kind.BigInt) readBigInt(dictionary, handle);
     const objects = nodesOf(hasShape);
     if (objects.some((node) => node.handle === Handle.Roots || reader.kind(node) === Kind.Cell)) this.matchRoots();
     yield* this.matchExternals(nodesOf((kind) => kind === Kind.External));
@@ -199,7 +204,7 @@ export class LoadValidator {
       const index = written[at + 1] - dictionary.position(handle);
       // A later op of the same frame may have moved or freed the node.
       if (hasShape(dictionary.kind(handle)) && index >= 0 && index < dictionary.slots(handle))
-        checkSlot(dictionary, handle, this.lastLayouts[handle]!, index);
+        checkSlot(this.reader, handle, this.lastLayouts[handle]!, index);
     }
   }
 

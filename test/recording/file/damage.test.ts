@@ -5,7 +5,7 @@ import { dump } from 'tickback/text';
 import { concat, FILE_HEADER, RecordType, writeRecord } from '../../../lib/recording/file/records.js';
 import { Op } from '../../../lib/store/format.js';
 import { seededRandom } from '../../../sandbox/seeded-random.js';
-import { doubles, fileOf, infoRecord, recordsOf, varints, withContent } from './craft.js';
+import { craftFrom, doubles, fileOf, infoRecord, mutate, recordsOf, varints, withContent } from './craft.js';
 import { errorOf, frameOf, intactFrames, startGame } from './runs.js';
 
 // A clock that stands still makes the file, and so each seed's damage, the same in every run.
@@ -91,22 +91,6 @@ describe('a damaged file gives its intact chunks', () => {
   });
 });
 
-function mutate(original, random) {
-  const below = (limit) => Math.floor(random() * limit);
-  let bytes = Uint8Array.from(original);
-  for (let count = 1 + below(3); count > 0; count--) {
-    const at = below(bytes.length);
-    const end = at + 1 + below(below(2) ? 4 : 300);
-    const way = below(10);
-    if (way < 3) bytes[at] ^= 1 << below(8);
-    else if (way < 7) bytes[at] = way < 6 ? below(16) : 255;
-    else if (way === 7) bytes.fill(below(2) * 255, at, end);
-    else if (way === 8) bytes = concat([bytes.subarray(0, at), bytes.subarray(end)]);
-    else bytes = concat([bytes.subarray(0, end), bytes.subarray(at)]);
-  }
-  return bytes;
-}
-
 test('500 seeded mutations never give a wrong value, or a loss in silence', () => {
   let opened = 0;
   for (let seed = 1; seed <= 500; seed++) {
@@ -144,14 +128,7 @@ describe('a crafted file, whose checksums are valid,', () => {
     const foreign = new Map();
     let refused = 0;
     for (let seed = 1; seed <= Number(process.env.MUTATIONS ?? 1000); seed++) {
-      const random = seededRandom(seed);
-      const victim = records[Math.floor(random() * records.length)];
-      const isPacked = victim.type === RecordType.Block || victim.type === RecordType.Frames;
-      const record =
-        isPacked && random() < 0.9
-          ? withContent(victim, (bytes) => mutate(bytes, random))
-          : { ...victim, payload: mutate(victim.payload, random) };
-      const bytes = replacing(victim, record);
+      const bytes = craftFrom(records, seededRandom(seed));
       const errors = QUERIES.map((query) => errorOf(() => query(readRecording(bytes, { maxBytes: 2 ** 22 })))).filter(
         Boolean,
       );

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { createRewind, readRecording } from 'tickback';
 import { createPoker } from '../../../sandbox/pile/bot.js';
 import { createPile } from '../../../sandbox/pile/simulation.js';
+import { createDungeon } from './golden/dungeon.js';
 import { createDots, createGoldenGame, plain } from './golden/game.js';
 import { readFile } from './other-reader.js';
 
@@ -50,6 +51,40 @@ test('dots.tickback of version 1 has the frames of its game, for both readers', 
     expect(plain(readRecording(bytes).get('dots', frame))).toEqual(plain(dots));
     expect(plain(readFile(bytes).frame(frame).roots.get('dots'))).toEqual(plain(dots));
   }
+});
+
+describe.each(['dungeon.tickback', 'dungeon-flight.tickback'])('%s, which has an origin and locks,', (name) => {
+  const bytes = readFileSync(join(__dirname, 'golden/v1-origin', name));
+  const state = { time: 40, doors: { blue: true }, torches: [{ fuel: 10 }], loot: [[1, 2], { gold: 3 }, { gems: 4 }] };
+  const locksOf = ({ loot }) =>
+    loot.map((item) => [Object.isFrozen, Object.isSealed, Object.isExtensible].map((is) => is(item)));
+  const locks = [
+    [true, true, false],
+    [false, true, false],
+    [false, false, false],
+  ];
+
+  test('loads without the key that went before its first frame, and replays', () => {
+    const { rewind, game } = createDungeon();
+    rewind.load(bytes);
+    expect([game, locksOf(game)]).toEqual([state, locks]);
+    expect(rewind.replay()).toEqual({ ok: true, frames: 7 });
+  });
+
+  test('gives the same to a reader that follows docs/format.md', () => {
+    const { origin, frame } = readFile(bytes);
+    const game = frame(40).roots.get('game');
+    expect([game, locksOf(game)]).toEqual([state, locks]);
+    expect(origin).toEqual({
+      engines: [{ from: 0, name: expect.stringMatching(/^V8 [\d.]+ in Node/) }],
+      firstPlayedId: expect.any(Number),
+      setup: [
+        ['game', { className: 'Object', forms: [['time', 'doors', 'torches', 'loot']] }],
+        ['game.doors', { className: 'Object', forms: [['red', 'blue']] }],
+        ['game.torches.*', { className: 'Torch', forms: [['fuel']] }],
+      ],
+    });
+  });
 });
 
 test('docs/format.md describes what is written today, also for a physics engine', () => {

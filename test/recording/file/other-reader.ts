@@ -2,6 +2,11 @@
 import { inflateRawSync } from 'node:zlib';
 
 const BLOCK = 16_384;
+const LOCKS = new Map([
+  ['frozen', Object.freeze],
+  ['sealed', Object.seal],
+  ['non-extensible', Object.preventExtensions],
+]);
 const scratch = Buffer.alloc(8);
 const bitsOf = (double) => (scratch.writeDoubleLE(double), scratch.readBigUInt64LE());
 const doubleOf = (bits) => (scratch.writeBigUInt64LE(BigInt.asUintN(64, bits)), scratch.readDoubleLE());
@@ -24,12 +29,13 @@ function streamOf(bytes) {
 export function readFile(file) {
   const blocks = new Map();
   const chunks = new Map();
-  let info;
+  let info, origin;
   for (let at = 12; at < file.length; at += 20 + file.readUInt32LE(at + 8)) {
     const type = file.toString('latin1', at, at + 4);
     const { take, varint, double } = streamOf(file.subarray(at + 20, at + 20 + file.readUInt32LE(at + 8)));
     const packed = () => inflateRawSync(take((varint(), undefined)));
     if (type === 'TBin') info = JSON.parse(take());
+    if (type === 'TBor') origin = JSON.parse(packed());
     if (type === 'TBbl') blocks.set(varint(), packed());
     if (type === 'TBkf') {
       const [first, , rowCount, cellCount] = [double(), double(), varint(), varint()];
@@ -55,7 +61,7 @@ export function readFile(file) {
     const valueOf = valuesOf(rows, cells);
     return { roots: valueOf(6), notes: valueOf(7) };
   }
-  return { info, frame };
+  return { info, origin, frame };
 }
 
 const slotsOf = (kind, size) => (kind === 9 ? 3 : kind >= 10 && kind <= 12 ? 1 : size);
@@ -193,6 +199,7 @@ function valuesOf(rows, cells) {
     if (kind === 5) for (const [key, value] of pairs(slots)) container.set(key, value);
     if (kind === 6) for (const value of slots) container.add(value);
     if (kind === 7) container.setTime(slots[0]);
+    LOCKS.get(shape[1])?.(container);
     return container;
   }
   return valueOf;

@@ -3,6 +3,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { startFlightRecorder } from 'tickback/node';
+import { createDungeon } from './dungeon.js';
 import { createDots, createGoldenGame, plain } from './game.js';
 
 const [folder] = process.argv.slice(2);
@@ -27,3 +28,12 @@ writeFileSync(join(folder, 'expected.json'), `{\n${lines.join(',\n')}\n}\n`);
 const dots = createDots();
 for (let frame = 1; frame <= 6; frame++) dots.tick();
 writeFileSync(join(folder, 'dots.tickback'), dots.rewind.save());
+
+const dungeon = createDungeon();
+const dungeonRecorder = startFlightRecorder(dungeon.rewind, { path: join(folder, 'dungeon-flight.tickback') });
+for (let frame = 1; frame <= 40; frame++) {
+  dungeon.tick();
+  if (frame % 7 === 0) dungeonRecorder.flush();
+}
+dungeonRecorder.stop();
+writeFileSync(join(folder, 'dungeon.tickback'), dungeon.rewind.save());

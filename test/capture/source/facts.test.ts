@@ -1,4 +1,4 @@
-import { factsOf } from '../../lib/blind-spots/source.js';
+import { factsOf } from '../../../lib/capture/source/facts.js';
 
 // From text, so that no compiler rewrites what is being read.
 const read = (source) => factsOf(new Function(`return (${source})`)());

@@ -14,6 +14,8 @@ export interface SourceFacts {
   readonly assigned: ReadonlySet<string>;
   /** The outer variables whose own value it uses. */
   readonly read: ReadonlySet<string>;
+  /** The outer variables that it calls. */
+  readonly called: ReadonlySet<string>;
   /** The members of outer variables that it uses, and those that it assigns. */
   readonly members: readonly Member[];
   readonly assignedMembers: readonly (Member & { readonly accumulates: boolean })[];
@@ -61,7 +63,7 @@ function readFacts(tokens: readonly Token[]): SourceFacts {
   const text = (at: number): string => tokens[at]?.text ?? '';
   const locals = localsOf(tokens);
   const classBodies = classBodiesOf(tokens);
-  const [assigned, read] = [new Set<string>(), new Set<string>()];
+  const [assigned, read, called] = [new Set<string>(), new Set<string>(), new Set<string>()];
   const members: Member[] = [];
   const assignedMembers: SourceFacts['assignedMembers'][number][] = [];
   const privateFields: string[] = [];
@@ -91,7 +93,9 @@ function readFacts(tokens: readonly Token[]): SourceFacts {
       return;
     }
     const isKey = text(at + 1) === ':' && ['{', ','].includes(text(at - 1));
-    if (!isWord || !isUse || isKey || KEYWORDS.has(name) || locals.has(name) || text(at + 1) === '(') return;
+    if (!isWord || !isUse || isKey || KEYWORDS.has(name) || locals.has(name)) return;
+    // A body after the brackets makes it the name of a function that is being defined.
+    if (text(at + 1) === '(') return void (text(tokens[at + 1].closer + 1) !== '{' && called.add(name));
     if (!['.', '?.', '['].includes(text(at + 1))) {
       const writer = writerOf(at, at);
       if (writer) assigned.add(name);
@@ -105,7 +109,7 @@ function readFacts(tokens: readonly Token[]): SourceFacts {
   });
   const usesThis = tokens.some((token) => token.text === 'this');
   const usesPromises = tokens.some((_, at) => text(at) === 'await' || (text(at) === 'then' && text(at + 1) === '('));
-  return { assigned, read, members, assignedMembers, privateFields, usesThis, usesPromises };
+  return { assigned, read, called, members, assignedMembers, privateFields, usesThis, usesPromises };
 }
 
 /** A class's own name is left out, since its static fields are state outside its instances. */
