@@ -44,7 +44,7 @@ function ask(way, [path, write], isUpdate) {
   const game = rewind[way]('game', newState());
   function callsTheWriter(state) {
     write(state);
-    state.hero.isDone;
+    return state.hp;
   }
   rewind.loop(isUpdate ? write : callsTheWriter)(game);
   const { stack, reason } = rewind.why(path === 'extra' ? path : `game.${path}`) ?? {};
