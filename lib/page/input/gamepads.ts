@@ -1,10 +1,6 @@
 import { hookMethod } from '../hooks/patch.js';
 import { page } from '../page.js';
-
-export function copyGamepad({ id, index, connected, mapping, timestamp, axes, buttons }: Gamepad): object {
-  const copies = buttons.map(({ pressed, touched, value }) => ({ pressed, touched, value }));
-  return { id, index, connected, mapping, timestamp, axes: [...axes], buttons: copies };
-}
+import { copyGamepad } from './records.js';
 
 /** Gamepads are polled, so each poll is an input. */
 export function hookGamepads(): void {

@@ -1,5 +1,3 @@
-import { copyGamepad } from './gamepads.js';
-
 /** An input event as plain data. A field that is zero, false or empty is left out. */
 export interface EventRecord {
   type: string;
@@ -104,4 +102,9 @@ function selectorOf(target: EventTarget | null): string {
 function targetOf(selector: string): EventTarget {
   if (selector === 'window') return window;
   return (selector !== 'document' && document.querySelector(selector)) || document;
+}
+
+export function copyGamepad({ id, index, connected, mapping, timestamp, axes, buttons }: Gamepad): object {
+  const copies = buttons.map(({ pressed, touched, value }) => ({ pressed, touched, value }));
+  return { id, index, connected, mapping, timestamp, axes: [...axes], buttons: copies };
 }

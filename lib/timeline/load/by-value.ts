@@ -5,8 +5,17 @@ import { FROZEN } from '../../capture/classify/properties.js';
 import { Flag, Kind } from '../../store/format.js';
 import { Node, type NodeReader } from '../../store/node-reader.js';
 import { type Holders, holdersIn } from './holders.js';
-import type { Matcher } from './matcher.js';
-import { isSmallData } from './steadiness.js';
+import { isSmallData, type Steadiness } from './steadiness.js';
+
+/** What these passes need of the matcher that runs them. */
+interface Matching {
+  readonly file: NodeReader;
+  readonly live: NodeReader;
+  readonly values: ReadonlyMap<number, unknown>;
+  readonly steadiness: Steadiness;
+  isTaken(partner: Node): boolean;
+  takeEqual(node: Node, partner: Node, rule: 'frozen' | 'data'): boolean;
+}
 
 const NODES_PER_STEP = 256;
 /** Equal signatures can still differ further down. This bounds how many are tried for one node. */
@@ -37,7 +46,7 @@ export function haveSameValues(file: NodeReader, node: Node, live: NodeReader, p
  * For a game that nobody has played yet: matches each unchanging node of the current frame with the only live object
  * that has its values at its site.
  */
-export function* matchUnchanged(matcher: Matcher, liveHolders: Map<Node, Holders>): Task<void> {
+export function* matchUnchanged(matcher: Matching, liveHolders: Map<Node, Holders>): Task<void> {
   const { file, live, steadiness } = matcher;
   const isWanted = (node: Node): boolean => !steadiness.hasChanged(node.id) && !matcher.values.has(node.id);
   const ours = yield* groupBySignature(file, yield* holdersIn(file), isWanted, true);
@@ -50,7 +59,7 @@ export function* matchUnchanged(matcher: Matcher, liveHolders: Map<Node, Holders
 }
 
 /** Matches each frozen node of the current frame that is left over with an equal frozen object anywhere in the game. */
-export function* matchFrozen(matcher: Matcher, liveHolders: Map<Node, Holders>): Task<void> {
+export function* matchFrozen(matcher: Matching, liveHolders: Map<Node, Holders>): Task<void> {
   const { file, live } = matcher;
   const isFree = (node: Node): boolean => isFrozen(live, node) && !matcher.isTaken(node);
   const theirs = yield* groupBySignature(live, liveHolders, isFree, false);
