@@ -98,7 +98,7 @@ export class FrameSearch {
       entry.copies.set(origin, isOwnCopy ? (entry.copies.get(origin) ?? 0) + 1 : 1);
     }
     for (const ref of this.suspects.size > 0 ? walk(reader) : []) {
-      const suspects = this.suspects.get(ref.value.handle);
+      const suspects = this.suspects.get((reader.selfOf(ref.value) ?? ref.value).handle);
       // The walk comes to each node after its parent.
       if (ref.parent && silent.has(ref.parent.value)) silent.add(ref.value);
       if (suspects && !silent.has(ref.value)) for (const suspect of suspects) add(suspect, ref);

@@ -2,8 +2,8 @@ import type { Task } from '../base/task.js';
 import type { Dictionary, Keyframe } from '../store/dictionary.js';
 import { FIRST_NODE, hasShape, Kind } from '../store/format.js';
 import { FrameWriter } from '../store/frame-writer.js';
-import { isRevoked } from './classify/foreign-proxies.js';
 import { noteClassChange } from './classify/class-versions.js';
+import { isRevoked } from './classify/foreign-proxies.js';
 import { type Layout, Layouts } from './classify/layout.js';
 import { planLayout } from './classify/plan-layout.js';
 import { Policy } from './classify/policy.js';
@@ -71,6 +71,7 @@ export class Capture {
       // A copy that was not kept needs no real object: the next scan finds a newer copy in its slot, and frees it.
       const value = values[handle] ?? new MissingCopy();
       nodes.register(handle, value, layout?.policy);
+      if (layout && !layout.self && typeof value === 'function') nodes.rootFunctions.add(value);
       if (kind === Kind.Shape) this.layouts.use(value as Layout);
       if (layout && !isA(value, MissingCopy)) this.comparer.attach(handle, value as object, layout);
       if (layout?.exemptsKeys) nodes.toReclassify.push(handle);
@@ -82,6 +83,14 @@ export class Capture {
   *writeAll(): Task<void> {
     while (this.reclassifyNext()) yield;
     this.settle();
+  }
+
+  /** Adds a class that no root reaches to a capture that `writeAll` has made, and returns its handle. */
+  include(type: object, policy: Policy): number {
+    const handle = this.nodes.enter(0, type, policy.scanned);
+    this.settle();
+    this.dispose();
+    return handle;
   }
 
   /** The state as of the last scan. */
@@ -175,7 +184,8 @@ export class Capture {
     let values = this.fieldValues;
     let layout = givenName === undefined ? this.layouts.recognize(object, policy, current, values) : undefined;
     if (!layout || (current && !this.comparer.compare(handle, layout))) {
-      const plan = planLayout(object, policy, givenName);
+      const self = typeof object === 'function' && !nodes.rootFunctions.has(object) ? object : undefined;
+      const plan = planLayout(object, policy, givenName, self);
       const isUnchanged = !layout && current?.fits(plan);
       if (isUnchanged && this.comparer.compare(handle, current!)) return;
       layout = current?.fits(plan) ? current : this.layouts.for(plan);

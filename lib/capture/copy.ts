@@ -89,7 +89,7 @@ function copiedKind(source: object, rules: CopyRules): Kind | undefined {
   if (rules.isInput && kind === Kind.Cell)
     refuse(rules, 'it holds a Tracked that no root reaches', 'Track it, or pass its value');
   if (kind === Kind.Array && (source as unknown[]).length > 1024) return planLayout(source, COPIES, undefined).kind;
-  return info.hasPrivate ? undefined : kind;
+  return info.hasPrivate || info.base ? undefined : kind;
 }
 
 function isReusable(candidate: unknown, source: object): candidate is object {

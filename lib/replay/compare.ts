@@ -1,3 +1,4 @@
+import { isReferenceInOlderFiles } from '../capture/classify/class-info.js';
 import { newestVersionOf } from '../capture/classify/class-versions.js';
 import type { Layout } from '../capture/classify/layout.js';
 import { Accessor } from '../capture/classify/properties.js';
@@ -97,10 +98,11 @@ export class Comparison {
     const kind = this.recorded.dictionary.kind(ours);
     const live = nodes.values[theirs];
     if (kind === Kind.Text || kind === Kind.BigInt) return this.recorded.value(ours) === live;
+    if (kind === Kind.External && nodes.policies[theirs]) return this.standsInForReference(ours, theirs);
     if (this.partners[ours] !== 0 || this.taken[theirs]) return this.partners[ours] === theirs;
     if (hasShape(kind) !== hasShape(nodes.dictionary.kind(theirs))) return false;
     const layout = hasShape(kind) ? feeder.resolved.layoutOf(ours) : undefined;
-    if (layout && !isSameClass(layout.type, nodes.layoutOf(theirs).type, !this.reports)) return false;
+    if (layout && !this.isSameType(layout, nodes.layoutOf(theirs))) return false;
     // The rewind's own copies have no identity to keep.
     if (layout?.policy.mode !== 'copy' || kind === Kind.Cell) {
       if (!this.canSubstitute(ours, theirs, layout)) return false;
@@ -110,6 +112,21 @@ export class Comparison {
     this.taken[theirs] = 1;
     if (layout) this.queue.push(ours);
     return true;
+  }
+
+  /** An older file has its classes, Errors and RegExps by reference, and the re-run records their fields. */
+  private standsInForReference(ours: number, theirs: number): boolean {
+    const live = this.rerun.capture.nodes.values[theirs] as object;
+    if (!isReferenceInOlderFiles(live) || !this.canSubstitute(ours, theirs, undefined)) return false;
+    this.feeder.assign(ours, live);
+    return true;
+  }
+
+  private isSameType(ours: Layout, theirs: Layout): boolean {
+    if (ours.self || theirs.self) return canStandIn(ours.self, theirs.self);
+    const isOtherPattern =
+      ours.type.base === 'RegExp' && ours.viewType !== undefined && ours.viewType !== theirs.viewType;
+    return !isOtherPattern && isSameClass(ours.type, theirs.type, !this.reports);
   }
 
   /** Whether the re-run's node may be taken for the recorded one. `layout` is undefined for what is kept by reference. */
@@ -122,6 +139,8 @@ export class Comparison {
     // An immutable state that was set between updates is the original, and so are its parts that had stand-ins.
     if (layout.policy.mode === 'immutable' && feeder.originalOf(ours) === live) return true;
     const isNew = this.actual.dictionary.id(theirs) >= firstNewIds[1];
+    // Play that went on from an older file gave this object its node later than the re-run did.
+    if (!isNew && isReferenceInOlderFiles(live as object) && feeder.originalOf(ours) === live) return true;
     // A binding's getter may make its object afresh each time, also after an outside write has given it a live object.
     return hasLiveObject ? isNew && this.recorded.dictionary.id(ours) >= firstNewIds[0] : isNew || !this.reports;
   }

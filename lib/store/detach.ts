@@ -1,6 +1,7 @@
 import { runSync, type Task } from '../base/task.js';
+import { createBuiltIn } from './built-ins.js';
 import { damaged } from './bytes.js';
-import { External, Flag, holdsValues, HOLE, Kind } from './format.js';
+import { External, Flag, holdsValues, HOLE, isBinary, isObjectKind, Kind } from './format.js';
 import { Node, type NodeReader, type Value } from './node-reader.js';
 import { createView } from './views.js';
 
@@ -38,7 +39,10 @@ export function describeExternal(reader: NodeReader, node: Node): string {
 /** Never assigns, so that a key such as `__proto__` is data and no setter runs. */
 export function defineField(object: object, key: PropertyKey, value: unknown, enumerable = true): void {
   if (enumerable && !(key in object)) (object as Record<PropertyKey, unknown>)[key] = value;
-  else Reflect.defineProperty(object, key, { value, enumerable, writable: true, configurable: true });
+  else if (!Reflect.defineProperty(object, key, { value, enumerable, writable: true, configurable: true })) {
+    // A RegExp's `lastIndex` takes a value, but no new flags.
+    Reflect.defineProperty(object, key, { value });
+  }
 }
 
 /** A copy that shares nothing with the game or the dictionary. Shared references and cycles are kept, at any depth. */
@@ -65,10 +69,12 @@ export function* detachTask(reader: NodeReader, value: Value, options: DetachOpt
     const kind = reader.kind(node);
     if (kind === Kind.Cell) return undefined;
     if (kind === Kind.External) return placeholder(reader, node);
-    const copy =
-      kind === Kind.View ? copyView(node) : kind === Kind.Buffer ? reader.bytes(node).slice().buffer : emptyOf(kind);
+    const { prototype, viewType, self } = reader.shape(node);
+    if (self) return copyOf(self);
+    let copy: object;
+    if (isBinary(kind)) copy = kind === Kind.View ? copyView(node) : reader.bytes(node).slice().buffer;
+    else copy = emptyOf(kind, viewType);
     if (holdsValues(kind)) unfilled.push(node);
-    const { prototype } = reader.shape(node);
     const live = prototype && options.withClasses ? options.live?.(prototype) : undefined;
     if (!prototype || live) Object.setPrototypeOf(copy, (live as object | undefined) ?? null);
     return copy;
@@ -118,7 +124,8 @@ export function* detachTask(reader: NodeReader, value: Value, options: DetachOpt
   return result;
 }
 
-export function emptyOf(kind: Kind): object {
+export function emptyOf(kind: Kind, viewType?: string): object {
+  if (viewType !== undefined && isObjectKind(kind)) return createBuiltIn(viewType);
   if (kind === Kind.Array || kind === Kind.Sparse) return [];
   if (kind === Kind.Map) return new Map();
   if (kind === Kind.Set) return new Set();

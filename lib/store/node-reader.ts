@@ -11,6 +11,7 @@ import {
   hasShape,
   HOLE,
   isBinary,
+  isObjectKind,
   Kind,
   type Lock,
   LOCKS,
@@ -34,8 +35,10 @@ export type Value = string | number | bigint | boolean | null | undefined | type
 
 export interface Shape {
   readonly prototype: Node | null;
-  /** For a view or a buffer, the name of its built-in type. */
+  /** For a view or an Error, the name of its built-in type. For a RegExp, its literal. */
   readonly viewType: string | undefined;
+  /** For a class whose static fields these are, the External that stands for it. A class that is a root has none. */
+  readonly self: Node | undefined;
   readonly lock: Lock | undefined;
   /** Its name in the `names` option. */
   readonly givenName: string | undefined;
@@ -95,12 +98,13 @@ export class NodeReader {
     return this.cached(handle) as Value;
   }
 
-  /** Looks through a Tracked or a root to what it holds. */
+  /** Looks through a Tracked or a root to what it holds. A class with no static fields reads like any other function. */
   unwrap(value: Value): Value {
     for (let hops = 0; hops < MAX_CELL_CHAIN && value instanceof Node && this.kind(value) === Kind.Cell; hops++) {
       value = this.slotOf(value, 0);
     }
-    return value;
+    const isEmpty = value instanceof Node && this.dictionary.size(value.handle) === 0;
+    return (isEmpty && this.selfOf(value as Node)) || value;
   }
 
   /** The object with this id, if the frame has it. */
@@ -119,6 +123,11 @@ export class NodeReader {
     return this.shapeAt(this.dictionary.shape(node.handle));
   }
 
+  /** The External of a node that holds a class's static fields. */
+  selfOf(node: Node): Node | undefined {
+    return isObjectKind(this.kind(node)) ? this.shape(node).self : undefined;
+  }
+
   shapeAt(handle: number): Shape {
     if (this.dictionary.kind(handle) !== Kind.Shape) throw damaged('a node has no shape');
     return this.cached(handle) as Shape;
@@ -135,12 +144,12 @@ export class NodeReader {
     };
   }
 
-  /** `Orc`, `Map`, `Object`; empty for an object with no prototype. */
+  /** `Orc`, `Map`, `Object`, or `class Orc` for the class itself; empty for an object with no prototype. */
   className(node: Node): string {
-    const { prototype } = this.shape(node);
+    const { prototype, self } = this.shape(node);
     if (!prototype) return '';
-    const { givenName, name } = this.external(prototype);
-    return givenName ?? name;
+    const { givenName, name } = this.external(self ?? prototype);
+    return self ? `class ${givenName ?? name}`.trim() : (givenName ?? name);
   }
 
   fieldCount(node: Node): number {
@@ -235,11 +244,12 @@ export class NodeReader {
       flags.push(this.dictionary.cells.numbers[at + 1] | 0);
     }
     const prototype = this.slot(start);
-    const variant = text(this.slot(start + 1));
+    const variant = this.slot(start + 1);
     const lock = LOCKS.find((each) => each === variant);
     return {
       prototype: prototype instanceof Node ? prototype : null,
-      viewType: lock ? undefined : variant,
+      viewType: lock ? undefined : text(variant),
+      self: variant instanceof Node && this.kind(variant) === Kind.External ? variant : undefined,
       lock,
       givenName: text(this.slot(start + 2)),
       root: text(this.slot(start + 3)),

@@ -1,3 +1,5 @@
+import { isObject } from '../../base/check.js';
+import { isErrorType } from '../../store/built-ins.js';
 import { isMapOrSet, Kind } from '../../store/format.js';
 import { WATCHERS } from '../observe/watch.js';
 import { isProxiedCollection } from './foreign-proxies.js';
@@ -18,6 +20,8 @@ export class ClassInfo {
     /** Its state lives in the browser, Node or the engine, out of sight. */
     readonly isHost: boolean,
     readonly hasPrivate: boolean,
+    /** `RegExp`, or the kind of Error, if it is or extends one of those. */
+    readonly base?: string,
   ) {}
 }
 
@@ -73,6 +77,8 @@ function examine(prototype: object, parent: ClassInfo): ClassInfo {
   if (Object.hasOwn(prototype, WATCHERS)) return new ClassInfo(prototype, 'Tracked', Kind.Cell, true, false, false);
   if (parent.kind === Kind.Cell) return new ClassInfo(prototype, 'Root', Kind.Cell, true, false, false);
   if (NATIVE.test(source)) {
+    if (name === 'RegExp' || isErrorType(name))
+      return new ClassInfo(prototype, name, Kind.Object, false, false, false, name);
     const kind = KINDS.get(name) ?? (parent.kind === Kind.View ? Kind.View : undefined);
     return new ClassInfo(prototype, name, kind ?? Kind.Object, kind !== undefined, kind === undefined, false);
   }
@@ -82,7 +88,7 @@ function examine(prototype: object, parent: ClassInfo): ClassInfo {
     (parent.isHost && !isEmitter) ||
     (parent.kind === Kind.Object && isScriptedHost(prototype, isClass ? type : undefined, name));
   const hasPrivate = parent.hasPrivate || isEmitter || usesPrivate(prototype);
-  return new ClassInfo(prototype, name, parent.kind, false, isHost, hasPrivate);
+  return new ClassInfo(prototype, name, parent.kind, false, isHost, hasPrivate, isHost ? undefined : parent.base);
 }
 
 /** Reads each method's source. The class's own source would also show the #private storage that `@tracked` replaces. */
@@ -111,11 +117,21 @@ function isScriptedHost(prototype: object, type: object | undefined, name: strin
   );
 }
 
-/** The kind of node that an object would be, or undefined for one that is kept by reference. */
+/** A `class`, or a function that is used as one. The platform's own are not. */
+export function isClass(value: unknown): boolean {
+  if (typeof value !== 'function') return false;
+  const { value: prototype, writable } = Object.getOwnPropertyDescriptor(value, 'prototype') ?? {};
+  if (!isObject(prototype) || ownValue(prototype, 'constructor') !== value) return false;
+  const isUsedAsClass = !writable || /^[A-Z]/.test(nameOfFunction(value)) || Reflect.ownKeys(prototype).length > 1;
+  return isUsedAsClass && !NATIVE.test(Function.prototype.toString.call(value));
+}
+
+/** The kind of node that an object would be, or undefined for a function and for what is kept by reference. */
 export function kindOf(object: object, info: ClassInfo): Kind | undefined {
   if (Array.isArray(object)) return Kind.Array;
   if (info.isHost || typeof object === 'function' || object === globalThis) return undefined;
   if (info.kind === Kind.Object) {
+    if (info.base === 'RegExp' && !isRegExp(object)) return undefined;
     // Math, JSON, console and module namespaces.
     return info.isBuiltIn && Object.hasOwn(object, Symbol.toStringTag) ? undefined : Kind.Object;
   }
@@ -137,8 +153,23 @@ function isGenuine(object: object, kind: Kind): boolean {
   }
 }
 
+/** Whether this recorded object is of a sort that older files have by reference, as an External. */
+export function isReferenceInOlderFiles(object: object): boolean {
+  if (typeof object === 'function') return true;
+  const { base, kind } = classOf(object);
+  return base !== undefined || (isMapOrSet(kind) && !isGenuine(object, kind));
+}
+
+function isRegExp(object: object): boolean {
+  try {
+    return typeof Reflect.get(RegExp.prototype, 'source', object) === 'string';
+  } catch {
+    return false;
+  }
+}
+
 /** Methods that use #private members or a built-in's internal slots throw when `this` is a proxy. */
 export function canProxy(kind: Kind | undefined, info: ClassInfo): boolean {
-  if (kind === Kind.Object || kind === Kind.Array) return !info.hasPrivate;
+  if (kind === Kind.Object || kind === Kind.Array) return !info.hasPrivate && !info.base;
   return (kind === Kind.Map || kind === Kind.Set) && info.isBuiltIn;
 }

@@ -1,5 +1,5 @@
 import { Flag, Kind, type Lock } from '../../store/format.js';
-import type { ClassInfo } from './class-info.js';
+import { type ClassInfo, nameOfFunction } from './class-info.js';
 import { visibleValue } from './foreign-proxies.js';
 import { hashText } from './hash-text.js';
 import type { Policy } from './policy.js';
@@ -11,6 +11,8 @@ export interface LayoutPlan {
   readonly type: ClassInfo;
   readonly policy: Policy;
   readonly viewType: string | undefined;
+  /** For a class that is not a root: the class itself, which so has a layout of its own. */
+  readonly self: object | undefined;
   readonly lock: Lock | undefined;
   readonly givenName: string | undefined;
   /** True if `for...in` would list keys of the prototypes too. */
@@ -40,6 +42,7 @@ export class Layout {
   readonly type: ClassInfo;
   readonly policy: Policy;
   readonly viewType: string | undefined;
+  readonly self: object | undefined;
   readonly lock: Lock | undefined;
   readonly givenName: string | undefined;
   readonly inherits: boolean;
@@ -70,6 +73,7 @@ export class Layout {
     this.type = plan.type;
     this.policy = plan.policy;
     this.viewType = plan.viewType;
+    this.self = plan.self;
     this.lock = plan.lock;
     this.givenName = plan.givenName;
     this.inherits = plan.inherits;
@@ -84,7 +88,9 @@ export class Layout {
       this.flags.push(flags);
     }
     this.isPlain = this.keys.every((key, index) => typeof key === 'string' && this.flags[index] === 0);
-    const isUsualKind = this.kind === Kind.Array || (this.kind === Kind.Object && this.type.kind === Kind.Object);
+    const isUsualKind =
+      this.kind === Kind.Array ||
+      (this.kind === Kind.Object && this.type.kind === Kind.Object && !this.type.base && !this.self);
     this.isOrdinary =
       isUsualKind && this.isPlain && this.keys.length === this.all.length && this.givenName === undefined && !this.lock;
   }
@@ -103,7 +109,12 @@ export class Layout {
       if (all[at].key !== properties[at].key || all[at].flags !== properties[at].flags) return false;
     }
     if (this.exemptsKeys) return false;
-    return this.viewType === plan.viewType && this.lock === plan.lock && this.givenName === plan.givenName;
+    return (
+      this.viewType === plan.viewType &&
+      this.self === plan.self &&
+      this.lock === plan.lock &&
+      this.givenName === plan.givenName
+    );
   }
 
   /**
@@ -144,9 +155,9 @@ export class Layout {
 }
 
 /** It takes in all that can differ between thousands of layouts, or finding one would mean trying them all. */
-function hashOf({ kind, type, policy, viewType, givenName, properties }: LayoutPlan): number {
+function hashOf({ kind, type, policy, viewType, self, givenName, properties }: LayoutPlan): number {
   let hash = Math.imul(Math.imul(type.serial, 7919) + policy.serial, 31) + kind;
-  hash = hashText(givenName ?? '', hashText(viewType ?? '', hash));
+  hash = hashText(givenName ?? '', hashText(self ? nameOfFunction(self) : (viewType ?? ''), hash));
   for (const { key } of properties) hash = hashText(typeof key === 'string' ? key : (key.description ?? ''), hash);
   return hash & 0x3fffffff;
 }

@@ -17,10 +17,10 @@ export interface ObjectPlan extends LayoutPlan {
 }
 
 /** Works out an object's layout from all its own properties, which a tick's quick comparison does not read. */
-export function planLayout(object: object, asked: Policy, givenName: string | undefined): ObjectPlan {
+export function planLayout(object: object, asked: Policy, givenName: string | undefined, self?: object): ObjectPlan {
   const type = classOf(object);
   const ownKind = kindOf(object, type);
-  // Only a root can be a function or a host object and still get here.
+  // It has no kind of its own if it is a class, or a root that is a function or a host object.
   let kind = ownKind ?? Kind.Object;
   let properties = readProperties(object, kind, asked);
   const mustScan =
@@ -37,10 +37,30 @@ export function planLayout(object: object, asked: Policy, givenName: string | un
     kind = Kind.Table;
     properties = properties.filter(({ key }) => typeof key === 'symbol');
   }
-  const viewType = kind === Kind.View ? (typedArrayName.call(object) ?? 'DataView') : undefined;
-  const lock = hasFields(kind) ? lockOf(object) : undefined;
+  const viewType =
+    kind === Kind.View
+      ? (typedArrayName.call(object) ?? 'DataView')
+      : ownKind === Kind.Object
+        ? builtInTypeOf(object, type)
+        : undefined;
+  const lock = hasFields(kind) && !viewType && !self ? lockOf(object) : undefined;
   const inherits = hasEnumerableKey(type.prototype);
-  return { kind, type, policy: mustScan ? asked.scanned : asked, viewType, lock, givenName, inherits, properties };
+  return {
+    kind,
+    type,
+    policy: mustScan ? asked.scanned : asked,
+    viewType,
+    self,
+    lock,
+    givenName,
+    inherits,
+    properties,
+  };
+}
+
+/** A copy of a RegExp has its source and flags, and none of a subclass's getters. */
+function builtInTypeOf(object: object, { base }: ClassInfo): string | undefined {
+  return base === 'RegExp' ? String(new RegExp(object as RegExp)) : base;
 }
 
 function lockOf(object: object): Lock | undefined {

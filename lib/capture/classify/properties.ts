@@ -1,9 +1,11 @@
+import { isErrorType } from '../../store/built-ins.js';
 import { Flag, hasFields, Kind } from '../../store/format.js';
 import { decoratedName } from '../observe/tracked.js';
+import { classOf } from './class-info.js';
 import { visibleValue } from './foreign-proxies.js';
 import type { Policy } from './policy.js';
 
-/** Marks a key that the `ignore` option leaves out. Unlike the other flags, it is never stored. */
+/** Marks a key that is left out, as by the `ignore` option. Unlike the other flags, it is never stored. */
 export const IGNORED = 32;
 export const FROZEN = Flag.ReadOnly | Flag.Permanent;
 
@@ -27,6 +29,8 @@ const MAX_CHECKED_INDICES = 2 ** 16;
 const getterAt = (Object.prototype as { __lookupGetter__(key: PropertyKey): unknown }).__lookupGetter__;
 const setterAt = (Object.prototype as { __lookupSetter__(key: PropertyKey): unknown }).__lookupSetter__;
 const accessors = new WeakMap<object, Accessor>();
+/** The engine fills these in from the call stack, which differs in a replay. All but `stack` are Firefox's. */
+const ERROR_KEYS: readonly PropertyKey[] = ['stack', 'fileName', 'lineNumber', 'columnNumber'];
 const FUNCTION_KEYS: readonly PropertyKey[] = ['length', 'name', 'prototype', 'arguments', 'caller'];
 const INDEX = /^(?:0|[1-9]\d{0,9})$/;
 
@@ -51,15 +55,32 @@ export function hasGetter(object: object, key: PropertyKey): boolean {
 }
 
 export function readProperty(object: object, key: string | symbol, policy: Partial<Policy>): Property | undefined {
+  if (ERROR_KEYS.includes(key) && isErrorType(classOf(object).base ?? '')) {
+    // Asking for the descriptor of a stack would format it, which is slow and runs getters.
+    const isListed = Object.prototype.propertyIsEnumerable.call(object, key);
+    if (!isListed || key === 'stack')
+      return Object.hasOwn(object, key)
+        ? { key, flags: IGNORED | (isListed ? 0 : Flag.Hidden), value: undefined }
+        : undefined;
+  }
   const descriptor = Object.getOwnPropertyDescriptor(object, key);
   if (!descriptor) return undefined;
   const name = decoratedName(key);
   let flags = (descriptor.enumerable ? 0 : Flag.Hidden) | (descriptor.configurable ? 0 : Flag.Permanent);
-  if (policy.ignores?.(object, name ?? key)) return { key, flags: IGNORED | (flags & Flag.Hidden), value: undefined };
+  if ((typeof object === 'function' && isCode(key, descriptor)) || policy.ignores?.(object, name ?? key))
+    return { key, flags: IGNORED | (flags & Flag.Hidden), value: undefined };
   if (name !== undefined) flags |= Flag.Decorated;
   if (descriptor.writable === undefined) return { key, flags: flags | Flag.Accessor, value: accessorFor(descriptor) };
   const value = visibleValue(object, key, descriptor.value);
   return { key, flags: descriptor.writable ? flags : flags | Flag.ReadOnly, value };
+}
+
+/** Whether a function's property is part of its definition: its name, its prototype, a static method or getter. */
+function isCode(key: PropertyKey, { enumerable, writable, value }: PropertyDescriptor): boolean {
+  return (
+    (key === 'prototype' || !enumerable) &&
+    (FUNCTION_KEYS.includes(key) || writable === undefined || typeof value === 'function')
+  );
 }
 
 /** Own properties in order, ignored ones included. An array's `length` is left out, and its indices unless it is Sparse. */
@@ -70,7 +91,7 @@ export function readProperties(object: object, kind: Kind, policy: Partial<Polic
   // An array's indices come first, then `length`, then whatever else it was given.
   const lengthAt = kind === Kind.Array || kind === Kind.Sparse ? keys.lastIndexOf('length') : -1;
   for (let at = kind === Kind.Array ? lengthAt + 1 : 0; at < keys.length; at++) {
-    if (at === lengthAt || (typeof object === 'function' && FUNCTION_KEYS.includes(keys[at]))) continue;
+    if (at === lengthAt) continue;
     const property = readProperty(object, keys[at], policy);
     if (property) properties.push(property);
   }

@@ -53,8 +53,8 @@ export class ResolvedFrame {
   /** The `bytes` of the result are not copied, so they change when the dictionary does. */
   contents(handle: number): Contents {
     const { dictionary } = this;
-    const { kind, keys, flags, type, lock: recordedLock, file } = this.layoutOf(handle);
-    const { prototype } = type;
+    const { kind, keys, flags, type, self, lock: recordedLock, file } = this.layoutOf(handle);
+    const prototype = self ? (Object.getPrototypeOf(self) as object | null) : type.prototype;
     const start = dictionary.position(handle);
     const end = start + dictionary.slots(handle);
     if (isBinary(kind)) {

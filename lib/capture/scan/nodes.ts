@@ -2,7 +2,7 @@ import type { Dictionary } from '../../store/dictionary.js';
 import { BOXED, BOXED_PROXY, CONSTANTS, Handle, HOLE } from '../../store/format.js';
 import type { FrameWriter } from '../../store/frame-writer.js';
 import { IntStack } from '../../store/int-stack.js';
-import { classOf, kindOf } from '../classify/class-info.js';
+import { classOf, isClass, kindOf } from '../classify/class-info.js';
 import type { Layout } from '../classify/layout.js';
 import type { Policy } from '../classify/policy.js';
 import { proxyOf, rawOf } from '../observe/proxy.js';
@@ -28,6 +28,8 @@ export class Nodes {
   readonly leaves = new Leaves();
   /** By handle, a copy of each long list of objects as it was last recorded. */
   readonly mirrors = new Map<number, Mirror>();
+  /** The functions that have been given as roots. */
+  readonly rootFunctions = new WeakSet<object>();
   /** What is left of `KEY_BUDGET` in this scan. */
   keyBudget = 0;
   /** The high word for the handle that `resolve` returned last. */
@@ -125,15 +127,25 @@ export class Nodes {
     const object = rawOf(value);
     const known = this.objects.get(object);
     let handle: number;
+    if (typeof object === 'function' && this.isRootValue(parent)) this.addRootFunction(object, known, policy);
     if (known !== undefined) handle = this.revisit(known, policy);
     else if (this.isRootValue(parent)) handle = this.addNode(parent, object, policy);
     else {
-      const own = isEnterable(object) ? policy.for(object) : undefined;
+      const own = isEnterable(object, policy) ? policy.for(object) : undefined;
       if (!own || own.opaque?.(object)) return this.leaf(parent, value);
       handle = this.addNode(parent, object, policy.mode === 'scan' ? own.scanned : own);
     }
     if (object !== value) this.tag = BOXED_PROXY;
     return handle;
+  }
+
+  /** A class that another root has reached already takes this root's options from now on. */
+  private addRootFunction(root: object, known: number | undefined, policy: Policy): void {
+    if (this.rootFunctions.has(root)) return;
+    this.rootFunctions.add(root);
+    if (known === undefined) return;
+    this.policies[known] = policy;
+    this.toReclassify.push(known);
   }
 
   private isRootValue(parent: number): boolean {
@@ -162,8 +174,10 @@ export class Nodes {
   }
 }
 
-function isEnterable(object: object): boolean {
+function isEnterable(object: object, { mode }: Policy): boolean {
   try {
+    // The other modes would never compare its static fields.
+    if (typeof object === 'function') return (mode === 'scan' || mode === 'watch') && isClass(object);
     return kindOf(object, classOf(object)) !== undefined;
   } catch {
     // A revoked proxy, or a window of another origin.

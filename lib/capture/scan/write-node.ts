@@ -22,6 +22,7 @@ import { Root } from '../root.js';
 import type { Nodes } from './nodes.js';
 
 const PRIMITIVES = new Policy('copy');
+const FUNCTION = classOf(Function);
 const NO_MEMBERS: readonly unknown[] = [];
 
 /** The policy for what an object's slots hold. */
@@ -99,17 +100,19 @@ export function writeLeaf(nodes: Nodes, handle: number, names: ReadonlyMap<unkno
 }
 
 function writeShape(nodes: Nodes, handle: number, layout: Layout): void {
-  const { type, viewType, lock, givenName, policy, keys, flags } = layout;
+  const { type, viewType, self, lock, givenName, policy, keys, flags } = layout;
   const position = nodes.writer.allocate(handle, Kind.Shape, 0, SHAPE_HEADER + keys.length * 2);
-  nodes.fillWith(handle, position, type.prototype ? nodes.leaf(handle, type) : Handle.Null);
+  // The class that a class extends is part of the code, so a file need not name it.
+  nodes.fillWith(handle, position, type.prototype ? nodes.leaf(handle, self ? FUNCTION : type) : Handle.Null);
+  if (self) nodes.fillWith(handle, position + 1, nodes.leaf(handle, self));
+  else nodes.fill(handle, position + 1, viewType ?? lock, PRIMITIVES);
   const slots = [
-    viewType ?? lock,
     givenName,
     policy.root,
     policy.mode,
     ...keys.flatMap((key, index) => [decoratedName(key) ?? key, flags[index]]),
   ];
-  slots.forEach((slot, index) => nodes.fill(handle, position + 1 + index, slot, PRIMITIVES));
+  slots.forEach((slot, index) => nodes.fill(handle, position + 2 + index, slot, PRIMITIVES));
   nodes.writer.encodeCells(handle);
 }
 
@@ -148,7 +151,7 @@ export function describeExternal(value: object | symbol, names: ReadonlyMap<unkn
     if (info.kind === Kind.Buffer)
       return [External.SharedBytes, info.name, givenName, (value as ArrayBuffer).byteLength];
     const tag = ownValue(value, Symbol.toStringTag);
-    const isHost = info.isHost || tag !== undefined || value === globalThis;
+    const isHost = info.isHost || info.base !== undefined || tag !== undefined || value === globalThis;
     return [isHost ? External.Host : External.Opaque, typeof tag === 'string' ? tag : info.name, givenName, undefined];
   } catch {
     return [External.Host, 'inaccessible object', givenName, undefined];

@@ -1,18 +1,25 @@
 import { isObject } from '../../base/check.js';
 import type { Task } from '../../base/task.js';
 import type { Capture } from '../../capture/capture.js';
-import { ClassInfo, classWith, nameOfFunction, ownValue } from '../../capture/classify/class-info.js';
+import {
+  ClassInfo,
+  classWith,
+  isReferenceInOlderFiles,
+  nameOfFunction,
+  ownValue,
+} from '../../capture/classify/class-info.js';
 import { fingerprintOf } from '../../capture/classify/fingerprint.js';
 import { TrackedValue } from '../../capture/observe/tracked.js';
 import { Root } from '../../capture/root.js';
-import { isA } from '../../capture/scan/write-node.js';
+import { describeExternal, isA } from '../../capture/scan/write-node.js';
+import { isErrorType } from '../../store/built-ins.js';
 import { damaged } from '../../store/bytes.js';
 import { CELL_BYTES, External, Kind, MAX_CELLS } from '../../store/format.js';
 import type { ExternalInfo, Node, NodeReader, Shape } from '../../store/node-reader.js';
 
 /** The only globals that a file may name. */
 const BUILT_IN =
-  /^(?:Object|Function|Array|Map|Set|Date|DataView|Buffer|(?:Shared)?ArrayBuffer|(?:Big)?(?:Int|Uint|Float)\d+(?:Clamped)?Array)$/;
+  /^(?:Object|Function|Array|Map|Set|Date|RegExp|DataView|Buffer|(?:Shared)?ArrayBuffer|(?:Big)?(?:Int|Uint|Float)\d+(?:Clamped)?Array)$/;
 /** How often a load may walk a whole frame in search of something that it could not find by name. */
 const MAX_WALKS = 64;
 /** A name of this length or less is assumed to be minified, and so is not used for matching. */
@@ -45,7 +52,7 @@ export class Externals {
 
   constructor(
     private readonly sides: Sides,
-    names: ReadonlyMap<unknown, string>,
+    private readonly names: ReadonlyMap<unknown, string>,
   ) {
     this.byGivenName = new Map([...names].map(([value, name]) => [name, value]));
     const classes = new Set([...sides.present.nodes.leaves.keys()].filter((leaf) => isA(leaf, ClassInfo)));
@@ -103,9 +110,11 @@ export class Externals {
   /** Matches a function, symbol or host object with the live one at its path. Returns whether they are now matched. */
   matchAtPath(node: Node, partner: Node): boolean {
     const { file, live, present, values } = this.sides;
-    if (live.kind(partner) !== Kind.External) return false;
-    const value = present.nodes.values[partner.handle];
-    const [ours, theirs] = [file.external(node), live.external(partner)];
+    const value = present.nodes.values[partner.handle] as object;
+    if (live.kind(partner) !== Kind.External && !isReferenceInOlderFiles(value)) return false;
+    const ours = file.external(node);
+    const [type, name, givenName, detail] = describeExternal(value, this.names);
+    const theirs = { type, name, givenName, detail };
     const known = values.get(node.id) ?? this.identify(ours);
     if (known !== undefined) return known === value;
     if (ours.type !== theirs.type || ours.detail !== theirs.detail || isA(value, ClassInfo)) return false;
@@ -151,7 +160,7 @@ export class Externals {
   }
 
   /** The value that a node certainly stands for: the one with its given name, or the only class with its source. */
-  private identify({ type, name, givenName, fingerprint }: ExternalInfo): unknown {
+  identify({ type, name, givenName, fingerprint }: ExternalInfo): unknown {
     const value = givenName === undefined ? undefined : this.byGivenName.get(givenName);
     if (type !== External.Class) return value;
     if (value === undefined)
@@ -170,7 +179,7 @@ function addUnique<T>(map: Map<string, T | undefined>, key: string, value: T): v
   map.set(key, map.has(key) ? undefined : value);
 }
 
-function eitherMinified(a: ExternalInfo, b: ExternalInfo): boolean {
+function eitherMinified(a: { name: string }, b: { name: string }): boolean {
   return Math.min(a.name.length, b.name.length) <= MAX_MINIFIED;
 }
 
@@ -201,6 +210,6 @@ function universalValue({ type, name, detail }: ExternalInfo): unknown {
 }
 
 function builtIn(name: string): ClassInfo | undefined {
-  const type = BUILT_IN.test(name) ? (globalThis as Record<string, unknown>)[name] : undefined;
+  const type = BUILT_IN.test(name) || isErrorType(name) ? (globalThis as Record<string, unknown>)[name] : undefined;
   return typeof type === 'function' ? classWith(type.prototype as object) : undefined;
 }

@@ -53,6 +53,7 @@ export class FileLayouts {
     });
     const layout = new Layout({
       ...shape,
+      self: shape.self && (values.get(shape.self.id) as object),
       kind: reader.kind(node),
       type,
       policy: this.policyFor(shape.root, shape.mode),

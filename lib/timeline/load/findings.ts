@@ -36,7 +36,7 @@ export class Findings<Cause> {
     for (const ref of walk(reader)) {
       const shape = hasShape(reader.kind(ref.value)) ? reader.shape(ref.value) : undefined;
       // A class and a symbol key have no path of their own, so they take that of an object that has them.
-      for (const node of [ref.value, shape?.prototype, ...(shape?.keys ?? [])] as Node[]) {
+      for (const node of [ref.value, shape?.prototype, shape?.self, ...(shape?.keys ?? [])] as Node[]) {
         const finding = waiting.get(node);
         const cause = finding && review ? review(finding.cause, ref) : finding?.cause;
         if (cause) this.located.push({ ...finding!, cause, node, path: pathOf(reader, ref), frame });

@@ -79,7 +79,7 @@ class KeyJudge {
       : this.layouts.keysOfClass(type).has(key);
     if (wasRecorded) return 'played';
     const evidence = sites.flatMap((site) => this.keysAddedAt(site) ?? []);
-    if (evidence.length === 0) return this.isNewInClass(key, type) ? 'kept' : 'undecided';
+    if (evidence.length === 0) return wider.liveLayout.self || this.isNewInClass(key, type) ? 'kept' : 'undecided';
     if (!evidence.some((added) => added.has(keyName(key)))) return 'played';
     return type.isBuiltIn && isLookupTable(layouts, wider.liveLayout) ? 'undecided' : 'kept';
   }

@@ -1,6 +1,6 @@
 import { warn } from '../../base/errors.js';
 import type { Task } from '../../base/task.js';
-import { ClassInfo } from '../../capture/classify/class-info.js';
+import { ClassInfo, isClass } from '../../capture/classify/class-info.js';
 import { constructorOf, fingerprintOf } from '../../capture/classify/fingerprint.js';
 import { Layout } from '../../capture/classify/layout.js';
 import { Accessor } from '../../capture/classify/properties.js';
@@ -135,7 +135,9 @@ export class LookAlikes {
     const captures = functions.map(capturedBy);
     if (!captures.includes('values') && !captures.includes('objects')) return undefined;
     const isAnonymous = type === External.Function && this.matcher.file.external(node).name === '';
-    return captures.includes('values') || isAnonymous || hasTwins(value) ? 'closure' : 'function';
+    // A class nearly always names its base class and its module's constants, and is seldom made twice.
+    const holdsValues = captures.includes('values') && !isClass(value);
+    return holdsValues || isAnonymous || hasTwins(value) ? 'closure' : 'function';
   }
 
   private doubtAboutConstant(node: Node, { key, sameKeyCount }: Holders): Doubt | undefined {

@@ -2,9 +2,10 @@ import type { Task } from '../../base/task.js';
 import type { Capture } from '../../capture/capture.js';
 import { classOf } from '../../capture/classify/class-info.js';
 import type { Layout } from '../../capture/classify/layout.js';
+import { Policy } from '../../capture/classify/policy.js';
 import type { MovingView } from '../../recording/frame-view.js';
 import { moveTo } from '../../recording/move-to.js';
-import { Handle, hasFields, hasShape, isBinary, Kind } from '../../store/format.js';
+import { FIRST_NODE, Handle, hasFields, hasShape, isBinary, isObjectKind, Kind } from '../../store/format.js';
 import { type Entry, Node, NodeReader, type Value } from '../../store/node-reader.js';
 import type { Settings } from '../settings.js';
 import { haveSameValues, isFrozen, isWritten, matchFrozen, matchUnchanged } from './by-value.js';
@@ -81,15 +82,37 @@ export class Matcher implements Sides {
   /** Walks the file's current frame. Without `matchesObjects` it only learns classes, functions and host objects. */
   *walkFrame(matchesObjects: boolean): Task<void> {
     const { file, live } = this;
-    const queue = [[file.value(Handle.Roots), live.value(Handle.Roots)] as Pair];
     const seen = new Set<Node>();
+    yield* this.walkFrom([[file.value(Handle.Roots), live.value(Handle.Roots)] as Pair], seen, matchesObjects);
+    // A class that is known by its name may be nowhere in the live state, and its static fields need matches too.
+    for (let handle = FIRST_NODE; handle < file.dictionary.rowCount; handle++) {
+      const node = isObjectKind(file.dictionary.kind(handle)) ? (file.value(handle) as Node) : undefined;
+      const partner = node && !seen.has(node) && this.takeClass(node);
+      if (partner) yield* this.walkFrom([[node, partner]], seen, matchesObjects);
+    }
+  }
+
+  /** Matches the node of a class's static fields with the class, if that is known. Returns the live node. */
+  takeClass(node: Node): Node | undefined {
+    const { self, root } = this.file.shape(node);
+    const type = self && (this.values.get(self.id) ?? this.externals.identify(this.file.external(self)));
+    if (typeof type !== 'function') return undefined;
+    const policy = this.settings.roots.get(root ?? '')?.policy ?? new Policy('scan');
+    const partner = this.live.value(this.present.nodes.objects.get(type) ?? this.present.include(type, policy)) as Node;
+    this.values.set(self!.id, type);
+    if (!this.values.has(node.id)) this.assign(node, partner);
+    return partner;
+  }
+
+  private *walkFrom(queue: Pair[], seen: Set<Node>, matchesObjects: boolean): Task<void> {
+    const { file } = this;
     for (const [node, candidate] of queue) {
       if (file.kind(node) === Kind.External) this.externals.matchAtPath(node, candidate);
       if (!hasShape(file.kind(node)) || seen.has(node)) continue;
       const partner = this.partnerOf(node) ?? candidate;
       if (!this.fits(node, partner, !matchesObjects)) continue;
       seen.add(node);
-      if (matchesObjects && !this.take(node, partner)) continue;
+      if (matchesObjects && !this.takeClass(node) && !this.take(node, partner)) continue;
       yield* this.pairChildren(node, partner, queue);
     }
   }
@@ -120,8 +143,9 @@ export class Matcher implements Sides {
     const partners = new Map([[node, partner]]);
     const used = new Set([partner]);
     for (const [ours, theirs] of partners) {
-      if (file.kind(ours) === Kind.External) {
-        if (this.externals.matchAtPath(ours, theirs)) continue;
+      const external = file.kind(ours) === Kind.External ? ours : file.selfOf(ours);
+      if (external) {
+        if (this.externals.matchAtPath(external, theirs)) continue;
         return false;
       }
       if (!this.isAvailable(ours, theirs)) return false;
@@ -149,6 +173,10 @@ export class Matcher implements Sides {
     if (familyOf(file.kind(node)) !== familyOf(live.kind(partner))) return false;
     const [ours, theirs] = [file.shape(node), live.shape(partner)];
     if (theirs.givenName !== undefined && ours.givenName !== undefined && ours.givenName !== theirs.givenName)
+      return false;
+    if (ours.self) return this.externals.matchAtPath(ours.self, partner);
+    // Neither a class's identity nor a RegExp's pattern can be written.
+    if (theirs.self || (!isBinary(file.kind(node)) && (ours.viewType ?? theirs.viewType) !== theirs.viewType))
       return false;
     return this.externals.matchClass(ours, theirs, isFirstPass) || this.hasChangedClass(node, partner);
   }
@@ -241,7 +269,7 @@ export class Matcher implements Sides {
   private holdsOnlyData(partner: Node): boolean {
     const nodes = new Set([partner]);
     for (const node of nodes) {
-      if (this.live.kind(node) === Kind.External) continue;
+      if (this.live.kind(node) === Kind.External || this.live.selfOf(node)) continue;
       if (nodes.size > MAX_CONSTANT_NODES || !this.isPlainData(node)) return false;
       for (const { value } of entriesOf(this.live, node)) if (value instanceof Node) nodes.add(value);
     }

@@ -71,7 +71,8 @@ export class Rebuilder {
     if (kind === Kind.Cell) return new TrackedValue(undefined);
     if (kind === Kind.Buffer)
       return new ArrayBuffer(Math.min(numbers[start] >>> 0, dictionary.size(handle) * CELL_BYTES));
-    if (kind !== Kind.View) return isObjectKind(kind) ? (Object.create(type.prototype) as object) : emptyOf(kind);
+    if (kind !== Kind.View)
+      return isObjectKind(kind) && !viewType ? (Object.create(type.prototype) as object) : emptyOf(kind, viewType);
     const holder = dictionary.handleAt(start);
     const isBuffer = dictionary.kind(holder) === Kind.Buffer || dictionary.kind(holder) === Kind.External;
     const buffer = isBuffer ? this.valueOf(dictionary, holder) : undefined;

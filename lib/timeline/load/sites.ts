@@ -1,6 +1,7 @@
 // A site is a path with `*` for the members of a collection, such as `game.orcs.*.pos`.
 import { isObject } from '../../base/check.js';
-import { classOf, kindOf, ownValue } from '../../capture/classify/class-info.js';
+import { classOf, isClass, kindOf, ownValue } from '../../capture/classify/class-info.js';
+import { mapMethods, setMethods } from '../../capture/classify/foreign-proxies.js';
 import type { Policy } from '../../capture/classify/policy.js';
 import { IGNORED, isIndex, readProperty } from '../../capture/classify/properties.js';
 import { rawOf } from '../../capture/observe/proxy.js';
@@ -69,7 +70,7 @@ interface Parts {
 function read(visit: Visit, isRoot: boolean, maxMembers: number): Parts | undefined {
   try {
     const object = rawOf(visit.value);
-    const kind = kindOf(object, classOf(object)) ?? (isRoot ? Kind.Object : undefined);
+    const kind = kindOf(object, classOf(object)) ?? (isRoot || isClass(object) ? Kind.Object : undefined);
     if (kind === undefined) return undefined;
     const policy = isRoot ? visit.policy : visit.policy.for(object);
     if (!isRoot && policy.opaque?.(object)) return undefined;
@@ -102,7 +103,7 @@ function membersOf(object: object, kind: Kind, most: number): unknown[] {
     const { length } = object as unknown[];
     for (let index = 0; index < Math.min(length, most, MAX_NODES); index++) members.push(ownValue(object, index));
   } else if (isMapOrSet(kind)) {
-    const values = (kind === Kind.Map ? Map : Set).prototype.values.call(object) as Iterable<unknown>;
+    const values = (kind === Kind.Map ? mapMethods : setMethods)(object).values.call(object) as Iterable<unknown>;
     for (const value of values) if (members.push(value) >= most) break;
   }
   return members;

@@ -7,9 +7,10 @@ import { isA } from '../../capture/scan/write-node.js';
 import type { MovingView } from '../../recording/frame-view.js';
 import { moveTo } from '../../recording/move-to.js';
 import { childrenOf, topOf } from '../../recording/query/value-ref.js';
+import { createBuiltIn } from '../../store/built-ins.js';
 import { damaged } from '../../store/bytes.js';
 import { describeExternal, Reference } from '../../store/detach.js';
-import { External, FIRST_NODE, Flag, Handle, hasShape, Kind, LOCKS, Op } from '../../store/format.js';
+import { External, FIRST_NODE, Flag, Handle, hasShape, isObjectKind, Kind, LOCKS, Op } from '../../store/format.js';
 import { Node, type NodeReader } from '../../store/node-reader.js';
 import { readBigInt } from '../../store/text.js';
 import { checkNode, checkSlot } from './check-node.js';
@@ -173,9 +174,13 @@ export class LoadValidator {
     this.lastLayouts[node.handle] = layout;
     if (before && familyOf(before.kind) !== familyOf(layout.kind)) throw damaged('a node changes its kind');
     if (before && lockLevelOf(layout) > lockLevelOf(before)) this.leaveUnlocked(node);
+    // A class that has no match is reported through its External, and its placeholder stands for this node too.
+    if (layout.self && !matcher.takeClass(node)) matcher.values.set(node.id, layout.self);
     matcher.wider.get(node.id)?.fileLayouts.add(layout);
     if (matcher.values.has(node.id)) return checkKind(matcher.values.get(node.id), layout);
     if (before || layout.policy.mode === 'copy') return;
+    // This throws now for a type that a seek could not construct.
+    if (layout.viewType && isObjectKind(layout.kind)) createBuiltIn(layout.viewType);
     const { givenName } = reader.shape(node);
     const named = givenName === undefined ? undefined : matcher.externals.byGivenName.get(givenName);
     if (typeof named === 'object' && named && Object.getPrototypeOf(named) === layout.type.prototype) {
