@@ -16,10 +16,15 @@ export function compare(operator: Comparator, a: unknown, b: unknown): boolean {
   return operator === '<' ? x < y : operator === '<=' ? x <= y : operator === '>' ? x > y : x >= y;
 }
 
-/** Nothing is coerced: operands that do not go together give undefined. */
+/** Text is never taken for a number: operands that do not go together give undefined. */
 export function calculate(operator: Operator, a: unknown, b: unknown): unknown {
   if (operator === '+' && typeof a === 'string' && typeof b === 'string') return a + b;
-  if (!isNumeric(a) || typeof a !== typeof b) return undefined;
+  if (!isNumeric(a) || !isNumeric(b)) return undefined;
+  if (typeof a !== typeof b) {
+    // A bigint stays exact beside a whole number, but a quotient keeps its fraction.
+    const isWhole = operator !== '/' && [a, b].some(Number.isInteger);
+    return isWhole ? calculate(operator, BigInt(a), BigInt(b)) : calculate(operator, Number(a), Number(b));
+  }
   const [x, y] = [a as number, b as number];
   if (operator === '+') return x + y;
   if (operator === '-') return x - y;

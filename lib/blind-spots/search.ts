@@ -2,6 +2,7 @@ import type { Path } from '../base/path.js';
 import { nameOfFunction } from '../capture/classify/class-info.js';
 import type { Layout } from '../capture/classify/layout.js';
 import type { ResolvedFrame } from '../capture/restore/resolved-frame.js';
+import { factsOf, sourceOf } from '../capture/source/facts.js';
 import type { FrameView } from '../recording/frame-view.js';
 import { pathOf, type ValueRef } from '../recording/query/value-ref.js';
 import { walk } from '../recording/query/walk.js';
@@ -9,17 +10,29 @@ import { External, Flag, Handle, hasShape, Kind } from '../store/format.js';
 import { Node } from '../store/node-reader.js';
 import type { Roots } from '../timeline/roots.js';
 import { CAUSES, type Finding } from './causes.js';
-import { factsOf, sourceOf } from '../capture/source/facts.js';
-import { classesOf, type Suspect, suspectsInLayout, suspectsInLeaf, suspectsInUpdate } from './suspects.js';
+import {
+  codeOf,
+  nameOf,
+  prototypesOf,
+  type Suspect,
+  suspectsInLayout,
+  suspectsInLeaf,
+  suspectsInUpdate,
+} from './suspects.js';
 
 const EXAMPLES = 3;
+/** Games set these on a canvas or an element, and read them back. */
+const DRAWING_KEY = /^(?:width|height|font|globalAlpha|textContent|innerHTML|innerText|className|hidden)$/;
 const SEARCHED_LEAVES: readonly External[] = [External.Function, External.Host, External.Accessor];
 
-interface RecordedNames {
-  /** Of the roots, and of all the recorded objects' keys and methods. */
-  readonly names: ReadonlySet<unknown>;
-  /** The recorded objects' classes, by name. */
-  readonly classes: ReadonlyMap<string, object>;
+/** What the frame as a whole says about a name. */
+interface Names {
+  /** Those of the roots, and of all the recorded objects' keys and methods. */
+  readonly recorded: ReadonlySet<unknown>;
+  /** The recorded objects' classes and the functions that they hold, by name. */
+  readonly functions: ReadonlyMap<string, object>;
+  /** The members of outer variables that any of that code reads: `state.mode`, and `state` for any member. */
+  readonly read: ReadonlySet<string>;
 }
 
 /** For each list of suspects, those that are really hidden. It holds for as long as the roots stay the same. */
@@ -39,7 +52,10 @@ export class FrameSearch {
   private readonly layouts = new Set<Layout>();
   /** Those of the update, which no root holds. */
   private readonly loose: readonly Suspect[];
-  private recordedNames: RecordedNames | undefined;
+  /** The functions that the frame holds by reference, and the classes whose static fields it records. */
+  private readonly functions: object[] = [];
+  private readonly enteredFunctions = new Set<unknown>();
+  private names: Names | undefined;
 
   /** This part is quick, since all that it learns of a class or a function is kept. */
   constructor(
@@ -113,6 +129,7 @@ export class FrameSearch {
     const { reader } = this.view;
     const value = this.resolved.valueOf(handle);
     if (Object(value) !== value) return undefined;
+    if (typeof value === 'function') this.functions.push(value);
     return remember(value as object, () =>
       SEARCHED_LEAVES.includes(reader.external(reader.value(handle) as Node).type)
         ? suspectsInLeaf(value as object)
@@ -124,6 +141,7 @@ export class FrameSearch {
     const { resolved } = this;
     const layout = resolved.layoutOf(handle);
     this.layouts.add(layout);
+    if (typeof resolved.valueOf(handle) === 'function') this.enteredFunctions.add(resolved.valueOf(handle));
     if (layout.policy.mode === 'copy') return [];
     return remember(layout, () => suspectsInLayout(layout, resolved.valueOf(handle) as object));
   }
@@ -131,30 +149,39 @@ export class FrameSearch {
   /** Drops those that a root vouches for, and those that turn out to be members of recorded objects. */
   private confirm(suspects: readonly Suspect[]): Suspect[] {
     const vouchers = [...this.roots.table.values()].flatMap(({ policy }) => policy.harmless ?? []);
-    const confirmed = suspects.flatMap((suspect): Suspect | Suspect[] => {
-      const { member, holder } = suspect;
-      if (vouchers.some((isHarmless) => isHarmless(holder))) return [];
-      if (!member) return suspect;
-      const type = this.recorded.classes.get(member.variable);
-      if (type && member.key && Object.hasOwn(type, member.key))
-        return this.resolved.values?.includes(type) ? [] : { ...suspect, cause: CAUSES.static };
-      // A plain assignment to another object is most often drawing, as in `context.fillStyle = 'red'`.
-      const isChange = suspect.cause === CAUSES.getter || member.accumulates;
-      const isRecorded = [member.variable, member.key].some((name) => this.recorded.names.has(name));
-      return isChange && !isRecorded && !(member.variable in globalThis) ? suspect : [];
-    });
+    const confirmed = suspects.flatMap((suspect) =>
+      vouchers.some((isHarmless) => isHarmless(suspect.holder)) ? [] : (this.confirmMember(suspect) ?? []),
+    );
     return [...new Map(confirmed.map((suspect) => [keyOf(suspect), suspect])).values()];
   }
 
-  private get recorded(): RecordedNames {
-    if (this.recordedNames) return this.recordedNames;
-    const classes = new Set([...this.layouts].flatMap(classesOf));
-    const names = new Set<unknown>([
-      ...this.roots.table.keys(),
-      ...[...this.layouts].flatMap(dataKeysOf),
-      ...[...classes].flatMap((type) => Reflect.ownKeys((type as { prototype: object }).prototype)),
-    ]);
-    return (this.recordedNames = { names, classes: new Map([...classes].map((type) => [nameOfFunction(type), type])) });
+  /** Which object a variable holds cannot be known, so this goes by names. */
+  private confirmMember(suspect: Suspect): Suspect | undefined {
+    if (!suspect.member) return suspect;
+    const { variable, key } = suspect.member;
+    const { recorded, functions, read } = (this.names ??= this.gatherNames());
+    const owner = functions.get(variable);
+    if (owner && key && Object.hasOwn(owner, key))
+      return this.enteredFunctions.has(owner) ? undefined : { ...suspect, cause: CAUSES.static };
+    if (recorded.has(variable) || recorded.has(key) || variable in globalThis || DRAWING_KEY.test(key ?? ''))
+      return undefined;
+    return !suspect.needsReader || read.has(nameOf(suspect.member)) ? suspect : undefined;
+  }
+
+  private gatherNames(): Names {
+    const layouts = [...this.layouts];
+    const prototypes = [...new Set(layouts.flatMap(prototypesOf))];
+    const code = [...this.functions, ...prototypes.flatMap(codeOf)];
+    const readMembers = [...new Set(code.map(factsOf))].flatMap((facts) => facts.readMembers);
+    return {
+      recorded: new Set([
+        ...this.roots.table.keys(),
+        ...layouts.flatMap(dataKeysOf),
+        ...prototypes.flatMap((prototype) => Reflect.ownKeys(prototype)),
+      ]),
+      functions: new Map(code.map((each) => [nameOfFunction(each), each])),
+      read: new Set(readMembers.flatMap((member) => [member.variable, nameOf(member)])),
+    };
   }
 
   /** How many bindings have a suspect's name, or use that name in their getter or setter. */

@@ -1,10 +1,11 @@
 // What one class, function or object may hide from the recorder. Nothing here runs a getter of the game's.
 import { isObject } from '../base/check.js';
 import { nameOfFunction, ownValue } from '../capture/classify/class-info.js';
+import { constructorOf } from '../capture/classify/fingerprint.js';
 import type { Layout } from '../capture/classify/layout.js';
 import { Accessor } from '../capture/classify/properties.js';
-import { type Cause, CAUSES } from './causes.js';
 import { factsOf, type Member, sourceOf } from '../capture/source/facts.js';
+import { type Cause, CAUSES } from './causes.js';
 
 export interface Suspect {
   readonly cause: Cause;
@@ -15,8 +16,10 @@ export interface Suspect {
   readonly name?: string;
   /** Whether each object has its own, as with a field. Otherwise they share it, as with a module's variable. */
   readonly isPerObject?: boolean;
-  /** Only a suspect if this is none of the recorded objects' members. */
-  readonly member?: Member & { readonly accumulates?: boolean };
+  /** It is a member of an outer variable's object, which may be a recorded one after all. */
+  readonly member?: Member;
+  /** It is state only if some code reads it back. Otherwise it is output, as `context.fillStyle` or a list of sounds is. */
+  readonly needsReader?: boolean;
 }
 
 /** As TypeScript, esbuild and Babel compile a #private field for older targets. */
@@ -43,11 +46,15 @@ export function suspectsInUpdate(update: object): Suspect[] {
 
 /** A function that the game runs: a method, or a callback. */
 function suspectsInCode(code: object, holder = code): Suspect[] {
-  const { assigned, assignedMembers } = factsOf(code);
+  const { assigned, changedMembers } = factsOf(code);
   const cause = CAUSES.variable;
   return [
     ...[...assigned].map((name) => ({ cause, subject: name, holder, name })),
-    ...assignedMembers.map((member) => ({ cause, subject: nameOf(member), holder, name: member.variable, member })),
+    ...changedMembers.map(({ variable: written, key, accumulates }) => {
+      const variable = written === 'constructor' ? nameOfFunction(holder) : written;
+      const member = { variable, key };
+      return { cause, subject: nameOf(member), holder, name: variable, member, needsReader: !accumulates };
+    }),
   ];
 }
 
@@ -67,33 +74,43 @@ export function suspectsInLeaf(value: object): Suspect[] {
 export function suspectsInLayout(layout: Layout, sample: object): Suspect[] {
   const cause = storeOf(layout, sample);
   if (cause) return [{ cause, subject: layout.type.name || 'Object', holder: sample, isPerObject: true }];
-  return classesOf(layout).flatMap(suspectsInClass);
+  return prototypesOf(layout).flatMap(suspectsInPrototype);
 }
 
-/** The game's classes that a layout's objects are instances of. */
-export function classesOf({ type }: Layout): object[] {
-  const classes: object[] = [];
-  for (let link = type.isBuiltIn ? null : type.prototype; link; link = Object.getPrototypeOf(link) as object | null) {
-    const constructor = ownValue(link, 'constructor');
-    if (typeof constructor === 'function' && ownValue(constructor, 'prototype') === link) classes.push(constructor);
-  }
-  return classes;
+/** The chain of prototypes of a layout's objects. Empty for a plain object, an array and the like. */
+export function prototypesOf({ type }: Layout): object[] {
+  const chain: object[] = [];
+  for (let link = type.isBuiltIn ? null : type.prototype; link; link = Object.getPrototypeOf(link) as object | null)
+    chain.push(link);
+  return chain;
 }
 
-function suspectsInClass(type: object): Suspect[] {
-  const prototype = ownValue(type, 'prototype') as object;
-  const methods = Reflect.ownKeys(prototype)
-    .flatMap((key): unknown[] =>
-      key === 'constructor' ? [] : Object.values(Object.getOwnPropertyDescriptor(prototype, key)!),
-    )
-    .filter((part) => typeof part === 'function');
+/** A prototype's class, methods, getters and setters. */
+export function codeOf(prototype: object): object[] {
+  const fields = Reflect.ownKeys(prototype).map((key) => Object.getOwnPropertyDescriptor(prototype, key)!);
+  return fields.flatMap((field): unknown[] => Object.values(field)).filter((part) => typeof part === 'function');
+}
+
+function suspectsInPrototype(prototype: object): Suspect[] {
+  const type = constructorOf(prototype);
+  const holder = type ?? prototype;
+  const methods = codeOf(prototype).filter((code) => code !== type);
+  const getters = methods.filter((method) => nameOfFunction(method).startsWith('get '));
+  return [
+    ...(type ? privateFieldsOf(type, methods) : []),
+    ...[...methods, ...(type ? [type] : [])].flatMap((code) => suspectsInCode(code, holder)),
+    ...getters.flatMap((get) => suspectsInGetter(get, holder)),
+  ];
+}
+
+function privateFieldsOf(type: object, methods: readonly object[]): Suspect[] {
   const source = methods.map(sourceOf).join('\n');
   const compiled = Array.from(source.matchAll(COMPILED_PRIVATE), (match) => `#${match[1] ?? match[2]}`);
   const maps = Array.from(source.matchAll(WEAK_PRIVATE), ([, variable]) => ({
     cause: CAUSES.weak,
     subject: variable,
     holder: type,
-    member: { variable, key: undefined, accumulates: true },
+    member: { variable, key: undefined },
   }));
   const declared = factsOf(type).privateFields.filter(
     (field) => source.includes(`.${field}`) || !isAccessorStorage(type, field),
@@ -105,7 +122,7 @@ function suspectsInClass(type: object): Suspect[] {
     name: field.slice(1),
     isPerObject: true,
   }));
-  return [...fields, ...maps, ...[type, ...methods].flatMap((code) => suspectsInCode(code, type))];
+  return [...fields, ...maps];
 }
 
 /** A compiler gives each `accessor` a #private field, which goes unused once `@tracked` has replaced its methods. */
@@ -114,16 +131,21 @@ function isAccessorStorage(type: object, field: string): boolean {
   return field.endsWith('_accessor_storage') || [...getters].some(([, returned]) => returned === field);
 }
 
-/** A getter that uses `this` is taken to work out its value from the object's fields. */
 function suspectsInAccessor({ get, set }: Accessor): Suspect[] {
-  if (!get) return set ? suspectsInCode(set) : [];
-  const { usesThis, read, members } = factsOf(get);
-  if (usesThis) return [get, set].flatMap((code) => (code ? suspectsInCode(code, get) : []));
-  const isVariable = (name: string): boolean => !(name in globalThis) && !/^[A-Z][A-Z\d_]+$/.test(name);
-  const shared = { cause: CAUSES.getter, holder: get, isPerObject: true };
+  const behind = get ? suspectsInGetter(get, get) : [];
+  return behind.length > 0 ? behind : [get, set].flatMap((code) => (code ? suspectsInCode(code, get) : []));
+}
+
+/** A getter that uses `this` is taken to work out its value from the object's fields. */
+function suspectsInGetter(get: object, holder: object): Suspect[] {
+  const { usesThis, read, readMembers } = factsOf(get);
+  if (usesThis) return [];
+  // A name with a capital letter is a constant's or a class's.
+  const isVariable = (name: string): boolean => !(name in globalThis) && !/^[A-Z]/.test(name);
+  const shared = { cause: CAUSES.getter, holder, isPerObject: true };
   return [
     ...[...read].map((name) => ({ ...shared, subject: name, name })),
-    ...members.map(({ variable, key }) => {
+    ...readMembers.map(({ variable, key }) => {
       // `get hp() { return inner.hp; }` hides a field, though other objects have one of that name.
       const member = { variable, key: nameOfFunction(get) === `get ${key}` ? undefined : key };
       return { ...shared, subject: nameOf({ variable, key }), name: variable, member };
@@ -160,6 +182,6 @@ function isPromiseCallback(code: object): boolean {
   return nameOfFunction(code) === '' && ownValue(code, 'length') === 1 && sourceOf(code).includes('[native code]');
 }
 
-function nameOf({ variable, key }: Member): string {
+export function nameOf({ variable, key }: Member): string {
   return key === undefined ? variable : `${variable}.${key}`;
 }

@@ -79,7 +79,7 @@ export class Capture {
     yield* nodes.refCounts.recount();
   }
 
-  /** A first scan, in steps. Each object is taken as it is when its turn comes. */
+  /** A first scan, in slices. Each object is taken as it is when its turn comes. */
   *writeAll(): Task<void> {
     while (this.reclassifyNext()) yield;
     this.settle();

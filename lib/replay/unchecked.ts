@@ -9,7 +9,7 @@ import type { Branch } from '../timeline/branch.js';
 import type { Roots } from '../timeline/roots.js';
 
 /** A history this long in which nothing changes is of a game whose state is elsewhere, and not of a game at rest. */
-const LONG_REST = 10;
+const LONG_REST = 4;
 
 export function framesNotRun(frames: readonly number[]): BlindSpot[] {
   if (frames.length === 0) return [];

@@ -77,7 +77,7 @@ export class Branch implements Source {
     if (past) this.prepareChunk(past.keyframe);
   }
 
-  /** The game may go on between the steps: the branch's first scan sees all that differs from its past. */
+  /** The game may go on between the slices: the branch's first scan sees all that differs from its past. */
   static *from(settings: Settings, past: Past): Task<Branch> {
     const branch = new Branch(settings, past);
     let isWhole = false;

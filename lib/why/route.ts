@@ -10,7 +10,7 @@ import type { InputFeeder } from '../replay/input-feeder.js';
 import { Handle, Kind } from '../store/format.js';
 import { Node } from '../store/node-reader.js';
 
-/** One step of a path, with a live key. */
+/** One segment of a path, with a live key. */
 export interface Link {
   readonly via: 'field' | 'index' | 'key';
   readonly key: unknown;
@@ -24,7 +24,7 @@ export interface Route {
 
 export const MISSING = Symbol('missing');
 
-/** The way to a place through live objects: from the node where its path starts, or else from the roots. */
+/** The way to a recorded value through live objects: from the node where its path starts, or else from the roots. */
 export function routeOf(feeder: InputFeeder, ref: ValueRef | undefined): Route | undefined {
   if (!ref) return undefined;
   const { view, resolved } = feeder;

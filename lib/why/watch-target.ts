@@ -21,7 +21,7 @@ export interface WatchTarget {
   readonly member?: { readonly index: number; readonly isRemoval: boolean };
 }
 
-/** What a path holds at one moment of a frame. */
+/** What a path holds in one phase of a frame. */
 interface Reading {
   readonly identity: string;
   readonly contents: string;
@@ -29,7 +29,7 @@ interface Reading {
   readonly members: ReadonlyMap<string, number>;
 }
 
-/** Follows a change through the parts of the frame after `view`. If the update did not make it, it says what did. */
+/** Follows a change through the phases of the frame after `view`. If the update did not make it, returns a sentence on what did. */
 export function watchTargetOf(view: MovingView, { asked, path: text, isRemoval }: FoundChange): WatchTarget | string {
   const path = parsePath(text);
   const ownerPath = path.length > parsePath(asked).length ? path.slice(0, -1) : undefined;

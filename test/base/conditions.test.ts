@@ -29,6 +29,8 @@ test.each([
   ['game.target != null', 1],
   ['game.zero is -0', 2],
   ['game.gold > 1000', 2],
+  ['game.gold + 1 > 2', 2],
+  ['game.gold / 2 == 0.5', 0],
   ['game.dead', 2],
   ['!game.hp', 2],
   ['not game.hp == 3', 1],

@@ -79,6 +79,43 @@ describe.each(['track', 'proxy'])('under %s', (way) => {
       'getter',
       /inner\.time at game\.it\.time/,
     ],
+    [
+      "a closure's list",
+      () => ((items) => ({ add: (item) => items.push(item), count: () => items.length }))([]),
+      'closure',
+      /items at game\.it\.add/,
+    ],
+    [
+      "a closure's object that is read back",
+      () => ((own) => ({ go: (mode) => (own.mode = mode), is: () => own.mode }))({}),
+      'closure',
+      /own\.mode at game\.it\.go/,
+    ],
+    [
+      "a class's getter over a closure",
+      () =>
+        ((mana) =>
+          new (class {
+            get left() {
+              return mana;
+            }
+          })())(3),
+      'getter',
+      /mana at game\.it\b/,
+    ],
+    ['a prototype with no class', () => Object.create(counter()), 'closure', /count at game\.it\b/],
+    [
+      'a static field through this.constructor',
+      () =>
+        new (class Bat {
+          static hits = 0;
+          hit() {
+            ++this.constructor.hits;
+          }
+        })(),
+      'static',
+      /Bat\.hits at game\.it\b/,
+    ],
     ['a generator', () => (function* () {})(), 'generator', /Generator at game\.it\b/],
     ['an iterator', () => [1, 2].values(), 'generator', /Iterator at game\.it\b/],
     ['a promise', () => Promise.resolve(), 'promise', /Promise at game\.it\b/],
@@ -282,7 +319,7 @@ describe('a replay that had nothing to compare says so', () => {
   test('with no root', () => expect(replayOf(() => {}, 2).message).toContain('none of the game is recorded'));
 
   test('with only constants', () => {
-    expect(replayOf((rewind) => rewind.track('colours', { ink: 'teal' }), 30).paths).toEqual(['colours']);
+    expect(replayOf((rewind) => rewind.track('colours', { ink: 'teal' }), 5).paths).toEqual(['colours']);
   });
 
   test('but not for a stretch at rest in a game that moves', () => {

@@ -3,10 +3,15 @@
 // So it may miss an outer variable, but does not mistake a local one for it.
 import { type Token, tokensOf } from './tokens.js';
 
-/** `variable.key`, or with no key `variable[…]`. */
+/** `variable.key`. With no key, it is any entry of a collection: `variable[…]`, or what `variable.push(…)` adds. */
 export interface Member {
   readonly variable: string;
   readonly key: string | undefined;
+}
+
+export interface MemberChange extends Member {
+  /** The new value depends on the old one, as with `+=`. */
+  readonly accumulates: boolean;
 }
 
 export interface SourceFacts {
@@ -16,9 +21,9 @@ export interface SourceFacts {
   readonly read: ReadonlySet<string>;
   /** The outer variables that it calls. */
   readonly called: ReadonlySet<string>;
-  /** The members of outer variables that it uses, and those that it assigns. */
-  readonly members: readonly Member[];
-  readonly assignedMembers: readonly (Member & { readonly accumulates: boolean })[];
+  /** The members of outer variables that it reads, and those that it changes. */
+  readonly readMembers: readonly Member[];
+  readonly changedMembers: readonly MemberChange[];
   /** The #private fields that it declares, if it is a class. */
   readonly privateFields: readonly string[];
   readonly usesThis: boolean;
@@ -29,6 +34,7 @@ export interface SourceFacts {
 const ASSIGNMENT = /^(?:[-+*/%&|^]|\*\*|<<|>>>?|&&|\|\||\?\?)?=$/;
 const ACCUMULATION = /^(?:\+\+|--|[-+*/]=)$/;
 const COUNTING = new Set(['++', '--']);
+const MUTATORS = new Set(['push', 'pop', 'shift', 'unshift', 'splice', 'add', 'set', 'delete', 'clear']);
 const DECLARING = new Set(['var', 'let', 'const']);
 const CONTROL = new Set(['if', 'while', 'for', 'switch', 'with']);
 const KEYWORDS = new Set(
@@ -64,8 +70,8 @@ function readFacts(tokens: readonly Token[]): SourceFacts {
   const locals = localsOf(tokens);
   const classBodies = classBodiesOf(tokens);
   const [assigned, read, called] = [new Set<string>(), new Set<string>(), new Set<string>()];
-  const members: Member[] = [];
-  const assignedMembers: SourceFacts['assignedMembers'][number][] = [];
+  const readMembers: Member[] = [];
+  const changedMembers: MemberChange[] = [];
   const privateFields: string[] = [];
   let skipTo = -1;
 
@@ -82,7 +88,8 @@ function readFacts(tokens: readonly Token[]): SourceFacts {
   }
 
   tokens.forEach(({ text: name, isWord, opener }, at) => {
-    const isUse = !['.', '?.'].includes(text(at - 1));
+    // `this.constructor` leads to the static fields, as the name of the class does.
+    const isUse = !['.', '?.'].includes(text(at - 1)) || (name === 'constructor' && text(at - 2) === 'this');
     if (at <= skipTo) return;
     const isInitializer = text(at - 1) === '=' || (COUNTING.has(text(at - 1)) && text(at - 2) === '=');
     if (classBodies.has(opener) && !isInitializer) {
@@ -103,13 +110,17 @@ function readFacts(tokens: readonly Token[]): SourceFacts {
       return;
     }
     const key = text(at + 1) === '[' ? undefined : text(at + 2);
-    const writer = key && writerOf(at, at + 2);
-    members.push({ variable: name, key });
-    if (writer) assignedMembers.push({ variable: name, key, accumulates: ACCUMULATION.test(writer) });
+    const end = key === undefined ? tokens[at + 1].closer : at + 2;
+    const writer = writerOf(name === 'constructor' ? at - 2 : at, end);
+    if (key?.startsWith('#')) return;
+    if (writer) changedMembers.push({ variable: name, key, accumulates: ACCUMULATION.test(writer) });
+    else if (MUTATORS.has(key!) && text(end + 1) === '(')
+      changedMembers.push({ variable: name, key: undefined, accumulates: false });
+    else readMembers.push({ variable: name, key });
   });
   const usesThis = tokens.some((token) => token.text === 'this');
   const usesPromises = tokens.some((_, at) => text(at) === 'await' || (text(at) === 'then' && text(at + 1) === '('));
-  return { assigned, read, called, members, assignedMembers, privateFields, usesThis, usesPromises };
+  return { assigned, read, called, readMembers, changedMembers, privateFields, usesThis, usesPromises };
 }
 
 /** A class's own name is left out, since its static fields are state outside its instances. */

@@ -12,7 +12,7 @@ const WHOLE_BYTES = 2 ** 17;
 const PIECE_BYTES = 2 ** 13;
 
 /**
- * `readRecording` in short steps, for a page that must stay responsive. It also inflates every chunk now, where
+ * `readRecording` in short slices, for a page that must stay responsive. It also inflates every chunk now, where
  * `readRecording` waits for the first read, so that no later read is long. The bytes are not copied, and must not change.
  */
 export function* openTask(bytes: Uint8Array, onProgress: (share: number) => void, maxBytes?: number): Task<History> {

@@ -16,7 +16,7 @@ export function saveRecording(history: History, crash?: Crash): Uint8Array<Array
   return runSync(saveTask(history, undefined, crash, Infinity));
 }
 
-/** Saves the history as it is at the first step. The game may go on between steps. */
+/** Saves the history as it is at the first slice. The game may go on between slices. */
 export function* saveTask(
   history: History,
   onProgress?: (share: number) => void,

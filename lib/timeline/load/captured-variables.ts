@@ -10,7 +10,8 @@ const BOUND = /^function\s*(?:bound\b[^(]*)?\(\)\s*\{\s*\[native code\]/;
  * - `values`: it also uses a variable's own value, as a closure uses the argument that it was made with.
  */
 export function capturedBy(code: object): 'none' | 'objects' | 'values' {
-  const { read, assigned, called, members } = factsOf(code);
+  const { read, assigned, called, readMembers, changedMembers } = factsOf(code);
+  const members = [...readMembers, ...changedMembers];
   const values = [...read, ...assigned].filter(isCaptured);
   if (values.some((name) => !/^[A-Z]/.test(name)) || BOUND.test(sourceOf(code))) return 'values';
   return [...values, ...called, ...members.map(({ variable }) => variable)].some(isCaptured) ? 'objects' : 'none';
