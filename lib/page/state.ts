@@ -1,7 +1,6 @@
 import type { EventRecord } from './input/records.js';
 
-/** The name of the root that holds a `PageState`. */
-export const PAGE_ROOT = 'tickback';
+export { PAGE_ROOT } from '../base/page-root.js';
 /** A callback that is this deep in a chain of callbacks is part of a loop, and not a follow-up to an input. */
 export const LOOP_DEPTH = 2;
 

@@ -20,6 +20,8 @@ interface Matching {
 const NODES_PER_STEP = 256;
 /** Equal signatures can still differ further down. This bounds how many are tried for one node. */
 const MAX_TRIES = 8;
+/** A site with more different objects than this holds entities, and not constants. */
+const MAX_CONSTANTS_PER_SITE = 256;
 
 /** Whether an object can never change. Older files show that only by the flags of its keys. */
 export function isFrozen(reader: NodeReader, node: Node): boolean {
@@ -49,9 +51,9 @@ export function haveSameValues(file: NodeReader, node: Node, live: NodeReader, p
 export function* matchUnchanged(matcher: Matching, liveHolders: Map<Node, Holders>): Task<void> {
   const { file, live, steadiness } = matcher;
   const isWanted = (node: Node): boolean => !steadiness.hasChanged(node.id) && !matcher.values.has(node.id);
-  const ours = yield* groupBySignature(file, yield* holdersIn(file), isWanted, true);
+  const ours = yield* groupBySignature(file, withoutCrowds(yield* holdersIn(file)), isWanted, true);
   if (ours.size === 0) return;
-  const theirs = yield* groupBySignature(live, liveHolders, () => true, true);
+  const theirs = yield* groupBySignature(live, withoutCrowds(liveHolders), () => true, true);
   for (const [signature, nodes] of ours) {
     const partners = theirs.get(signature);
     if (nodes.length === 1 && partners?.length === 1) yield void matcher.takeEqual(nodes[0], partners[0], 'data');
@@ -73,6 +75,12 @@ export function* matchFrozen(matcher: Matching, liveHolders: Map<Node, Holders>)
       yield;
     }
   }
+}
+
+function withoutCrowds(holders: Map<Node, Holders>): Map<Node, Holders> {
+  const counts = new Map<string, number>();
+  for (const { site } of holders.values()) counts.set(site, (counts.get(site) ?? 0) + 1);
+  return new Map([...holders].filter(([, { site }]) => counts.get(site)! <= MAX_CONSTANTS_PER_SITE));
 }
 
 function* groupBySignature(

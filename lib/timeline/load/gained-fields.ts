@@ -1,6 +1,6 @@
 import type { Task } from '../../base/task.js';
-import type { ClassInfo } from '../../capture/classify/class-info.js';
 import type { Layout } from '../../capture/classify/layout.js';
+import { sourceOf } from '../../capture/source/facts.js';
 import type { Form, Setup } from '../../recording/origin.js';
 import { Kind } from '../../store/format.js';
 import type { Settings } from '../settings.js';
@@ -44,7 +44,7 @@ export function* exemptGainedFields(
     }
   }
 
-  const judge = new KeyJudge(setup, recorded, layouts);
+  const judge = new KeyJudge(setup, recorded, layouts, matcher.isUnplayed);
   for (const [id, wider] of matcher.wider) {
     if (++count % OBJECTS_PER_STEP === 0) yield;
     const { object, liveLayout, fileLayouts } = wider;
@@ -69,6 +69,7 @@ class KeyJudge {
     private readonly own: SetupLog,
     private readonly recorded: Setup | undefined,
     private readonly layouts: FileLayouts,
+    private readonly isUnplayed: boolean,
   ) {}
 
   verdictOn(key: PropertyKey, wider: WiderObject, sites: readonly string[]): keyof ExtraFields | 'played' {
@@ -79,13 +80,14 @@ class KeyJudge {
       : this.layouts.keysOfClass(type).has(key);
     if (wasRecorded) return 'played';
     const evidence = sites.flatMap((site) => this.keysAddedAt(site) ?? []);
-    if (evidence.length === 0) return wider.liveLayout.self || this.isNewInClass(key, type) ? 'kept' : 'undecided';
+    if (evidence.length === 0) return this.isNewInClass(key, wider.liveLayout) ? 'kept' : 'undecided';
     if (!evidence.some((added) => added.has(keyName(key)))) return 'played';
     return type.isBuiltIn && isLookupTable(layouts, wider.liveLayout) ? 'undecided' : 'kept';
   }
 
-  /** For an object that play spawned, which no setup has seen. */
-  private isNewInClass(key: PropertyKey, type: ClassInfo): boolean {
+  /** For an object that play spawned, or a class that it brought in, which no setup has seen. */
+  private isNewInClass(key: PropertyKey, { type, self }: Layout): boolean {
+    if (self) return this.isUnplayed || sourceOf(self).includes(`static ${String(key)}`);
     return !type.isBuiltIn && this.layouts.mayHaveChanged(type) && type.firstKeys?.includes(key) === true;
   }
 

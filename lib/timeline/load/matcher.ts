@@ -49,7 +49,7 @@ export class Matcher implements Sides {
     private readonly view: MovingView,
     readonly present: Capture,
     private readonly settings: Settings,
-    private readonly isUnplayed: boolean,
+    readonly isUnplayed: boolean,
   ) {
     this.file = view.reader;
     this.live = new NodeReader(present.dictionary);

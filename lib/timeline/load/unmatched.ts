@@ -1,4 +1,6 @@
 import { TickbackError } from '../../base/errors.js';
+import { PAGE_ROOT } from '../../base/page-root.js';
+import type { ValueRef } from '../../recording/query/value-ref.js';
 import { External } from '../../store/format.js';
 import type { ExternalInfo } from '../../store/node-reader.js';
 import { type Finding, type Findings, listOf } from './findings.js';
@@ -38,6 +40,10 @@ const CAUSES = {
     'is kept by reference, and has no match in the game',
     `Create it at this path before loading. Or list it in the names option of createRewind ${RECORD_AGAIN}.`,
   ],
+  page: [
+    'was waiting for a timer or an event, or was its target, and has no match in this page',
+    `Let the page reach the same point before loading. Or list it in the names option of attach ${RECORD_AGAIN}.`,
+  ],
   private: [
     'has #private fields, so it cannot be rebuilt',
     'Create it at this path before loading, or make the fields public.',
@@ -56,6 +62,13 @@ export function mismatchOf({ type, name, givenName }: ExternalInfo, isFindable: 
   return !isFindable ? 'nameless' : type === External.Class ? 'class' : 'symbol';
 }
 
+/** What `attach` keeps for the browser lies under a root of tickback's own, which takes no options from the user. */
+export function reviewMismatch(cause: Mismatch, ref: ValueRef): Mismatch {
+  let top = ref;
+  while (top.depth > 1) top = top.parent!;
+  return top.entry?.key === PAGE_ROOT ? 'page' : cause;
+}
+
 /** `isComplete` is false if later frames were not checked. */
 export function unmatchedError(findings: Findings<Mismatch>, isComplete: boolean): TickbackError {
   const lines = findings.byCause().map(([cause, group]) => `\n  ${lineOf(cause, group, isComplete)}`);
@@ -65,9 +78,11 @@ export function unmatchedError(findings: Findings<Mismatch>, isComplete: boolean
 
 function lineOf(cause: Mismatch, [first, ...others]: Finding<Mismatch>[], isComplete: boolean): string {
   const [problem, remedy] = CAUSES[cause];
-  const opening = `${first.path}: ${`${first.subject} ${problem}`.trim()} (frame ${first.frame}).`;
+  // A path through tickback's own tables would mean nothing to the user.
+  const hasPaths = cause !== 'page';
+  const opening = `${hasPaths ? first.path : 'The page'}: ${`${first.subject} ${problem}`.trim()} (frame ${first.frame}).`;
   if (others.length === 0) return `${opening} ${remedy}`;
-  const paths = others.map(({ path }) => path).filter((path) => path !== first.path);
+  const paths = others.map(({ path }) => path).filter((path) => hasPaths && path !== first.path);
   const subjects = others.map(({ subject }) => subject).filter((subject) => subject !== first.subject);
   const count = `${isComplete ? '' : 'At least '}${others.length + 1} in all`;
   const examples = paths.length > 0 ? `, also at ${listOf(paths)}` : '';

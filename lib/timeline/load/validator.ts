@@ -18,7 +18,7 @@ import type { FileLayouts } from './file-layouts.js';
 import { Findings } from './findings.js';
 import type { LookAlikes } from './look-alikes.js';
 import { familyOf, type Matcher } from './matcher.js';
-import { type Mismatch, mismatchOf, unmatchedError } from './unmatched.js';
+import { type Mismatch, mismatchOf, reviewMismatch, unmatchedError } from './unmatched.js';
 
 /** Finding a problem's path takes a walk of its frame. A load that has failed stops counting after so many nodes. */
 const MAX_WALKED = 2 ** 20;
@@ -137,7 +137,7 @@ export class LoadValidator {
     }
     this.seenBelow = dictionary.nextId;
     const known = this.problems.located.length;
-    yield* this.problems.locate(this.view);
+    yield* this.problems.locate(this.view, reviewMismatch);
     for (const { node } of this.problems.located.slice(known)) this.placeholders.delete(node!.id);
     yield* this.lookAlikes.locate(this.view);
   }

@@ -113,6 +113,21 @@ describe('with the same code, a load gives the file and says nothing', () => {
     expect(developer.game).toStrictEqual(tester.game);
   });
 
+  test('where play gave a class a static field', () => {
+    const play = (...actions) => {
+      class Wave {
+        static size = 1;
+      }
+      const moves = { begin: (game) => (game.next = Wave), rush: () => Object.assign(Wave, { isRushed: true }) };
+      const run = gameOf({ next: null }, moves, { names: { Wave } });
+      run.play(...actions);
+      return run;
+    };
+    const { rewind, game } = play('begin', 'rush');
+    rewind.load(play('begin').rewind.save());
+    expect({ ...game.next }).toEqual({ size: 1 });
+  });
+
   test('where chance gave the members of a list other keys', () => {
     const tester = gameOf({ mobs: [{ hp: 1 }, { hp: 1 }] });
     tester.idle(1);

@@ -69,3 +69,16 @@ test('a function that was an argument first, and came into the state later, is r
   for (const keeps of [false, true]) tester.tick(patrol, keeps);
   expect(() => start().rewind.load(tester.rewind.save())).toThrow(/game\.things\.0: function patrol/);
 });
+
+test("a page's timer is described in the user's terms, with no path through tickback's own root", () => {
+  const start = (timers) => {
+    const game = gameOf({});
+    game.rewind.track('tickback', { timers: new Map(timers.map((callback, id) => [id, { callback }])) });
+    return game;
+  };
+  const tester = start([patrol, () => {}]);
+  tester.idle(1);
+  const { message } = errorOf(() => start([]).rewind.load(tester.rewind.save()));
+  expect(message).toMatch(/:\n {2}The page: function patrol was waiting for a timer[^\n]* 2 in all[^\n]*$/);
+  expect(message).not.toMatch(/tickback\.|ignore/);
+});
