@@ -122,6 +122,7 @@ export class Branch implements Source {
   forkTask(frame: number): Task<Branch> {
     const { cursor } = this.playhead.at(frame);
     const values = this.objects.valuesAt(cursor.dictionary, frame);
+    this.objects.noteFork(cursor.dictionary);
     return Branch.from(this.settings, {
       ring: cursor.ringSoFar(),
       keyframe: cursor.keyframe(),

@@ -3,11 +3,12 @@ import type { RemovedObjects } from '../capture/scan/removal-log.js';
 import type { Dictionary } from '../store/dictionary.js';
 import { FIRST_NODE, Kind } from '../store/format.js';
 import { readText } from '../store/text.js';
+import type { Rebuilder } from './load/rebuilder.js';
 
 /** Supplies the live values for frames that came from a file, up to `last`. */
 export interface LoadedObjects {
   readonly last: number;
-  valueOf(dictionary: Dictionary, handle: number): unknown;
+  readonly rebuilder: Rebuilder;
 }
 
 /** What `valueAt` has read for one frame, so that many look-ups take one pass over the removals. */
@@ -59,8 +60,13 @@ export class ObjectTable {
   /** The table of the frames up to `frame`, for a capture that goes on from there. */
   upTo(frame: number, capture: Capture): ObjectTable {
     const { loaded: all } = this;
-    const loaded = all && { last: Math.min(all.last, frame), valueOf: all.valueOf };
+    const loaded = all && { last: Math.min(all.last, frame), rebuilder: all.rebuilder };
     return new ObjectTable(capture, this.removals.slice(this.oldest, this.indexOf(frame + 1)), loaded);
+  }
+
+  /** Call it when a new branch takes the objects of a frame, which `dictionary` holds. */
+  noteFork(dictionary: Dictionary): void {
+    this.loaded?.rebuilder.lend(dictionary);
   }
 
   bytesApartFrom(other: ObjectTable): number {
@@ -126,7 +132,7 @@ export class ObjectTable {
     const kind = dictionary.kind(handle);
     if (kind === Kind.Text) return readText(dictionary, handle);
     if (kind === Kind.BigInt) return BigInt(readText(dictionary, handle));
-    return loaded && frame <= loaded.last ? loaded.valueOf(dictionary, handle) : DEPARTED;
+    return loaded && frame <= loaded.last ? loaded.rebuilder.valueOf(dictionary, handle, frame) : DEPARTED;
   }
 
   /** One past the last removal stands for the open frame. */

@@ -75,8 +75,9 @@ function* pastOf(view: MovingView, rebuilder: Rebuilder, maxBytes: number): Task
   const { cursor, frame: last } = view;
   const { dictionary } = cursor;
   const values: unknown[] = [...CONSTANTS];
-  while (values.length < dictionary.rowCount) yield void values.push(rebuilder.valueOf(dictionary, values.length));
-  rebuilder.keepAll();
+  while (values.length < dictionary.rowCount)
+    yield void values.push(rebuilder.valueOf(dictionary, values.length, last));
+  rebuilder.lend(dictionary);
   // Reading a binding's copy can fail too, and a restore does that only after it has written the objects.
   const resolved = ResolvedFrame.of(dictionary, values);
   for (const handle of rootHandles(resolved)) yield void boundValue(resolved, handle);
@@ -85,5 +86,5 @@ function* pastOf(view: MovingView, rebuilder: Rebuilder, maxBytes: number): Task
     const message = `One frame of this recording takes ${describeBytes(keyframeBytes(keyframe))}, which is more than maxBytes. Raise maxBytes.`;
     throw new TickbackError('STATE_TOO_LARGE', message);
   }
-  return { ring: cursor.ringSoFar(), keyframe, values, objects: { last, valueOf: rebuilder.valueOf.bind(rebuilder) } };
+  return { ring: cursor.ringSoFar(), keyframe, values, objects: { last, rebuilder } };
 }
