@@ -149,8 +149,7 @@ export class FrameRunner {
     this.hooksBefore.run();
     const result = this.update!.apply(self, args);
     // The check also keeps this method on the stack in Safari, which would drop it for a tail call.
-    const isPromise = typeof (result as PromiseLike<unknown> | undefined)?.then === 'function';
-    if (isPromise && this.timeline.mode !== 'disposed') throw notSynchronous();
+    if (isPromise(result) && this.timeline.mode !== 'disposed') throw notSynchronous();
     return result;
   }
 
@@ -199,6 +198,12 @@ export class FrameRunner {
     target.advance('commit');
     this.annotations.nextFrame(target.notes);
   }
+}
+
+/** A `then` method alone is not enough: tweens and timelines have one, and their methods return them. */
+function isPromise(value: unknown): boolean {
+  const promise = value as Partial<Promise<unknown>> | undefined;
+  return typeof promise?.then === 'function' && typeof promise.catch === 'function';
 }
 
 export function notSynchronous(): TickbackError {

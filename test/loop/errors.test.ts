@@ -1,3 +1,4 @@
+import { gsap } from 'gsap';
 import { expectRefusal } from '../base/refusals.js';
 import { startCounter } from '../timeline/counter.js';
 
@@ -72,6 +73,17 @@ test('an update that returns a promise is refused, and its frame is kept', () =>
     'ASYNC_UPDATE',
   );
   expect(history.series('game.n')).toEqual([0, 1]);
+});
+
+test('an update may return a GSAP timeline, which has a then method and is no promise', () => {
+  const { rewind, history, game } = startCounter();
+  const timeline = gsap.timeline({ paused: true }).to(game, { n: 10, duration: 1, ease: 'none' });
+  try {
+    expect(rewind.loop((time) => timeline.time(time))(0.5)).toBe(timeline);
+  } finally {
+    gsap.ticker.sleep();
+  }
+  expect(history.series('game.n')).toEqual([0, 5]);
 });
 
 test('an update that calls its own looped function is refused', () => {
