@@ -48,6 +48,19 @@ export class Clock implements GameClock {
     this.held = undefined;
   }
 
+  /** Holds the clock at `time` for the length of `action`, which may itself be inside an update. */
+  holding<T>(time: number, action: () => T): T {
+    const { held, reads } = this;
+    this.hold(time);
+    try {
+      return action();
+    } finally {
+      if (held === undefined && this.held !== undefined) this.release();
+      this.held = held;
+      this.reads = reads;
+    }
+  }
+
   stamp(notes: Notes): void {
     notes.seed = this.seed;
     notes.draws = this.draws;

@@ -20,6 +20,9 @@ export interface AnswerLog {
   missing?: TickbackError;
 }
 
+/** By the input's name, what it answered to code that ran before its update. */
+export type EarlyAnswers = Record<string, unknown[]>;
+
 /** The frame that is being made. */
 export interface InputContext {
   /** Where answers are logged. Undefined while they are not. */
@@ -35,6 +38,8 @@ export class Inputs {
   private readonly asked = new Map<string, number>();
   private readonly spawned: unknown[][] = [];
   private readonly argumentRules: CopyRules[] = [];
+  /** `logged` tells this code from a replay that it starts. */
+  private early: { answers: EarlyAnswers; logged: AnswerLog | undefined } | undefined;
 
   constructor(
     private readonly clock: Clock,
@@ -51,6 +56,7 @@ export class Inputs {
       const { context, clock } = this;
       const logged = context.answers();
       const notes = context.notes();
+      if (this.early && this.early.logged === logged && !clock.isReadingInput) return this.askEarly(name, read, rules);
       if (clock.isReadingInput || (!notes && !logged)) return read();
       const index = this.asked.get(name) ?? 0;
       const given = logged ? this.answer(logged, name, index) : this.readSource(read);
@@ -73,6 +79,17 @@ export class Inputs {
       this.asked.set(name, index + 1);
       return answer;
     };
+  }
+
+  /** While `action` runs, inputs log their answers in `answers` or, in a replay, take them from there. */
+  withEarlyAnswers<T>(answers: EarlyAnswers, action: () => T): T {
+    const outer = this.early;
+    this.early = { answers, logged: this.context.answers() };
+    try {
+      return action();
+    } finally {
+      this.early = outer;
+    }
   }
 
   /** Logs copies of the arguments, since many games pass the same object of keys in every tick. */
@@ -105,6 +122,16 @@ export class Inputs {
     if (notes)
       notes.spawned =
         ways.length > 0 ? (copyInto(undefined, ways, this.rulesFor('An answer')) as unknown[][]) : undefined;
+  }
+
+  private askEarly<T>(name: string, read: () => T, rules: CopyRules): T {
+    const { answers, logged } = this.early!;
+    if (!Object.hasOwn(answers, name))
+      Object.defineProperty(answers, name, { value: [], enumerable: true, writable: true, configurable: true });
+    if (logged && answers[name].length > 0) return answers[name].shift() as T;
+    const answer = this.readSource(read);
+    if (!logged) answers[name].push(copyInto(undefined, answer, rules));
+    return answer;
   }
 
   private rulesFor(what: string): CopyRules {

@@ -66,7 +66,7 @@ export class LiveLoop implements InputSource {
   /** Takes in the outside writes now, so that what follows counts as the next update's own. */
   beginUpdate(): void {
     const { timeline } = this;
-    if (this.hasBegun || timeline.paused || timeline.isBusy || timeline.recorder.isEmpty) return;
+    if (timeline.paused || timeline.isBusy || timeline.recorder.isEmpty) return;
     if (this.hasOutsideWrites) timeline.recorder.advance('outside');
     this.renewGuard();
     this.hasBegun = true;

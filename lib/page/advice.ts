@@ -1,6 +1,6 @@
 import { page } from './page.js';
 import { callbacksOf } from './state.js';
-import { findVariables } from './variables.js';
+import { findVariables, mayHoldState } from './variables.js';
 
 const MAX_LINES = 6;
 /** A variable that is assigned or counted, and not one that is being declared. A single letter is a minifier's. */
@@ -21,7 +21,7 @@ function advise(rootNames: readonly string[], path: string | undefined): string 
   if (path === undefined && rootNames.length > 0) return undefined;
   const isUntracked = (name: string): boolean => !rootNames.includes(name);
   const written = writtenByCallbacks().filter(isUntracked);
-  const globals = findVariables().filter(({ name }) => isUntracked(name));
+  const globals = findVariables().filter((variable) => isUntracked(variable.name) && mayHoldState(variable));
   const inClosures = written.filter((name) => !globals.some((variable) => variable.name === name));
   const advice: string[] = [];
 

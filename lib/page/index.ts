@@ -1,6 +1,7 @@
 import { shareHost } from '../base/host.js';
 import { toStringStandIn } from '../base/stand-ins.js';
 import { hookEffects } from './hooks/effects.js';
+import { hookRequests } from './hooks/requests.js';
 import { hookStorage } from './hooks/storage.js';
 import { hookTime } from './hooks/time.js';
 import { hookTimers } from './hooks/timers.js';
@@ -17,6 +18,7 @@ if (typeof document !== 'undefined') {
   hookTime();
   hookTimers();
   hookListeners();
+  hookRequests();
   hookGamepads();
   hookEffects();
   hookStorage();

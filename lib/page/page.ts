@@ -1,16 +1,22 @@
+import type { Rewind } from 'tickback';
 import { createState, type PageState } from './state.js';
-import type { Turns } from './turns.js';
+import type { Scheduler } from './turns/scheduler.js';
+import type { Turns } from './turns/turns.js';
 
 /** Receives the input events of a live game. */
 export interface EventReceiver {
   /** Announces an event before its first listener, since a script may dispatch one event object many times. */
   expect(event: Event): void;
-  /** Runs one listener of the event. */
+  /** Runs a listener that the browser has called. */
   deliver<T>(event: Event, listen: () => T): T | undefined;
+  /** Runs a listener of an event that a turn has dispatched. */
+  deliverInTurn<T>(listen: () => T): T | undefined;
 }
 
 export interface Attachment {
+  readonly rewind: Rewind;
   readonly turns: Turns;
+  readonly scheduler: Scheduler;
   readonly frames: EventReceiver;
 }
 
@@ -21,10 +27,51 @@ export const page: {
   attachment: Attachment | undefined;
   /** The input event that was dispatched last. */
   event: Event | undefined;
-  /** The `depth` of any callback that is requested now. */
-  depth: number;
   isInTool: boolean;
-} = { state: createState(), attachment: undefined, event: undefined, depth: 0, isInTool: false };
+  /** The game's `draw` is running for a restored frame. */
+  isRedrawing: boolean;
+  /** Microtasks that a replay has left behind are running. */
+  isAfterReplay: boolean;
+  /** Counts the listeners that have been added and the intervals that have been started. */
+  subscriptions: number;
+  /** Counts the changes to `state` that were made outside a turn. */
+  outsideChanges: number;
+  /** The frame after which start-up was over: a loop ran, or the game reacted to an input. */
+  startedAfter: number;
+} = {
+  state: createState(),
+  attachment: undefined,
+  event: undefined,
+  isInTool: false,
+  isRedrawing: false,
+  isAfterReplay: false,
+  subscriptions: 0,
+  outsideChanges: 0,
+  startedAfter: Infinity,
+};
+
+/** Whether the code that is running belongs to a replay, so that it must ask nothing of the world outside. */
+export function isReplaying(): boolean {
+  return page.isAfterReplay || (page.attachment?.rewind.replaying ?? false);
+}
+
+/** Whether the game's code is repeating itself, so that it must make no sound and save nothing. */
+export function isRepeating(): boolean {
+  return page.isRedrawing || isReplaying();
+}
+
+export function hasStarted(): boolean {
+  return page.attachment !== undefined && page.attachment.rewind.frame >= page.startedAfter;
+}
+
+export function noteStarted(): void {
+  page.startedAfter = Math.min(page.startedAfter, page.attachment?.rewind.frame ?? Infinity);
+}
+
+/** Call it when a hook has changed the page's state. */
+export function noteChange(): void {
+  if (!page.attachment?.turns.isRunning) page.outsideChanges++;
+}
 
 /** Whether an event comes from the panel, or from another element that is marked as no part of the game. */
 export function isForTool(event: Event): boolean {

@@ -1,5 +1,5 @@
 import type { Rewind, TrackOptions } from 'tickback';
-import { findVariable, findVariables, mayHoldState, type Variable, windowNames } from './variables.js';
+import { findVariable, findVariables, hasStaticFields, mayHoldState, type Variable, windowNames } from './variables.js';
 
 /** A root that is a global variable is recorded as the variable, so that `game = newGame()` is rewound too. */
 export function addRoot(rewind: Rewind, name: string, value: unknown, options: TrackOptions): void {
@@ -12,6 +12,8 @@ export function addRoot(rewind: Rewind, name: string, value: unknown, options: T
 /** Binds the page's global variables as they appear. */
 export class Globals {
   private readonly seen: Set<string>;
+  /** The global functions that are no roots. Any of them may yet be given a static field. */
+  private readonly functions = new Set<Variable>();
   private searchedWhen: DocumentReadyState | undefined;
 
   /** The names in `ignore` are left out, as variables and as keys. */
@@ -25,17 +27,26 @@ export class Globals {
 
   /** Searches the page's code while it loads. After that, new globals are looked for only among the window's keys. */
   bindNew(): void {
-    if (this.searchedWhen !== document.readyState) findVariables().forEach((variable) => this.bind(variable));
+    if (this.searchedWhen !== document.readyState) findVariables().forEach((variable) => this.consider(variable));
     this.searchedWhen = document.readyState;
     for (const name of windowNames()) {
       const variable = this.seen.has(name) ? undefined : findVariable(name);
-      if (variable && mayHoldState(variable)) this.bind(variable);
+      if (variable) this.consider(variable);
       this.seen.add(name);
     }
+    for (const variable of this.functions) if (hasStaticFields(variable.get())) this.bind(variable);
   }
 
-  private bind({ name, get, set }: Variable): void {
-    if (!this.seen.has(name) && !this.rootNames().includes(name)) this.rewind.bind(name, get, set, this.options);
-    this.seen.add(name);
+  private consider(variable: Variable): void {
+    if (this.seen.has(variable.name)) return;
+    this.seen.add(variable.name);
+    if (mayHoldState(variable)) this.bind(variable);
+    else if (typeof variable.get() === 'function') this.functions.add(variable);
+  }
+
+  private bind(variable: Variable): void {
+    const { name, get, set } = variable;
+    this.functions.delete(variable);
+    if (!this.rootNames().includes(name)) this.rewind.bind(name, get, set, this.options);
   }
 }

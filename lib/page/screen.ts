@@ -1,27 +1,26 @@
 import type { Recording, Rewind } from 'tickback';
+import { PAGE_ROOT } from '../base/page-root.js';
 import { CanvasReader, decode } from './pictures/screenshots.js';
 import { largestOf, ScreenshotOverlay } from './pictures/screenshot-overlay.js';
 import { ScreenshotStore } from './pictures/screenshot-store.js';
-import { PAGE_ROOT, type PageState } from './state.js';
-import type { Turns } from './turns.js';
+import type { PageState } from './state.js';
 
 /** Makes the page look like the frame that was restored: by the game's `draw`, or else from stored pictures. */
 export class Screen {
-  private readonly rewind: Rewind;
   private readonly store: ScreenshotStore | undefined;
   private readonly canvasReader = new CanvasReader();
   private readonly overlay = new ScreenshotOverlay();
-  private isStale = false;
+  /** Whether the state has been restored, and not yet drawn. */
+  isStale = false;
   /** The last `rewind.discarded` that was seen. A different one means that the history has been replaced. */
   private discarded: Recording | undefined;
 
   constructor(
+    private readonly rewind: Rewind,
     private readonly state: PageState,
-    private readonly turns: Turns,
     private readonly draw: (() => void) | undefined,
     maxPictureBytes: number,
   ) {
-    this.rewind = turns.rewind;
     this.store = maxPictureBytes > 0 ? new ScreenshotStore(maxPictureBytes) : undefined;
   }
 
@@ -51,7 +50,7 @@ export class Screen {
     if (!this.isStale) return this.overlay.follow();
     this.isStale = false;
     this.followHistory();
-    if (this.draw) return this.redraw(this.draw);
+    if (this.draw) return this.draw();
     const { frame } = this.rewind;
     const picture = this.store?.find(frame);
     if (picture) this.overlay.show(picture, picture.frame === frame);
@@ -79,14 +78,5 @@ export class Screen {
     this.discarded = discarded;
     const branches = history.series(`${PAGE_ROOT}.branch`);
     this.store.regroup((kept) => branches[kept.frame - history.first] === kept.branch);
-  }
-
-  private redraw(draw: () => void): void {
-    this.turns.isRedrawing = true;
-    try {
-      draw();
-    } finally {
-      this.turns.isRedrawing = false;
-    }
   }
 }

@@ -1,22 +1,5 @@
 import type { EventRecord } from './input/records.js';
-
-export { PAGE_ROOT } from '../base/page-root.js';
-/** A callback that is this deep in a chain of callbacks is part of a loop, and not a follow-up to an input. */
-export const LOOP_DEPTH = 2;
-
-export interface Pending {
-  callback: (...args: unknown[]) => unknown;
-  /** The length of the chain of callbacks that led to this one, each requesting the next. It stops counting at `LOOP_DEPTH`. */
-  depth: number;
-}
-
-export interface Timer extends Pending {
-  args: unknown[];
-  /** On the page's `performance.now`. */
-  due: number;
-  /** The period of an interval. */
-  every: number | undefined;
-}
+import type { Callbacks } from './turns/callbacks.js';
 
 export interface Listener {
   target: EventTarget;
@@ -29,16 +12,13 @@ export interface Listener {
 }
 
 /** What the browser would hold for the game. It is a root, so it is rewound, and recordings store these names. */
-export interface PageState {
+export interface PageState extends Callbacks {
   /** When the frame was made. */
   time: number;
   /** Distinguishes this frame from a discarded frame with the same number. `time` is too coarse for that. */
   branch: number;
   /** How many steps have run. */
   steps: number;
-  nextId: number;
-  timers: Map<number, Timer>;
-  animationFrames: Map<number, Pending>;
   listeners: Listener[];
   /** The keys and buttons that the game believes are down, each with the event that said so. */
   held: Map<string, EventRecord>;

@@ -34,7 +34,7 @@ export function windowNames(): string[] {
 }
 
 /**
- * The variables that may hold state. No object lists a script's top-level `let` and `const`, so they are found by
+ * The page's global variables. No object lists a script's top-level `let` and `const`, so they are found by
  * trying the words of the page's code: its inline scripts, its callbacks, and the functions that those name.
  */
 export function findVariables(): Variable[] {
@@ -45,7 +45,7 @@ export function findVariables(): Variable[] {
     const variable = findVariable(name);
     if (!variable) continue;
     for (const word of wordsOf(sourceOf(variable.get()))) names.add(word);
-    if (mayHoldState(variable)) found.push(variable);
+    found.push(variable);
   }
   return found;
 }
@@ -53,10 +53,20 @@ export function findVariables(): Variable[] {
 export function mayHoldState({ name, get, isConstant }: Variable): boolean {
   const value = get();
   // A variable that holds a function of another name is state, as in `scene = titleScreen`. A minified class is not.
-  if (typeof value === 'function') return !isConstant && value.name !== name && !/^[A-Z$]/.test(name);
+  if (typeof value === 'function')
+    return hasStaticFields(value) || (!isConstant && value.name !== name && !/^[A-Z$]/.test(name));
   if (typeof value !== 'object' || value === null) return !isConstant;
   const isScreen = /Canvas|RenderingContext/.test(Object.prototype.toString.call(value));
-  return !isScreen && value !== page.attachment?.turns.rewind;
+  return !isScreen && value !== page.attachment?.rewind;
+}
+
+/** As in `Game.instance = new Game()`. It runs no getter. */
+export function hasStaticFields(value: unknown): boolean {
+  if (typeof value !== 'function') return false;
+  return Object.keys(value).some((key) => {
+    const field = Object.getOwnPropertyDescriptor(value, key)!;
+    return 'value' in field && typeof field.value !== 'function';
+  });
 }
 
 function sourceOf(value: unknown): string {

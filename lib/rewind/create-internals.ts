@@ -1,6 +1,7 @@
 import { SHARING_VERSION } from '../base/shared.js';
 import type { BlindSpots } from '../blind-spots/blind-spots.js';
 import { conditionTrigger } from '../loop/breakpoints.js';
+import { runEarly } from '../loop/early-run.js';
 import type { FrameRunner } from '../loop/frame-runner.js';
 import type { LiveLoop } from '../loop/live-loop.js';
 import { replayTask } from '../replay/replay.js';
@@ -19,6 +20,7 @@ export function createInternals(runner: FrameRunner, { breakpoints }: LiveLoop, 
     version: SHARING_VERSION,
     history: recorder.history,
     nodes: new LiveNodes(timeline),
+    clock: runner.clock,
     breakpoints,
     blindSpots,
 
@@ -44,6 +46,7 @@ export function createInternals(runner: FrameRunner, { breakpoints }: LiveLoop, 
 
     createProbe: (skippedRoots) => new Probe(timeline, skippedRoots),
     storeOutsideWrites: () => recorder.advance('outside'),
+    runEarly: (log, action) => runEarly(runner, log, action),
 
     resume: () => resumeTask(timeline),
     undoResume: () => undoTask(timeline),

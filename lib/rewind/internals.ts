@@ -6,6 +6,7 @@ import type { BlindSpots } from '../blind-spots/blind-spots.js';
 import type { Cause, Finding } from '../blind-spots/causes.js';
 import type { Root } from '../capture/root.js';
 import type { Breakpoints, Label, ListedBreakpoint, Trigger } from '../loop/breakpoints.js';
+import type { EarlyLog } from '../loop/early-run.js';
 import type { FrameView, Source } from '../recording/frame-view.js';
 import type { History } from '../recording/recording.js';
 import type { Recording } from '../recording/types.js';
@@ -18,7 +19,7 @@ import type { FoundChange } from '../why/watch-target.js';
 import type { Write } from '../why/why.js';
 import type { Rewind } from './api.js';
 
-export type { Cause, Finding, FoundChange, Guard, ListedBreakpoint, LiveNodes, Probe, Trace, Trigger };
+export type { Cause, EarlyLog, Finding, FoundChange, Guard, ListedBreakpoint, LiveNodes, Probe, Trace, Trigger };
 
 export interface RewindStatus {
   readonly mode: 'live' | 'paused' | 'playing' | 'disposed';
@@ -39,6 +40,8 @@ export interface Internals {
   readonly version: number;
   readonly history: History;
   readonly nodes: LiveNodes;
+  /** `Date.now` and `performance.now` when the rewind's clock was 0. A load brings those of its file. */
+  readonly clock: { readonly dateOrigin: number; readonly performanceOrigin: number };
   readonly breakpoints: Pick<Breakpoints, 'add' | 'list' | 'remove' | 'onHit'>;
   readonly blindSpots: Readonly<Pick<BlindSpots, 'list' | 'addFinder' | 'resumedFrom'>>;
 
@@ -61,6 +64,8 @@ export interface Internals {
   createProbe(skippedRoots: readonly string[]): Probe;
   /** Stores a live game's writes since the last frame as outside writes, also those made after `beginUpdate`. */
   storeOutsideWrites(): void;
+  /** Runs game code ahead of the update that will store it, and again inside that update in a replay. */
+  runEarly<T>(log: EarlyLog, action: () => T): T;
 
   // Long work, in slices. The game may run between them, and a task that it overtakes throws `CANCELLED`.
 

@@ -22,6 +22,8 @@ test("the first release's recording of a page opens", () => {
 
 test('it loads into its game, replays, and plays on', async () => {
   const page = await openPage(browser, `<script>${read('game.js')}</script>`, { holdTime: true });
+  const warnings = [];
+  page.on('console', (message) => warnings.push(message.text()));
   await advance(page, 3);
   await page.evaluate((bytes) => rewind.load(Uint8Array.from(bytes)), [...FILE]);
   expect(await page.evaluate('world')).toEqual(readRecording(FILE).get('world'));
@@ -32,4 +34,5 @@ test('it loads into its game, replays, and plays on', async () => {
   await advance(page, 15);
   expect(await page.evaluate('[world.frames, world.echoes.map(([code]) => code)]')).toEqual([28, ['KeyA', 'KeyC']]);
   await expectReplayToMatch(page);
+  expect(warnings).toEqual([]);
 });

@@ -1,9 +1,5 @@
-import { page } from '../page.js';
+import { isRepeating, page } from '../page.js';
 import { hookAccessor, hookMethod, type Method } from './patch.js';
-
-export function isRepeating(): boolean {
-  return page.attachment?.turns.isRepeating ?? false;
-}
 
 /** A hook that calls `instead` in place of the real method during a replay or a redraw. */
 export function skippedInReplay(instead: (self: unknown) => unknown = (): void => undefined): (real: Method) => Method {

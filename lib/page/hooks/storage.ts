@@ -1,5 +1,5 @@
-import { page } from '../page.js';
-import { skippedInReplay, isRepeating } from './effects.js';
+import { isRepeating, page } from '../page.js';
+import { skippedInReplay } from './effects.js';
 import { hookAccessor, hookMethod } from './patch.js';
 
 const AREAS = ['localStorage', 'sessionStorage'];

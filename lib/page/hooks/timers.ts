@@ -1,10 +1,16 @@
 import { realNow } from '../../base/host.js';
-import { asTool, isToolRunning, page } from '../page.js';
-import { LOOP_DEPTH, type Pending, type Timer } from '../state.js';
-import { previous } from './patch.js';
-
-/** What browsers make of a shorter delay in a chain of timers. */
-const MIN_LOOP_DELAY = 4;
+import { asTool, isToolRunning, noteChange, page } from '../page.js';
+import {
+  call,
+  type Callback,
+  callTimer,
+  createPending,
+  createTimer,
+  isLoop,
+  type Pending,
+  type Timer,
+} from '../turns/callbacks.js';
+import { hookMethod, previous } from './patch.js';
 
 /** Callbacks that the browser schedules itself, before `attach` or in a pause, by the id that the page was given. */
 type NativeCallbacks<T> = Map<number, { pending: T; handle: number }>;
@@ -12,36 +18,36 @@ type NativeCallbacks<T> = Map<number, { pending: T; handle: number }>;
 const nativeTimers: NativeCallbacks<Timer> = new Map();
 const nativeFrames: NativeCallbacks<Pending> = new Map();
 
-export function hookTimers(): void {
-  Object.assign(window, {
-    setTimeout: (handler: TimerHandler, delay?: number, ...args: unknown[]) => setTimer(handler, delay, args, false),
-    setInterval: (handler: TimerHandler, delay?: number, ...args: unknown[]) => setTimer(handler, delay, args, true),
-    clearTimeout: clearTimer,
-    clearInterval: clearTimer,
-    requestAnimationFrame: requestFrame,
-    cancelAnimationFrame: (id: number) =>
-      cancel(id, page.state.animationFrames, nativeFrames, previous.cancelAnimationFrame),
-  });
-}
+/** What a microtask that a replay has left behind is given for a request. The recording has that callback already. */
+const NO_ID = 0;
 
-/** Runs a callback. Any callback that it requests gets the next `depth`. */
-export function callPending({ callback, depth }: Pending, args: unknown[]): void {
-  const outer = page.depth;
-  page.depth = Math.min(LOOP_DEPTH, depth + 1);
-  try {
-    callback.apply(window, args);
-  } finally {
-    page.depth = outer;
-  }
+export function hookTimers(): void {
+  for (const [name, repeats] of Object.entries({ setTimeout: false, setInterval: true }))
+    hookMethod(
+      window,
+      name,
+      () =>
+        (handler, delay, ...args) =>
+          setTimer(handler, delay, args, repeats),
+    );
+  for (const name of ['clearTimeout', 'clearInterval'])
+    hookMethod(window, name, () => (id) => cancel(id, page.state.timers, nativeTimers, previous.clearTimeout));
+  hookMethod(window, 'requestAnimationFrame', () => (callback) => requestFrame(callback as Callback));
+  hookMethod(
+    window,
+    'cancelAnimationFrame',
+    () => (id) => cancel(id, page.state.animationFrames, nativeFrames, previous.cancelAnimationFrame),
+  );
 }
 
 /** Takes over what the page asked for before `attach`, or during a pause. `now` is the page's time. */
 export function adoptTimers(now: number): void {
   if (nativeTimers.size + nativeFrames.size === 0) return;
   const { timers, animationFrames } = page.state;
+  const offset = now - realNow();
   for (const [id, { pending, handle }] of nativeTimers) {
     previous.clearTimeout(handle);
-    timers.set(id, { ...pending, due: now + Math.max(0, pending.due - realNow()) });
+    timers.set(id, { ...pending, due: pending.due + offset });
   }
   for (const [id, { pending, handle }] of nativeFrames) {
     previous.cancelAnimationFrame(handle);
@@ -49,54 +55,60 @@ export function adoptTimers(now: number): void {
   }
   nativeTimers.clear();
   nativeFrames.clear();
+  noteChange();
+  page.attachment?.scheduler.scheduleAll();
 }
 
 /** Gives the game's callbacks back to the browser, each with the time that it had left. */
 export function releaseTimers(now: number): void {
   const { timers, animationFrames } = page.state;
   adoptTimers(now);
-  for (const [id, timer] of timers) armTimer({ ...timer }, Math.max(0, timer.due - now), id);
-  for (const [id, pending] of animationFrames) armFrame(pending, id);
+  for (const [id, timer] of [...timers].sort(([, a], [, b]) => a.due - b.due))
+    setNativeTimer({ ...timer }, Math.max(0, timer.due - now), id);
+  for (const [id, pending] of animationFrames) requestNativeFrame(pending, id);
   timers.clear();
   animationFrames.clear();
 }
 
 /** A callback that is requested in a pause is left to the browser, since a `draw` may need an animation frame. */
 function isForGame(): boolean {
-  const turns = page.attachment?.turns;
-  return turns !== undefined && (turns.isRunning || !turns.rewind.paused);
+  const { attachment } = page;
+  return attachment !== undefined && (attachment.turns.isRunning || !attachment.rewind.paused);
 }
 
 /** A loop that starts in a pause, when a download ends for instance, belongs to the game and waits for the resume. */
-function mustWait({ depth }: Pending): boolean {
-  return depth === LOOP_DEPTH && page.attachment !== undefined;
+function mustWait(pending: Pending): boolean {
+  return isLoop(pending) && page.attachment !== undefined;
 }
 
-function setTimer(handler: TimerHandler, delay: unknown, args: unknown[], repeats: boolean): number {
-  const callback = (typeof handler === 'function' ? handler : () => (0, eval)(String(handler))) as Pending['callback'];
-  const asked = Math.max(0, Number(delay) | 0);
+function setTimer(handler: unknown, timeout: unknown, args: unknown[], repeats: boolean): number {
+  const callback = typeof handler === 'function' ? (handler as Callback) : scriptOf(`${handler}`);
+  const delay = Math.max(0, (timeout as number) | 0);
   if (isToolRunning())
-    return (repeats ? previous.setInterval : previous.setTimeout)(() => asTool(() => callback(...args)), asked);
+    return (repeats ? previous.setInterval : previous.setTimeout)(() => asTool(() => callback(...args)), delay);
+  if (page.isAfterReplay) return NO_ID;
+  if (repeats) page.subscriptions++;
+  if (!isForGame()) return setNativeTimer(createTimer(callback, delay, args, repeats, 0), delay);
 
-  const depth = repeats ? LOOP_DEPTH : page.depth;
-  const wait = depth === LOOP_DEPTH ? Math.max(MIN_LOOP_DELAY, asked) : asked;
-  const timer = { callback, depth, args, due: 0, every: repeats ? wait : undefined };
-  if (!isForGame()) return armTimer(timer, asked);
-  const { state, attachment } = page;
-  timer.due = attachment!.turns.start + wait;
-  state.timers.set(state.nextId, timer);
-  return state.nextId++;
+  const id = page.state.nextId++;
+  page.state.timers.set(id, createTimer(callback, delay, args, repeats, page.attachment!.turns.time));
+  changed(id);
+  return id;
 }
 
-function armTimer(timer: Timer, delay: number, knownId?: number): number {
+function scriptOf(source: string): Callback {
+  return () => (0, eval)(source);
+}
+
+function setNativeTimer(timer: Timer, delay: number, knownId?: number): number {
   const { every } = timer;
   const repeats = delay === every;
   const fire = (): void => {
     if (mustWait(timer)) return previous.clearTimeout(handle);
     if (every === undefined) nativeTimers.delete(id);
     else if (repeats) timer.due = realNow() + every;
-    else armTimer(timer, every, id);
-    callPending(timer, timer.args);
+    else setNativeTimer(timer, every, id);
+    callTimer(timer);
   };
   const handle = (repeats ? previous.setInterval : previous.setTimeout)(fire, delay);
   const id = knownId ?? handle;
@@ -105,30 +117,28 @@ function armTimer(timer: Timer, delay: number, knownId?: number): number {
   return id;
 }
 
-function requestFrame(callback: FrameRequestCallback): number {
-  // The browser has the right words for a callback that is no function.
+function requestFrame(callback: Callback): number {
+  // The browser throws the right error for a callback that is no function.
   if (typeof callback !== 'function') return previous.requestAnimationFrame(callback);
   if (isToolRunning()) return previous.requestAnimationFrame((time) => asTool(() => callback(time)));
-  const { state, depth } = page;
-  const pending = { callback: callback as Pending['callback'], depth };
-  if (!isForGame()) return armFrame(pending);
-  state.animationFrames.set(state.nextId, pending);
-  return state.nextId++;
+  if (page.isAfterReplay) return NO_ID;
+  if (!isForGame()) return requestNativeFrame(createPending(callback));
+
+  const id = page.state.nextId++;
+  page.state.animationFrames.set(id, createPending(callback));
+  changed(id);
+  return id;
 }
 
-function armFrame(pending: Pending, knownId?: number): number {
+function requestNativeFrame(pending: Pending, knownId?: number): number {
   const handle = previous.requestAnimationFrame((time) => {
     if (mustWait(pending)) return;
     nativeFrames.delete(id);
-    callPending(pending, [page.attachment?.turns.clock ?? time]);
+    call(pending, [page.attachment?.turns.time ?? time]);
   });
   const id = knownId ?? handle;
   nativeFrames.set(id, { pending, handle });
   return id;
-}
-
-function clearTimer(id: unknown): void {
-  cancel(id, page.state.timers, nativeTimers, previous.clearTimeout);
 }
 
 function cancel<T>(
@@ -137,7 +147,15 @@ function cancel<T>(
   native: NativeCallbacks<T>,
   stop: (handle: number) => void,
 ): void {
-  const id = Number(given) | 0;
-  if (!owned.delete(id)) stop(native.get(id)?.handle ?? id);
+  if (page.isAfterReplay) return;
+  const id = (given as number) | 0;
+  if (owned.delete(id)) changed(id);
+  else stop(native.get(id)?.handle ?? id);
   native.delete(id);
+}
+
+function changed(id: number): void {
+  const { rewind, scheduler } = page.attachment!;
+  noteChange();
+  if (!rewind.replaying) scheduler.callbackChanged(id);
 }

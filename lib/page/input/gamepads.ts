@@ -1,5 +1,5 @@
 import { hookMethod } from '../hooks/patch.js';
-import { page } from '../page.js';
+import { isRepeating, page } from '../page.js';
 import { copyGamepad } from './records.js';
 
 /** Gamepads are polled, so each poll is an input. */
@@ -9,7 +9,7 @@ export function hookGamepads(): void {
     const pads = Array.from(getGamepads.call(navigator) as ArrayLike<Gamepad | null>);
     if (!turns?.isRunning) return pads;
     const copies = turns.ask('gamepads', () => pads.map((pad) => pad && copyGamepad(pad)));
-    const rumbling = turns.isRepeating ? [] : pads;
+    const rumbling = isRepeating() ? [] : pads;
     return copies.map(
       (copy, index) => copy && { ...copy, vibrationActuator: rumbling[index]?.vibrationActuator ?? null },
     );

@@ -1,5 +1,5 @@
 import { hookAccessor, hookMethod, type Method, previous } from '../hooks/patch.js';
-import { isForTool, isToolRunning, page } from '../page.js';
+import { isForTool, isToolRunning, noteChange, page } from '../page.js';
 import type { Listener } from '../state.js';
 import { notePhysicallyHeld } from './held.js';
 import { INPUT_TYPES, isInput } from './records.js';
@@ -58,9 +58,9 @@ function wrapperOf(listener: Callback): EventListener {
     };
     const { attachment } = page;
     if (!attachment || !isInput(event) || isToolElement(this)) return listen();
-    const { turns, frames } = attachment;
-    if (turns.isRunning) return turns.runAt(undefined, listen);
-    return turns.rewind.paused || isForTool(event) ? undefined : frames.deliver(event, listen);
+    const { rewind, turns, frames } = attachment;
+    if (turns.isRunning) return frames.deliverInTurn(listen);
+    return rewind.paused || isForTool(event) ? undefined : frames.deliver(event, listen);
   };
   wrappers.set(listener, wrapper);
   originals.set(wrapper, listener);
@@ -98,6 +98,7 @@ function addListener(
 ): void {
   const target = this ?? window;
   const listener = callbackOf(type, given);
+  page.subscriptions++;
   if (!listener || isToolRunning()) return realListen.call(target, type, given, options);
   if (!isPermanent(target)) return realListen.call(target, type, wrapperOf(listener), options);
   const { once = false, passive, signal } = Object(options) as AddEventListenerOptions;
@@ -138,12 +139,16 @@ function find(target: EventTarget, type: string, listener?: Callback, phase?: Li
 }
 
 function remember(entry: Listener): void {
+  if (page.isAfterReplay) return;
+  noteChange();
   page.state.listeners.push(entry);
   applied.add(entry);
   apply(entry, true);
 }
 
 function forget(entry: Listener): void {
+  if (page.isAfterReplay) return;
+  noteChange();
   const { listeners } = page.state;
   listeners.splice(listeners.indexOf(entry), 1);
   applied.delete(entry);
@@ -183,6 +188,7 @@ function hookHandler(owner: object, type: string): void {
       if (old) forget(old);
       if (typeof handler !== 'function') return void set.call(target, handler);
       const listener = handler as EventListener;
+      page.subscriptions++;
       if (isPermanent(target)) remember({ target, type, listener, phase: 'handler', once: false, passive: undefined });
       else set.call(target, wrapperOf(listener));
     },

@@ -1,3 +1,4 @@
+import { PAGE_ROOT } from '../../base/page-root.js';
 import type { Task } from '../../base/task.js';
 import type { Layout } from '../../capture/classify/layout.js';
 import { sourceOf } from '../../capture/source/facts.js';
@@ -55,7 +56,9 @@ export function* exemptGainedFields(
       const verdict = judge.verdictOn(key, wider, sites);
       if (verdict === 'played') continue;
       if (verdict === 'kept') gained.add(key);
-      found[verdict].add(`${sites[0] ?? liveLayout.type.name}.${keyName(key)}`);
+      // The page adapter's own fields are no news to the user.
+      if (sites[0]?.split('.')[0] !== PAGE_ROOT)
+        found[verdict].add(`${sites[0] ?? liveLayout.type.name}.${keyName(key)}`);
     }
     if (gained.size > 0) layouts.exemptKeys(object, fileLayouts, gained);
   }

@@ -1,0 +1,57 @@
+import type { Internals, Probe } from '../../rewind/internals.js';
+import { PAGE_ROOT } from '../../base/page-root.js';
+
+/** How many objects the scans between turns may read in one animation frame: a few milliseconds. */
+const OBJECTS_PER_FRAME = 50_000;
+/** What a scan costs besides its objects, counted in objects. */
+const SCAN_OVERHEAD = 200;
+
+/** Tells whether the game's roots have changed between two points in time, with no frame being stored. */
+export class Changes {
+  private readonly probe: Probe;
+  private budget = OBJECTS_PER_FRAME;
+  /** Whether the probe holds the state as of the last `mark` or `any`. */
+  private isMarked = false;
+
+  constructor(internals: Internals) {
+    this.probe = internals.createProbe([PAGE_ROOT]);
+  }
+
+  /** Call it once in each animation frame. */
+  renewBudget(): void {
+    this.budget = OBJECTS_PER_FRAME;
+  }
+
+  /**
+   * Takes the state as it is now to compare with, if the budget allows or it `isNeeded`.
+   * Returns whether it may have changed since the last time.
+   */
+  mark(isNeeded: boolean): boolean {
+    const wasMarked = this.isMarked;
+    // The comparison that follows is paid for too.
+    const cost = 2 * (this.probe.size + SCAN_OVERHEAD);
+    this.isMarked = isNeeded || cost <= this.budget;
+    if (!this.isMarked) return true;
+    this.budget -= cost;
+    return this.probe.scan() || !wasMarked;
+  }
+
+  /** Whether the state is known to have changed since it was marked, or since this was last asked. */
+  any(): boolean {
+    return this.isMarked && this.probe.scan();
+  }
+
+  /** Puts back the state as it was marked. Returns whether it had changed. */
+  undo(): boolean {
+    return this.isMarked && this.probe.undo();
+  }
+
+  forget(): void {
+    this.isMarked = false;
+  }
+
+  dispose(): void {
+    this.forget();
+    this.probe.dispose();
+  }
+}
