@@ -36,7 +36,7 @@ export function hintFor(
       `The update writes to an answer of the input ${describe(written)}, which a replay has only as a copy: answer with an id or an index.`,
     );
   if (!recordsOutsideWrites) hints.push('With outsideWrites: false, a write made between two updates is not replayed.');
-  const doubts = feeder.branch.provenance.doubtsAt(feeder.view.frame);
+  const doubts = feeder.doubts();
   if (doubts.length > 0) hints.push(`The load could not check these. ${doubts.join(' ')}`);
   hints.push(UNTRACKED);
   const isRounding = differsInLastBits(divergence);

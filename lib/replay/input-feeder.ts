@@ -11,6 +11,7 @@ import { MovingView } from '../recording/frame-view.js';
 import { FIRST_NODE, Handle, Op } from '../store/format.js';
 import type { Node } from '../store/node-reader.js';
 import type { Branch } from '../timeline/branch.js';
+import { describeDoubts } from '../timeline/load/doubt.js';
 
 /** A damaged file can claim any number of arguments. */
 const MAX_ARGUMENTS = 2 ** 16;
@@ -22,6 +23,8 @@ export class InputFeeder {
   /** By handle: the live value that stands for a recorded node, and that node's id. */
   private liveObjects: unknown[] = [];
   private nodeIds: number[] = [];
+  /** The nodes with lower ids were made before the frame of `startAt` ended. */
+  private firstNewId = 0;
   private hasHooks = false;
   private answers = new Map<string, unknown[]>();
 
@@ -34,6 +37,7 @@ export class InputFeeder {
   startAt(frame: number): void {
     const { dictionary } = this.view.at(frame).cursor;
     this.liveObjects = this.branch.objects.valuesAt(dictionary, frame);
+    this.firstNewId = dictionary.nextId;
     this.nodeIds = this.liveObjects.map((_, handle) => dictionary.id(handle));
   }
 
@@ -121,6 +125,16 @@ export class InputFeeder {
     view.cursor.advance(patch);
     patch.apply();
     clock.draws += Number(view.note('draws')) - drawsBefore;
+  }
+
+  /** What a load could not check, and may have made this frame differ. An object that the re-run spawned is the game's own. */
+  doubts(): string[] {
+    const isInUse = ({ id, handle }: Node): boolean =>
+      id < this.firstNewId ||
+      (this.resolved.dictionary.id(handle) === id &&
+        this.nodeIds[handle] === id &&
+        this.liveObjects[handle] === this.originalOf(handle));
+    return describeDoubts(this.branch.provenance.doubtsAt(this.view.frame), isInUse);
   }
 
   private liveObjectOf(handle: number): unknown {

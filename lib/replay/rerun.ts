@@ -114,11 +114,10 @@ export class Rerun implements FrameTarget {
 
   /** Without a comparison, a run that has left the recording looks like a fix, though the load may be the cause. */
   private warnOfDoubts(): void {
-    const { view, branch } = this.feeder;
-    const doubts = branch.provenance.doubtsAt(view.frame);
-    const hasLeft = this.comparison.hasDiffered || view.note('error') !== undefined;
-    if (this.doubts.length > 0 || doubts.length === 0 || !hasLeft) return;
-    this.doubts = doubts;
+    const { view } = this.feeder;
+    if (this.doubts.length > 0 || (!this.comparison.hasDiffered && view.note('error') === undefined)) return;
+    const doubts = (this.doubts = this.feeder.doubts());
+    if (doubts.length === 0) return;
     const opening = `The replay leaves the recording in frame ${view.frame}. Changed code does that, but so can what the load could not check:`;
     warn([opening, ...doubts].join('\n  '));
   }

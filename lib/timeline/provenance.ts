@@ -1,13 +1,13 @@
 import { engineName } from '../base/engine.js';
 import type { EngineSpan, Origin, Setup } from '../recording/origin.js';
+import type { Doubt } from './load/doubt.js';
 import type { SetupLog } from './load/setup-log.js';
 
 /** What a branch remembers of the file that its early frames came from. */
 export interface LoadedFile {
   readonly last: number;
   readonly setup: Setup;
-  /** What the load could not check, a sentence for each kind. */
-  readonly doubts: readonly string[];
+  readonly doubts: readonly Doubt[];
 }
 
 /** Where a branch's frames came from: this game, or a file and then this game. */
@@ -52,7 +52,7 @@ export class Provenance {
   }
 
   /** What may make a re-run of this frame differ, though the code is the same. */
-  doubtsAt(frame: number): readonly string[] {
+  doubtsAt(frame: number): readonly Doubt[] {
     return this.file && frame <= this.file.last ? this.file.doubts : [];
   }
 }

@@ -5,6 +5,7 @@ import { sourceOf } from '../../capture/source/facts.js';
 import type { Form, Setup } from '../../recording/origin.js';
 import { Kind } from '../../store/format.js';
 import type { Settings } from '../settings.js';
+import type { Doubt } from './doubt.js';
 import type { FileLayouts } from './file-layouts.js';
 import { listOf } from './findings.js';
 import type { Matcher, WiderObject } from './matcher.js';
@@ -140,6 +141,7 @@ export function describeKept(kept: ReadonlySet<string>, firstFrame: number | und
   return `The game has fields that the recording never had: ${listOf(kept, MAX_LISTED)}. They keep their live values, and a seek within the recording leaves them alone.${doubt}`;
 }
 
-export function describeDeleted(undecided: ReadonlySet<string>): string {
-  return `${listOf(undecided)}: deleted, since the recording never had it. If the code has gained this field, set it after loading.`;
+export function doubtAboutDeleted(undecided: ReadonlySet<string>): Doubt {
+  const text = 'deleted, since the recording never had it. If the code has gained this field, set it after loading.';
+  return { text, places: [...undecided].map((path) => ({ path })) };
 }

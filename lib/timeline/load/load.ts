@@ -15,7 +15,7 @@ import { Provenance } from '../provenance.js';
 import type { Recorder } from '../recorder.js';
 import type { Timeline } from '../timeline.js';
 import { FileLayouts } from './file-layouts.js';
-import { describeDeleted, describeKept, exemptGainedFields, setupWithout } from './gained-fields.js';
+import { describeKept, doubtAboutDeleted, exemptGainedFields, setupWithout } from './gained-fields.js';
 import { LookAlikes } from './look-alikes.js';
 import { Matcher } from './matcher.js';
 import { Rebuilder } from './rebuilder.js';
@@ -61,7 +61,7 @@ function* importRecording(recorder: Recorder, source: Source, onFrame?: (frame: 
 
   const past = yield* pastOf(view, new Rebuilder(matcher.values, validator.lockedLate, maxBytes), maxBytes);
   const { kept, undecided } = yield* exemptGainedFields(matcher, layouts, settings, origin?.setup);
-  const doubts = [...lookAlikes.lines(), ...(undecided.size > 0 ? [describeDeleted(undecided)] : [])];
+  const doubts = [...lookAlikes.doubts(), doubtAboutDeleted(undecided)];
   const file = { last, setup: origin?.setup ?? setupWithout(setup.all, kept), doubts };
   const known = origin ?? { engines: [{ from: first }], firstPlayedId: matcher.firstPlayedId };
   const branch = yield* Branch.from(settings, { ...past, provenance: new Provenance(setup, known, last, file) });

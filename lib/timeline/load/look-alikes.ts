@@ -13,15 +13,16 @@ import { External, hasShape, Kind } from '../../store/format.js';
 import { Node } from '../../store/node-reader.js';
 import { isFrozen, isWritten } from './by-value.js';
 import { capturedBy } from './captured-variables.js';
+import { describeDoubts, type Doubt } from './doubt.js';
 import type { FileLayouts } from './file-layouts.js';
-import { Findings, listOf } from './findings.js';
+import { Findings } from './findings.js';
 import { type Holders, holdersIn } from './holders.js';
 import type { Matcher } from './matcher.js';
 
 const NAME_IT = 'in the names option of createRewind, in the game that records too';
 
 /** What may be wrong, and the remedy. A load warns of those that are `likely`. The others wait for a replay to differ. */
-const DOUBTS = {
+const REASONS = {
   closure: {
     isLikely: true,
     text: `matched by path, but may be a closure over other values than the recorded one. Keep its variables in fields, or if it is always the same, list it ${NAME_IT}.`,
@@ -54,11 +55,11 @@ const DOUBTS = {
   },
 } as const;
 
-type Doubt = keyof typeof DOUBTS;
+type Reason = keyof typeof REASONS;
 
 /** Notes where a load has matched, or rebuilt, what may only look like the recorded thing. */
 export class LookAlikes {
-  private readonly findings = new Findings<Doubt>();
+  private readonly findings = new Findings<Reason>();
   private readonly checked = new Set<unknown>();
   /** How many of the game's functions have each source, and how many of its opaque objects each class. */
   private readonly counts = new Map<string, number>();
@@ -107,19 +108,19 @@ export class LookAlikes {
 
   /** Warns of what is likely to be wrong. */
   warn(): void {
-    const lines = this.lines((doubt) => DOUBTS[doubt].isLikely);
+    const lines = describeDoubts(this.doubts((reason) => REASONS[reason].isLikely));
     if (lines.length > 0) warn(`This load may not be exact:${lines.map((line) => `\n  ${line}`).join('')}`);
   }
 
-  /** One line for each kind of doubt. */
-  lines(isWanted: (doubt: Doubt) => boolean = () => true): string[] {
-    return this.findings
-      .byCause()
-      .filter(([doubt]) => isWanted(doubt))
-      .map(([doubt, group]) => `${listOf(group.map(({ path }) => path))}: ${DOUBTS[doubt].text}`);
+  doubts(isWanted: (reason: Reason) => boolean = () => true): Doubt[] {
+    const groups = this.findings.byCause().filter(([reason]) => isWanted(reason));
+    return groups.map(([reason, group]) => ({
+      text: REASONS[reason].text,
+      places: group.map(({ path, node }) => ({ path, rebuilt: reason === 'copied' ? node : undefined })),
+    }));
   }
 
-  private doubtAbout(node: Node, value: unknown): Doubt | undefined {
+  private doubtAbout(node: Node, value: unknown): Reason | undefined {
     const { type, givenName, fingerprint } = this.matcher.file.external(node);
     const hasTwins = (each: unknown): boolean => (this.counts.get(likenessOf(each) ?? '') ?? 0) > 1;
     if (type === External.Opaque) return hasTwins(value) ? 'assets' : 'asset';
@@ -140,7 +141,7 @@ export class LookAlikes {
     return holdsValues || isAnonymous || hasTwins(value) ? 'closure' : 'function';
   }
 
-  private doubtAboutConstant(node: Node, { key, sameKeyCount }: Holders): Doubt | undefined {
+  private doubtAboutConstant(node: Node, { key, sameKeyCount }: Holders): Reason | undefined {
     const { file, values, liveHolders } = this.matcher;
     const fields = Array.from({ length: file.fieldCount(node) }, (_, index) => file.slotOf(node, index));
     // A list's member that has parts of its own is more likely an entity that stands still.
@@ -155,7 +156,7 @@ export class LookAlikes {
   }
 
   /** An adapter answers for its engine's objects. A closure in one of those may still be the game's own. */
-  private review(doubt: Doubt, { value, parent }: ValueRef): Doubt | undefined {
+  private review(doubt: Reason, { value, parent }: ValueRef): Reason | undefined {
     const { file, values } = this.matcher;
     const node = value as Node;
     const owner = (file.kind(node) === Kind.External ? parent?.value : node) as Node | undefined;

@@ -202,6 +202,24 @@ describe('a constant that is not frozen', () => {
     expect(warnings()).toContain('game.beasts.0.kind: looks like a shared constant');
   });
 
+  test.each([
+    ['the update, which a replay runs again', true, ''],
+    [
+      'other code, whose writes a replay copies',
+      false,
+      expect.stringContaining('game.pet: never changes, and was rebuilt'),
+    ],
+  ])('is in doubt only while a rebuilt one is in use, after it was brought in by %s', (_, isByUpdate, said) => {
+    const start = (step) =>
+      gameOf({ pet: null, x: 0 }, { tame: (game) => (game.pet = BEAR), run: (game) => (game.x += step) });
+    const tester = start(1);
+    tester.idle(1);
+    if (!isByUpdate) tester.game.pet = BEAR;
+    const { rewind } = transfer(tester, [isByUpdate ? 'tame' : 'idle', 'run', 'idle'], start(2));
+    rewind.replay({ compare: false });
+    expect(warnings()).toEqual(said);
+  });
+
   test('is named if it was rebuilt, and a test that compares it by identity passes for that reason', () => {
     const start = (kinds) =>
       gameOf(
