@@ -78,10 +78,12 @@ export class RemovalLog {
   /** Call it as the frame is stored. */
   take(frame: number): RemovedObjects | undefined {
     const { entries, hiddenBytes, largest } = this;
+    if (entries.length === 0 && this.bytes === 0) return undefined;
     const counted = Math.min(hiddenBytes, Math.floor(this.maxBytes * MAX_HIDDEN_SHARE));
     const bytes = this.bytes + counted + REMOVAL_BYTES;
     this.bytes = this.hiddenBytes = this.holderCount = 0;
     this.largest = undefined;
+    // A text that was freed has bytes, but no entry.
     if (entries.length === 0) return undefined;
     const uncounted = counted < hiddenBytes ? { ...largest!, bytes: hiddenBytes - counted } : undefined;
     return { frame, entries: entries.splice(0), bytes, uncounted };
