@@ -1,6 +1,7 @@
 // What a seek or a replay misses in a page, beyond what the rewind can find in the state.
 import type { Cause, Finding } from '../rewind/internals.js';
 import type { Step } from './frames/steps.js';
+import type { Callbacks } from './turns/callbacks.js';
 
 const ELEMENTS: Cause = {
   code: 'element',
@@ -19,6 +20,11 @@ const SKIPPED: Cause = {
   remedy:
     'Their writes were repeated as recorded, since they set the game up, or a promise or a download changed it in the middle of their frame.',
 };
+const ARGUMENTS: Cause = {
+  code: 'arguments',
+  what: 'Timers from a file, which does not hold the objects that were passed to them',
+  remedy: 'Pass a timer an id or an index in place of an object.',
+};
 
 /** Collects them as the game plays and replays. */
 export class PageBlindSpots {
@@ -28,7 +34,10 @@ export class PageBlindSpots {
   private readonly skippedFrames: number[] = [];
 
   /** `laterElements` names the elements that do not show the present frame. */
-  constructor(private readonly laterElements: () => string[]) {}
+  constructor(
+    private readonly callbacks: Callbacks,
+    private readonly laterElements: () => string[],
+  ) {}
 
   noteMicrotasks(after: string): void {
     this.beforeMicrotasks.add(after);
@@ -42,7 +51,12 @@ export class PageBlindSpots {
     const elements = new Map<string, number>();
     for (const name of this.laterElements()) elements.set(name, (elements.get(name) ?? 0) + 1);
     const skipped = this.skippedFrames.splice(0);
+    const timers = [...this.callbacks.timers.values()];
+    const withoutArguments = timers.filter(
+      ({ callback, args, plainArgs }) => !args && !plainArgs && callback.length > 0,
+    );
     return [
+      ...withoutArguments.map(({ callback }) => finding(ARGUMENTS, callback.name || 'a callback', 1)),
       ...Array.from(elements, ([name, count]) => finding(ELEMENTS, name, count)),
       ...Array.from(this.beforeMicrotasks, (after) => finding(MICROTASKS, `after ${after}`, 1)),
       ...(skipped.length > 0 ? [finding(SKIPPED, `first in frame ${skipped[0]}`, skipped.length)] : []),

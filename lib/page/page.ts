@@ -38,6 +38,8 @@ export const page: {
   outsideChanges: number;
   /** The frame after which start-up was over: a loop ran, or the game reacted to an input. */
   startedAfter: number;
+  /** The functions that were given to a timer or an animation frame during start-up. */
+  readonly startUpCallbacks: WeakSet<object>;
 } = {
   state: createState(),
   attachment: undefined,
@@ -48,6 +50,7 @@ export const page: {
   subscriptions: 0,
   outsideChanges: 0,
   startedAfter: Infinity,
+  startUpCallbacks: new WeakSet(),
 };
 
 /** Whether the code that is running belongs to a replay, so that it must ask nothing of the world outside. */

@@ -1,10 +1,17 @@
 import type { Rewind, TrackOptions } from 'tickback';
-import { findVariable, findVariables, hasStaticFields, mayHoldState, type Variable, windowNames } from './variables.js';
+import {
+  findVariable,
+  findVariables,
+  isDeclaredWithFields,
+  mayHoldState,
+  type Variable,
+  windowNames,
+} from './variables.js';
 
 /** A root that is a global variable is recorded as the variable, so that `game = newGame()` is rewound too. */
 export function addRoot(rewind: Rewind, name: string, value: unknown, options: TrackOptions): void {
   const variable = findVariable(name);
-  if (variable && !variable.isConstant && Object.is(variable.get(), value))
+  if (variable && !variable.isConstant && Object.is(variable.get(), value) && !isDeclaredWithFields(variable))
     rewind.bind(name, variable.get, variable.set, options);
   else rewind.track(name, value as object, options);
 }
@@ -34,7 +41,7 @@ export class Globals {
       if (variable) this.consider(variable);
       this.seen.add(name);
     }
-    for (const variable of this.functions) if (hasStaticFields(variable.get())) this.bind(variable);
+    for (const variable of this.functions) if (mayHoldState(variable)) this.bind(variable);
   }
 
   private consider(variable: Variable): void {
@@ -47,6 +54,8 @@ export class Globals {
   private bind(variable: Variable): void {
     const { name, get, set } = variable;
     this.functions.delete(variable);
-    if (!this.rootNames().includes(name)) this.rewind.bind(name, get, set, this.options);
+    if (this.rootNames().includes(name)) return;
+    if (isDeclaredWithFields(variable)) this.rewind.track(name, get() as object, this.options);
+    else this.rewind.bind(name, get, set, this.options);
   }
 }

@@ -31,7 +31,7 @@ export class PageSession implements Attachment {
   private readonly changes: Changes;
   private readonly screen: Screen;
   private readonly replayMicrotasks: ReplayMicrotasks;
-  private readonly blindSpots = new PageBlindSpots(() => this.laterElements());
+  private readonly blindSpots = new PageBlindSpots(page.state, () => this.laterElements());
   private globals: Globals | undefined;
   private removePanel: (() => void) | undefined;
 
@@ -46,7 +46,10 @@ export class PageSession implements Attachment {
     this.turns = runner.turns;
     this.changes = new Changes(internals);
     this.screen = new Screen(rewind, state, draw && ((): void => this.redraw(draw)), maxPictureBytes);
-    this.replayMicrotasks = new ReplayMicrotasks(this.changes, () => this.screen.restored());
+    this.replayMicrotasks = new ReplayMicrotasks(this.changes, () => {
+      this.screen.restored();
+      this.blindSpots.noteMicrotasks('a replayed callback');
+    });
     this.frames = new Frames(rewind, internals, state, runner, this.changes, {
       prepare: () => this.prepare(),
       replay: (runFrame, steps) => this.replay(runFrame, steps),

@@ -50,19 +50,27 @@ export function findVariables(): Variable[] {
   return found;
 }
 
-export function mayHoldState({ name, get, isConstant }: Variable): boolean {
-  const value = get();
-  // A variable that holds a function of another name is state, as in `scene = titleScreen`. A minified class is not.
-  if (typeof value === 'function')
-    return hasStaticFields(value) || (!isConstant && value.name !== name && !/^[A-Z$]/.test(name));
+export function mayHoldState(variable: Variable): boolean {
+  const { name, isConstant } = variable;
+  const value = variable.get();
+  if (typeof value === 'function') {
+    if (isDeclaredWithFields(variable)) return true;
+    // A variable that holds a function of another name is state, as in `scene = titleScreen`. A minified class is not.
+    return /^[A-Z]/.test(name) ? hasFields(value) : !isConstant && value.name !== name && !name.startsWith('$');
+  }
   if (typeof value !== 'object' || value === null) return !isConstant;
   const isScreen = /Canvas|RenderingContext/.test(Object.prototype.toString.call(value));
   return !isScreen && value !== page.attachment?.rewind;
 }
 
-/** As in `Game.instance = new Game()`. It runs no getter. */
-export function hasStaticFields(value: unknown): boolean {
-  if (typeof value !== 'function') return false;
+/** A class or a function with fields of its own, as in `Game.instance` or `spawn.count`, under its own name. */
+export function isDeclaredWithFields({ name, get }: Variable): boolean {
+  const value = get();
+  return typeof value === 'function' && value.name === name && hasFields(value);
+}
+
+/** It runs no getter. */
+function hasFields(value: object): boolean {
   return Object.keys(value).some((key) => {
     const field = Object.getOwnPropertyDescriptor(value, key)!;
     return 'value' in field && typeof field.value !== 'function';

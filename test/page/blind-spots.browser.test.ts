@@ -67,6 +67,7 @@ test('what a draw writes is undone, and an edit made before it is kept', async (
 test.each([
   ['a constructor', 'function Pond() {} Pond.shared = { fish: 0 };', ''],
   ['a constructor that is named as a root', 'function Pond() {} Pond.shared = { fish: 0 };', 'Pond'],
+  ['a plain function', 'function pond() {} pond.shared = { fish: 0 }; const Pond = { __proto__: pond };', ''],
   ['a class', 'class Pond { static shared = { fish: 0 } }', ''],
   ['a class in a constant, which gets its field later', 'const Pond = class {};', ''],
 ])('the static fields of %s are rewound', async (_, declaration, roots) => {

@@ -1,6 +1,9 @@
 // Runs code that depends on the order of the event loop in a bare page and in an attached one, and compares the results.
+import { bundleGlobal } from '../../scripts/global-bundle.js';
 import { useBrowser } from '../support/browser.js';
 import { dateChecks } from '../support/date-checks.js';
+import { useFirefox } from '../support/firefox.js';
+import { CHECKOUT } from '../support/processes.js';
 import { openPage, until } from './pages.js';
 
 const browser = useBrowser();
@@ -77,7 +80,10 @@ const SCENARIOS = {
   async 'time never runs backwards, and a timer is never early'(log) {
     const times = [];
     const note = () => (times.push(performance.now()), queueMicrotask(() => times.push(performance.now())));
-    for (let count = 0; count < 10; count++) (requestAnimationFrame(note), setTimeout(note, count * 3));
+    for (let count = 0; count < 10; count++) {
+      requestAnimationFrame(note);
+      setTimeout(note, count * 3);
+    }
     const start = performance.now();
     await Promise.all([sleep(40), frame()]);
     // Browsers round the clock.
@@ -181,4 +187,19 @@ test('timers run while there are no animation frames, and only deep nesting slow
   await until(page, 'hops >= 7');
   await page.evaluate('sleep(0)');
   expect(await page.evaluate('hops')).toBe(7);
+});
+
+describe('in Firefox', () => {
+  const firefox = useFirefox();
+
+  test('an attached page computes what a bare one does', async () => {
+    const open = (tag, script) =>
+      firefox.open({
+        'index.html': `<body><script src="tag.js"></script><script>${PRELUDE}; ${script}</script>`,
+        'tag.js': tag,
+      });
+    const expected = await (await open('', '')).evaluate('runAll()');
+    const page = await open(await bundleGlobal(CHECKOUT), `setInterval(() => game.laps++, 10); ${ATTACH}`);
+    expect(await page.evaluate('runAll()')).toEqual(expected);
+  });
 });

@@ -1,5 +1,6 @@
 // A replay is exact or says what it skipped, and leaves the live game sound.
 import { useBrowser } from '../support/browser.js';
+import { advance, advanceUntil } from '../support/held-time.js';
 import { expectReplayToMatch, letFramesPass, openGame, openPage, playFor, until } from './pages.js';
 
 const browser = useBrowser();
@@ -38,6 +39,15 @@ describe('start-up', () => {
       true,
     ]);
     expect(await page.evaluate(PENDING)).toEqual([1, 0]);
+  });
+
+  test('that ends after the loop has begun is not run again either, and the replay says so', async () => {
+    const game = `${LOOP} var isReady = false;
+      setTimeout(() => { document.body.removeChild(splash); isReady = true; }, 150);`;
+    const page = await openGame(browser, game, { body: '<p id="splash"></p>', holdTime: true });
+    await advanceUntil(page, 'isReady');
+    await advance(page, 2);
+    expect(await page.evaluate('rewind.replay()')).toMatchObject({ ok: true, unchecked: [{ cause: 'skipped' }] });
   });
 
   test('from a click is not run again either, and the replay says so', async () => {
@@ -182,4 +192,21 @@ test('a file replays in a page that started at another time, and its timers keep
   await playFor(second, 1);
   await second.evaluate((bytes) => rewind.load(Uint8Array.from(bytes)), await first.evaluate('[...rewind.save()]'));
   await expectReplayToMatch(second);
+});
+
+test('a load names the timers whose objects the file does not hold', async () => {
+  const game = `<script>var game = { laps: 0 };
+    function explode(bomb) {}
+    setInterval(function lap() { if (++game.laps === 2 && window.isArmed) setTimeout(explode, 1e6, game); }, 16);
+    const rewind = Tickback.attach({ game }, { panel: false, names: { explode } });</script>`;
+  const [first, second] = [
+    await openPage(browser, `<script>isArmed = true</script>${game}`),
+    await openPage(browser, game),
+  ];
+  await until(first, `rewind.history.last > 0 && rewind.history.get('game.laps') > 2`);
+  await playFor(second, 1);
+  await second.evaluate((bytes) => rewind.load(Uint8Array.from(bytes)), await first.evaluate('[...rewind.save()]'));
+  expect(await second.evaluate('rewind.replay({ from: rewind.frame }).unchecked')).toMatchObject([
+    { cause: 'arguments', paths: ['explode'] },
+  ]);
 });

@@ -1,4 +1,4 @@
-import { hasStarted, page } from '../page.js';
+import { page } from '../page.js';
 import type { PageState } from '../state.js';
 
 /**
@@ -9,17 +9,20 @@ export class SetUpCheck {
   private readonly canvases = count('canvas');
   private readonly subscriptions = page.subscriptions;
   private readonly nextId: number;
-  /** Undefined once the game has started. */
+  /** Undefined for a turn that is no part of start-up. */
   private readonly elements: number | undefined;
 
-  constructor(private readonly state: PageState) {
+  constructor(
+    private readonly state: PageState,
+    isInStartUp = false,
+  ) {
     this.nextId = state.nextId;
-    this.elements = hasStarted() ? undefined : count('*');
+    this.elements = isInStartUp ? count('*') : undefined;
   }
 
-  /** Before the game had started, the turn added an element or a listener, or started an interval. */
+  /** As a part of start-up, the turn added or removed an element, added a listener, or started an interval. */
   get isStartUp(): boolean {
-    return this.elements !== undefined && (page.subscriptions > this.subscriptions || count('*') > this.elements);
+    return this.elements !== undefined && (page.subscriptions > this.subscriptions || count('*') !== this.elements);
   }
 
   get addedCanvas(): boolean {

@@ -1,5 +1,5 @@
 import { realNow } from '../../base/host.js';
-import { asTool, isToolRunning, noteChange, page } from '../page.js';
+import { asTool, hasStarted, isToolRunning, noteChange, page } from '../page.js';
 import {
   call,
   type Callback,
@@ -87,6 +87,7 @@ function setTimer(handler: unknown, timeout: unknown, args: unknown[], repeats: 
   if (isToolRunning())
     return (repeats ? previous.setInterval : previous.setTimeout)(() => asTool(() => callback(...args)), delay);
   if (page.isAfterReplay) return NO_ID;
+  if (!hasStarted()) page.startUpCallbacks.add(callback);
   if (repeats) page.subscriptions++;
   if (!isForGame()) return setNativeTimer(createTimer(callback, delay, args, repeats, 0), delay);
 
@@ -122,6 +123,7 @@ function requestFrame(callback: Callback): number {
   if (typeof callback !== 'function') return previous.requestAnimationFrame(callback);
   if (isToolRunning()) return previous.requestAnimationFrame((time) => asTool(() => callback(time)));
   if (page.isAfterReplay) return NO_ID;
+  if (!hasStarted()) page.startUpCallbacks.add(callback);
   if (!isForGame()) return requestNativeFrame(createPending(callback));
 
   const id = page.state.nextId++;

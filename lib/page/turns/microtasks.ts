@@ -11,7 +11,12 @@ const { queueMicrotask } = globalThis;
 export function inEachRound(mark: (isLast: boolean) => boolean | void): void {
   let round = 0;
   queueMicrotask(function next(): void {
-    if (mark(++round === ROUNDS) !== false && round < ROUNDS) queueMicrotask(next);
+    let goesOn = ++round < ROUNDS;
+    try {
+      if (mark(!goesOn) === false) goesOn = false;
+    } finally {
+      if (goesOn) queueMicrotask(next);
+    }
   });
 }
 
