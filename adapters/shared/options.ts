@@ -7,10 +7,11 @@ type Callback = (...args: unknown[]) => unknown;
 
 /** How an engine's state is read is up to its adapter. */
 const ADAPTERS_OWN = ['trackedOnly', 'copy', 'immutable'];
+const CALLBACKS = ['ignore', 'opaque', 'claims', 'harmless', 'afterRestore'];
 
 /**
  * Adds the game's options to the adapter's own. A test such as `ignore` holds if either side's does, and the game's
- * `afterRestore` runs second. A malformed option is passed on as it is, for `track` or `bind` to refuse.
+ * `afterRestore` runs second. An unknown option is passed on, for `track` or `bind` to refuse.
  */
 export function mergeOptions<Own extends TrackOptions | BindOptions>(
   adapter: string,
@@ -27,6 +28,10 @@ export function mergeOptions<Own extends TrackOptions | BindOptions>(
     if (value === undefined) continue;
     if (ADAPTERS_OWN.includes(name))
       throw new TickbackError('BAD_OPTION', `${adapter} has no option "${name}". Leave it out.`);
+    if (CALLBACKS.includes(name) && !isCallback(name === 'ignore' ? asTest(value) : value)) {
+      const expected = name === 'ignore' ? 'a list of keys or a function' : 'a function';
+      throw new TickbackError('BAD_OPTION', `The option ${name} of ${adapter} must be ${expected}.`);
+    }
     merged[name] = name === 'ignore' ? mergeIgnores(merged[name], value) : merge(name, merged[name], value);
   }
   return merged as Own & RootOptions;

@@ -39,7 +39,9 @@ export function checkVersion(rewind: Rewind, range: VersionRange, { version, mis
     warnOnce(rewind, `${adapter} is tested with ${tested}, and may not restore all of ${found}. Check with replay().`);
 }
 
-export function warnOnce(rewind: Rewind, message: string): void {
+/** Does nothing if there is no message. */
+export function warnOnce(rewind: Rewind, message: string | undefined): void {
+  if (message === undefined) return;
   const given = warnings.get(rewind) ?? new Set();
   if (!given.has(message)) console.warn(`tickback: ${message}`);
   warnings.set(rewind, given.add(message));

@@ -2,12 +2,14 @@ import * as THREE from 'three';
 import { createRewind } from 'tickback';
 import { trackThree } from 'tickback/adapters/three';
 
-function setUp(options = {}) {
+afterEach(() => jest.restoreAllMocks());
+
+function setUp(options = {}, rootOptions?) {
   const rewind = createRewind(options);
   const scene = new THREE.Scene();
   const mesh = new THREE.Mesh(new THREE.BoxGeometry(), new THREE.MeshBasicMaterial());
   scene.add(mesh);
-  return { rewind, scene, mesh, untrack: trackThree(rewind, 'scene', scene) };
+  return { rewind, scene, mesh, untrack: trackThree(rewind, 'scene', scene, rootOptions) };
 }
 
 test('a seek brings back Euler angles bit for bit, and world matrices that fit them', () => {
@@ -36,6 +38,32 @@ test('what drawing writes is not recorded, and a version only rises', () => {
   expect(rewind.history.diff(0, 1)).toEqual([]);
   rewind.seek(0);
   expect(mesh.material.version).toBeGreaterThan(1);
+});
+
+test('a matrix is recorded if it is set by hand from before the first frame', () => {
+  const { rewind, mesh } = setUp();
+  mesh.matrixAutoUpdate = false;
+  for (const x of [3, 4]) {
+    mesh.matrix.setPosition(x, 0, 0);
+    rewind.record();
+  }
+  rewind.seek(0);
+  expect(mesh.matrixWorld.elements[12]).toBe(3);
+});
+
+test("three's own hidden state gets no warning, and the game's does", () => {
+  const warn = jest.spyOn(console, 'warn').mockImplementation(() => {});
+  class Orc extends THREE.Mesh {
+    #hp = 3;
+    hit = () => this.#hp--;
+  }
+  const { rewind, scene } = setUp();
+  scene.add(new THREE.Sprite(), new THREE.Points(), new THREE.ArrowHelper(), new THREE.PointLight(), new Orc());
+  rewind.record();
+  rewind.seek(0);
+  expect(warn.mock.calls.flat().flatMap((text) => text.match(/^- .*/gm))).toEqual([
+    expect.stringContaining('(1): Orc.#hp'),
+  ]);
 });
 
 test('an object that has since been frozen in place is put back', () => {
@@ -74,6 +102,45 @@ test('with patchGlobals, a spawned object with a mixer of its own replays', () =
   expect(scene.children.map(({ position }) => position.y)).toEqual([0, 2, 1]);
 });
 
+test("it takes a root's options", () => {
+  const afterRestore = jest.fn();
+  const { rewind, mesh } = setUp({}, { ignore: ['userData'], afterRestore });
+  rewind.record();
+  mesh.userData.hp = mesh.position.x = 5;
+  rewind.record();
+  rewind.seek(0);
+  expect([mesh.userData.hp, mesh.position.x, afterRestore.mock.calls.length]).toEqual([5, 0, 1]);
+});
+
+test.each([
+  [/position attribute of the Mesh "hero"/, (mesh) => mesh.geometry.translate(1, 0, 0)],
+  [/pixels of the texture/, (mesh) => (mesh.material.map.needsUpdate = true)],
+  [/matrix of the Mesh "hero"/, (mesh) => Object.assign(mesh, { matrixAutoUpdate: false }).matrix.setPosition(1, 0, 0)],
+])('a change that is not rewound gets one warning: %s', (warning, change) => {
+  const warn = jest.spyOn(console, 'warn').mockImplementation(() => {});
+  const { rewind, mesh } = setUp();
+  mesh.name = 'hero';
+  mesh.material.map = new THREE.CanvasTexture({} as HTMLCanvasElement);
+  const tick = rewind.loop(() => mesh.position.y++);
+  tick();
+  rewind.seek(0);
+  rewind.resume();
+  expect(warn).not.toHaveBeenCalled();
+
+  change(mesh);
+  tick();
+  for (const frame of [0, 1]) rewind.seek(frame);
+  expect(warn.mock.calls).toEqual([[expect.stringMatching(warning)]]);
+});
+
+test('a version outside the range is tried with one warning', () => {
+  const warn = jest.spyOn(console, 'warn').mockImplementation(() => {});
+  Object.assign(globalThis, { __THREE__: '149' });
+  setUp();
+  Reflect.deleteProperty(globalThis, '__THREE__');
+  expect(warn.mock.calls).toEqual([[expect.stringMatching(/0\.150 to 0\.188, .* three 0\.149/)]]);
+});
+
 test('untracking frees the name', () => {
   const { rewind, scene, untrack } = setUp();
   untrack();
@@ -85,5 +152,6 @@ test('it says what is wrong with its argument', () => {
     expect(() => trackThree(createRewind(), 'scene', wrong as object)).toThrow(/a Scene, or an object such as/);
   const scene = new THREE.Scene();
   Reflect.deleteProperty(scene.quaternion, '_w');
-  expect(() => trackThree(createRewind(), 'scene', scene)).toThrow(/tested version: three 0\.188/);
+  expect(() => trackThree(createRewind(), 'scene', scene)).toThrow(/tested version: three 0\.150 to 0\.188/);
+  expect(() => trackThree(createRewind({ enabled: false }), 'scene', scene)).not.toThrow();
 });
