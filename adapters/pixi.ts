@@ -1,25 +1,61 @@
-import type { Rewind } from 'tickback';
-import { createRefresh, type PixiContainer, withDescendants } from './pixi/refresh.js';
-import { isCache, isContainer, isPixis, isResource } from './pixi/rules.js';
-import { has, unsupportedVersion, wrongArgument } from './shared/checks.js';
+import type { Rewind, TrackOptions } from 'tickback';
+import type { Container } from './pixi/types.js';
+import { describeUnrestored, noteSettings } from './pixi/unrecorded.js';
+import { isPixi7, rulesForPixi7 } from './pixi/v7/index.js';
+import { isPixi8, rulesForPixi8 } from './pixi/v8/index.js';
+import type { Fields } from './shared/caches.js';
+import { has, wrongArgument } from './shared/checks.js';
+import { isOneOf } from './shared/classes.js';
+import { forgetIfUnrecorded } from './shared/first-sight.js';
+import { mergeOptions, type RootOptions } from './shared/options.js';
+import { checkVersion, isRecording, type VersionRange, warnOnce } from './shared/versions.js';
 
-const PRIVATE_COUNTERS = ['_updateFlags', '_didContainerChangeTick', '_didViewChangeTick'];
+const VERSIONS: VersionRange = { adapter: 'trackPixi', engine: 'pixi.js', oldest: '7.4', newest: '8' };
 
 /** Rewinds a Pixi stage, or any container, with all that is in it. Returns a function that untracks it. */
-export function trackPixi(rewind: Rewind, name: string, stage: object): () => void {
-  if (!has(stage, 'function', 'addChild', 'getBounds') || !has(stage, 'object', 'position'))
+export function trackPixi(rewind: Rewind, name: string, stage: object, options?: RootOptions): () => void {
+  if (!isLiveContainer(stage))
     throw wrongArgument('trackPixi', 'a Container that has not been destroyed, such as app.stage');
-  if (!isContainer(stage) || !has(stage, 'number', ...PRIVATE_COUNTERS))
-    throw unsupportedVersion('trackPixi', "a Container's render group and change counters", 'pixi.js 8.23');
+  if (!isRecording(rewind)) return (): void => {};
+  const rulesFor = isPixi8(stage) ? rulesForPixi8 : isPixi7(stage) ? rulesForPixi7 : undefined;
+  checkVersion(rewind, VERSIONS, { version: versionOf(stage), missing: !rulesFor && "a Container's change counters" });
 
-  const refresh = createRefresh(stage as PixiContainer);
-  rewind.track(name, stage, { ignore: isCache, opaque: isResource, claims: isPixis, afterRestore: refresh });
+  const rules = rulesFor!(stage);
+  const own: TrackOptions = {
+    ignore: rules.isCache,
+    opaque(value) {
+      forgetIfUnrecorded(rewind, value);
+      noteSettings(value as Fields);
+      return rules.isResource(value);
+    },
+    claims: rules.isPixis,
+    harmless: (holder) => isOneOf(holder, rules.harmlessClasses),
+    afterRestore(objects) {
+      rules.refresh(objects);
+      for (const value of objects) warnOnce(rewind, describeUnrestored(value as Fields));
+    },
+  };
+  rewind.track(name, stage, mergeOptions('trackPixi', own, options));
   // A replay makes the writes from between two updates without their setters, so getBounds() would be stale.
   const removeHook = rewind.beforeUpdate(() => {
-    if (rewind.replaying) refresh(withDescendants(stage as PixiContainer));
+    if (rewind.replaying) rules.standInForRender(withDescendants(stage));
   });
   return (): void => {
     rewind.untrack(name);
     removeHook();
   };
+}
+
+function isLiveContainer(value: object): value is Container {
+  return has(value, 'function', 'addChild', 'getBounds') && !Reflect.get(value, 'destroyed');
+}
+
+/** Only Pixi from a script tag tells its version, since no container leads to the module that has it. */
+function versionOf(stage: Container): string | undefined {
+  const PIXI = Reflect.get(globalThis, 'PIXI') as { VERSION?: string; Container?: new () => object } | undefined;
+  return PIXI?.Container && stage instanceof PIXI.Container ? PIXI.VERSION : undefined;
+}
+
+function withDescendants(container: Container): Container[] {
+  return [container, ...container.children.flatMap(withDescendants)];
 }

@@ -1,12 +1,14 @@
 import './with-navigator.js';
-import { Container, Graphics, Sprite, Texture } from 'pixi.js';
+import { AnimatedSprite, Container, Graphics, Sprite, Texture } from 'pixi.js';
 import { createRewind } from 'tickback';
 import { trackPixi } from 'tickback/adapters/pixi';
 
-function setUp() {
+afterEach(() => jest.restoreAllMocks());
+
+function setUp(options?) {
   const rewind = createRewind();
   const stage = new Container({ isRenderGroup: true });
-  return { rewind, stage, untrack: trackPixi(rewind, 'stage', stage) };
+  return { rewind, stage, untrack: trackPixi(rewind, 'stage', stage, options) };
 }
 
 test('a destroyed sprite comes back as the same object, with its listeners and its bounds', () => {
@@ -66,6 +68,45 @@ test('a mask that a rewind gave back is not handed to the next container', () =>
   expect(first.mask).toBe(firstMask);
 });
 
+test("it takes a root's options", () => {
+  const afterRestore = jest.fn();
+  const { rewind, stage } = setUp({ ignore: ['label'], afterRestore });
+  rewind.record();
+  Object.assign(stage, { label: 'later', x: 5 });
+  rewind.record();
+  rewind.seek(0);
+  expect([stage.label, stage.x, afterRestore.mock.calls.length]).toEqual(['later', 0, 1]);
+});
+
+test('a seek warns of a destroyed texture and of a sprite on the shared ticker', () => {
+  const warn = jest.spyOn(console, 'warn').mockImplementation(() => {});
+  const { rewind, stage } = setUp();
+  const walker = stage.addChild(new AnimatedSprite([Texture.WHITE]));
+  const sprite = stage.addChild(new Sprite(new Texture()));
+  rewind.record();
+  rewind.seek(0);
+  expect(warn).not.toHaveBeenCalled();
+
+  rewind.resume();
+  Object.assign(globalThis, { requestAnimationFrame: () => 1, cancelAnimationFrame: () => {} });
+  walker.play();
+  rewind.record();
+  sprite.destroy({ texture: true });
+  rewind.record();
+  rewind.seek(1);
+  expect(warn.mock.calls.flat()).toEqual([/autoUpdate/, /texture: true/].map((text) => expect.stringMatching(text)));
+});
+
+test("the game's own hidden state gets a warning", () => {
+  const warn = jest.spyOn(console, 'warn').mockImplementation(() => {});
+  const { rewind, stage } = setUp();
+  let taps = 0;
+  stage.on('pointertap', () => (stage.x = ++taps));
+  rewind.record();
+  rewind.seek(0);
+  expect(warn.mock.calls).toEqual([[expect.stringContaining('(1): taps at stage._events')]]);
+});
+
 test('untracking frees the name', () => {
   const { rewind, stage, untrack } = setUp();
   untrack();
@@ -78,6 +119,7 @@ test('it says what is wrong with its argument', () => {
   for (const wrong of [undefined, { stage: new Container() }, destroyed])
     expect(() => trackPixi(createRewind(), 'stage', wrong as object)).toThrow(/such as app\.stage/);
   const stage = new Container();
-  Reflect.deleteProperty(stage, '_didViewChangeTick');
-  expect(() => trackPixi(createRewind(), 'stage', stage)).toThrow(/tested version: pixi\.js 8\.23/);
+  Reflect.deleteProperty(stage, '_updateFlags');
+  expect(() => trackPixi(createRewind(), 'stage', stage)).toThrow(/tested version: pixi\.js 7\.4 to 8/);
+  expect(() => trackPixi(createRewind({ enabled: false }), 'stage', stage)()).not.toThrow();
 });

@@ -1,29 +1,46 @@
-import { hasKeys, ignoring } from '../shared/caches.js';
+import { hasKeys, ignoring } from '../../shared/caches.js';
 
-export const isContainer = (value: object): boolean => hasKeys(value, 'parentRenderGroup', 'relativeGroupTransform');
+export const isContainer = (value: object): boolean => hasKeys(value, 'renderGroup', 'relativeGroupTransform');
 export const isGraphicsContext = (value: object): boolean => hasKeys(value, 'instructions', '_activePath');
 export const isGraphicsPath = (value: object): boolean => hasKeys(value, 'instructions', 'shapePath');
 export const isTextStyle = (value: object): boolean => hasKeys(value, 'styleKey', '_fontFamily');
-const isMaskEffect = (value: object): boolean => hasKeys(value, 'pipe', 'mask', 'init', 'reset');
+export const isPooledEffect = (value: object): boolean =>
+  hasKeys(value, 'pipe', 'priority') && ('mask' in value || 'filters' in value);
 
-const RENDER_GROUPS = ['renderGroup', 'parentRenderGroup', 'relativeRenderGroupDepth', 'isSimple', 'updateTick'];
+const RENDER_GROUPS = [
+  'renderGroup',
+  'parentRenderGroup',
+  'isRenderGroupRoot',
+  'relativeRenderGroupDepth',
+  'isSimple',
+  'updateTick',
+];
 const TRANSFORMS = ['localTransform', 'relativeGroupTransform', 'groupTransform', '_worldTransform'];
 const INHERITED = ['groupAlpha', 'groupColor', 'groupColorAlpha', 'groupBlendMode', 'globalDisplayStatus'];
-const DIRTY_FLAGS = ['_updateFlags', 'didChange', 'didViewUpdate', '_didTextUpdate', '_childrenDirty'];
-const COUNTERS = ['_didContainerChangeTick', '_didViewChangeTick', '_didLocalTransformChangeId'];
-const BOUNDS = ['_bounds', '_boundsDirty', '_visualBounds', '_localBoundsCacheData'];
+const DIRTY_FLAGS = ['_updateFlags', 'didChange', 'didViewUpdate', '_childrenDirty'];
+const VIEW_FLAGS = ['_didTextUpdate', '_didSpriteUpdate', '_didTilingSpriteUpdate', '_didGraphicsUpdate'];
+const COUNTERS = ['_didChangeId', '_didContainerChangeTick', '_didViewChangeTick', '_didLocalTransformChangeId'];
+const BOUNDS = [
+  '_bounds',
+  '_boundsDirty',
+  '_visualBounds',
+  '_sourceBounds',
+  '_sourceBoundsDirty',
+  '_localBoundsCacheData',
+];
 const GPU = ['uid', '_gpuData', '_gcLastUsed', '_lastUsed'];
 /** A style or a context is often shared, and so has listeners from before the history first reaches it. */
 const LISTENERS = ['_events', '_eventsCount'];
 
 /** What the renderer derives from the rest. A refresh has it derived again. */
 export const isCache = ignoring([
-  [isContainer, [...RENDER_GROUPS, ...TRANSFORMS, ...INHERITED, ...DIRTY_FLAGS, ...COUNTERS, ...BOUNDS, ...GPU]],
+  [isContainer, [...RENDER_GROUPS, ...TRANSFORMS, ...INHERITED, ...BOUNDS, ...GPU]],
+  [isContainer, [...DIRTY_FLAGS, ...VIEW_FLAGS, ...COUNTERS]],
   [isGraphicsContext, [...GPU, ...BOUNDS, ...LISTENERS, 'dirty']],
   [isGraphicsPath, ['uid', '_dirty', '_shapePath']],
   // Text is measured and drawn once for each uid and tick, so a tick must never be used twice.
-  [isTextStyle, ['uid', '_tick', '_cachedFontString', ...LISTENERS]],
-  [isMaskEffect, ['constructor']],
+  [isTextStyle, ['uid', '_tick', '_styleKey', '_cachedFontString', ...LISTENERS]],
+  [isPooledEffect, ['constructor']],
 ]);
 
 /** Keys that tell each kind of object which belongs to the renderer, or holds something on the GPU. */
@@ -36,25 +53,14 @@ const RESOURCES = [
   ['renderPipes', 'runners'],
   ['instructionSet', 'childrenToUpdate'],
   ['items', '_onUnload'],
+  ['_managedRenderables'],
   ['deltaMS', 'addOnce'],
 ];
 
 export function isResource(value: object): boolean {
-  if (isMaskEffect(value)) keepOutOfPool(value);
   return RESOURCES.some((keys) => hasKeys(value, ...keys));
 }
 
-/** Whether an object needs these rules, wherever the game keeps it. */
 export function isPixis(value: object): boolean {
   return [isContainer, isGraphicsContext, isGraphicsPath, isTextStyle, isResource].some((isKind) => isKind(value));
-}
-
-/**
- * Pixi pools a removed mask's effect by its `constructor`, and would hand it to another container after a rewind had
- * given it back to the first. Under this one it goes to a pool that nothing draws from.
- */
-class RecordedMask {}
-
-function keepOutOfPool(effect: object): void {
-  Object.defineProperty(effect, 'constructor', { value: RecordedMask, configurable: true });
 }

@@ -2,7 +2,7 @@ interface Listener {
   context: unknown;
 }
 
-export interface Emitter {
+interface Emitter {
   _events?: Record<string, Listener | Listener[] | undefined>;
   on(event: string, listener: unknown, context: object): unknown;
 }
@@ -13,7 +13,7 @@ export function listenAgain(views: readonly object[], key: string, event: string
   const listening = new Map<Emitter, Set<unknown>>();
   for (const view of views) {
     const emitter = Reflect.get(view, key) as Emitter | null | undefined;
-    if (!emitter?._events) continue;
+    if (!emitter?._events || !(method in view)) continue;
     if (!listening.has(emitter))
       listening.set(emitter, new Set([emitter._events[event] ?? []].flat().map(({ context }) => context)));
     if (!listening.get(emitter)!.has(view)) emitter.on(event, Reflect.get(view, method), view);

@@ -1,0 +1,21 @@
+import type { ClassMethods } from '../shared/classes.js';
+
+/** What both Pixi 7 and Pixi 8 call a Container. */
+export interface Container {
+  children: Container[];
+  getBounds(): object;
+}
+
+/** How to rewind one major version of Pixi. Pixi 8 is a rewrite, so the two share no private parts. */
+export interface PixiRules {
+  readonly isCache: (owner: object, key: PropertyKey) => boolean;
+  readonly isResource: (value: object) => boolean;
+  /** Whether an object needs these rules, wherever the game keeps it. */
+  readonly isPixis: (value: object) => boolean;
+  /** Pixi's classes whose code writes to variables that no game depends on, such as a counter of ids. */
+  readonly harmlessClasses: readonly ClassMethods[];
+  /** Has Pixi derive again all that it keeps about some restored objects. */
+  readonly refresh: (objects: Iterable<object>) => void;
+  /** Leaves these containers as ready to be measured as a render would. */
+  readonly standInForRender: (containers: readonly Container[]) => void;
+}

@@ -1,0 +1,28 @@
+import { partsOf } from '../parts.js';
+import type { Container, PixiRules } from '../types.js';
+import { createRefresh } from './refresh.js';
+import { isCache, isDisplayObject, isPixis, isResource } from './rules.js';
+
+export function isPixi7(stage: object): boolean {
+  return isDisplayObject(stage) && 'defaultSortableChildren' in stage.constructor;
+}
+
+export function rulesForPixi7(stage: Container): PixiRules {
+  const refresh = createRefresh(stage);
+  return {
+    isCache,
+    isPixis,
+    isResource,
+    harmlessClasses: [
+      ['addAttribute', 'interleave'], // Geometry
+      ['drawHole', 'buildDrawCalls'], // GraphicsGeometry
+      ['_populateBatches', '_renderDirect'], // Graphics
+      ['updateText', 'validate', 'maxLineHeight'], // BitmapText
+      ['drawLetterSpacing', 'updateTexture'], // Text
+      ['update', 'add', 'from', 'uboFrom'], // UniformGroup
+    ],
+    refresh,
+    standInForRender: (containers) =>
+      refresh([...containers, ...partsOf(containers, 'transform'), ...partsOf(containers, '_geometry')]),
+  };
+}
