@@ -1,22 +1,32 @@
 import { type Rewind, TickbackError, type TrackOptions } from 'tickback';
+import { harmlessIn } from './phaser/harmless.js';
 import { disposeLate } from './phaser/late-disposal.js';
-import { findPhaser } from './phaser/namespace.js';
-import { optionsFor } from './phaser/rules.js';
+import { functionsOf, namesOf } from './phaser/names.js';
+import { findPhaser, missingPartOf, phaserNotFound } from './phaser/namespace.js';
+import { warnOfPaintedTextures } from './phaser/painted-textures.js';
+import { matterModulesOf, optionsFor } from './phaser/rules.js';
 import { takeOverSteps } from './phaser/steps.js';
 import { manageTexts } from './phaser/texts.js';
+import { allowRepeatedKeys } from './phaser/texture-keys.js';
 import type { Game, PhaserNamespace, Scene } from './phaser/types.js';
-import { has, unsupportedVersion, wrongArgument } from './shared/checks.js';
+import { has, wrongArgument } from './shared/checks.js';
+import { mergeOptions, type RootOptions } from './shared/options.js';
+import { checkVersion, isRecording, type VersionRange } from './shared/versions.js';
 
-export interface PhaserOptions {
+/** A root's options hold for the whole game, since its scenes share their objects. */
+export interface PhaserOptions extends RootOptions {
   /** The game's own copy of Phaser, if that is neither the global one nor the package `phaser`. */
   Phaser?: object;
 }
 
 interface Takeover {
   readonly rewind: Rewind;
-  readonly options: TrackOptions;
+  /** The adapter's own, with those of every call so far. */
+  options: TrackOptions;
   readonly scenes: Map<string, Scene>;
 }
+
+const VERSIONS: VersionRange = { adapter: 'trackPhaser', engine: 'Phaser', oldest: '3.60', newest: '4' };
 
 const takeovers = new WeakMap<Game, Takeover>();
 
@@ -28,33 +38,66 @@ export function trackPhaser(rewind: Rewind, name: string, scene: object, options
   if (!has(scene, 'object', 'sys.game.scene'))
     throw wrongArgument('trackPhaser', 'a Scene that has started: `this` in its create()');
   const { game } = (scene as Scene).sys;
-  const takeover = takeovers.get(game) ?? takeOver(rewind, `${name}Engine`, game, findPhaser(game, options.Phaser));
-  takeovers.set(game, takeover);
+  const { Phaser: given, ...rootOptions } = mergeOptions<PhaserOptions>('trackPhaser', {}, options);
+  if (!takeovers.has(game)) {
+    const Phaser = findPhaser(game, given);
+    if (!Phaser && isRecording(rewind)) throw phaserNotFound();
+    if (!Phaser) return;
+    const missing = missingPartOf(game, Phaser);
+    checkVersion(rewind, VERSIONS, { version: Phaser.VERSION, missing });
+    if (missing) return;
+    takeovers.set(game, takeOver(rewind, `${name}Engine`, game, Phaser, rootOptions));
+  }
+  addScene(takeovers.get(game)!, rewind, name, scene as Scene, rootOptions);
+}
+
+function addScene(takeover: Takeover, rewind: Rewind, name: string, scene: Scene, options: RootOptions): void {
   if (takeover.rewind !== rewind) {
     const message = 'This Phaser game is already driven by another rewind. Create one rewind, outside the scene.';
     throw new TickbackError('ALREADY_TRACKED', message);
   }
   const named = takeover.scenes.get(name);
   if (named === scene) return;
+  const isFirst = takeover.scenes.size === 0;
+  if (options.compare !== undefined && options.compare !== (takeover.options.compare ?? true)) {
+    const message = 'The option compare holds for the whole Phaser game. Give it to the first call of trackPhaser.';
+    throw new TickbackError('BAD_OPTION', message);
+  }
   if (named) rewind.untrack(name);
-  rewind.track(name, scene, takeover.options);
-  takeover.scenes.set(name, scene as Scene);
+  // The engine's root claims every scene, so this one only gives it a name.
+  rewind.track(name, scene, { ...options, claims: undefined, afterRestore: undefined });
+  if (!isFirst) takeover.options = mergeOptions('trackPhaser', takeover.options, options);
+  takeover.scenes.set(name, scene);
 }
 
-function takeOver(rewind: Rewind, name: string, game: Game, Phaser: PhaserNamespace): Takeover {
-  const hasInsides =
-    has(game, 'function', 'scene.processQueue', 'input.preRender', 'scale.transformXY', 'textures.checkKey') &&
-    has(Phaser, 'function', 'GameObjects.Text.prototype.preDestroy');
-  if (!hasInsides) throw unsupportedVersion('trackPhaser', 'the insides of its scene and input managers', 'Phaser 4.3');
-
-  const options = optionsFor(game, Phaser);
+function takeOver(rewind: Rewind, name: string, game: Game, Phaser: PhaserNamespace, given: RootOptions): Takeover {
+  const functions = functionsOf(Phaser);
+  const own = {
+    ...optionsFor(game, Phaser),
+    names: namesOf(name, game, functions),
+    harmless: harmlessIn(Phaser, functions),
+  };
+  const takeover: Takeover = { rewind, options: mergeOptions('trackPhaser', own, given), scenes: new Map() };
   const { scene: scenes, input, registry, anims, events, scale } = game;
   const clock = { time: game.loop.time, frame: game.loop.frame };
-  const engine = { clock, random: Phaser.Math.RND, registry, scenes, input, anims, events, scale };
-  rewind.track(name, engine, options);
+  const matter = matterModulesOf(Phaser);
+  const engine = { clock, random: Phaser.Math.RND, registry, scenes, input, anims, events, scale, matter };
+  rewind.track(name, engine, {
+    ...takeover.options,
+    // A later call may add to these.
+    ignore: (owner, key) => (takeover.options.ignore as (owner: object, key: PropertyKey) => boolean)(owner, key),
+    opaque: (value) => takeover.options.opaque!(value),
+    claims: (value) => takeover.options.claims!(value),
+    afterRestore(objects) {
+      dropPictures();
+      for (const object of objects) if (object instanceof Phaser.GameObjects.GameObject) checkPixels(object);
+      takeover.options.afterRestore!(objects);
+    },
+  });
   const dropPictures = manageTexts(game, Phaser);
-  rewind.frame$.subscribe(({ cause }) => cause === 'restore' && dropPictures());
+  const checkPixels = warnOfPaintedTextures(rewind, game, Phaser);
+  allowRepeatedKeys(game);
   disposeLate(rewind, game, Phaser);
   takeOverSteps(rewind, game, Phaser, clock);
-  return { rewind, options, scenes: new Map() };
+  return takeover;
 }

@@ -1,5 +1,6 @@
 import type { Rewind } from 'tickback';
-import { eventOf, type InputRecord, placesIn, recordOf } from './input-record.js';
+import { hitTestFor, type InputRecord, recordOf, Targets, transformsFor } from './input-record.js';
+import { PastEvent } from './past-event.js';
 import { replacing } from './replacing.js';
 import type { Game, KeyboardManager, Pointer } from './types.js';
 
@@ -24,12 +25,14 @@ export class InputQueue {
   /** What the player is really holding, which a rewind does not change. */
   private readonly heldKeys = new Map<number, InputRecord>();
   private heldButtons = 0;
+  private readonly targets: Targets;
 
   constructor(
     private readonly game: Game,
     private readonly rewind: Rewind,
   ) {
     const { input } = game;
+    this.targets = new Targets(game.canvas);
     for (const method of Object.values(HANDLERS)) {
       const handle = Reflect.get(input, method) as (event: Event) => void;
       Reflect.set(input, method, (event: Event) => (this.isDelivering ? handle.call(input, event) : this.add(event)));
@@ -49,20 +52,25 @@ export class InputQueue {
   }
 
   deliver(record: InputRecord): void {
-    const { input, scale } = this.game;
-    const event = eventOf(record);
+    const { input } = this.game;
+    const event = new PastEvent(record, this.targets);
     this.isDelivering = true;
     try {
-      if (record.type in HANDLERS)
-        replacing(scale, { transformXY: placesIn(record) }, () => Reflect.get(input, HANDLERS[record.type])(event));
+      if (record.type in HANDLERS) this.withLayoutOf(record, () => Reflect.get(input, HANDLERS[record.type])(event));
       else replacing(input.keyboard!, { queue: [event] }, () => input.events.emit('process'));
     } finally {
       this.isDelivering = false;
     }
   }
 
+  /** Phaser's questions about the page get the answers that they had when the event came. */
+  private withLayoutOf(record: InputRecord, action: () => void): void {
+    const hitTest = record.type === 'touchmove' ? { elementFromPoint: hitTestFor(record, this.game) } : {};
+    replacing(this.game.scale, transformsFor(record), () => replacing(document, hitTest, action));
+  }
+
   private add(event: Event): void {
-    const record = recordOf(event, this.game);
+    const record = recordOf(event, this.game, this.targets);
     if (record.type === 'keydown') this.heldKeys.set(record.keyCode!, record);
     else if (record.type === 'keyup') this.heldKeys.delete(record.keyCode!);
     this.heldButtons = record.buttons ?? this.heldButtons;
@@ -100,7 +108,8 @@ export class InputQueue {
 
   private releaseOf(pointer: Pointer, timeStamp: number): InputRecord {
     const { x, y, button, identifier } = pointer;
-    const place = { type: 'mouseup', timeStamp, target: this.game.canvas, pageX: x, pageY: y, gameX: x, gameY: y };
+    const targetId = this.targets.idOf(this.game.canvas);
+    const place = { type: 'mouseup', timeStamp, targetId, pageX: x, pageY: y, gameX: x, gameY: y };
     if (pointer === this.game.input.mousePointer) return { ...place, button, buttons: 0 };
     return { ...place, type: 'touchend', changedTouches: [{ ...place, identifier }] };
   }

@@ -1,4 +1,5 @@
 import { TickbackError } from 'tickback';
+import { has } from '../shared/checks.js';
 import type { Game, PhaserNamespace } from './types.js';
 
 let imported: unknown;
@@ -13,11 +14,24 @@ if (typeof document === 'object' && !('Phaser' in globalThis)) {
 }
 
 /** The copy of Phaser that made this game. */
-export function findPhaser(game: Game, given: object | undefined): PhaserNamespace {
+export function findPhaser(game: Game, given: object | undefined): PhaserNamespace | undefined {
   const copies = [given, Reflect.get(globalThis, 'Phaser'), imported] as (Partial<PhaserNamespace> | undefined)[];
   const found = copies.find((copy) => typeof copy?.Game === 'function' && game instanceof copy.Game);
-  if (found) return found as PhaserNamespace;
+  return found as PhaserNamespace | undefined;
+}
+
+export function phaserNotFound(): TickbackError {
   const message =
     'trackPhaser cannot find the copy of Phaser that made this game. Pass it: trackPhaser(rewind, name, this, { Phaser }).';
-  throw new TickbackError('ENGINE_NOT_FOUND', message);
+  return new TickbackError('ENGINE_NOT_FOUND', message);
+}
+
+/** The first of the private parts which the adapter relies on that this copy of Phaser lacks. */
+export function missingPartOf(game: Game, Phaser: PhaserNamespace): string | undefined {
+  const parts = [
+    ...['scene.processQueue', 'input.preRender', 'scale.transformX', 'textures.checkKey'].map((path) => `game.${path}`),
+    'Phaser.GameObjects.Text.prototype.preDestroy',
+    'Phaser.Textures.DynamicTexture',
+  ];
+  return parts.find((path) => !has({ game, Phaser }, 'function', path));
 }

@@ -1,14 +1,18 @@
 import type { Rewind } from 'tickback';
 import { advanceCameras, listWhatIsDrawn, withStillCameras } from './cameras.js';
+import { createCrashGuard } from './crashes.js';
 import type { InputRecord } from './input-record.js';
 import { InputQueue } from './input-queue.js';
 import { replacing } from './replacing.js';
+import { settleTileSprites } from './tile-sprites.js';
 import type { Game, PhaserNamespace } from './types.js';
 
 /** The game's time in milliseconds and its count of steps. They stop in a pause, and are rewound. */
 export interface GameClock {
   time: number;
   frame: number;
+  /** What Date.now() answers at time 0. Tweens hold dates, so a file must bring its own. */
+  dateOrigin?: number;
 }
 
 /** Makes each step of the game's scenes a frame. Phaser's own loop goes on, so a paused game is still drawn. */
@@ -19,13 +23,19 @@ export function takeOverSteps(rewind: Rewind, game: Game, Phaser: PhaserNamespac
   /** Real time less the game's: it grows with each pause and rewind. */
   let lag = 0;
   let wasMoved = false;
-  let dateOrigin: number | undefined;
+  const guard = createCrashGuard(rewind, game);
+  const matterClock = Phaser.Physics?.Matter?.Matter.Common ?? {};
 
-  /** Tweens read Date.now, and particles, camera shake and Phaser.Math.Between draw from Math.random. */
+  /**
+   * Tweens read Date.now, and particles, camera shake and Phaser.Math.Between draw from Math.random. Matter times its own
+   * updates, and would leave some out on a slow machine.
+   */
   function inGameTime(time: number, delta: number, action: () => void): void {
-    const date = Math.floor(dateOrigin! + time);
+    const date = Math.floor(clock.dateOrigin! + time);
     replacing(game.loop, { time, now: time, delta, frame: clock.frame }, () =>
-      replacing(Date, { now: () => date }, () => replacing(Math, { random: rewind.random }, action)),
+      replacing(matterClock, { now: () => time }, () =>
+        replacing(Date, { now: () => date }, () => replacing(Math, { random: rewind.random }, action)),
+      ),
     );
   }
 
@@ -46,6 +56,7 @@ export function takeOverSteps(rewind: Rewind, game: Game, Phaser: PhaserNamespac
       replacing(scenes, { processQueue: () => undefined }, () => update.call(scenes, time, delta));
       input.preRender();
       advanceCameras(game, Phaser);
+      settleTileSprites(game, Phaser);
       scenes.isProcessing = false;
     });
   }
@@ -54,8 +65,8 @@ export function takeOverSteps(rewind: Rewind, game: Game, Phaser: PhaserNamespac
     rewind.replaying ? silently(() => step(time, delta, records)) : step(time, delta, records),
   );
 
-  scenes.update = (realTime, delta): void => {
-    dateOrigin ??= Date.now() - realTime;
+  function onStep(realTime: number, delta: number): void {
+    clock.dateOrigin ??= Date.now() - realTime;
     if (rewind.paused) {
       wasMoved = true;
       return tick(clock.time, delta, []);
@@ -69,8 +80,10 @@ export function takeOverSteps(rewind: Rewind, game: Game, Phaser: PhaserNamespac
     // A download cannot be rewound, so no frame is taken in the middle of one.
     const isLoading = scenes.scenes.some(({ sys }) => sys.settings.status === Phaser.Scenes.LOADING);
     (isLoading ? step : tick)(time, delta, records);
-  };
-  scenes.render = (renderer): void => withStillCameras(game, Phaser, () => render.call(scenes, renderer));
+  }
+
+  scenes.update = (realTime, delta): void => guard(() => onStep(realTime, delta));
+  scenes.render = (renderer): void => guard(() => withStillCameras(game, Phaser, () => render.call(scenes, renderer)));
   game.events.off('prerender', input.preRender, input);
   rewind.frame$.subscribe(({ cause }) => (wasMoved ||= cause === 'restore'));
 }

@@ -2,7 +2,6 @@ import type { Game, PhaserNamespace, Text } from './types.js';
 
 /** The fields that hold a Text's picture. */
 export const PICTURE = ['canvas', 'context', 'texture', 'frame'];
-const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
 
 const managed = new WeakSet<Game>();
 const withoutPicture = new WeakSet<Text>();
@@ -18,14 +17,6 @@ export function manageTexts(game: Game, Phaser: PhaserNamespace): () => void {
   managed.add(game);
   if (!patched.has(Text)) redrawAfterDestroy(Phaser);
   patched.add(Text);
-
-  // Phaser names textures by Math.random, so after a rewind it comes to the same names again.
-  const { textures } = game;
-  const { checkKey } = textures;
-  textures.checkKey = (key): boolean => {
-    if (UUID.test(key)) textures.removeKey(key);
-    return checkKey.call(textures, key);
-  };
 
   return (): void => {
     for (const { parent } of Phaser.Display.Canvas.CanvasPool.pool)
@@ -60,7 +51,11 @@ function redraw(text: Text, game: Game, Phaser: PhaserNamespace): Text {
   const texture = game.textures.addCanvas('', canvas, true);
   const picture = { canvas, context: texture.context, texture, frame: texture.get() };
   for (const [key, value] of Object.entries(picture)) Object.defineProperty(text, key, { value, writable: true });
-  picture.frame.source.resolution = text.style.resolution;
+  const { source } = picture.frame;
+  source.resolution = text.style.resolution;
+  // As Text's constructor does. This one is set to repeat, which WebGL 1 allows only for a size that is a power of two.
+  if (game.renderer?.gl) game.renderer.deleteTexture(source.glTexture);
+  source.glTexture = null;
   canvas.dir = picture.context.direction = text.style.rtl ? 'rtl' : 'ltr';
   // Drawing measures the text anew, which must not change what was restored.
   const { width, height, _displayOriginX, _displayOriginY } = text;

@@ -11,6 +11,36 @@ interface Emitter {
 export interface GameObject {
   /** The children of a Container or a Layer. */
   list?: GameObject[];
+  /** Undefined once it is destroyed. */
+  scene: Scene | undefined;
+  displayList: { list: GameObject[] } | null;
+  parentContainer?: GameObject | null;
+  preDestroy(): void;
+}
+
+export interface TileSprite extends GameObject {
+  width: number;
+  height: number;
+  dirty: boolean;
+  canvas: HTMLCanvasElement;
+  fillCanvas: HTMLCanvasElement | null;
+  /** In Phaser 3 only. */
+  potWidth?: number;
+  _displayOriginX: number;
+  _displayOriginY: number;
+  updateTileTexture(): void;
+  updateCanvas(): void;
+}
+
+export interface PostPipeline {
+  game: Game;
+  /** The game object or the camera that has this effect. */
+  gameObject?: { postPipelines: PostPipeline[] } | null;
+  destroy(): PostPipeline;
+}
+
+export interface DynamicTexture {
+  manager: { game: Game } | null;
 }
 
 export interface Camera {
@@ -71,9 +101,17 @@ export interface Game {
     mousePointer: Pointer | null;
     preRender(): void;
   };
-  scale: { transformXY(pageX: number, pageY: number, output: Point): Point };
+  renderer: { gl?: object; deleteTexture(texture: object | null): void } | null;
+  scale: {
+    transformX(pageX: number): number;
+    transformY(pageY: number): number;
+    /** From Phaser 4. */
+    transformXY?(pageX: number, pageY: number, output: Point): Point;
+  };
   textures: {
-    checkKey(key: string): boolean;
+    list: Record<string, { frames: Record<string, object> }>;
+    checkKey(key: unknown, ...rest: unknown[]): unknown;
+    addDynamicTexture(key: unknown, ...rest: unknown[]): unknown;
     removeKey(key: string): unknown;
     addCanvas(key: string, canvas: HTMLCanvasElement, skipCache: boolean): CanvasTexture;
   };
@@ -85,7 +123,7 @@ export interface Game {
 
 export interface CanvasTexture {
   context: CanvasRenderingContext2D;
-  get(): { source: { resolution: number } };
+  get(): { source: { resolution: number; glTexture: object | null } };
 }
 
 export interface Text {
@@ -100,13 +138,19 @@ export interface Text {
 }
 
 export interface PhaserNamespace {
+  VERSION: string;
   Game: Class;
   Scene: Class;
+  Data: { DataManager: new (parent: object) => { set(key: string, value: unknown): { values: object } } };
+  Events: { EventEmitter: new () => object };
   Math: { RND: object };
   Scenes: { LOADING: number; SLEEPING: number };
-  GameObjects: { GameObject: Class; Text: Class<Text>; TileSprite: Class };
+  GameObjects: { GameObject: Class<GameObject>; Text: Class<Text>; TileSprite: Class<TileSprite> };
   Cameras: { Scene2D: { BaseCamera: Class } };
   Display: { Canvas: { CanvasPool: { pool: { parent: unknown }[]; create(parent: object): HTMLCanvasElement } } };
-  Input: { Keyboard: { KeyboardPlugin: Class } };
+  Input: { Pointer: Class; Keyboard: { KeyboardPlugin: Class } };
+  Physics?: { Matter?: { Matter: { Common: { now?(): number }; Body: object } } };
+  Renderer: { WebGL?: { Pipelines?: { PostFXPipeline?: Class<PostPipeline> } } };
+  Textures: { DynamicTexture: Class<DynamicTexture> };
   Sound: { BaseSound: Class<{ play(): boolean }> };
 }
