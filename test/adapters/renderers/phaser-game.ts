@@ -1,14 +1,14 @@
-import Phaser from 'phaser';
 import type { Rewind } from 'tickback';
-import { trackPhaser } from 'tickback/adapters/phaser';
+import { type PhaserOptions, trackPhaser } from 'tickback/adapters/phaser';
 import { SIZE } from './scenario.js';
-
-export { Phaser };
 
 const PIXEL =
   'data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg==';
 
-export async function createGame(rewind: Rewind, type: number = Phaser.WEBGL) {
+export async function createGame(rewind: Rewind, type: number = Phaser.WEBGL, options?: PhaserOptions) {
+  // Phaser 3.60 loads nothing from a data: address.
+  const pixelAddress = URL.createObjectURL(await (await fetch(PIXEL)).blob());
+
   class Level extends Phaser.Scene {
     hero!: Phaser.Types.Physics.Arcade.SpriteWithDynamicBody;
     keys!: Phaser.Types.Input.Keyboard.CursorKeys;
@@ -22,7 +22,9 @@ export async function createGame(rewind: Rewind, type: number = Phaser.WEBGL) {
       if (!this.textures.exists('a')) this.makeAssets();
       this.score = 0;
       const hedge = this.add.tileSprite(100, 100, 400, 20, 'b').setAlpha(0.4);
-      const sign = this.add.renderTexture(90, 60, 12, 12).fill(0x00ffff).render();
+      const sign = this.add.renderTexture(90, 60, 12, 12).fill(0x00ffff);
+      // Phaser 4 paints only when told to.
+      sign.render?.();
       this.time.delayedCall(300, () => hedge.setTilePosition(5, 5));
       this.time.delayedCall(800, () => [hedge, sign].forEach((each) => each.destroy()));
       const map = this.make.tilemap({ data: [[0, 0, 0, 0, 0, 0]], tileWidth: 12, tileHeight: 12 });
@@ -61,7 +63,7 @@ export async function createGame(rewind: Rewind, type: number = Phaser.WEBGL) {
       this.input.keyboard!.on('keydown-M', () => this.scene.start('menu'));
       this.input.keyboard!.on('keydown-R', () => this.scene.restart());
       this.cameras.main.startFollow(this.hero, false, 0.1, 0.02, 0, 20).fadeIn(100, 0, 0, 80);
-      trackPhaser(rewind, 'level', this);
+      trackPhaser(rewind, 'level', this, options);
     }
 
     makeAssets() {
@@ -80,7 +82,7 @@ export async function createGame(rewind: Rewind, type: number = Phaser.WEBGL) {
 
   class Menu extends Phaser.Scene {
     preload() {
-      this.load.image('pixel', PIXEL);
+      this.load.image('pixel', pixelAddress);
     }
 
     create() {
@@ -91,15 +93,21 @@ export async function createGame(rewind: Rewind, type: number = Phaser.WEBGL) {
 
   const level = new Level('level');
   const physics = { default: 'arcade', arcade: { gravity: { x: 0, y: 300 } } };
-  const config = { ...SIZE, type, physics, seed: ['1'], banner: false, audio: { noAudio: true } };
-  const game = new Phaser.Game({ ...config, scene: [level, new Menu('menu')] });
+  return { ...(await boot({ type, physics, scene: [level, new Menu('menu')] })), level };
+}
+
+/** Starts a game whose steps come only from `tick`. */
+export async function boot(config: Phaser.Types.Core.GameConfig) {
+  const game = new Phaser.Game({ ...SIZE, seed: ['1'], banner: false, audio: { noAudio: true }, ...config });
   let time = 0;
-  await new Promise((resolve) => game.events.once('ready', resolve));
+  await new Promise<void>((resolve) => (game.config.postBoot = () => resolve()));
   game.loop.stop();
   // Tweens begin at the real time, which would make the first step's length vary.
-  level.tweens.setLagSmooth(25, 16);
-  level.tweens.prevTime -= 1000;
-  level.tweens.startTime -= 1000;
+  for (const { tweens } of game.scene.getScenes()) {
+    tweens.setLagSmooth(25, 16);
+    tweens.prevTime -= 1000;
+    tweens.startTime -= 1000;
+  }
 
   const tick = () => game.step((time += 20), 20);
   function draw() {
@@ -109,5 +117,5 @@ export async function createGame(rewind: Rewind, type: number = Phaser.WEBGL) {
     renderer.postRender();
     return game.canvas;
   }
-  return { tick, draw, game, level };
+  return { tick, draw, game };
 }

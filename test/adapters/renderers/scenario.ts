@@ -3,6 +3,10 @@ import { createRewind, type Rewind, type RewindOptions } from 'tickback';
 
 export const SIZE = { width: 160, height: 120 };
 
+/** What tickback has warned of in this page. */
+export const warnings: string[] = [];
+if (typeof window === 'object') console.warn = (text) => void (/^tickback/.test(text) && warnings.push(text));
+
 export interface Drawn {
   /** One update and one picture, as the game's loop would make them. */
   tick(): void;
@@ -39,8 +43,8 @@ export async function compareByPixels(create: CreateGame, options?: RewindOption
   const jumping = wrongAt(all.map((frame) => ((frame * 37) % FRAMES) + 1));
 
   const replay = () => {
-    const { ok, frames, divergence, error } = rewind.replay();
-    return ok ? frames : `${divergence?.frame} ${divergence?.path} ${(error as Error)?.stack}`;
+    const { exact, frames, divergence, error } = rewind.replay();
+    return exact ? frames : `${divergence?.frame} ${divergence?.path} ${(error as Error)?.stack}`;
   };
   const replayed = replay();
   const afterReplay = pictureOf(game) === pictures[FRAMES] ? wrongAt([45, 5, 25]) : [FRAMES];
@@ -51,7 +55,7 @@ export async function compareByPixels(create: CreateGame, options?: RewindOption
     return play(FRAMES - from).flatMap((picture, at) => (picture === pictures[from + at + 1] ? [] : [from + at + 1]));
   });
   const distinct = new Set(pictures.slice(1)).size;
-  return { distinct, backwards, jumping, replayed, afterReplay, resumed, replayedAgain: replay() };
+  return { distinct, backwards, jumping, replayed, afterReplay, resumed, replayedAgain: replay(), warnings };
 }
 
 export const ALL_RIGHT = {
@@ -62,11 +66,5 @@ export const ALL_RIGHT = {
   afterReplay: [],
   resumed: [],
   replayedAgain: FRAMES,
+  warnings: [],
 };
-
-/** Whether the game draws the same with recording on and off. */
-export async function drawsTheSameWhenOff(create: CreateGame) {
-  const on = (await start(create)).play(30);
-  const off = (await start(create, { enabled: false })).play(30);
-  return new Set(on).size === 30 && on.join() === off.join();
-}

@@ -1,9 +1,11 @@
-import * as THREE from 'three';
+import type * as Three from 'three';
 import type { Rewind } from 'tickback';
 import { trackThree } from 'tickback/adapters/three';
 import { SIZE } from './scenario.js';
 
-function createArm() {
+declare const THREE: typeof Three;
+
+export function createArm() {
   const geometry = new THREE.BoxGeometry(0.3, 2, 0.3, 1, 4);
   const { position } = geometry.attributes;
   const each = (values: (y: number) => number[]) =>
@@ -39,6 +41,8 @@ export function createGame(rewind: Rewind, track = trackThree) {
   sun.position.set(1, 2, 5);
   sun.castShadow = true;
   sun.shadow.mapSize.set(64, 64);
+  // The first render works out the projection for these.
+  Object.assign(sun.shadow.camera, { left: -2, right: 2.5, top: 3, bottom: -3 });
 
   const texture = new THREE.DataTexture(new Uint8Array([255, 255, 255, 255, 90, 90, 160, 255]), 2, 1);
   Object.assign(texture, { wrapS: THREE.RepeatWrapping, needsUpdate: true });
@@ -51,7 +55,7 @@ export function createGame(rewind: Rewind, track = trackThree) {
   const pivot = new THREE.Group().add(cube);
   const swarm = new THREE.InstancedMesh(box, new THREE.MeshBasicMaterial(), 4);
   const flag = new THREE.Mesh(new THREE.PlaneGeometry(), new THREE.MeshBasicMaterial({ color: 'red' }));
-  const cloth = (flag.geometry.attributes.position as THREE.BufferAttribute).setUsage(THREE.DynamicDrawUsage);
+  const cloth = (flag.geometry.attributes.position as Three.BufferAttribute).setUsage(THREE.DynamicDrawUsage);
   flag.matrixAutoUpdate = false;
   const arm = createArm();
   // No root reaches it until the first shot.
@@ -66,7 +70,7 @@ export function createGame(rewind: Rewind, track = trackThree) {
   mixer.clipAction(wave).play();
 
   // Tracked first, and holding three's objects, as a game's own state does.
-  const state = rewind.track('game', { ticks: 0, hits: 0, shots: [] as THREE.Mesh[], swarm, mixer, renderer });
+  const state = rewind.track('game', { ticks: 0, hits: 0, shots: [] as Three.Mesh[], swarm, mixer, renderer });
   track(rewind, 'view', { scene, camera });
 
   const update = rewind.loop(() => {
@@ -84,6 +88,7 @@ export function createGame(rewind: Rewind, track = trackThree) {
     flag.matrix.makeTranslation(2.5, at / 40, 0);
     cloth.setY(0, 0.5 + (at % 7) / 5).needsUpdate = true;
     if (at === 15) mixer.clipAction(wave).crossFadeTo(mixer.clipAction(bow).play(), 0.3);
+    if (at === 36) mixer.clipAction(bow).crossFadeTo(mixer.clipAction(wave).reset().play(), 0.2);
     if (at === 20) scene.attach(cube);
     if (at === 28) Object.assign(wall.material, { map: null, needsUpdate: true });
     if (at === 30) swarm.removeFromParent();
@@ -105,7 +110,7 @@ export function createGame(rewind: Rewind, track = trackThree) {
     if (state.shots.length > 2) {
       const shot = state.shots.shift()!.removeFromParent();
       shot.geometry.dispose();
-      (shot.material as THREE.Material).dispose();
+      (shot.material as Three.Material).dispose();
     }
     mixer.update(1 / 60);
   });

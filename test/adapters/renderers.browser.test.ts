@@ -1,0 +1,45 @@
+import { useBrowser } from '../support/browser.js';
+import { openGame, VERSIONS } from './renderers/in-page.js';
+import { ALL_RIGHT } from './renderers/scenario.js';
+
+const browser = useBrowser();
+
+describe.each(Object.keys(VERSIONS))('%s', (engine) => {
+  describe.each(VERSIONS[engine].map((version, index) => [version, index + 1]))('%s', (version, seed) => {
+    test('every frame has the same pixels after a seek, a replay and a resume', async () => {
+      const page = await openGame(browser, engine, version);
+      expect(await page.evaluate('compareByPixels(createGame)')).toEqual(ALL_RIGHT);
+    });
+
+    test('random calls with seeks and resumes give the state and the pixels of a run with recording off', async () => {
+      const page = await openGame(browser, engine, version);
+      const result = await page.evaluate(`compareRandomPlay(createRandomGame, ${seed})`);
+      expect(result).toEqual({ wrong: undefined, isVaried: true, warnings: [] });
+    });
+  });
+});
+
+test.each(['three', 'pixi'])('%s: a plain track() of the same game draws wrong pictures', async (engine) => {
+  const page = await openGame(browser, engine);
+  const wrong = await page.evaluate(`(async () => {
+    const plain = (rewind, name, root) => rewind.track(name, root);
+    const { rewind, game, play } = await start((rewind) => createGame(rewind, plain));
+    const pictures = play(7);
+    return pictures.filter((picture, index) => (rewind.seek(index + 1), pictureOf(game) !== picture)).length;
+  })()`);
+  expect(wrong).toBeGreaterThan(0);
+});
+
+test("pixi: a seek says that a filter's changed settings stay, and says nothing of what drawing writes", async () => {
+  const page = await openGame(browser, 'pixi');
+  await page.evaluate(`start(createGame).then(({ rewind, game, play }) => {
+    const filters = [new PIXI.BlurFilter(), new PIXI.NoiseFilter()];
+    game.state.spare.filters = filters;
+    play(2);
+    Object.assign(window, { rewind, filters });
+  })`);
+  expect(await page.evaluate('rewind.seek(1), warnings')).toEqual([]);
+  expect(await page.evaluate('filters[0].strength = 2, rewind.seek(2), warnings')).toEqual([
+    expect.stringContaining("A filter's settings"),
+  ]);
+});
