@@ -150,7 +150,9 @@ export class FrameSearch {
   private confirm(suspects: readonly Suspect[]): Suspect[] {
     const vouchers = [...this.roots.table.values()].flatMap(({ policy }) => policy.harmless ?? []);
     const confirmed = suspects.flatMap((suspect) =>
-      vouchers.some((isHarmless) => isHarmless(suspect.holder)) ? [] : (this.confirmMember(suspect) ?? []),
+      vouchers.some((isHarmless) => isHarmless(suspect.holder) || (suspect.code && isHarmless(suspect.code)))
+        ? []
+        : (this.confirmMember(suspect) ?? []),
     );
     return [...new Map(confirmed.map((suspect) => [keyOf(suspect), suspect])).values()];
   }

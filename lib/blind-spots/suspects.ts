@@ -12,6 +12,8 @@ export interface Suspect {
   readonly subject: string;
   /** The class, function or object that hides it: what a root's `harmless` is asked about. */
   readonly holder: object;
+  /** The method or accessor that hides it, which `harmless` is asked about too. */
+  readonly code?: object;
   /** A `bind` that mentions this name takes care of one of its occurrences. */
   readonly name?: string;
   /** Whether each object has its own, as with a field. Otherwise they share it, as with a module's variable. */
@@ -49,11 +51,11 @@ function suspectsInCode(code: object, holder = code): Suspect[] {
   const { assigned, changedMembers } = factsOf(code);
   const cause = CAUSES.variable;
   return [
-    ...[...assigned].map((name) => ({ cause, subject: name, holder, name })),
+    ...[...assigned].map((name) => ({ cause, subject: name, holder, code, name })),
     ...changedMembers.map(({ variable: written, key, accumulates }) => {
       const variable = written === 'constructor' ? nameOfFunction(holder) : written;
       const member = { variable, key };
-      return { cause, subject: nameOf(member), holder, name: variable, member, needsReader: !accumulates };
+      return { cause, subject: nameOf(member), holder, code, name: variable, member, needsReader: !accumulates };
     }),
   ];
 }
@@ -106,12 +108,15 @@ function suspectsInPrototype(prototype: object): Suspect[] {
 function privateFieldsOf(type: object, methods: readonly object[]): Suspect[] {
   const source = methods.map(sourceOf).join('\n');
   const compiled = Array.from(source.matchAll(COMPILED_PRIVATE), (match) => `#${match[1] ?? match[2]}`);
-  const maps = Array.from(source.matchAll(WEAK_PRIVATE), ([, variable]) => ({
-    cause: CAUSES.weak,
-    subject: variable,
-    holder: type,
-    member: { variable, key: undefined },
-  }));
+  const maps = methods.flatMap((code) =>
+    Array.from(sourceOf(code).matchAll(WEAK_PRIVATE), ([, variable]) => ({
+      cause: CAUSES.weak,
+      subject: variable,
+      holder: type,
+      code,
+      member: { variable, key: undefined },
+    })),
+  );
   const declared = factsOf(type).privateFields.filter(
     (field) => source.includes(`.${field}`) || !isAccessorStorage(type, field),
   );

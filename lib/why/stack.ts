@@ -25,13 +25,19 @@ export function noteLookup(method: Entry, getter: Entry): void {
 /**
  * The game's calls, from the one to `entry` up to the update. Empty if the engine shows none.
  * With `isOfRoot`, the write adds or removes a root, so the rewind's own method is cut off too.
+ * With `isOfStore`, a store's library comes between the game's write and `entry`, and is cut off where its file shows it.
  */
-export function stackAbove(entry: Entry, isOfRoot: boolean): string {
+export function stackAbove(entry: Entry, isOfRoot: boolean, isOfStore = false): string {
   const atCall = gameCalls(capture(entry));
   const atLookup = gameCalls(lookups.get(entry) ?? {});
   const dropped = atLookup.length - atCall.length;
   const wasTailCall = dropped > 0 && atCall.every((line, index) => line === atLookup[dropped + index]);
   const calls = wasTailCall ? atLookup : atCall;
+  if (isOfStore)
+    calls.splice(
+      0,
+      calls.findIndex((line) => !line.includes('node_modules') && !BUILT_IN.test(line)),
+    );
   const own = isOfRoot ? calls.slice(0, ROOT_CALLS).map((line) => ROOT_METHOD.test(line)) : [];
   return calls.slice(own.lastIndexOf(true) + 1).join('\n');
 }

@@ -35,6 +35,13 @@ export interface Spied {
   readonly spy: object;
 }
 
+/**
+ * The adapter of a store such as Vue's records plain copies of the store's objects. Under this key its getter has a
+ * function that reports the writes to the object behind a copy, and returns a function that stops it.
+ */
+const LISTEN = Symbol.for('tickback.listen');
+type Listen = (copy: object, key: unknown, written: (entry: Entry) => void) => (() => void) | undefined;
+
 /** Each costs a call of the binding's getter. */
 const MAX_NEARBY_WRITES = 500;
 
@@ -58,6 +65,7 @@ export class Watchpoint {
   /** While false, each binding's last answer stands, so that what its getter writes can be told from the update's. */
   private asksGetters = true;
   private readonly answers = new Map<object, unknown>();
+  private listen: Listen | undefined;
   private spiedKey: PropertyKey | undefined;
   private lastNearbyWrite: string | undefined;
   private nearbyWriteCount = 0;
@@ -122,7 +130,7 @@ export class Watchpoint {
     const now = this.contents;
     if (now.length === contents.length && now.every((part, index) => Object.is(part, contents[index]))) return;
     const owner = chain.filter((object, depth) => object === this.chain[depth]).pop();
-    const stack = entry && stackAbove(entry, owner === this.roots.table);
+    const stack = entry && stackAbove(entry, owner === this.roots.table, this.listen !== undefined);
     this.hit = entry ? { stack } : { owner, after: this.lastNearbyWrite, before: nearbyWrite };
     if (!this.target.member) return;
     const gone = new Set(members);
@@ -160,6 +168,8 @@ export class Watchpoint {
       const { current } = cell;
       const get = this.roots.getters.get(cell);
       if (arms) this.hooks.watch(cell, (entry) => this.hear(entry, !Object.is(cell.current, current)));
+      if (get) this.listen = Reflect.get(get, LISTEN) as Listen | undefined;
+      else if (arms) this.listenTo(cell);
       this.chain.push(cell);
       if (get && this.asksGetters) this.answers.set(cell, this.unheard(get));
       value = get ? this.answers.get(cell) : current;
@@ -175,6 +185,7 @@ export class Watchpoint {
     const key = (typeof link?.key === 'number' ? String(link.key) : link?.key) as string | undefined;
     if (owner === this.spied?.object) return void (this.spiedKey = key);
     if (kind === Kind.View || kind === Kind.Buffer) return;
+    this.listenTo(owner, link?.key);
     if (proxyOf(owner)) {
       const handler = watchedOf(owner)!;
       hooks.proxyLookups(handler as ProxyHandler<object>, kind);
@@ -184,6 +195,10 @@ export class Watchpoint {
     const { member } = this.target;
     if (link && (link.via === 'field' || kind === Kind.Array)) hooks.property(owner, key!, around);
     else if (!link && member && kind === Kind.Array) hooks.property(owner, String(member.index), around);
+  }
+
+  private listenTo(copy: object, key?: unknown): void {
+    this.hooks.add(this.listen?.(copy, key, (entry) => this.hear(entry, true)));
   }
 
   /** A watcher hears of every write to its object, also of those to keys that are not on the way. */

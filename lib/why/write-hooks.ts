@@ -22,6 +22,11 @@ export class WriteHooks {
     while (this.undo.length > 0) this.undo.pop()!();
   }
 
+  /** Takes on a hook that was set by other means. */
+  add(remove: (() => void) | undefined): void {
+    if (remove) this.undo.push(remove);
+  }
+
   /** A Tracked or a proxy tells of a write once it is made. */
   watch(watched: Watched, written: (entry: Entry) => void): void {
     const watcher: Watcher = { next: undefined, written: (_, entry): void => written(entry) };
