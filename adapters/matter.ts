@@ -1,7 +1,12 @@
 import ImportedMatter from 'matter-js';
-import type { Rewind } from 'tickback';
-import { anotherCopy, has, unsupportedVersion, wrongArgument } from './shared/checks.js';
-import { addCompanion } from './shared/companion.js';
+import type { Rewind, TrackOptions } from 'tickback';
+import { anotherCopy, has, wrongArgument } from './shared/checks.js';
+import { addCompanions } from './shared/companion.js';
+import { type LibraryAndOptions, splitArguments } from './shared/library-argument.js';
+import { mergeOptions } from './shared/options.js';
+import { checkVersion, isRecording } from './shared/versions.js';
+
+const VERSIONS = { adapter: 'trackMatter', engine: 'matter-js', oldest: '0.14', newest: '0.20' };
 
 /** What Matter keeps on its modules and not in an engine: the next id, the random seed, and the next collision filters. */
 const COUNTERS = [
@@ -17,31 +22,35 @@ type Modules = Pick<typeof ImportedMatter, 'Common' | 'Body'>;
 /**
  * Rewinds a matter-js engine. `NAME.world.bodies.3.position.y` is the height of a body. Returns a function that untracks it.
  *
- * @param Matter The game's own copy of the library, if that is not what `import 'matter-js'` gives.
+ * @param rest The game's own copy of the library, if that is not what `import 'matter-js'` gives, and a root's options.
  */
 export function trackMatter(
   rewind: Rewind,
   name: string,
   engine: ImportedMatter.Engine,
-  Matter: Modules = ImportedMatter,
+  ...rest: LibraryAndOptions<Modules>
 ): () => void {
+  if (!isRecording(rewind)) return (): void => {};
+  const [Matter, options] = splitArguments<Modules>(rest, 'Common', ImportedMatter);
   if (!has(engine, 'object', 'world.bodies', 'pairs', 'timing')) throw wrongArgument('trackMatter', 'a Matter engine');
   const missing = COUNTERS.map((path) => path.join('.')).find((path) => !has(Matter, 'number', path));
-  if (missing) throw unsupportedVersion('trackMatter', `Matter.${missing}`, 'matter-js 0.20');
+  checkVersion(rewind, VERSIONS, { version: Reflect.get(Matter, 'version'), missing: missing && `Matter.${missing}` });
   // Making an engine takes an id.
   if (Reflect.get(Matter.Common, '_nextId') === 0) throw anotherCopy('trackMatter', 'matter-js');
 
-  rewind.track(name, engine, {
+  const own: TrackOptions = {
     // How long the last update took by the wall clock, which no replay could repeat.
     ignore: (owner, key) => key === 'lastElapsed' && owner === engine.timing,
     claims: (value) => value === engine.timing,
+  };
+  rewind.track(name, engine, mergeOptions('trackMatter', own, options));
+  return addCompanions(rewind, name, {
+    Counters: (root) =>
+      rewind.bind(
+        root,
+        () => COUNTERS.map(([module, key]): unknown => Reflect.get(Matter[module], key)),
+        (values) => COUNTERS.forEach(([module, key], index) => Reflect.set(Matter[module], key, values[index])),
+        { copy: true },
+      ),
   });
-  return addCompanion(rewind, name, 'Counters', (countersName) =>
-    rewind.bind(
-      countersName,
-      () => COUNTERS.map(([module, key]): unknown => Reflect.get(Matter[module], key)),
-      (values) => COUNTERS.forEach(([module, key], index) => Reflect.set(Matter[module], key, values[index])),
-      { copy: true },
-    ),
-  );
 }

@@ -1,9 +1,13 @@
 import * as importedPlanck from 'planck';
-import type { Rewind } from 'tickback';
+import type { BindOptions, Rewind } from 'tickback';
 import { namesOf, type PlanckModule } from './planck/names.js';
 import { stopRecycling } from './planck/pools.js';
-import { anotherCopy, has, unsupportedVersion, wrongArgument } from './shared/checks.js';
+import { anotherCopy, has, wrongArgument } from './shared/checks.js';
+import { type LibraryAndOptions, splitArguments } from './shared/library-argument.js';
+import { mergeOptions } from './shared/options.js';
+import { checkVersion, isRecording } from './shared/versions.js';
 
+const VERSIONS = { adapter: 'trackPlanck', engine: 'planck', oldest: '1.0', newest: '1.5' };
 const POOL = 'm_broadPhase.m_tree.stackPool';
 /** A ray cast or a query writes these, and none outlives the call. */
 const TREE_SCRATCH = new Set<PropertyKey>(['inputPool', 'stackPool', 'iteratorPool']);
@@ -11,22 +15,23 @@ const TREE_SCRATCH = new Set<PropertyKey>(['inputPool', 'stackPool', 'iteratorPo
 /**
  * Rewinds a planck world. `NAME.bodies.3.m_xf.p.y` is the height of a body. Returns a function that untracks it.
  *
- * @param planck The game's own copy of the library, if that is not what `import 'planck'` gives.
+ * @param rest The game's own copy of the library, if that is not what `import 'planck'` gives, and a root's options.
  */
 export function trackPlanck(
   rewind: Rewind,
   name: string,
   world: importedPlanck.World,
-  planck: PlanckModule = importedPlanck,
+  ...rest: LibraryAndOptions<PlanckModule>
 ): () => void {
+  if (!isRecording(rewind)) return (): void => {};
+  const [planck, options] = splitArguments<PlanckModule>(rest, 'World', importedPlanck);
   if (!has(world, 'function', 'getBodyList', 'step')) throw wrongArgument('trackPlanck', 'a planck World');
   if (!has(planck, 'function', 'World') || !(world instanceof planck.World)) throw anotherCopy('trackPlanck', 'planck');
-  if (!has(world, 'function', `${POOL}.release`) || !has(world, 'object', `${POOL}._list`))
-    throw unsupportedVersion('trackPlanck', `world.${POOL}`, 'planck 1.4');
+  const hasPool = has(world, 'function', `${POOL}.release`) && has(world, 'object', `${POOL}._list`);
+  checkVersion(rewind, VERSIONS, { missing: !hasPool && `world.${POOL}` });
   const broadPhase = Reflect.get(world, 'm_broadPhase') as { m_tree: { stackPool: object } };
   const state = { bodies: [] as importedPlanck.Body[], world };
 
-  // Only a rewind that records calls this, so with recording off planck is left as it is.
   function sample(): typeof state {
     stopRecycling(broadPhase.m_tree.stackPool);
     // planck links its bodies newest first. A list gives them short paths, which a spawn does not shift.
@@ -35,12 +40,16 @@ export function trackPlanck(
     return state;
   }
 
-  rewind.bind(name, sample, () => undefined, {
+  const names = namesOf(planck);
+  const own: BindOptions = {
     // `m_callback` is a closure that each step makes anew before it uses it.
     ignore: (owner, key) =>
       owner === broadPhase ? key === 'm_callback' : owner === broadPhase.m_tree && TREE_SCRATCH.has(key),
     claims: (value) => value === broadPhase,
-    names: namesOf(planck),
-  });
+    // The variables of planck's modules are scratch space.
+    harmless: (value) => Object.values(names).includes(value),
+    names,
+  };
+  rewind.bind(name, sample, () => undefined, mergeOptions('trackPlanck', own, options));
   return (): void => rewind.untrack(name);
 }

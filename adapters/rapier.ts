@@ -2,33 +2,88 @@ import type { Rewind, TrackOptions } from 'tickback';
 import { fillBodyTable } from './rapier/body-table.js';
 import { namesOf } from './rapier/names.js';
 import { PagedSnapshot } from './rapier/paged-snapshot.js';
+import { hasQueryIndex, QueryIndex } from './rapier/query-index.js';
+import { hasLossySnapshots, isUnrepeatable, reloadBeforeSteps } from './rapier/repeatability.js';
 import type { RapierWorld } from './rapier/types.js';
-import { isRaw, WasmState } from './rapier/wasm-state.js';
+import { isRaw, missingPart, unknownParts, WasmState } from './rapier/wasm-state.js';
 import { has, wrongArgument } from './shared/checks.js';
-import { addCompanion } from './shared/companion.js';
+import { addCompanions } from './shared/companion.js';
+import { mergeOptions, type RootOptions } from './shared/options.js';
+import { checkVersion, isRecording, warnOnce } from './shared/versions.js';
+
+const VERSIONS = { adapter: 'trackRapier', engine: 'Rapier', oldest: '0.12', newest: '0.21' };
+
+const UNREPEATABLE =
+  'Rapier 0.15 to 0.18 can give other results in each run of the same world. A seek is exact, but a replay may diverge, and a resume may take another course. Use Rapier 0.19 or later.';
+
+const VEHICLES = `Rapier's snapshot leaves out a vehicle's wheels, so they keep their present state, and a resume or a replay is not exact.`;
+
+type Snapshot = Uint8Array | undefined;
 
 /**
  * Rewinds a Rapier world, 2D or 3D. The world and its bodies, colliders and joints stay the same objects, so the game
  * keeps using the references that it has. `NAME.bodies.3.y` is the height of body 3. Returns a function that untracks it.
  */
-export function trackRapier(rewind: Rewind, name: string, world: RapierWorld): () => void {
-  if (!has(world, 'function', 'takeSnapshot', 'forEachRigidBody') || !has(world, 'object', 'bodies'))
-    throw wrongArgument('trackRapier', 'a Rapier World that has not been freed');
+export function trackRapier(rewind: Rewind, name: string, world: RapierWorld, options?: RootOptions): () => void {
+  if (!isRecording(rewind)) return (): void => {};
+  checkWorld(rewind, world);
   const wasm = new WasmState(world);
-  const paged = new PagedSnapshot();
+  const index = hasQueryIndex(world) ? new QueryIndex(world, wasm) : undefined;
   const bodies = new Map<number, Record<string, unknown>>();
 
-  function sample(): Uint8Array | undefined {
+  function save(): Uint8Array | undefined {
     const snapshot = wasm.save();
     if (snapshot) fillBodyTable(bodies, world);
     else bodies.clear();
-    return snapshot && paged.write(snapshot);
+    return snapshot;
   }
 
-  rewind.track(name, { bodies, world }, optionsFor(world));
-  return addCompanion(rewind, name, 'Snapshot', (snapshotName) =>
-    rewind.bind(snapshotName, sample, (pages) => wasm.restore(pages && paged.read(pages)), { copy: true }),
-  );
+  function restore(snapshot: Snapshot): void {
+    wasm.restore(snapshot);
+    if ((Reflect.get(world, 'vehicleControllers') as Set<object> | undefined)?.size) warnOnce(rewind, VEHICLES);
+  }
+
+  rewind.track(name, { bodies, world }, mergeOptions('trackRapier', optionsFor(world), options));
+  const untrack = addCompanions(rewind, name, {
+    Snapshot: (root) => bindSnapshot(rewind, root, save, restore),
+    ...(index && {
+      Queries: (root) =>
+        bindSnapshot(
+          rewind,
+          root,
+          () => index.colliders,
+          (colliders) => index.restore(colliders),
+        ),
+    }),
+  });
+  const undos = [untrack, index?.follow(), hasLossySnapshots(world) ? reloadBeforeSteps(wasm) : undefined];
+  return (): void => undos.forEach((undo) => undo?.());
+}
+
+function bindSnapshot(rewind: Rewind, name: string, get: () => Snapshot, set: (snapshot: Snapshot) => void): void {
+  let paged = new PagedSnapshot();
+  function sample(): Snapshot {
+    const snapshot = get();
+    return snapshot && paged.write(snapshot);
+  }
+  function restore(pages: Snapshot): void {
+    paged = new PagedSnapshot();
+    set(pages && paged.read(pages));
+  }
+  rewind.bind(name, sample, restore, { copy: true });
+}
+
+/** A world does not tell its version, so its parts have to. */
+function checkWorld(rewind: Rewind, world: RapierWorld): void {
+  if (!has(world, 'function', 'takeSnapshot', 'forEachRigidBody') || !has(world, 'object', 'bodies'))
+    throw wrongArgument('trackRapier', 'a Rapier World that has not been freed');
+  const missing = missingPart(world);
+  checkVersion(rewind, VERSIONS, { missing: missing && `world.${missing}.raw.__wbg_ptr` });
+  if (isUnrepeatable(world)) warnOnce(rewind, UNREPEATABLE);
+  const unknown = unknownParts(world).map((part) => `world.${part}`);
+  if (unknown.length === 0) return;
+  const tested = `Rapier ${VERSIONS.oldest} to ${VERSIONS.newest}`;
+  warnOnce(rewind, `trackRapier is tested with ${tested}, and does not restore ${unknown.join(' or ')}.`);
 }
 
 /** Keeps WASM pointers out of the history, and the fields that a lookup by handle, a query or a debug drawing writes. */

@@ -1,4 +1,9 @@
-import { has, unsupportedVersion, wrongArgument } from '../shared/checks.js';
+import type { Rewind } from 'tickback';
+import { has, wrongArgument } from '../shared/checks.js';
+import { checkVersion } from '../shared/versions.js';
+import type { QueryView, WorldView } from './tables.js';
+
+export const VERSIONS = { adapter: 'trackBitecs', engine: 'bitecs', oldest: '0.3.40', newest: '0.4' };
 
 // bitecs registers its symbols, so these hold for every copy of it.
 const INTERNAL = Symbol.for('bitecs_internal');
@@ -9,28 +14,19 @@ export interface SparseSet {
   readonly dense: number[] | Uint32Array;
 }
 
-export interface Query extends SparseSet {
-  readonly allComponents: object[];
-  readonly notComponents: object[];
-  readonly orComponents: object[];
-}
-
 /** The parts of a world's insides that the adapter reads. */
-export interface Context {
-  readonly entityIndex: { dense: number[]; aliveCount: number; maxId: number; entityMask: number };
-  readonly entityMasks: number[][];
-  readonly componentMap: Map<object, { generationId: number; bitflag: number }>;
-  readonly queries: Set<Query>;
+export interface Context extends WorldView {
+  readonly queries: Set<QueryView & SparseSet>;
   readonly hierarchyData: Map<object, { depthToEntities: Map<number, SparseSet> }>;
 }
 
 const PARTS = ['entityIndex.dense', 'entityMasks', 'componentMap', 'queries', 'hierarchyData'];
 
-export function contextOf(world: object): Context {
+export function contextOf(rewind: Rewind, world: object): Context {
   const context: unknown = Reflect.get(Object(world), INTERNAL);
-  if (!context) throw wrongArgument('trackBitecs', 'a world from createWorld() of bitecs 0.4');
+  if (!context) throw wrongArgument('trackBitecs', 'a world from createWorld() of bitecs 0.3.40 to 0.4');
   const missing = PARTS.find((part) => !has(context, 'object', part));
-  if (missing) throw unsupportedVersion('trackBitecs', `the world's ${missing}`, 'bitecs 0.4');
+  checkVersion(rewind, VERSIONS, { missing: missing && `the world's ${missing}` });
   return context as Context;
 }
 

@@ -1,9 +1,9 @@
 import { TickbackError } from 'tickback';
-import { has, unsupportedVersion } from '../shared/checks.js';
-import type { RapierWorld } from './types.js';
+import { has } from '../shared/checks.js';
+import type { RapierWorld, Vector } from './types.js';
 
 /** wasm-bindgen's wrapper of a Rust value. Its pointer is 0 once the value is freed. */
-interface Raw {
+export interface Raw {
   __wbg_ptr: number;
   __destroy_into_raw(): number;
   free(): void;
@@ -12,7 +12,11 @@ interface Raw {
 type Deserialized = Raw & Record<string, () => Raw>;
 type Serializer = Raw & { deserializeAll(snapshot: Uint8Array): Deserialized | undefined };
 
-/** The parts of a world that a snapshot holds, and the method that takes each out of a decoded one. */
+interface Pipeline {
+  serializeAll(gravity: Vector, ...parts: { raw: Raw }[]): Uint8Array;
+}
+
+/** The parts of a world that a snapshot holds, in its order, and the method that takes each out of a decoded one. */
 const SAVED_PARTS: Readonly<Record<string, string>> = {
   integrationParameters: 'takeIntegrationParameters',
   islands: 'takeIslandManager',
@@ -26,10 +30,32 @@ const SAVED_PARTS: Readonly<Record<string, string>> = {
 };
 /** The parts that hold only scratch space, which `World.restoreSnapshot` makes anew too. */
 const WORKSPACES = ['ccdSolver', 'physicsPipeline', 'serializationPipeline', 'debugRenderPipeline'];
+/** `QueryIndex` restores what this part holds. */
+const QUERY_INDEX = 'queryPipeline';
+/** Soft bodies came with 0.21, and the query pipeline went with 0.18. */
+const OPTIONAL_PARTS = ['softBodies', QUERY_INDEX];
+const KNOWN_PARTS = [...Object.keys(SAVED_PARTS), ...WORKSPACES, QUERY_INDEX];
 const CONTROLLER_SETS = ['characterControllers', 'pidControllers', 'vehicleControllers'];
 
 export function isRaw(value: object): value is Raw {
   return Object.hasOwn(value, '__wbg_ptr');
+}
+
+/** A part that the adapter needs, and that this world lacks or wraps in another way. */
+export function missingPart(world: RapierWorld): string | undefined {
+  return partsOf(world).find(
+    (part) =>
+      !has(world, 'number', `${part}.raw.__wbg_ptr`) || !has(world, 'function', `${part}.raw.__destroy_into_raw`),
+  );
+}
+
+/** The parts in WASM memory that a later Rapier has added. */
+export function unknownParts(world: RapierWorld): string[] {
+  return Object.keys(world).filter((part) => !KNOWN_PARTS.includes(part) && has(world, 'object', `${part}.raw`));
+}
+
+function partsOf(world: RapierWorld): string[] {
+  return KNOWN_PARTS.filter((part) => part in world || !OPTIONAL_PARTS.includes(part));
 }
 
 /**
@@ -41,12 +67,7 @@ export class WasmState {
   private readonly serializer: Serializer;
 
   constructor(private readonly world: RapierWorld) {
-    for (const part of [...Object.keys(SAVED_PARTS), ...WORKSPACES]) {
-      const fits =
-        has(world, 'number', `${part}.raw.__wbg_ptr`) && has(world, 'function', `${part}.raw.__destroy_into_raw`);
-      if (!fits) throw unsupportedVersion('trackRapier', `world.${part}.raw`, 'Rapier 0.21');
-      this.parts.set(part, Reflect.get(world, part).raw as Raw);
-    }
+    for (const part of partsOf(world)) this.parts.set(part, Reflect.get(world, part).raw as Raw);
     this.serializer = this.parts.get('serializationPipeline') as Serializer;
   }
 
@@ -60,25 +81,48 @@ export class WasmState {
 
   restore(snapshot: Uint8Array | undefined): void {
     if (!snapshot) return this.parts.forEach(release);
-    for (const part of WORKSPACES) {
-      const raw = this.parts.get(part)!;
-      replace(raw, new (raw.constructor as new () => Raw)());
-    }
-    const decoded = this.serializer.deserializeAll(snapshot);
-    if (!decoded) {
-      const message = 'Rapier cannot read this snapshot. Load it with the package and version that recorded it.';
-      throw new TickbackError('BAD_SNAPSHOT', message);
-    }
-    for (const [part, take] of Object.entries(SAVED_PARTS)) replace(this.parts.get(part)!, decoded[take]());
+    for (const [part, raw] of this.parts)
+      if (WORKSPACES.includes(part) || (part === QUERY_INDEX && raw.__wbg_ptr === 0)) replace(raw, emptyLike(raw));
+    const decoded = this.decode(snapshot);
+    for (const [part, raw] of this.parts) if (part in SAVED_PARTS) replace(raw, decoded[SAVED_PARTS[part]]());
     decoded.free();
   }
+
+  /** A snapshot of a world that has nothing but this part. For a Rapier without soft bodies. */
+  savePart(part: string): Uint8Array {
+    const saved = [...this.parts].filter(([name]) => name in SAVED_PARTS);
+    const raws = saved.map(([name, raw]) => (name === part ? raw : emptyLike(raw)));
+    const pipeline = Reflect.get(this.world, 'serializationPipeline') as Pipeline;
+    const snapshot = pipeline.serializeAll({ x: 0, y: 0, z: 0 }, ...raws.map((raw) => ({ raw })));
+    for (const raw of raws) if (raw !== this.parts.get(part)) raw.free();
+    return snapshot;
+  }
+
+  /** Replaces a part with what a snapshot keeps of it. */
+  reloadPart(part: string): void {
+    const decoded = this.decode(this.savePart(part));
+    replace(this.parts.get(part)!, decoded[SAVED_PARTS[part]]());
+    decoded.free();
+  }
+
+  /** The caller frees the result. */
+  decode(snapshot: Uint8Array): Deserialized {
+    const decoded = this.serializer.deserializeAll(snapshot);
+    if (decoded) return decoded;
+    const message = 'Rapier cannot read this snapshot. Load it with the package and version that recorded it.';
+    throw new TickbackError('BAD_SNAPSHOT', message);
+  }
+}
+
+export function emptyLike(raw: Raw): Raw {
+  return new (raw.constructor as new () => Raw)();
 }
 
 function release(raw: Raw): void {
   if (raw.__wbg_ptr !== 0) raw.free();
 }
 
-function replace(raw: Raw, donor: Raw): void {
+export function replace(raw: Raw, donor: Raw): void {
   release(raw);
   raw.__wbg_ptr = donor.__destroy_into_raw();
 }

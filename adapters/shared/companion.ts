@@ -1,15 +1,24 @@
 import type { Rewind } from 'tickback';
 
 /**
- * Adds a root that goes with the root `name`, which is removed again if that fails: half an engine must not be rewound.
- * Returns a function that untracks both.
+ * Adds the roots that go with the root `name`, each under `name` and a suffix. If one fails, all are removed again:
+ * half an engine must not be rewound. Returns a function that untracks them all.
  */
-export function addCompanion(rewind: Rewind, name: string, suffix: string, add: (name: string) => void): () => void {
+export function addCompanions(
+  rewind: Rewind,
+  name: string,
+  bySuffix: Readonly<Record<string, (name: string) => void>>,
+): () => void {
+  const added = [name];
+  const untrack = (): void => added.forEach((root) => rewind.untrack(root));
   try {
-    add(name + suffix);
+    for (const [suffix, add] of Object.entries(bySuffix)) {
+      add(name + suffix);
+      added.push(name + suffix);
+    }
   } catch (error) {
-    rewind.untrack(name);
+    untrack();
     throw error;
   }
-  return (): void => [name, name + suffix].forEach((root) => rewind.untrack(root));
+  return untrack;
 }

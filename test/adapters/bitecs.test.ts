@@ -3,6 +3,7 @@ import { createRewind, type Rewind } from 'tickback';
 import { trackBitecs } from 'tickback/adapters/bitecs';
 import { itRewindsExactly } from './rewinds-exactly.js';
 import { start } from './scenario.js';
+import { useWarnings } from './warnings.js';
 
 const { addComponent, addEntity, asBuffer, createRelation, createWorld, getRelationTargets } = bitecs;
 const { Hierarchy, Not, query, removeComponent, removeEntity, withStore } = bitecs;
@@ -56,6 +57,7 @@ function bitecsGame(rewind: Rewind) {
   return { world, spawn, update, look };
 }
 
+useWarnings();
 itRewindsExactly(bitecsGame);
 
 it('lays out components, entities and queries as tables', () => {
@@ -127,5 +129,5 @@ it('says what is wrong with its arguments', () => {
   expect(track(createWorld(), { entities: {} })).toThrow('another name');
   const world = createWorld();
   delete world[bitecs.$internal].entityMasks;
-  expect(track(world, {})).toThrow(/entityMasks.*bitecs 0\.4/);
+  expect(track(world, {})).toThrow(/entityMasks.*bitecs 0\.3\.40 to 0\.4/);
 });

@@ -3,12 +3,28 @@ import { createRewind } from 'tickback';
 import { trackPlanck } from 'tickback/adapters/planck';
 import { planckGame } from './games/planck.js';
 import { ownCopyOf } from './own-copy.js';
-import { itRewindsExactly } from './rewinds-exactly.js';
+import { itRewindsExactly, itRewindsOneRun } from './rewinds-exactly.js';
 import { start } from './scenario.js';
+import { useWarnings } from './warnings.js';
 
 const unrecorded = (copy = planck) => start((rewind) => planckGame(rewind, copy), createRewind({ enabled: false }));
 
+useWarnings();
+
+describe.each(['planck-1.0', 'planck-1.5'])('%s', (name) => {
+  itRewindsOneRun((rewind) => planckGame(rewind, jest.requireActual(name)));
+});
+
 itRewindsExactly(planckGame);
+
+it("takes a root's options", () => {
+  const [rewind, world] = [createRewind(), new planck.World()];
+  const body = world.createDynamicBody({ userData: 'old', linearVelocity: { x: 1, y: 0 } });
+  trackPlanck(rewind, 'physics', world, { ignore: ['m_userData'] });
+  rewind.loop(() => [body.setUserData('new'), world.step(1)])();
+  rewind.seek(0);
+  expect([body.getUserData(), body.getPosition().x]).toEqual(['new', 0]);
+});
 
 it('leaves a second world alone, and runs as a planck does that was never recorded', () => {
   const expected = unrecorded(ownCopyOf('planck')).run(120);
@@ -61,5 +77,5 @@ it('refuses what is no world, and a world with other insides', () => {
   expect(() => trackPlanck(createRewind(), 'physics', {} as never)).toThrow('Pass a planck World');
   const world = new planck.World();
   delete world.m_broadPhase.m_tree.stackPool;
-  expect(() => trackPlanck(createRewind(), 'physics', world)).toThrow(/stackPool.*planck 1\.4/);
+  expect(() => trackPlanck(createRewind(), 'physics', world)).toThrow(/stackPool.*planck 1\.0 to 1\.5/);
 });

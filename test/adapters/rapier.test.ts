@@ -5,6 +5,9 @@ import { trackRapier } from 'tickback/adapters/rapier';
 import { type Rapier, rapierGame } from './games/rapier.js';
 import { itRewindsExactly } from './rewinds-exactly.js';
 import { start } from './scenario.js';
+import { useWarnings } from './warnings.js';
+
+useWarnings();
 
 describe.each([
   ['2d', RAPIER_2D as unknown as Rapier],
@@ -79,6 +82,6 @@ describe.each([
     expect(() => trackRapier(createRewind(), 'physics', RAPIER as never)).toThrow('a Rapier World');
     const world = new RAPIER.World({ x: 0, y: 0, z: 0 });
     delete world.islands.raw;
-    expect(() => trackRapier(createRewind(), 'physics', world)).toThrow(/world\.islands\.raw.*Rapier 0\.21/);
+    expect(() => trackRapier(createRewind(), 'physics', world)).toThrow(/world\.islands\.raw.*Rapier 0\.12 to 0\.21/);
   });
 });

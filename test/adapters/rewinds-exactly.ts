@@ -35,10 +35,33 @@ export function itRewindsExactly(setup: Setup): void {
   it.each([true, false])('replays, and goes on from there, with outsideWrites: %s', (outsideWrites) => {
     const { rewind, run } = start(setup, createRewind({ outsideWrites }));
     run(100);
-    expect(rewind.replay()).toEqual({ ok: true, frames: 100 });
+    const result = rewind.replay();
+    expect([result, result.exact]).toEqual([{ ok: true, frames: 100 }, true]);
     expect(rewind.replay({ from: 50, to: 90 })).toEqual({ ok: true, frames: 40 });
     rewind.resume();
     expect(run(TICKS - 90)).toEqual(expected.slice(91));
     expect(rewind.replay({ from: 70 })).toEqual({ ok: true, frames: TICKS - 70 });
+  });
+}
+
+/** The same in one short run, for the other versions of an engine. */
+export function itRewindsOneRun(setup: Setup, { recordsMeasure = false } = {}): void {
+  it('seeks, replays and continues exactly', () => {
+    const LAST = 66;
+    const measure = start(setup, createRewind({ enabled: recordsMeasure }));
+    const expected = [measure.game.look(), ...measure.run(LAST)];
+    const { rewind, game, run } = start(setup);
+    expect(run(LAST)).toEqual(expected.slice(1));
+    for (const frame of [30, 0, 59, 14, LAST, 10, 45]) {
+      rewind.seek(frame);
+      expect(game.look()).toEqual(expected[frame]);
+    }
+    const result = rewind.replay();
+    expect([result, result.exact]).toEqual([{ ok: true, frames: LAST }, true]);
+    for (const frame of [44, 29]) {
+      rewind.seek(frame);
+      rewind.resume();
+      expect(run(LAST - frame)).toEqual(expected.slice(frame + 1));
+    }
   });
 }

@@ -18,11 +18,15 @@ export function rapierGame(RAPIER: Rapier, rewind: Rewind) {
   const crates = Array.from({ length: 12 }, (_, index) => drop((index % 3) * 0.7 + index * 0.03, 1 + index * 0.5));
 
   // The game's root comes first and holds the engine's objects, as it does in most games.
-  const state = rewind.track('game', { ticks: 0, world, crates });
+  const state = rewind.track('game', { ticks: 0, seen: [] as unknown[], world, crates });
   const untrack = trackRapier(rewind, 'physics', world);
 
   function update() {
     state.ticks++;
+    state.seen = [0.3, 0.7, 9].map((x) => {
+      const hit = world.castRay(new RAPIER.Ray({ x, y: 20, z: 0 }, { x: 0, y: -1, z: 0 }), 30, true);
+      return hit?.collider.translation().y;
+    });
     if (state.ticks % 20 === 10) {
       const ball = drop(0.3, 5, state.ticks === 10 ? ColliderDesc.ball(0.3) : ColliderDesc.capsule(0.2, 0.3));
       ball.enableCcd(true);
@@ -38,9 +42,12 @@ export function rapierGame(RAPIER: Rapier, rewind: Rewind) {
       const data = world.getCollider(handle)?.parent()?.userData as { hits: number } | undefined;
       if (data) data.hits++;
     });
+    // No ray can hit this one before the next step.
+    if (state.ticks % 15 === 14) world.createCollider(ColliderDesc.ball(0.2).setTranslation(9, state.ticks / 10, 0));
   }
 
   const look = () => ({
+    seen: state.seen,
     counts: [world.bodies.len(), world.colliders.len(), world.impulseJoints.len()],
     joints: world.impulseJoints.getAll().map((joint) => crates.indexOf(joint.body1())),
     crates: crates.map((body) => ({
