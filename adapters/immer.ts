@@ -1,5 +1,9 @@
 import type { Rewind } from 'tickback';
+import { bindImmutable } from './immer/bind-immutable.js';
+import { withoutReduxPersist, zustandStorageGuard } from './immer/persistence.js';
 import { has, wrongArgument } from './shared/checks.js';
+import type { RootOptions } from './shared/options.js';
+import { isRecording } from './shared/versions.js';
 
 export { toPatches } from './immer/patches.js';
 
@@ -12,9 +16,10 @@ export function trackImmer<State>(
   name: string,
   get: () => State,
   set: (state: State) => void,
+  options?: RootOptions,
 ): () => void {
-  rewind.bind(name, get, set, { immutable: true });
-  return (): void => rewind.untrack(name);
+  if (!isRecording(rewind)) return (): void => {};
+  return bindImmutable(rewind, name, { adapter: 'trackImmer', get, set }, options).untrack;
 }
 
 interface ZustandStore<State> {
@@ -23,14 +28,23 @@ interface ZustandStore<State> {
 }
 
 /** Rewinds a Zustand store. Its subscribers hear of each restore. Returns a function that untracks it. */
-export function trackZustand<State>(rewind: Rewind, name: string, store: ZustandStore<State>): () => void {
+export function trackZustand<State>(
+  rewind: Rewind,
+  name: string,
+  store: ZustandStore<State>,
+  options?: RootOptions,
+): () => void {
+  if (!isRecording(rewind)) return (): void => {};
   if (!has(store, 'function', 'getState', 'setState')) throw wrongArgument('trackZustand', 'a Zustand store');
-  return trackImmer(
-    rewind,
-    name,
-    () => store.getState(),
-    (state) => store.setState(state, true),
-  );
+  const get = (): State => store.getState();
+  const set = (state: State): void => {
+    guardStorage();
+    store.setState(state, true);
+  };
+  const { untrack, guard } = bindImmutable(rewind, name, { adapter: 'trackZustand', get, set }, options);
+  const guardStorage = zustandStorageGuard(store, () => guard.isHoldingStorage);
+  guardStorage();
+  return untrack;
 }
 
 const RESTORE = 'tickback/restore';
@@ -44,17 +58,26 @@ interface ReduxStore {
 }
 
 /** A Redux store enhancer that rewinds the store. Put it last, so that no middleware sees a restore. */
-export function reduxEnhancer(rewind: Rewind, name: string): <Create>(createStore: Create) => Create {
+export function reduxEnhancer(
+  rewind: Rewind,
+  name: string,
+  options?: RootOptions,
+): <Create>(createStore: Create) => Create {
+  const restorable =
+    (reducer: Reducer): Reducer =>
+    (state, action) => {
+      if (action.type === RESTORE) return action.state;
+      return rewind.replaying ? withoutReduxPersist(state, () => reducer(state, action)) : reducer(state, action);
+    };
+
   return <Create>(createStore: Create): Create => {
+    if (!isRecording(rewind)) return createStore;
     const create = createStore as (reducer: Reducer, ...rest: unknown[]) => ReduxStore;
     return ((reducer: Reducer, ...rest: unknown[]): ReduxStore => {
       const store = create(restorable(reducer), ...rest);
-      trackImmer(rewind, name, store.getState, (state) => store.dispatch({ type: RESTORE, state }));
+      const set = (state: unknown): unknown => store.dispatch({ type: RESTORE, state });
+      bindImmutable(rewind, name, { adapter: 'reduxEnhancer', get: store.getState, set }, options);
       return { ...store, replaceReducer: (next) => store.replaceReducer(restorable(next)) };
     }) as Create;
   };
-}
-
-function restorable(reducer: Reducer): Reducer {
-  return (state, action) => (action.type === RESTORE ? action.state : reducer(state, action));
 }

@@ -1,6 +1,8 @@
 import { type BehaviorSubject, from, type Observable, type ObservableInput, Subject } from 'rxjs';
 import type { BindOptions, Rewind } from 'tickback';
 import { has, wrongArgument } from './shared/checks.js';
+import { isRecording } from './shared/versions.js';
+import { RestoreGuard } from './stores/restore-guard.js';
 
 /**
  * Records a BehaviorSubject's value as a root. A restore emits the value of that frame. Returns a function that untracks it.
@@ -13,6 +15,7 @@ export function trackSubject<T>(
   subject: Pick<BehaviorSubject<T>, 'getValue' | 'next'>,
   options?: BindOptions,
 ): () => void {
+  if (!isRecording(rewind)) return (): void => {};
   if (!has(subject, 'function', 'getValue', 'next')) throw wrongArgument('trackSubject', 'a BehaviorSubject');
   let value = subject.getValue();
 
@@ -25,8 +28,9 @@ export function trackSubject<T>(
     return value;
   }
 
-  rewind.bind(name, sample, (restored) => subject.next((value = restored)), options);
-  return (): void => rewind.untrack(name);
+  const guard = new RestoreGuard(rewind);
+  rewind.bind(name, sample, (restored) => guard.run(() => subject.next((value = restored))), options);
+  return guard.watch(() => rewind.untrack(name));
 }
 
 /**

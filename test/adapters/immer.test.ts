@@ -5,8 +5,9 @@ import { createRewind, readRecording, type Rewind } from 'tickback';
 import { reduxEnhancer, toPatches, trackImmer, trackZustand } from 'tickback/adapters/immer';
 import { createStore } from 'zustand/vanilla';
 import { expectRefusal } from '../base/refusals.js';
-import { itRewindsExactly } from './rewinds-exactly.js';
+import { itRewindsExactly, itRewindsOneRun } from './rewinds-exactly.js';
 import { start } from './scenario.js';
+import { useWarnings } from './warnings.js';
 
 enableMapSet();
 enablePatches();
@@ -14,22 +15,22 @@ enablePatches();
 const initial = () =>
   freeze({ ticks: 0, level: { tiles: [1, 2, 3] }, units: [{ x: 0 }], bag: new Map(), seen: new Set() }, true);
 
-const advance = produce((draft) => {
+function step(draft) {
   const ticks = ++draft.ticks;
   draft.units[ticks % draft.units.length].x += 0.1;
   if (ticks % 4 === 0) draft.units.push({ x: ticks });
   if (ticks % 9 === 0) draft.units.shift();
   if (ticks % 6 === 0) draft.bag.set(`key ${ticks % 18}`, { ticks });
   if (ticks % 10 === 0 && !draft.seen.delete(ticks % 30)) draft.seen.add(ticks % 30);
-});
+}
 
 /** `change` is how code outside the update would write to the store. */
-function gameOn(look, change) {
+function gameOn(look, change, advance = produce(step)) {
   return { look, change, update: () => change(advance) };
 }
 
 const STORES = {
-  immer(rewind: Rewind) {
+  immer(rewind: Rewind, immer = { produce }) {
     let state = initial();
     trackImmer(
       rewind,
@@ -40,19 +41,39 @@ const STORES = {
     return gameOn(
       () => state,
       (recipe) => (state = recipe(state)),
+      immer.produce(step),
     );
   },
-  zustand(rewind: Rewind) {
-    const store = createStore(initial);
+  zustand(rewind: Rewind, create = createStore) {
+    const store = create(initial);
     trackZustand(rewind, 'game', store);
     return gameOn(store.getState, (recipe) => store.setState(recipe, true));
   },
-  redux(rewind: Rewind) {
+  redux(rewind: Rewind, create = legacy_createStore) {
     const reducer = (state, { recipe }) => recipe?.(state) ?? state;
-    const store = legacy_createStore(reducer, initial(), reduxEnhancer(rewind, 'game'));
+    const store = create(reducer, initial(), reduxEnhancer(rewind, 'game'));
     return gameOn(store.getState, (recipe) => store.dispatch({ type: 'change', recipe }));
   },
 };
+
+function olderImmer(name: string) {
+  const immer = jest.requireActual(name);
+  immer.enableMapSet();
+  return (rewind: Rewind) => STORES.immer(rewind, immer);
+}
+
+const OLDER_STORES = {
+  'immer 9': olderImmer('immer-9'),
+  'immer 10': olderImmer('immer-10'),
+  'zustand 4.0': (rewind) => STORES.zustand(rewind, jest.requireActual('zustand-4.0/vanilla').default),
+  'zustand 4.5': (rewind) => STORES.zustand(rewind, jest.requireActual('zustand-4.5/vanilla').createStore),
+  'redux 4.0': (rewind) => STORES.redux(rewind, jest.requireActual('redux-4.0').createStore),
+  'redux 4.2': (rewind) => STORES.redux(rewind, jest.requireActual('redux-4.2').createStore),
+};
+
+useWarnings();
+
+describe.each(Object.entries(OLDER_STORES))('%s', (_, setup) => itRewindsOneRun(setup));
 
 describe.each(Object.entries(STORES))('%s', (_, setup) => {
   itRewindsExactly(setup);
@@ -118,6 +139,20 @@ it("drops a Zustand key that was added later, and keeps the store's actions", ()
   expect(store.getState()).toEqual({ win: expect.any(Function) });
   expect(toPatches(rewind.history, 'game')).toEqual([{ op: 'add', path: ['trophy'], value: true }]);
   expect(() => trackZustand(rewind, 'other', {} as never)).toThrow('Pass a Zustand store');
+});
+
+it('leaves an ignored key of the state as it is, and still replays', () => {
+  const store = createStore(() => ({ gold: 0, volume: 0 }));
+  const rewind = createRewind();
+  trackZustand(rewind, 'game', store, { ignore: ['volume'] });
+  const tick = rewind.loop(
+    (earns) => earns && store.setState(({ gold, volume }) => ({ gold: gold + 1, volume: volume + 1 })),
+  );
+  [true, false, true, true].forEach((earns) => tick(earns));
+  rewind.seek(1);
+  expect([store.getState(), rewind.history.get('game', 1)]).toEqual([{ gold: 1, volume: 3 }, { gold: 1 }]);
+  expect(rewind.replay()).toEqual({ ok: true, frames: 4 });
+  expect(() => trackZustand(rewind, 'other', store, { copy: true } as never)).toThrow('trackZustand has no option');
 });
 
 describe('toPatches', () => {

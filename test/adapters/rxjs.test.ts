@@ -2,12 +2,17 @@ import { BehaviorSubject, Subject } from 'rxjs';
 import { createRewind, type Rewind } from 'tickback';
 import { recordObservable, trackSubject } from 'tickback/adapters/rxjs';
 import { expectRefusal } from '../base/refusals.js';
-import { itRewindsExactly } from './rewinds-exactly.js';
+import { itRewindsExactly, itRewindsOneRun } from './rewinds-exactly.js';
 
 describe('trackSubject', () => {
-  describe.each([true, false])('with immutable: %s', (immutable) => {
-    itRewindsExactly((rewind) => {
-      const units$ = new BehaviorSubject([{ age: 0 }]);
+  describe.each([
+    ['rxjs', true],
+    ['rxjs', false],
+    ['rxjs-7.0', false],
+    ['rxjs-6', true],
+  ])('of %s, with immutable: %s', (name, immutable) => {
+    (name === 'rxjs' ? itRewindsExactly : itRewindsOneRun)((rewind) => {
+      const units$ = new (jest.requireActual(name).BehaviorSubject)([{ age: 0 }]);
       let shown;
       units$.subscribe((units) => (shown = units));
       trackSubject(rewind, 'units', units$, { immutable });
@@ -41,8 +46,7 @@ describe('trackSubject', () => {
 });
 
 describe('recordObservable', () => {
-  function createGame(rewind: Rewind = createRewind()) {
-    const source = new Subject<{ gold: number }>();
+  function createGame(rewind: Rewind = createRewind(), source = new Subject<{ gold: number }>()) {
     const state = rewind.track('game', { ticks: 0, gold: 0 });
     const heard = [];
     const listen = () =>
@@ -66,6 +70,13 @@ describe('recordObservable', () => {
 
   it.each([true, false])('delivers at the start of the next update, with enabled: %s', (enabled) => {
     const { heard, listen, play } = createGame(createRewind({ enabled }));
+    listen();
+    play([], [5, 7], [], [2]);
+    expect(heard).toEqual(HEARD);
+  });
+
+  it.each(['rxjs-6', 'rxjs-7.0'])('takes an observable of %s', (name) => {
+    const { heard, listen, play } = createGame(createRewind(), new (jest.requireActual(name).Subject)());
     listen();
     play([], [5, 7], [], [2]);
     expect(heard).toEqual(HEARD);
