@@ -84,7 +84,8 @@ export class BlindSpots {
 
   /** Warns of what is new. Returns all that matters now. */
   warn(): BlindSpot[] {
-    const findings = this.affecting();
+    const reported = this.finders.flatMap((find) => find());
+    const findings = this.affecting(reported);
     const untold = findings.filter((finding) => !this.toldAtRestore.has(keyOf(finding)));
     const toldCauses = new Set(this.toldAtRestore.values());
     if (untold.some(({ cause }) => this.warnings < MAX_WARNINGS || !toldCauses.has(cause))) {
@@ -92,7 +93,7 @@ export class BlindSpots {
       this.warnings++;
       for (const finding of untold) this.toldAtRestore.set(keyOf(finding), finding.cause);
     }
-    return blindSpotsOf(findings);
+    return blindSpotsOf([...findings, ...reported.filter(({ cause }) => cause.isOfReplay)]);
   }
 
   private restored(resolved: ResolvedFrame, cause: RestoreCause): void {
@@ -134,7 +135,7 @@ export class BlindSpots {
   private resuming(): void {
     const { timeline } = this.runner;
     const isComplete = !this.isHiddenStateAstray && timeline.frame === timeline.recorder.branch.ring.last;
-    const findings = isComplete ? [] : this.affecting();
+    const findings = isComplete ? [] : this.affecting(this.finders.flatMap((find) => find()));
     this.affected.clear();
     this.hasRestored = this.isHiddenStateAstray = false;
     this.resumedFrom = findings.length > 0 ? timeline.frame : undefined;
@@ -144,8 +145,9 @@ export class BlindSpots {
     warn([title, ...linesOf(findings)].join('\n'));
   }
 
-  private affecting(): Finding[] {
-    const added = this.finders.flatMap((find) => find()).filter((finding) => this.add(finding));
+  /** `reported` is what the finders have just said. */
+  private affecting(reported: readonly Finding[]): Finding[] {
+    const added = reported.filter((finding) => !finding.cause.isOfReplay && this.add(finding));
     for (const finding of added) this.affected.add(keyOf(finding));
     return [...this.affected].map((key) => this.found.get(key)!);
   }

@@ -5,6 +5,8 @@ export interface Cause {
   /** What it is, as a heading. */
   readonly what: string;
   readonly remedy: string;
+  /** It is a gap in one replay, and no state that a restore leaves behind. Only that replay's result tells of it. */
+  readonly isOfReplay?: true;
 }
 
 /** One thing that is not rewound, such as a class's #private field or a variable, wherever it occurs. */

@@ -103,11 +103,18 @@ export class FrameSearch {
     const { reader } = this.view;
     const silent = new Set(silenced.flatMap((path) => this.view.resolve(path).map(({ value }) => value)));
     const found = new Map<string, { suspect: Suspect; count: number; paths: string[]; copies: Map<unknown, number> }>();
+    /** A path through the page adapter's table of timers would mean nothing to the game's author. */
+    const whereIs = ({ holder }: Suspect, ref: ValueRef): string => {
+      const path = pathOf(reader, ref);
+      return path.startsWith('tickback.') && typeof holder === 'function'
+        ? `${nameOfFunction(holder) || 'a callback'}()`
+        : path;
+    };
     function add(suspect: Suspect, ref?: ValueRef): void {
       const entry = found.get(keyOf(suspect)) ?? { suspect, count: 0, paths: [] as string[], copies: new Map() };
       found.set(keyOf(suspect), entry);
       entry.count++;
-      if (ref && entry.paths.length < EXAMPLES) entry.paths.push(pathOf(reader, ref));
+      if (ref && entry.paths.length < EXAMPLES) entry.paths.push(whereIs(suspect, ref));
       // Functions of one source come from calls of one factory, each with variables of its own.
       const origin = typeof suspect.holder === 'function' ? factsOf(suspect.holder) : undefined;
       const isOwnCopy = suspect.isPerObject || (ref?.value instanceof Node && reader.kind(ref.value) === Kind.External);

@@ -1,10 +1,9 @@
+import { factsOf } from '../capture/source/facts.js';
 import { page } from './page.js';
 import { callbacksOf } from './state.js';
 import { findVariables, mayHoldState } from './variables.js';
 
 const MAX_LINES = 6;
-/** A variable that is assigned or counted, and not one that is being declared. A single letter is a minifier's. */
-const WRITE = /(?<![\w$.]|(?:var|let|const)\s+)([A-Za-z_$][\w$]+)\s*(?:[-+*/%|&]?=(?![=>])|\+\+|--)/g;
 
 /** The panel asks each time that it draws, and searching the page's code is slow, so the last answer is kept. */
 export function adviser(rootNames: () => string[]): (problem: { path?: string }) => string | undefined {
@@ -52,13 +51,8 @@ function shortened(lines: string[]): string[] {
   return lines.length > MAX_LINES ? [...lines.slice(0, MAX_LINES), `// and ${lines.length - MAX_LINES} more`] : lines;
 }
 
-/** A guess from the source text: the variables that the pending callbacks and the listeners write but do not declare. */
+/** The outer variables that the pending callbacks and the listeners assign. A name of one letter is a minifier's. */
 function writtenByCallbacks(): string[] {
-  const names = callbacksOf(page.state).flatMap((callback) => {
-    const source = Function.prototype.toString.call(callback);
-    const declarations = source.match(/^[^{]*|\b(?:var|let|const)\b[^;]*/g)?.join(',') ?? '';
-    const declared = new Set(declarations.match(/(?<=(?:\bvar|\blet|\bconst|[,(])\s*)[\w$]+/g));
-    return Array.from(source.matchAll(WRITE), ([, name]) => name).filter((name) => !declared.has(name));
-  });
-  return [...new Set(names)];
+  const names = callbacksOf(page.state).flatMap((callback) => [...factsOf(callback).assigned]);
+  return [...new Set(names)].filter((name) => name.length > 1);
 }

@@ -19,6 +19,7 @@ const SKIPPED: Cause = {
   what: 'Callbacks and listeners that the replay did not run',
   remedy:
     'Their writes were repeated as recorded, since they set the game up, or a promise or a download changed it in the middle of their frame.',
+  isOfReplay: true,
 };
 const ARGUMENTS: Cause = {
   code: 'arguments',
