@@ -1,0 +1,77 @@
+import { type Rewind, TickbackError, type TrackOptions } from 'tickback';
+import { Frames } from './babylon/frames.js';
+import { isHarmless } from './babylon/harmless.js';
+import { keepBuffers, keepRevivedObservers } from './babylon/keep-alive.js';
+import { refresh } from './babylon/refresh.js';
+import { isBabylons, isCache, isResource } from './babylon/rules.js';
+import type { Scene } from './babylon/types.js';
+import { describeUnrestored, watchUploads } from './babylon/unrecorded.js';
+import type { Fields } from './shared/caches.js';
+import { has, wrongArgument } from './shared/checks.js';
+import { addCompanion } from './shared/companion.js';
+import { mergeOptions, type RootOptions } from './shared/options.js';
+import { checkVersion, isRecording, type VersionRange, warnOnce } from './shared/versions.js';
+
+const VERSIONS: VersionRange = { adapter: 'trackBabylon', engine: 'Babylon.js', oldest: '7.0', newest: '9.39' };
+const PRIVATE_METHODS = [
+  '_renderForCamera',
+  '_evaluateActiveMeshes',
+  '_checkIntersections',
+  '_renderingManager.render',
+  '_engine._deleteBuffer',
+  'onBeforeRenderObservable._deferUnregister',
+];
+
+const tracked = new WeakSet<Rewind | Scene>();
+
+/**
+ * Rewinds a Babylon.js scene. From now on each `scene.render()` is a frame, so this takes the place of `rewind.loop`.
+ * Returns a function that untracks the scene.
+ */
+export function trackBabylon(rewind: Rewind, name: string, scene: object, options?: RootOptions): () => void {
+  if (!isScene(scene)) throw wrongArgument('trackBabylon', 'a Scene');
+  const engine = scene.getEngine();
+  const { Version: version } = engine.constructor as { Version?: string };
+  checkVersion(rewind, VERSIONS, { version, missing: PRIVATE_METHODS.find((path) => !has(scene, 'function', path)) });
+  if (!isRecording(rewind)) return (): void => undefined;
+  if (engine.isWebGPU)
+    throw new TickbackError('UNSUPPORTED_ENGINE', 'trackBabylon cannot rewind a WebGPUEngine. Debug with an Engine.');
+  if (tracked.has(rewind) || tracked.has(scene)) {
+    const message =
+      'A rewind drives one Babylon.js scene at a time. Call the function that trackBabylon returned first.';
+    throw new TickbackError('ALREADY_TRACKED', message);
+  }
+
+  const frames = new Frames(rewind, name, scene);
+  const own: TrackOptions = {
+    ignore: isCache,
+    opaque: (value) => isResource(value, scene),
+    claims: isBabylons,
+    harmless: (value) => isHarmless(value, scene),
+    afterRestore(objects) {
+      for (const value of objects as Iterable<Fields>) refresh(value);
+      frames.afterRestore();
+      for (const message of describeUnrestored(scene)) warnOnce(rewind, message);
+    },
+  };
+  rewind.track(name, scene, mergeOptions('trackBabylon', own, options));
+  const untrack = addCompanion(rewind, name, 'Engine', (companion) => rewind.track(companion, frames.state));
+  keepRevivedObservers(scene);
+  const overrides = [keepBuffers(engine), watchUploads(engine), frames.takeOver()];
+  tracked.add(rewind).add(scene);
+
+  // It also ends when the rewind is disposed of.
+  const tracking = rewind.frame$.subscribe();
+  tracking.add(() => {
+    for (const undo of overrides) undo();
+    for (const key of [rewind, scene]) tracked.delete(key);
+  });
+  return (): void => {
+    if (!tracking.closed) untrack();
+    tracking.unsubscribe();
+  };
+}
+
+function isScene(value: object): value is Scene {
+  return has(value, 'function', 'getEngine', 'render') && has(value, 'object', 'meshes', 'onBeforeRenderObservable');
+}
