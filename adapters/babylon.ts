@@ -8,7 +8,7 @@ import type { Scene } from './babylon/types.js';
 import { describeUnrestored, watchUploads } from './babylon/unrecorded.js';
 import type { Fields } from './shared/caches.js';
 import { has, wrongArgument } from './shared/checks.js';
-import { addCompanion } from './shared/companion.js';
+import { addCompanions } from './shared/companion.js';
 import { mergeOptions, type RootOptions } from './shared/options.js';
 import { checkVersion, isRecording, type VersionRange, warnOnce } from './shared/versions.js';
 
@@ -55,7 +55,7 @@ export function trackBabylon(rewind: Rewind, name: string, scene: object, option
     },
   };
   rewind.track(name, scene, mergeOptions('trackBabylon', own, options));
-  const untrack = addCompanion(rewind, name, 'Engine', (companion) => rewind.track(companion, frames.state));
+  const untrack = addCompanions(rewind, name, { Engine: (root) => rewind.track(root, frames.state) });
   keepRevivedObservers(scene);
   const overrides = [keepBuffers(engine), watchUploads(engine), frames.takeOver()];
   tracked.add(rewind).add(scene);

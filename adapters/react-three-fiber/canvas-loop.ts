@@ -1,7 +1,7 @@
 import { type Rewind, TickbackError, type TrackOptions } from 'tickback';
 import { hasKeys } from '../shared/caches.js';
 import { has } from '../shared/checks.js';
-import { addCompanion } from '../shared/companion.js';
+import { addCompanions } from '../shared/companion.js';
 import { mergeOptions, type RootOptions } from '../shared/options.js';
 import { checkVersion, type VersionRange, warnOnce } from '../shared/versions.js';
 import { trackThree } from '../three.js';
@@ -67,7 +67,7 @@ export class CanvasLoop {
     Object.assign(this.state.size, sizeOf(size));
 
     const untrackView = trackThree(rewind, name, this.view, mergeOptions('TrackCanvas', OWN_OPTIONS, options));
-    addCompanion(rewind, name, 'Engine', (companion) => rewind.track(companion, this.state, OWN_OPTIONS));
+    addCompanions(rewind, name, { Engine: (root) => rewind.track(root, this.state, OWN_OPTIONS) });
     this.untrack = (): void => {
       untrackView();
       rewind.untrack(`${name}Engine`);
