@@ -22,6 +22,7 @@ const CLASS_MEMBERS = [
   ['hasRunningRuntimeAnimations'], // Animation
   ['_addPlugin'], // MaterialPluginManager
   ['updateMipLevel'], // RawTexture
+  ['addKeyboard', 'addGamepad'], // A camera's inputs
   ['push', 'sort', 'reset', 'dispose', 'concat', 'contains'], // SmartArray
 ];
 
