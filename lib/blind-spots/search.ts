@@ -23,6 +23,9 @@ import {
 const EXAMPLES = 3;
 /** Games set these on a canvas or an element, and read them back. */
 const DRAWING_KEY = /^(?:width|height|font|globalAlpha|textContent|innerHTML|innerText|className|hidden)$/;
+/** Reading these shows that a variable holds a collection, and that `add` or `set` on it is no vector's arithmetic. */
+const COLLECTION_KEY =
+  /^(?:length|size|has|keys|values|entries|forEach|map|filter|includes|indexOf|find|at|slice|join|some|every|reduce)$/;
 const SEARCHED_LEAVES: readonly External[] = [External.Function, External.Host, External.Accessor];
 
 /** What the frame as a whole says about a name. */
@@ -31,7 +34,7 @@ interface Names {
   readonly recorded: ReadonlySet<unknown>;
   /** The recorded objects' classes and the functions that they hold, by name. */
   readonly functions: ReadonlyMap<string, object>;
-  /** The members of outer variables that any of that code reads: `state.mode`, and `state` for any member. */
+  /** The members of outer variables that any of that code reads: `state.mode`, and `items` for the entries of a collection. */
   readonly read: ReadonlySet<string>;
 }
 
@@ -189,7 +192,12 @@ export class FrameSearch {
         ...prototypes.flatMap((prototype) => Reflect.ownKeys(prototype)),
       ]),
       functions: new Map(code.map((each) => [nameOfFunction(each), each])),
-      read: new Set(readMembers.flatMap((member) => [member.variable, nameOf(member)])),
+      read: new Set(
+        readMembers.flatMap((member) => [
+          nameOf(member),
+          ...(COLLECTION_KEY.test(member.key ?? '') ? [member.variable] : []),
+        ]),
+      ),
     };
   }
 

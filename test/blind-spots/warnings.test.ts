@@ -142,6 +142,7 @@ describe.each(['track', 'proxy'])('under %s', (way) => {
     const GRAVITY = 9;
     const pen = { fillStyle: '' };
     const sounds = [];
+    const vec2 = { add: () => {}, dot: () => 0 };
     class Body {
       @tracked accessor mass = 1;
       y = 0;
@@ -164,6 +165,7 @@ describe.each(['track', 'proxy'])('under %s', (way) => {
       seen: new Map([[1, new Date(0)]]),
       cells: new Uint8Array(4),
       round: Math.round,
+      push: (a, b) => (vec2.add(a, b), vec2.dot(a, b)),
       bound: boss.hasOwnProperty.bind(boss),
       hit: (damage) => ((damage *= 2), (boss.hp -= damage)),
       draw: () => ((pen.fillStyle = 'hp = 3; count++'), sounds.push(/y = 1/.source)),

@@ -114,7 +114,7 @@ function readFacts(tokens: readonly Token[]): SourceFacts {
     const writer = writerOf(name === 'constructor' ? at - 2 : at, end);
     if (key?.startsWith('#')) return;
     if (writer) changedMembers.push({ variable: name, key, accumulates: ACCUMULATION.test(writer) });
-    else if (MUTATORS.has(key!) && text(end + 1) === '(')
+    else if (MUTATORS.has(key!) && text(end + 1) === '(' && !/^[A-Z]/.test(name))
       changedMembers.push({ variable: name, key: undefined, accumulates: false });
     else readMembers.push({ variable: name, key });
   });
