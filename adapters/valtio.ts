@@ -3,7 +3,7 @@ import * as valtio from 'valtio/vanilla';
 import * as utils from 'valtio/vanilla/utils';
 import type { RootOptions } from './shared/options.js';
 import { checkVersion, isRecording } from './shared/versions.js';
-import { CONTAINERS, emptyOf, type Form, formOf } from './stores/containers.js';
+import { CONTAINERS, type Contents, emptyOf, type Form, formOf } from './stores/containers.js';
 import type { Library, ObservableType } from './stores/library.js';
 import { trackObservables } from './stores/track-observables.js';
 
@@ -12,7 +12,10 @@ const VERSIONS = { adapter: 'trackValtio', engine: 'valtio', oldest: '1.13', new
 type InternalStates = () => { proxyStateMap: WeakMap<object, readonly [target: object, ...rest: unknown[]]> };
 
 function typeFor(form: Form, create: ObservableType['create']): ObservableType {
-  return { ...CONTAINERS[form], name: `proxy ${form}`, create, targetOf };
+  const container = CONTAINERS[form];
+  // A target is quicker to read than its proxy. The methods of a Map and a Set need the proxy.
+  const read = (proxy: object): Contents => container.read((form === 'object' && targetOf(proxy)) || proxy);
+  return { ...container, read, name: `proxy ${form}`, create, targetOf };
 }
 
 /** From valtio 2 on, a proxy's target is the very object that the game gave it. Before that it is a copy. */

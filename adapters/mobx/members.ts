@@ -20,7 +20,7 @@ export const decoratorGetters = new WeakSet<object>();
 const known = new WeakMap<object, { ownKeys: PropertyKey[]; members: Members }>();
 
 export function membersOf(object: object): Members {
-  const ownKeys = Reflect.ownKeys(object);
+  const ownKeys = mobx.ownKeys(object);
   const last = known.get(object);
   if (last && areSameLists(last.ownKeys, ownKeys)) return last.members;
   const members = findMembers(object, ownKeys);

@@ -13,12 +13,6 @@ export function wrongArgument(adapter: string, expected: string): TickbackError 
   return new TickbackError('BAD_ARGUMENT', `${adapter} cannot track what it was given. Pass ${expected}.`);
 }
 
-/** For an engine whose private parts are not where the adapter looks for them. */
-export function unsupportedVersion(adapter: string, missing: string, tested: string): TickbackError {
-  const message = `${adapter} relies on ${missing}, which this version of the engine lacks. Use a tested version: ${tested}.`;
-  return new TickbackError('UNSUPPORTED_ENGINE', message);
-}
-
 /** For a world that the adapter's own import of the engine did not make. */
 export function anotherCopy(adapter: string, library: string): TickbackError {
   const message = `This world was made by another copy of ${library} than the one that ${adapter} imports. Pass the game's copy as the fourth argument.`;

@@ -45,12 +45,23 @@ export const OBJECT: Container = {
     const name = key as PropertyKey;
     if (isAccessor(descriptor)) return void Reflect.defineProperty(target, name, { ...descriptor, configurable: true });
     // Only an assignment tells a store's subscribers, but it would run an inherited setter such as `__proto__`.
-    if (descriptor || name in target)
-      Reflect.defineProperty(target, name, { enumerable: !descriptor, writable: true, configurable: true });
+    if (descriptor || inheritsAccessor(target, name))
+      Reflect.defineProperty(target, name, {
+        value: HOLE,
+        enumerable: !descriptor,
+        writable: true,
+        configurable: true,
+      });
     Reflect.set(target, name, value);
   },
   remove: (target, key) => Reflect.deleteProperty(target, key as PropertyKey),
 };
+
+function inheritsAccessor(target: object, key: PropertyKey): boolean {
+  let holder: object | null = key in target ? target : null;
+  while (holder && !Object.hasOwn(holder, key)) holder = Object.getPrototypeOf(holder) as object | null;
+  return holder !== null && isAccessor(Object.getOwnPropertyDescriptor(holder, key));
+}
 
 export const ARRAY: Container = {
   form: 'array',

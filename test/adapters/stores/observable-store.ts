@@ -137,6 +137,15 @@ export function itRewindsObservables(kit: Kit, takeWarnings: () => string[]): vo
     expect([state.hp, state.hits]).toEqual([5, rewind.history.get('game.hits', 4)]);
   });
 
+  it('tells a view of a key that comes back, also one that every object inherits', () => {
+    const { rewind, state, tick } = gameOf({ table: { toString: undefined } }, ({ table }) => delete table.toString);
+    const keys = kit.view(state, ({ table }) => Object.keys(table));
+    tick();
+    expect(keys()).toEqual([]);
+    rewind.seek(0);
+    expect(keys()).toEqual(['toString']);
+  });
+
   it('keeps an edit that the game makes right after a seek', async () => {
     const { rewind, state, tick } = gameOf({ hp: 9, name: 'Ann' }, (state) => state.hp--);
     await settle(tick(3));
