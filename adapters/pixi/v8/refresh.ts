@@ -49,5 +49,5 @@ function markChanged(container: PixiContainer): void {
   }
   container.didViewUpdate = false;
   if ('_childrenDirty' in container) container._childrenDirty = true;
-  container.onViewUpdate?.();
+  (container.onViewUpdate ?? container._onTilingSpriteUpdate)?.call(container);
 }

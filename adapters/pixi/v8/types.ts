@@ -43,4 +43,6 @@ export interface PixiContainer extends Container, Revivable {
   _childrenDirty?: boolean;
   _updateIsSimple(): void;
   onViewUpdate?(): void;
+  /** What the first releases of 8.0 call onViewUpdate in a TilingSprite. */
+  _onTilingSpriteUpdate?(): void;
 }

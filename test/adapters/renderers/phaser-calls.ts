@@ -110,7 +110,7 @@ function callsOn(scene: Phaser.Scene, world: ReturnType<typeof createWorld>): Ca
         tweens: [0, 1].map(() => ({ y: dice.below(30), duration: 70 })),
         onComplete: () => log.push('chain'),
       }),
-    timer: (dice) => time.addEvent({ delay: dice.below(120), repeat: 1, callback: () => log.push(time.now) }),
+    timer: (dice) => time.addEvent({ delay: 1 + dice.below(120), repeat: 1, callback: () => log.push(time.now) }),
     timeline: (dice) => add.timeline([{ at: dice.below(99), run: () => log.push('timeline') }]).play(),
     timeScale: (dice) => (time.timeScale = tweens.timeScale = dice.pick([0.5, 1, 2])),
     random: () => log.push(Phaser.Math.RND.between(0, 99), Phaser.Math.Between(0, 99)),

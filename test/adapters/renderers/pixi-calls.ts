@@ -56,11 +56,14 @@ function callsOn(world: ReturnType<typeof createWorld>, textures: Pixi.Texture[]
     skew: on('*', (view, dice) => view.skew.set(dice.between(0, 0.4), 0)),
     pivot: on('*', (view, dice) => view.pivot.set(dice.below(9))),
     resize: on('sprite tiling nine', (view, dice) => (view.width = 10 + dice.below(40))),
-    anchor: on('sprite text bitmap tiling', (view, dice) => view.anchor.set(dice.pick([0, 0.5, 1]))),
+    // Pixi 8.0 does not notice a TilingSprite's new anchor, nor Pixi 7 a Graphics' new blend mode. A seek would show both.
+    anchor: on(PIXI.VERSION.startsWith('8.0.') ? 'sprite text bitmap' : 'sprite text bitmap tiling', (view, dice) =>
+      view.anchor.set(dice.pick([0, 0.5, 1])),
+    ),
     alpha: on('*', (view, dice) => (view.alpha = dice.between(0.4, 1))),
     tint: on('*', (view, dice) => (view.tint = dice.color())),
     blend: on(
-      'sprite graphics',
+      api.isPixi7() ? 'sprite' : 'sprite graphics',
       (view, dice) => (view.blendMode = dice.pick(api.isPixi7() ? [0, 1] : ['normal', 'add'])),
     ),
     hide: on('*', (view) => (view.visible = !view.visible)),
