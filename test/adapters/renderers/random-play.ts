@@ -88,7 +88,8 @@ export async function compareRandomPlay(create: CreateRandomGame, seed: number, 
   while (rewind.frame < frames && !wrong) check('play to', play(seeds[rewind.frame + 1]));
   if (!wrong) {
     const { exact, divergence, unchecked, error } = rewind.replay();
-    if (!exact) wrong = `a replay: ${JSON.stringify(divergence ?? unchecked)} ${(error as Error)?.stack}`;
+    if (!exact)
+      wrong = `a replay: ${divergence ? `frame ${divergence.frame}, ${divergence.path}` : JSON.stringify(unchecked)} ${(error as Error)?.stack}`;
     check('a replay to', look());
     for (const frame of [1, frames >> 1, frames]) if (!wrong) visit(frame);
   }
