@@ -5,7 +5,6 @@ import { isPixi7, rulesForPixi7 } from './pixi/v7/index.js';
 import { isPixi8, rulesForPixi8 } from './pixi/v8/index.js';
 import type { Fields } from './shared/caches.js';
 import { has, wrongArgument } from './shared/checks.js';
-import { isOneOf } from './shared/classes.js';
 import { forgetIfUnrecorded } from './shared/first-sight.js';
 import { mergeOptions, type RootOptions } from './shared/options.js';
 import { checkVersion, isRecording, type VersionRange, warnOnce } from './shared/versions.js';
@@ -29,7 +28,7 @@ export function trackPixi(rewind: Rewind, name: string, stage: object, options?:
       return rules.isResource(value);
     },
     claims: rules.isPixis,
-    harmless: (holder) => isOneOf(holder, rules.harmlessClasses),
+    harmless: rules.isHarmless,
     afterRestore(objects) {
       rules.refresh(objects);
       for (const value of objects) warnOnce(rewind, describeUnrestored(value as Fields));

@@ -64,7 +64,7 @@ export function optionsFor(game: Game, Phaser: PhaserNamespace): TrackOptions {
     [(owner) => owner instanceof GameObject, ['fillPathCache', 'culledTiles']],
     [(owner) => owner instanceof Phaser.Cameras.Scene2D.BaseCamera, ['renderList', 'dirty']],
     [(owner) => owner instanceof Phaser.Input.Keyboard.KeyboardPlugin, ['_queue', '_queueIndex']],
-    [(owner) => owner === game.scene, ['isProcessing', 'processQueue', 'update', 'render']],
+    [(owner) => owner === game.scene, ['isProcessing', 'processQueue']],
     // A file that referred to an element could not be loaded.
     [(owner) => owner instanceof Phaser.Input.Pointer, ['target', 'downElement', 'upElement']],
     [(owner) => owner instanceof PastEvent, ['target']],

@@ -1,5 +1,3 @@
-import type { ClassMethods } from '../shared/classes.js';
-
 /** What both Pixi 7 and Pixi 8 call a Container. */
 export interface Container {
   children: Container[];
@@ -12,8 +10,8 @@ export interface PixiRules {
   readonly isResource: (value: object) => boolean;
   /** Whether an object needs these rules, wherever the game keeps it. */
   readonly isPixis: (value: object) => boolean;
-  /** Pixi's classes whose code writes to variables that no game depends on, such as a counter of ids. */
-  readonly harmlessClasses: readonly ClassMethods[];
+  /** Whether what this hides from the recorder is Pixi's own, which no game depends on: a counter of ids, say. */
+  readonly isHarmless: (holder: object) => boolean;
   /** Has Pixi derive again all that it keeps about some restored objects. */
   readonly refresh: (objects: Iterable<object>) => void;
   /** Leaves these containers as ready to be measured as a render would. */

@@ -1,5 +1,5 @@
 import './with-navigator.js';
-import { AnimatedSprite, Container, Graphics, Sprite, Texture } from 'pixi.js';
+import { AnimatedSprite, Container, Graphics, Sprite, Text, Texture } from 'pixi.js';
 import { createRewind } from 'tickback';
 import { trackPixi } from 'tickback/adapters/pixi';
 
@@ -97,14 +97,17 @@ test('a seek warns of a destroyed texture and of a sprite on the shared ticker',
   expect(warn.mock.calls.flat()).toEqual([/autoUpdate/, /texture: true/].map((text) => expect.stringMatching(text)));
 });
 
-test("the game's own hidden state gets a warning", () => {
+test("Pixi's own hidden state gets no warning, and the game's does", () => {
   const warn = jest.spyOn(console, 'warn').mockImplementation(() => {});
   const { rewind, stage } = setUp();
+  stage.addChild(new Text({ style: { dropShadow: true } }));
   let taps = 0;
   stage.on('pointertap', () => (stage.x = ++taps));
   rewind.record();
   rewind.seek(0);
-  expect(warn.mock.calls).toEqual([[expect.stringContaining('(1): taps at stage._events')]]);
+  expect(warn.mock.calls.flat().join().match(/^- .*/gm)).toEqual([
+    expect.stringContaining('(1): taps at stage._events'),
+  ]);
 });
 
 test('untracking frees the name', () => {

@@ -1,7 +1,17 @@
+import { isOneOf } from '../../shared/classes.js';
 import { partsOf } from '../parts.js';
 import type { Container, PixiRules } from '../types.js';
 import { createRefresh } from './refresh.js';
 import { isCache, isDisplayObject, isPixis, isResource } from './rules.js';
+
+const HARMLESS_CLASSES = [
+  ['addAttribute', 'interleave'], // Geometry
+  ['drawHole', 'buildDrawCalls'], // GraphicsGeometry
+  ['_populateBatches', '_renderDirect'], // Graphics
+  ['updateText', 'validate', 'maxLineHeight'], // BitmapText
+  ['drawLetterSpacing', 'updateTexture'], // Text
+  ['update', 'add', 'from', 'uboFrom'], // UniformGroup
+];
 
 export function isPixi7(stage: object): boolean {
   return isDisplayObject(stage) && 'defaultSortableChildren' in stage.constructor;
@@ -13,14 +23,7 @@ export function rulesForPixi7(stage: Container): PixiRules {
     isCache,
     isPixis,
     isResource,
-    harmlessClasses: [
-      ['addAttribute', 'interleave'], // Geometry
-      ['drawHole', 'buildDrawCalls'], // GraphicsGeometry
-      ['_populateBatches', '_renderDirect'], // Graphics
-      ['updateText', 'validate', 'maxLineHeight'], // BitmapText
-      ['drawLetterSpacing', 'updateTexture'], // Text
-      ['update', 'add', 'from', 'uboFrom'], // UniformGroup
-    ],
+    isHarmless: (holder) => isOneOf(holder, HARMLESS_CLASSES),
     refresh,
     standInForRender: (containers) =>
       refresh([...containers, ...partsOf(containers, 'transform'), ...partsOf(containers, '_geometry')]),

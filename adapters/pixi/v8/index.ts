@@ -1,3 +1,5 @@
+import { hasKeys } from '../../shared/caches.js';
+import { isOneOf } from '../../shared/classes.js';
 import { partsOf } from '../parts.js';
 import type { Container, PixiRules } from '../types.js';
 import { AbandonedTexts } from './abandoned-texts.js';
@@ -5,6 +7,16 @@ import { adoptPipeListeners, hidePipeListeners } from './pipe-listeners.js';
 import { keepOutOfPool } from './pools.js';
 import { createRefresh } from './refresh.js';
 import { isCache, isContainer, isPixis, isPooledEffect, isResource } from './rules.js';
+
+const HARMLESS_CLASSES = [
+  ['_updateIsSimple', 'emit'], // Container, as hidePipeListeners leaves it
+  ['beginPath', 'setTransform', 'onUpdate'], // GraphicsContext
+  ['addParticle', 'removeParticles'], // ParticleContainer
+  ['copyFrom', 'copyTo', 'equals', 'shared'], // Point
+];
+
+/** A text style wraps its shadow in a proxy, only to hear of changes. */
+const isDropShadow = (value: object): boolean => hasKeys(value, 'angle', 'blur', 'color', 'distance');
 
 export function isPixi8(stage: object): boolean {
   return isContainer(stage) && '_updateFlags' in stage && ('_didViewChangeTick' in stage || '_didChangeId' in stage);
@@ -28,12 +40,7 @@ export function rulesForPixi8(stage: Container): PixiRules {
       }
       return isResource(value);
     },
-    harmlessClasses: [
-      ['_updateIsSimple', 'emit'], // Container, as hidePipeListeners leaves it
-      ['beginPath', 'setTransform', 'onUpdate'], // GraphicsContext
-      ['addParticle', 'removeParticles'], // ParticleContainer
-      ['copyFrom', 'copyTo', 'equals', 'shared'], // Point
-    ],
+    isHarmless: (holder) => isOneOf(holder, HARMLESS_CLASSES) || isDropShadow(holder),
     refresh(objects): void {
       const restored = [...objects];
       if (hasPipeListeners) abandoned.freeAllBut(new Set(restored));
