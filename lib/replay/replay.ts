@@ -32,12 +32,14 @@ export function* replayTask(
   const compares = options.compare ?? true;
   timeline.pause();
   let guard = timeline.guard();
+  // The game's own code can dispose of the rewind inside a slice, where no guard is watching.
+  const isUndisturbed = (): boolean => !guard.isSpoiled && timeline.mode !== 'disposed';
 
   function* yieldToHost(): Task<void> {
     guard = timeline.guard();
     onProgress?.(rerun ? (timeline.frame - from) / (to - from || 1) : 0);
     yield;
-    if (!guard.isSpoiled) return;
+    if (isUndisturbed()) return;
     throw new TickbackError('CANCELLED', 'The replay has stopped, because the game was moved or edited. Run it again.');
   }
 
@@ -86,6 +88,6 @@ export function* replayTask(
     return Object.defineProperty(result, 'exact', exact) as ReplayResult;
   } finally {
     // All that has matched is a recorded frame, which is shown with its original objects.
-    if (hasRestored && compares && !failure && !guard.isSpoiled) timeline.endMatchingReplay();
+    if (hasRestored && compares && !failure && isUndisturbed()) timeline.endMatchingReplay();
   }
 }
