@@ -25,7 +25,7 @@ const EXAMPLES = 3;
 const DRAWING_KEY = /^(?:width|height|font|globalAlpha|textContent|innerHTML|innerText|className|hidden)$/;
 /** Reading these shows that a variable holds a collection, and that `add` or `set` on it is no vector's arithmetic. */
 const COLLECTION_KEY =
-  /^(?:length|size|has|keys|values|entries|forEach|map|filter|includes|indexOf|find|at|slice|join|some|every|reduce)$/;
+  /^(?:length|size|has|get|keys|values|entries|forEach|map|filter|includes|indexOf|find|at|slice|join|some|every|reduce)$/;
 const SEARCHED_LEAVES: readonly External[] = [External.Function, External.Host, External.Accessor];
 
 /** What the frame as a whole says about a name. */

@@ -27,6 +27,7 @@ export interface Suspect {
 /** As TypeScript, esbuild and Babel compile a #private field for older targets. */
 const COMPILED_PRIVATE =
   /(?:__classPrivateFieldSet|__classPrivateFieldGet(?![^)]*"[am]")|__private(?:Get|Set|Wrapper))\)?\(\w+, ?_(?:[A-Z]\w*?_)?(\w+)|_classPrivateField[GS]et\w*\((?:this, ?)?_(\w+)/g;
+const SHORT_ACCESSOR = /\b[gs]et [\w$]+\([\w$]*\)\s*\{[^}]*\}/g;
 /** As people write private fields by hand. */
 const WEAK_PRIVATE = /(?<![\w$.])([\w$]+)\.get\(this\)/g;
 const MAX_FLAT_LENGTH = 256;
@@ -107,7 +108,9 @@ function suspectsInPrototype(prototype: object): Suspect[] {
 
 function privateFieldsOf(type: object, methods: readonly object[]): Suspect[] {
   const source = methods.map(sourceOf).join('\n');
-  const compiled = Array.from(source.matchAll(COMPILED_PRIVATE), (match) => `#${match[1] ?? match[2]}`);
+  // The class's own source has the constructor and the arrow fields. It also has accessors that `@tracked` has replaced.
+  const uses = `${source}\n${sourceOf(type).replace(SHORT_ACCESSOR, '')}`.matchAll(COMPILED_PRIVATE);
+  const compiled = Array.from(uses, (match) => `#${match[1] ?? match[2]}`);
   const maps = methods.flatMap((code) =>
     Array.from(sourceOf(code).matchAll(WEAK_PRIVATE), ([, variable]) => ({
       cause: CAUSES.weak,

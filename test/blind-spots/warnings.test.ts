@@ -85,6 +85,13 @@ describe.each(['track', 'proxy'])('under %s', (way) => {
       'closure',
       /items at game\.it\.add/,
     ],
+    ["a closure's deck", () => ((deck) => ({ draw: () => deck.pop() }))([1, 2]), 'closure', /deck at game\.it\.draw/],
+    [
+      "a closure's Map",
+      () => ((prices) => ({ put: (item) => prices.set(item, 1), of: (item) => prices.get(item) }))(new Map()),
+      'closure',
+      /prices at game\.it\.put/,
+    ],
     [
       "a closure's object that is read back",
       () => ((own) => ({ go: (mode) => (own.mode = mode), is: () => own.mode }))({}),

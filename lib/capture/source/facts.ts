@@ -35,6 +35,8 @@ const ASSIGNMENT = /^(?:[-+*/%&|^]|\*\*|<<|>>>?|&&|\|\||\?\?)?=$/;
 const ACCUMULATION = /^(?:\+\+|--|[-+*/]=)$/;
 const COUNTING = new Set(['++', '--']);
 const MUTATORS = new Set(['push', 'pop', 'shift', 'unshift', 'splice', 'add', 'set', 'delete', 'clear']);
+/** What these return depends on what the collection held. */
+const TAKERS = new Set(['pop', 'shift']);
 const DECLARING = new Set(['var', 'let', 'const']);
 const CONTROL = new Set(['if', 'while', 'for', 'switch', 'with']);
 const KEYWORDS = new Set(
@@ -81,10 +83,11 @@ function readFacts(tokens: readonly Token[]): SourceFacts {
     if (ASSIGNMENT.test(after) || (COUNTING.has(after) && !tokens[last + 1].startsLine)) return after;
     const goesOn = ['.', '?.', '[', '('].includes(after);
     if (COUNTING.has(before) && !tokens[first].startsLine && !goesOn) return before;
-    // As in `[a, b] = [b, a]`.
+    // As in `[a, b] = [b, a]` and `({ a, b } = next)`.
     const list = tokens[first].opener;
-    const isPattern = text(list) === '[' && text(tokens[list].closer + 1) === '=' && !endsOperand(tokens[list - 1]);
-    return isPattern && !goesOn ? '=' : undefined;
+    const isPattern =
+      ['[', '{'].includes(text(list)) && text(tokens[list].closer + 1) === '=' && !endsOperand(tokens[list - 1]);
+    return isPattern && ['[', '{', ',', ':', '...'].includes(before) && !goesOn ? '=' : undefined;
   }
 
   tokens.forEach(({ text: name, isWord, opener }, at) => {
@@ -115,7 +118,7 @@ function readFacts(tokens: readonly Token[]): SourceFacts {
     if (key?.startsWith('#')) return;
     if (writer) changedMembers.push({ variable: name, key, accumulates: ACCUMULATION.test(writer) });
     else if (MUTATORS.has(key!) && text(end + 1) === '(' && !/^[A-Z]/.test(name))
-      changedMembers.push({ variable: name, key: undefined, accumulates: false });
+      changedMembers.push({ variable: name, key: undefined, accumulates: TAKERS.has(key!) });
     else readMembers.push({ variable: name, key });
   });
   const usesThis = tokens.some((token) => token.text === 'this');
@@ -134,7 +137,7 @@ function localsOf(tokens: readonly Token[]): Set<string> {
   tokens.forEach((token, at) => {
     const next = text(token.closer + 1);
     const isParameterList = token.text === '(' && next === '{' && !CONTROL.has(text(at - 1));
-    if (isParameterList || (next === '=>' && token.text !== ')')) declare(at);
+    if (isParameterList || (next === '=>' && token.text !== ')') || isTemporary(tokens, at)) declare(at);
     if (!DECLARING.has(token.text)) return;
     declare(at + 1);
     for (
@@ -146,6 +149,18 @@ function localsOf(tokens: readonly Token[]): Set<string> {
     }
   });
   return locals;
+}
+
+/**
+ * Whether it is a variable that a compiler has added to write `?.` or `??` for an older target, as in
+ * `(_a = this.gun) == null ? …`. Those of a field's initializer are declared outside the class.
+ */
+function isTemporary(tokens: readonly Token[], at: number): boolean {
+  if (tokens[at - 1]?.text !== '(' || tokens[at + 1]?.text !== '=') return false;
+  const { closer } = tokens[at - 1];
+  const [comparator, operand, operator, next] = tokens.slice(closer + 1, closer + 5).map(({ text }) => text);
+  if (operand !== 'null') return false;
+  return ['==', '!='].includes(comparator) ? operator === '?' : next === tokens[at].text;
 }
 
 /** The indices of the braces that open a class's body. */

@@ -6,6 +6,9 @@ const read = (source) => factsOf(new Function(`return (${source})`)());
 test.each([
   ['() => { a = 1; b += 2; c++; --d; e ||= 3; f >>>= 1 }', 'a b c d e f'],
   ['() => { [a, b] = [b, a] }', 'a b'],
+  ['() => { ({ a, k: b, c = d, ...e } = f); [g = h] = f }', 'a b c e g'],
+  ['() => ((a = this.x) == null ? void 0 : a.y) + ((b = this.x) !== null && b !== void 0 ? b : 1)', ''],
+  ['() => { if ((a = f()) == null || (b = f()) === null || c) return }', 'a b'],
   ['() => { list[a] = b; it.c = 1; it?.d; ++it.e; f(g) }', ''],
   ['() => a == b || c >= d || e <= f', ''],
   ['function (a, { b = 1 }, ...c) { a = b = c = 1; d = 2 }', 'd'],

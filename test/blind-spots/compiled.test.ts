@@ -1,0 +1,25 @@
+import { createRewind, tracked } from 'tickback';
+import ts from 'typescript';
+
+beforeEach(() => jest.spyOn(console, 'warn').mockImplementation(() => {}));
+afterEach(() => jest.restoreAllMocks());
+
+/** What a replay cannot check of a class `Unit` that has been compiled for an older target. */
+function uncheckedIn(source) {
+  const { outputText } = ts.transpileModule(source, { compilerOptions: { target: ts.ScriptTarget.ES2019 } });
+  const rewind = createRewind();
+  const unit = rewind.track('unit', new Function('tracked', `${outputText}; return new Unit();`)(tracked));
+  rewind.loop(() => unit.step())();
+  return rewind.replay().unchecked;
+}
+
+test('a #private field that only an arrow field uses is told of', () => {
+  expect(uncheckedIn('class Unit { #hp = 3; step = () => this.#hp--; }')).toMatchObject([
+    { cause: 'private', message: expect.stringContaining('Unit.#hp') },
+  ]);
+});
+
+test.each([
+  'class Unit { @tracked accessor hp = 3; step() { this.hp--; } }',
+  'class Unit { gun = { ammo: 3 }; ammo = this.gun?.ammo ?? 0; step() { this.ammo--; } }',
+])('%s is plain state', (source) => expect(uncheckedIn(source)).toBeUndefined());
