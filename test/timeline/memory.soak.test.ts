@@ -1,8 +1,8 @@
 import { runScript } from '../support/processes.js';
 
-function measure(scenario, way) {
+function measure(scenario, way, ...flags) {
   return JSON.parse(
-    runScript('test/timeline/measure-memory.ts', { args: [scenario, way], nodeFlags: ['--expose-gc'] }),
+    runScript('test/timeline/measure-memory.ts', { args: [scenario, way], nodeFlags: ['--expose-gc', ...flags] }),
   );
 }
 
@@ -20,8 +20,8 @@ describe.each(['track', 'proxy'])('under %s', (way) => {
 });
 
 test('10,000 seeks do not grow memory', () => {
-  // A leak of one small object a seek would be more than this.
-  expect(Math.max(...measure('scrub', 'track').growth)).toBeLessThan(200_000);
+  // A leak of one small object a seek would be more than this. So would the optimizer's code, which comes when it will.
+  expect(Math.max(...measure('scrub', 'track', '--no-opt').growth)).toBeLessThan(200_000);
 });
 
 test.each([
