@@ -27,6 +27,8 @@ export interface Suspect {
 /** As TypeScript, esbuild and Babel compile a #private field for older targets. */
 const COMPILED_PRIVATE =
   /(?:__classPrivateFieldSet|__classPrivateFieldGet(?![^)]*"[am]")|__private(?:Get|Set|Wrapper))\)?\(\w+, ?_(?:[A-Z]\w*?_)?(\w+)|_classPrivateField[GS]et\w*\((?:this, ?)?_(\w+)/g;
+/** The same once minified: a helper is given `this` and the field's WeakMap. With `.call` after it, that is a method. */
+const MINIFIED_PRIVATE = /(?<![\w$.])[\w$]{1,2}\(this,([a-zA-Z_$][\w$]?)(?:\)|,(?![\w$]+\)\.call|"[am]"))/g;
 const SHORT_ACCESSOR = /\b[gs]et [\w$]+\([\w$]*\)\s*\{[^}]*\}/g;
 /** As people write private fields by hand. */
 const WEAK_PRIVATE = /(?<![\w$.])([\w$]+)\.get\(this\)/g;
@@ -111,6 +113,11 @@ function privateFieldsOf(type: object, methods: readonly object[]): Suspect[] {
   // The class's own source has the constructor and the arrow fields. It also has accessors that `@tracked` has replaced.
   const uses = `${source}\n${sourceOf(type).replace(SHORT_ACCESSOR, '')}`.matchAll(COMPILED_PRIVATE);
   const compiled = Array.from(uses, (match) => `#${match[1] ?? match[2]}`);
+  const minified = methods.flatMap((code) =>
+    Array.from(sourceOf(code).matchAll(MINIFIED_PRIVATE), ([, map]) =>
+      isMapOf(type, code, map) ? `#${map}` : [],
+    ).flat(),
+  );
   const maps = methods.flatMap((code) =>
     Array.from(sourceOf(code).matchAll(WEAK_PRIVATE), ([, variable]) => ({
       cause: CAUSES.weak,
@@ -123,7 +130,7 @@ function privateFieldsOf(type: object, methods: readonly object[]): Suspect[] {
   const declared = factsOf(type).privateFields.filter(
     (field) => source.includes(`.${field}`) || !isAccessorStorage(type, field),
   );
-  const fields = [...new Set([...declared, ...compiled])].map((field) => ({
+  const fields = [...new Set([...declared, ...compiled, ...minified])].map((field) => ({
     cause: CAUSES.private,
     subject: `${nameOfFunction(type)}.${field}`,
     holder: type,
@@ -131,6 +138,13 @@ function privateFieldsOf(type: object, methods: readonly object[]): Suspect[] {
     isPerObject: true,
   }));
   return [...fields, ...maps];
+}
+
+/** Whether a method's outer variable is one that the constructor puts each instance into. */
+function isMapOf(type: object, method: object, variable: string): boolean {
+  const uses = [`(this,${variable},`, `(this,${variable})`, `${variable}.set(this,`];
+  const constructor = /\bconstructor\([^]*?\}/.exec(sourceOf(type))?.[0] ?? '';
+  return factsOf(method).read.has(variable) && uses.some((use) => constructor.includes(use));
 }
 
 /** A compiler gives each `accessor` a #private field, which goes unused once `@tracked` has replaced its methods. */

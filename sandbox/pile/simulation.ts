@@ -45,7 +45,8 @@ export function createPile(rewind: Rewind): Pile {
   // `lastElapsed` is how long the last update took by the wall clock, which no replay could repeat.
   rewind.track('pile', scene, { ignore: ['lastElapsed'] });
   // Matter keeps its id counters and its random seed on these two modules.
-  rewind.track('matter', { Common, Body }, { ignore: ['_nowStartTime'] });
+  const isMatters = (value: object): boolean => [Common, Body].some((module) => Object.values(module).includes(value));
+  rewind.track('matter', { Common, Body }, { ignore: ['_nowStartTime'], harmless: isMatters });
 
   const random = (): number => rewind.random();
   return { scene, tick: rewind.loop((pokes: readonly Poke[]) => update(scene, pokes, random)) };

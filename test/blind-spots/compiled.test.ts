@@ -23,3 +23,16 @@ test.each([
   'class Unit { @tracked accessor hp = 3; step() { this.hp--; } }',
   'class Unit { gun = { ammo: 3 }; ammo = this.gun?.ammo ?? 0; step() { this.ammo--; } }',
 ])('%s is plain state', (source) => expect(uncheckedIn(source)).toBeUndefined());
+
+test.each([
+  ['class{constructor(){l(this,i,0)}step(){o(this,i)._++}}', 'private'],
+  ['class{constructor(){i.set(this,0)}step(){o(this,i,"f")}}', 'private'],
+  ['class{constructor(){l(this,i),this.x=0}step(){this.x++,o(this,i,l).call(this)}}', undefined],
+  ['class{constructor(){this.x=0}step(){this.x++,o(this,i)}}', undefined],
+])('minified, %s hides: %s', (source, cause) => {
+  const stand = 'const i=new WeakMap(),l=()=>{},o=()=>Object.assign(()=>{},{_:0});';
+  const rewind = createRewind();
+  const unit = rewind.track('unit', new Function(`${stand}return new ${source}`)());
+  rewind.loop(() => unit.step())();
+  expect(rewind.replay().unchecked?.[0].cause).toBe(cause);
+});

@@ -110,6 +110,18 @@ describe.each(['track', 'proxy'])('under %s', (way) => {
       'getter',
       /mana at game\.it\b/,
     ],
+    [
+      "a closure's list that is spread",
+      () => ((queue) => ({ add: () => queue.push(1), all: () => [...queue] }))([]),
+      'closure',
+      /queue at game\.it\.add/,
+    ],
+    [
+      "a field deep in a closure's object",
+      () => ((own) => ({ sink: () => own.hull.depth-- }))({}),
+      'closure',
+      /own\.depth at game\.it\.sink/,
+    ],
     ['a prototype with no class', () => Object.create(counter()), 'closure', /count at game\.it\b/],
     [
       'a static field through this.constructor',

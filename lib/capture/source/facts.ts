@@ -112,10 +112,16 @@ function readFacts(tokens: readonly Token[]): SourceFacts {
       if (!writer || (writer !== '=' && isValueUsed(tokens, at))) read.add(name);
       return;
     }
-    const key = text(at + 1) === '[' ? undefined : text(at + 2);
-    const end = key === undefined ? tokens[at + 1].closer : at + 2;
-    const writer = writerOf(name === 'constructor' ? at - 2 : at, end);
-    if (key?.startsWith('#')) return;
+    const first = name === 'constructor' ? at - 2 : at;
+    let key = text(at + 1) === '[' ? undefined : text(at + 2);
+    let end = key === undefined ? tokens[at + 1].closer : at + 2;
+    // In `own.pos.x -= 1`, what changes is `x`.
+    let last = end;
+    while (text(last + 1) === '.') last += 2;
+    if (last > end && ACCUMULATION.test(writerOf(first, last) ?? '')) [key, end] = [text(last), last];
+    const writer = writerOf(first, end);
+    // A #private field, as written, or compiled to a WeakMap.
+    if (key?.startsWith('#') || (key === 'set' && text(end + 2) === 'this' && text(end + 3) === ',')) return;
     if (writer) changedMembers.push({ variable: name, key, accumulates: ACCUMULATION.test(writer) });
     else if (MUTATORS.has(key!) && text(end + 1) === '(' && !/^[A-Z]/.test(name))
       changedMembers.push({ variable: name, key: undefined, accumulates: TAKERS.has(key!) });
