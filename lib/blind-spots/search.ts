@@ -184,12 +184,7 @@ export class FrameSearch {
     const layouts = [...this.layouts];
     const prototypes = [...new Set(layouts.flatMap(prototypesOf))];
     const code = [...this.functions, ...prototypes.flatMap(codeOf)];
-    const facts = [...new Set(code.map(factsOf))];
-    // Using the variable itself, as in `[...items]`, reads its entries too.
-    const readMembers = facts.flatMap(({ readMembers, read }) => [
-      ...readMembers,
-      ...[...read].map((variable) => ({ variable, key: undefined })),
-    ]);
+    const readMembers = [...new Set(code.map(factsOf))].flatMap((facts) => facts.readMembers);
     return {
       recorded: new Set([
         ...this.roots.table.keys(),

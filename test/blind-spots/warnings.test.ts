@@ -161,6 +161,7 @@ describe.each(['track', 'proxy'])('under %s', (way) => {
     const GRAVITY = 9;
     const pen = { fillStyle: '' };
     const sounds = [];
+    const scratch = { set: () => {} };
     const vec2 = { add: () => {}, dot: () => 0 };
     class Body {
       @tracked accessor mass = 1;
@@ -184,6 +185,7 @@ describe.each(['track', 'proxy'])('under %s', (way) => {
       seen: new Map([[1, new Date(0)]]),
       cells: new Uint8Array(4),
       round: Math.round,
+      aim: (body) => (scratch.set(1, 2), body.push(scratch)),
       push: (a, b) => (vec2.add(a, b), vec2.dot(a, b)),
       bound: boss.hasOwnProperty.bind(boss),
       hit: (damage) => ((damage *= 2), (boss.hp -= damage)),

@@ -109,6 +109,7 @@ function readFacts(tokens: readonly Token[]): SourceFacts {
     if (!['.', '?.', '['].includes(text(at + 1))) {
       const writer = writerOf(at, at);
       if (writer) assigned.add(name);
+      if (['...', 'of'].includes(text(at - 1))) readMembers.push({ variable: name, key: undefined });
       if (!writer || (writer !== '=' && isValueUsed(tokens, at))) read.add(name);
       return;
     }
