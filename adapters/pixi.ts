@@ -2,6 +2,7 @@ import type { Rewind, TrackOptions } from 'tickback';
 import type { Container } from './pixi/types.js';
 import { describeUnrestored, noteSettings } from './pixi/unrecorded.js';
 import { isPixi7, rulesForPixi7 } from './pixi/v7/index.js';
+import { describeEarlyVersion } from './pixi/v8/early-versions.js';
 import { isPixi8, rulesForPixi8 } from './pixi/v8/index.js';
 import type { Fields } from './shared/caches.js';
 import { has, wrongArgument } from './shared/checks.js';
@@ -9,7 +10,7 @@ import { forgetIfUnrecorded } from './shared/first-sight.js';
 import { mergeOptions, type RootOptions } from './shared/options.js';
 import { checkVersion, isRecording, type VersionRange, warnOnce } from './shared/versions.js';
 
-const VERSIONS: VersionRange = { adapter: 'trackPixi', engine: 'pixi.js', oldest: '7.4', newest: '8' };
+const VERSIONS: VersionRange = { adapter: 'trackPixi', engine: 'pixi.js', oldest: '7.1', newest: '8' };
 
 /** Rewinds a Pixi stage, or any container, with all that is in it. Returns a function that untracks it. */
 export function trackPixi(rewind: Rewind, name: string, stage: object, options?: RootOptions): () => void {
@@ -25,6 +26,7 @@ export function trackPixi(rewind: Rewind, name: string, stage: object, options?:
     opaque(value) {
       forgetIfUnrecorded(rewind, value);
       noteSettings(value as Fields);
+      warnOnce(rewind, describeEarlyVersion(value));
       return rules.isResource(value);
     },
     claims: rules.isPixis,

@@ -123,6 +123,6 @@ test('it says what is wrong with its argument', () => {
     expect(() => trackPixi(createRewind(), 'stage', wrong as object)).toThrow(/such as app\.stage/);
   const stage = new Container();
   Reflect.deleteProperty(stage, '_updateFlags');
-  expect(() => trackPixi(createRewind(), 'stage', stage)).toThrow(/tested version: pixi\.js 7\.4 to 8/);
+  expect(() => trackPixi(createRewind(), 'stage', stage)).toThrow(/tested version: pixi\.js 7\.1 to 8/);
   expect(() => trackPixi(createRewind({ enabled: false }), 'stage', stage)()).not.toThrow();
 });

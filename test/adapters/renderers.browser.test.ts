@@ -43,3 +43,41 @@ test("pixi: a seek says that a filter's changed settings stay, and says nothing 
     expect.stringContaining("A filter's settings"),
   ]);
 });
+
+test('pixi 8.0.0 gets one warning at the call, though it does not tell its version', async () => {
+  const page = await openGame(browser, 'pixi', 'pixi-8.0.0');
+  const [whenOff, atTheCall, later] = await page.evaluate<string[][]>(`(async () => {
+    const { Container, Text } = PIXI;
+    window.PIXI = undefined;
+    const stage = new Container();
+    await start((rewind) => trackPixi(rewind, 'stage', stage), { enabled: false });
+    const whenOff = [...warnings];
+    const { rewind } = await start((rewind) => trackPixi(rewind, 'stage', stage));
+    const atTheCall = [...warnings];
+    stage.addChild(new Text());
+    rewind.record();
+    return [whenOff, atTheCall, warnings];
+  })()`);
+  expect(whenOff).toEqual([]);
+  expect(atTheCall).toEqual([expect.stringContaining('Update to 8.0.3')]);
+  expect(later).toEqual(atTheCall);
+});
+
+test('pixi: a Text that destroys its style gets the warning, where filters are not pooled', async () => {
+  const page = await openGame(browser, 'pixi', 'pixi-8.0.0');
+  const counts = await page.evaluate(`(async () => {
+    // A setter that copies its list stands in for that of 8.0.1 and 8.0.2.
+    const { set } = Object.getOwnPropertyDescriptor(PIXI.Container.prototype, 'filters');
+    Object.defineProperty(PIXI.Container.prototype, 'filters', { set(list) { set.call(this, list?.slice(0)); } });
+    class Label extends PIXI.Text {
+      destroy() { super.destroy(this.style && false); }
+    }
+    const stage = new PIXI.Container();
+    const { rewind } = await start((rewind) => trackPixi(rewind, 'stage', stage));
+    const withoutText = warnings.length;
+    stage.addChild(new Label());
+    rewind.record();
+    return [withoutText, warnings.length];
+  })()`);
+  expect(counts).toEqual([0, 1]);
+});

@@ -13,6 +13,7 @@ const HARMLESS_CLASSES = [
   ['update', 'add', 'from', 'uboFrom'], // UniformGroup
 ];
 
+/** From 7.1, which has `defaultSortableChildren`. */
 export function isPixi7(stage: object): boolean {
   return isDisplayObject(stage) && 'defaultSortableChildren' in stage.constructor;
 }
