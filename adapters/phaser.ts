@@ -1,4 +1,5 @@
 import { type Rewind, TickbackError, type TrackOptions } from 'tickback';
+import { adoptTextureCamera } from './phaser/cameras.js';
 import { harmlessIn } from './phaser/harmless.js';
 import { disposeLate } from './phaser/late-disposal.js';
 import { functionsOf, namesOf } from './phaser/names.js';
@@ -81,7 +82,19 @@ function takeOver(rewind: Rewind, name: string, game: Game, Phaser: PhaserNamesp
   const { scene: scenes, input, registry, anims, events, scale } = game;
   const clock = { time: game.loop.time, frame: game.loop.frame };
   const matter = matterModulesOf(Phaser);
-  const engine = { clock, random: Phaser.Math.RND, registry, scenes, input, anims, events, scale, matter };
+  const textureCamera = adoptTextureCamera(game, Phaser);
+  const engine = {
+    clock,
+    random: Phaser.Math.RND,
+    registry,
+    scenes,
+    input,
+    anims,
+    events,
+    scale,
+    matter,
+    textureCamera,
+  };
   rewind.track(name, engine, {
     ...takeover.options,
     // A later call may add to these.

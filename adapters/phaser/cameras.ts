@@ -1,5 +1,5 @@
 // Phaser moves cameras and sorts by depth as it draws. A replay draws nothing, and a pause draws over and over.
-import type { Camera, Game, GameObject, PhaserNamespace, Scene } from './types.js';
+import type { Camera, Game, GameObject, PhaserNamespace, Scene, TextureCamera } from './types.js';
 
 function drawnScenes(game: Game, { Scenes }: PhaserNamespace): Scene['sys'][] {
   return game.scene.scenes
@@ -33,4 +33,15 @@ export function listWhatIsDrawn(game: Game, Phaser: PhaserNamespace): void {
     Array.isArray(object.list) ? [object, ...object.list.flatMap(withChildren)] : [object];
   for (const { displayList, cameras } of drawnScenes(game, Phaser))
     for (const camera of cameras.cameras) camera.renderList = displayList.list.flatMap(withChildren);
+}
+
+/**
+ * Returns the camera that `generateTexture` draws with, to be recorded. What its last use left decides what the next adds
+ * to the game's count of custom viewports, and no camera is clipped while that count is 0.
+ */
+export function adoptTextureCamera(game: Game, Phaser: PhaserNamespace): TextureCamera | undefined {
+  const camera = Phaser.GameObjects.Graphics?.TargetCamera;
+  // The whole page shares it, and a rewind could not hand it back to another game.
+  if (camera && camera.sceneManager !== game.scene) camera._customViewport = false;
+  return camera;
 }

@@ -27,6 +27,8 @@ const SCALE_STATE = ['_events', '_eventsCount'];
 const PIPELINE_STATE = ['controller', 'active'];
 /** What Matter keeps on its modules and not in a world: the next id, the random seed, and the next collision filters. */
 const MATTER_STATE = ['_nextId', '_seed', '_nextCollidingGroupId', '_nextNonCollidingGroupId', '_nextCategory'];
+/** All else of the camera of `generateTexture` is set anew at each use. */
+const TEXTURE_CAMERA_STATE = ['_customViewport'];
 
 /** The modules that have some of MATTER_STATE. A custom build of Phaser may have none. */
 export function matterModulesOf(Phaser: PhaserNamespace): object[] {
@@ -35,7 +37,7 @@ export function matterModulesOf(Phaser: PhaserNamespace): object[] {
 }
 
 export function optionsFor(game: Game, Phaser: PhaserNamespace): TrackOptions {
-  const { GameObject, Text, TileSprite } = Phaser.GameObjects;
+  const { GameObject, Graphics, Text, TileSprite } = Phaser.GameObjects;
   const PostFXPipeline = Phaser.Renderer.WebGL?.Pipelines?.PostFXPipeline;
   const isPostPipeline = (value: object): boolean => PostFXPipeline !== undefined && value instanceof PostFXPipeline;
   const matterModules = matterModulesOf(Phaser);
@@ -54,6 +56,7 @@ export function optionsFor(game: Game, Phaser: PhaserNamespace): TrackOptions {
   /** For an object that is mostly not the game's state, the keys that are. */
   function stateKeysOf(owner: object): readonly PropertyKey[] | undefined {
     if (owner === game.scale) return SCALE_STATE;
+    if (owner === Graphics?.TargetCamera) return TEXTURE_CAMERA_STATE;
     if (matterModules.includes(owner)) return MATTER_STATE;
     return isPostPipeline(owner) ? PIPELINE_STATE : undefined;
   }

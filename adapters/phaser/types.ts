@@ -51,6 +51,11 @@ export interface Camera {
   preRender(): void;
 }
 
+export interface TextureCamera {
+  sceneManager?: object;
+  _customViewport: boolean;
+}
+
 export interface Scene {
   sys: {
     game: Game;
@@ -145,7 +150,12 @@ export interface PhaserNamespace {
   Events: { EventEmitter: new () => object };
   Math: { RND: object };
   Scenes: { LOADING: number; SLEEPING: number };
-  GameObjects: { GameObject: Class<GameObject>; Text: Class<Text>; TileSprite: Class<TileSprite> };
+  GameObjects: {
+    Graphics?: { TargetCamera: TextureCamera };
+    GameObject: Class<GameObject>;
+    Text: Class<Text>;
+    TileSprite: Class<TileSprite>;
+  };
   Cameras: { Scene2D: { BaseCamera: Class } };
   Display: { Canvas: { CanvasPool: { pool: { parent: unknown }[]; create(parent: object): HTMLCanvasElement } } };
   Input: { Pointer: Class; Keyboard: { KeyboardPlugin: Class } };

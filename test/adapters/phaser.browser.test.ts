@@ -26,6 +26,35 @@ describe.each(['phaser-3.60', 'phaser'])('%s', (version) => {
     expect(await page.evaluate('compareByPixels((rewind) => createGame(rewind, Phaser.CANVAS))')).toEqual(ALL_RIGHT);
   });
 
+  test.each([false, true])(
+    'an inset camera is clipped as before when a resume repeats generateTexture, with an earlier game: %s',
+    async (hasEarlierGame) => {
+      const page = await openGame(browser, 'phaser', version);
+      const [first, resumed, isExact] = await page.evaluate<unknown[]>(`(async () => {
+        const generate = (scene, key) => scene.make.graphics({}).fillRect(0, 0, 8, 8).generateTexture(key, 8, 8);
+        if (${hasEarlierGame}) await boot({ type: Phaser.CANVAS, scene: { create() { generate(this, 'old'); } } });
+        const { rewind, game, play } = await start((rewind) => boot({ type: Phaser.CANVAS, scene: {
+          create() {
+            this.steps = 0;
+            this.add.rectangle(0, 0, 90, 90, 0xff0000);
+            this.cameras.add(110, 0, 20, 20);
+            trackPhaser(rewind, 'level', this);
+          },
+          update() {
+            if (++this.steps === 3) generate(this, 'dot');
+          },
+        } }));
+        const playOn = () => [play(3), game.game.scene.customViewports];
+        play(1);
+        const first = playOn();
+        rewind.seek(1), rewind.resume();
+        return [first, playOn(), rewind.replay().exact];
+      })()`);
+      expect(resumed).toEqual(first);
+      expect(isExact).toBe(true);
+    },
+  );
+
   test.each([true, false])('keys and clicks are replayed, with outsideWrites: %s', async (outsideWrites) => {
     const page = await startLevel(JSON.stringify({ outsideWrites }), version);
     await page.keyboard.down('ArrowLeft');
@@ -132,6 +161,12 @@ describe.each(['phaser-3.60', 'phaser'])('%s', (version) => {
     await page.evaluate('rewind.resume()');
     await page.waitForFunction('rewind.frame > 4');
   });
+});
+
+test("random calls with an inset camera give the same pixels on Phaser 3.60's canvas renderer", async () => {
+  const page = await openGame(browser, 'phaser', 'phaser-3.60');
+  const result = await page.evaluate(`compareRandomPlay(randomGameFor('CANVAS'), 1)`);
+  expect(result).toEqual({ wrong: undefined, isVaried: true, warnings: [] });
 });
 
 test('with recording off, a throw is left to end the step', async () => {

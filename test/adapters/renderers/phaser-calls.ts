@@ -180,6 +180,8 @@ export const randomGameFor =
       }
     }
 
+    // Phaser 3 miscounts a game's viewports if an earlier game on the page has used this camera, and then clips otherwise.
+    Object.assign(Phaser.GameObjects.Graphics.TargetCamera, { _customViewport: false });
     const level = new Level({ key: 'level', physics: { arcade: { gravity: { x: 0, y: 400 } }, matter: {} } });
     const { tick, draw, game } = await boot({ type: Phaser[type], scene: [level, new Hud('hud')] });
     const { things, crates, log } = level.world;
