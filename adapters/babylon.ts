@@ -2,6 +2,7 @@ import { type Rewind, TickbackError, type TrackOptions } from 'tickback';
 import { Frames } from './babylon/frames.js';
 import { isHarmless } from './babylon/harmless.js';
 import { keepBuffers, keepRevivedObservers } from './babylon/keep-alive.js';
+import { describeOverlays } from './babylon/overlays.js';
 import { refresh } from './babylon/refresh.js';
 import { isBabylons, isCache, isResource } from './babylon/rules.js';
 import type { Scene } from './babylon/types.js';
@@ -43,6 +44,9 @@ export function trackBabylon(rewind: Rewind, name: string, scene: object, option
   }
 
   const frames = new Frames(rewind, name, scene);
+  // An overlay that is disposed of by the time of a seek is missing from the frames that had it.
+  const overlayWarnings = new Set<string>();
+  const noteOverlays = (): void => describeOverlays(scene).forEach((message) => overlayWarnings.add(message));
   const own: TrackOptions = {
     ignore: isCache,
     opaque: (value) => isResource(value, scene),
@@ -51,7 +55,8 @@ export function trackBabylon(rewind: Rewind, name: string, scene: object, option
     afterRestore(objects) {
       for (const value of objects as Iterable<Fields>) refresh(value);
       frames.afterRestore();
-      for (const message of describeUnrestored(scene)) warnOnce(rewind, message);
+      noteOverlays();
+      for (const message of [...describeUnrestored(scene), ...overlayWarnings]) warnOnce(rewind, message);
     },
   };
   rewind.track(name, scene, mergeOptions('trackBabylon', own, options));
@@ -61,7 +66,7 @@ export function trackBabylon(rewind: Rewind, name: string, scene: object, option
   tracked.add(rewind).add(scene);
 
   // It also ends when the rewind is disposed of.
-  const tracking = rewind.frame$.subscribe();
+  const tracking = rewind.frame$.subscribe(noteOverlays);
   tracking.add(() => {
     for (const undo of overrides) undo();
     for (const key of [rewind, scene]) tracked.delete(key);

@@ -45,6 +45,9 @@ export interface Scene {
   morphTargetManagers: { influences: unknown }[];
   particleSystems: ParticleSystem[];
   spriteManagers?: unknown[];
+  layers?: { texture: Texture | null }[];
+  effectLayers?: unknown[];
+  lensFlareSystems?: unknown[];
   actionManager?: ActionManager;
   renderTargetsEnabled: boolean;
   postProcessesEnabled: boolean;
@@ -85,6 +88,7 @@ export interface Node extends Fields {
 
 export interface Camera extends Node {
   inputs?: { attached: Record<string, Fields> };
+  _postProcesses: (object | null)[];
   _cache: { mode?: number };
 }
 

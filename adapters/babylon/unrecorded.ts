@@ -1,4 +1,5 @@
 import { isKept } from './keep-alive.js';
+import { isGui } from './overlays.js';
 import { override } from './override.js';
 import { classNameOf, isUnrecorded } from './rules.js';
 import type { BoneHolder, Engine, Geometry, InternalTexture, Mesh, Scene, Texture } from './types.js';
@@ -40,7 +41,7 @@ export function describeUnrestored(scene: Scene): string[] {
     scene.meshes.some(borrowsBillboard) &&
       'Babylon.js moves a billboard as it draws its instances, so they may not be restored exactly. Set billboardMode on each instance instead.',
     scene._activeMeshesFrozen && 'The frozen list of active meshes is not rewound. Debug without freezeActiveMeshes().',
-    ...scene.textures.filter((texture) => !boneTextures.has(texture)).map(describeTexture),
+    ...scene.textures.filter((texture) => !boneTextures.has(texture) && !isGui(texture)).map(describeTexture),
     ...scene.geometries.map(describeVertices),
   ].filter((message) => typeof message === 'string');
 }

@@ -128,6 +128,19 @@ describe.each([
     ],
     ['The inputs of a NodeMaterial', ({ scene }) => new B.NodeMaterial('nodes', scene)],
     ['Sprites are not rewound', ({ scene }) => new B.SpriteManager('sprites', '', 1, 8, scene)],
+    ['Post-processes are not', ({ camera }) => new B.BlackAndWhitePostProcess('grey', 1, camera)],
+    ['Layers, such as', ({ scene }) => new B.GlowLayer('glow', scene)],
+    ['Layers, such as', ({ scene }) => new B.Layer('sky', null, scene), ({ scene }) => scene.layers[0].dispose()],
+    [
+      'The GUI is not',
+      // The GUI is a package of its own, and needs a canvas. This is what its CreateFullscreenUI adds to a scene.
+      ({ scene }) => {
+        const texture = B.RawTexture.CreateRTexture(new Uint8Array(1), 1, 1, scene);
+        texture.getClassName = () => 'AdvancedDynamicTexture';
+        new B.Layer('menu', null, scene).texture = texture;
+      },
+      ({ scene }) => scene.textures[0].update(new Uint8Array([9])),
+    ],
     ['The physics engine', ({ scene }) => (scene.getPhysicsEngine = () => ({}))],
   ])('a seek says what it cannot restore: %s', (message, ...steps) => {
     const game = setUp();
