@@ -5,6 +5,7 @@ import { keepBuffers, keepRevivedObservers } from './babylon/keep-alive.js';
 import { describeOverlays } from './babylon/overlays.js';
 import { refresh } from './babylon/refresh.js';
 import { isBabylons, isCache, isResource } from './babylon/rules.js';
+import { describeChangedSettings } from './babylon/settings.js';
 import type { Scene } from './babylon/types.js';
 import { describeUnrestored, watchUploads } from './babylon/unrecorded.js';
 import type { Fields } from './shared/caches.js';
@@ -44,9 +45,11 @@ export function trackBabylon(rewind: Rewind, name: string, scene: object, option
   }
 
   const frames = new Frames(rewind, name, scene);
-  // An overlay that is disposed of by the time of a seek is missing from the frames that had it.
-  const overlayWarnings = new Set<string>();
-  const noteOverlays = (): void => describeOverlays(scene).forEach((message) => overlayWarnings.add(message));
+  // These are gathered in each frame: by the time of a seek, an overlay may be gone, or a setting changed back.
+  const warnings = new Set<string>();
+  const noteWarnings = (): void => {
+    for (const message of [...describeOverlays(scene), ...describeChangedSettings(scene)]) warnings.add(message);
+  };
   const own: TrackOptions = {
     ignore: isCache,
     opaque: (value) => isResource(value, scene),
@@ -55,8 +58,8 @@ export function trackBabylon(rewind: Rewind, name: string, scene: object, option
     afterRestore(objects) {
       for (const value of objects as Iterable<Fields>) refresh(value);
       frames.afterRestore();
-      noteOverlays();
-      for (const message of [...describeUnrestored(scene), ...overlayWarnings]) warnOnce(rewind, message);
+      noteWarnings();
+      for (const message of [...describeUnrestored(scene), ...warnings]) warnOnce(rewind, message);
     },
   };
   rewind.track(name, scene, mergeOptions('trackBabylon', own, options));
@@ -66,7 +69,7 @@ export function trackBabylon(rewind: Rewind, name: string, scene: object, option
   tracked.add(rewind).add(scene);
 
   // It also ends when the rewind is disposed of.
-  const tracking = rewind.frame$.subscribe(noteOverlays);
+  const tracking = rewind.frame$.subscribe(noteWarnings);
   tracking.add(() => {
     for (const undo of overrides) undo();
     for (const key of [rewind, scene]) tracked.delete(key);

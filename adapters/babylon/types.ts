@@ -35,7 +35,7 @@ export interface ActionManager extends Fields {
 export interface Scene {
   meshes: Mesh[];
   transformNodes: Node[];
-  lights: Node[];
+  lights: Light[];
   cameras: Camera[];
   activeCamera: Camera | null;
   materials: Fields[];
@@ -86,6 +86,10 @@ export interface Node extends Fields {
   computeWorldMatrix(): Matrix;
 }
 
+export interface Light extends Node {
+  getShadowGenerators(): Map<unknown, Fields> | null;
+}
+
 export interface Camera extends Node {
   inputs?: { attached: Record<string, Fields> };
   _postProcesses: (object | null)[];
@@ -132,6 +136,8 @@ export interface UniformBuffer {
 }
 
 export interface InternalTexture {
+  isReady: boolean;
+  samplingMode: number;
   _references: number;
   dispose(): void;
 }

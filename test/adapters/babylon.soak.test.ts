@@ -141,6 +141,17 @@ describe.each([
       },
       ({ scene }) => scene.textures[0].update(new Uint8Array([9])),
     ],
+    [
+      'The shadow settings of the light "sun"',
+      ({ scene }) => new B.ShadowGenerator(4, new B.DirectionalLight('sun', B.Vector3.Down(), scene)),
+      ({ scene }) => scene.lights[0].getShadowGenerator().setDarkness(0.5),
+      ({ scene }) => scene.lights[0].getShadowGenerator().setDarkness(0),
+    ],
+    [
+      'The sampling settings of the texture',
+      ({ scene }) => new B.Texture('wall.png', scene),
+      ({ scene }) => scene.textures[0].updateSamplingMode(B.Texture.NEAREST_SAMPLINGMODE),
+    ],
     ['The physics engine', ({ scene }) => (scene.getPhysicsEngine = () => ({}))],
   ])('a seek says what it cannot restore: %s', (message, ...steps) => {
     const game = setUp();
