@@ -45,7 +45,7 @@ export const CAUSES = {
   static: {
     code: 'static',
     what: 'Static fields',
-    remedy: 'Make the class a root with track().',
+    remedy: 'Make the class or function a root with track().',
   },
   generator: {
     code: 'generator',

@@ -169,6 +169,7 @@ export class FrameSearch {
 
   /** Which object a variable holds cannot be known, so this goes by names. */
   private confirmMember(suspect: Suspect): Suspect | undefined {
+    if (suspect.cause === CAUSES.static && this.enteredFunctions.has(suspect.holder)) return undefined;
     if (!suspect.member) return suspect;
     const { variable, key } = suspect.member;
     const { recorded, functions, read } = (this.names ??= this.gatherNames());

@@ -32,6 +32,8 @@ const MINIFIED_PRIVATE = /(?<![\w$.])[\w$]{1,2}\(this,([a-zA-Z_$][\w$]?)(?:\)|,(
 const SHORT_ACCESSOR = /\b[gs]et [\w$]+\([\w$]*\)\s*\{[^}]*\}/g;
 /** As people write private fields by hand. */
 const WEAK_PRIVATE = /(?<![\w$.])([\w$]+)\.get\(this\)/g;
+/** Not a constant's name, a library's own field, or the id that a library gives to a listener. */
+const FIELD_KEY = /^(?!(?:g?u)?id$)[a-z]/;
 const MAX_FLAT_LENGTH = 256;
 const HOST_CAUSES: [tag: RegExp, cause: Cause][] = [
   [/^Promise$/, CAUSES.promise],
@@ -69,10 +71,25 @@ export function suspectsInLeaf(value: object): Suspect[] {
   if (typeof value === 'function')
     return isPromiseCallback(value)
       ? [{ cause: CAUSES.promise, subject: 'resolve', holder: value }]
-      : suspectsInCode(value);
+      : [...suspectsInCode(value), ...fieldsOfFunction(value)];
   const tag = Object.prototype.toString.call(value).slice('[object '.length, -1);
   const cause = HOST_CAUSES.find(([pattern]) => pattern.test(tag))?.[1];
   return cause ? [{ cause, subject: tag, holder: value }] : [];
+}
+
+/** Numbers and flags that are kept on a function, as in `fire.cooldown = 10`. Those of a class are mostly its settings. */
+function fieldsOfFunction(code: object): Suspect[] {
+  const prototype = ownValue(code, 'prototype');
+  if (isObject(prototype) && codeOf(prototype).some((method) => method !== code)) return [];
+  return Object.entries(Object.getOwnPropertyDescriptors(code))
+    .filter(([key, { writable }]) => writable && FIELD_KEY.test(key))
+    .filter(([, { value }]) => typeof value === 'number' || typeof value === 'boolean')
+    .map(([key]) => ({
+      cause: CAUSES.static,
+      subject: `${nameOfFunction(code) || 'function'}.${key}`,
+      holder: code,
+      name: key,
+    }));
 }
 
 /** All the objects of one layout, judged by their classes and by one of them. */

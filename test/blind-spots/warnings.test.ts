@@ -135,6 +135,12 @@ describe.each(['track', 'proxy'])('under %s', (way) => {
       'static',
       /Bat\.hits at game\.it\b/,
     ],
+    [
+      'a field of a function',
+      () => Object.assign(function fire() {}, { cooldown: 3 }),
+      'static',
+      /fire\.cooldown at game\.it\b/,
+    ],
     ['a generator', () => (function* () {})(), 'generator', /Generator at game\.it\b/],
     ['an iterator', () => [1, 2].values(), 'generator', /Iterator at game\.it\b/],
     ['a promise', () => Promise.resolve(), 'promise', /Promise at game\.it\b/],
@@ -155,6 +161,17 @@ describe.each(['track', 'proxy'])('under %s', (way) => {
     expect(result.unchecked).toContainEqual(
       expect.objectContaining({ cause, message: expect.stringMatching(message) }),
     );
+  });
+
+  test("a function's fields are rewound once it is a root, and its constants and ids get no warning", () => {
+    const fire = Object.assign(() => {}, { cooldown: 0 });
+    const rewind = createRewind();
+    rewind[way]('game', { fire, listener: Object.assign(() => {}, { guid: 1, MAX: 2 }) });
+    rewind.track('fire', fire);
+    const tick = rewind.loop(() => fire.cooldown++);
+    for (let frame = 0; frame < 5; frame++) tick();
+    rewind.seek(2);
+    expect([fire.cooldown, warnings]).toEqual([2, []]);
   });
 
   test('plain state with methods gets no warning, and its replay is exact', () => {
