@@ -1,3 +1,4 @@
+import { EMPTY } from 'rxjs';
 import { A_BOOLEAN, A_COUNT, A_FUNCTION, A_NUMBER, checkArgument, checkOptions, type Rule } from '../base/check.js';
 import type { Hooks } from '../base/hooks.js';
 import { freshSeed } from '../base/random.js';
@@ -38,7 +39,7 @@ const OPTION_RULES: Record<keyof RewindOptions, Rule> = {
 /** Its methods need no `this`, so they can be handed around: `Common.random = rewind.random`. */
 export function createRewind(options: RewindOptions = {}): Rewind {
   checkOptions('createRewind', options, OPTION_RULES);
-  if (options.enabled === false) return createDisabledRewind(options);
+  if (options.enabled === false) return createDisabledRewind(options, EMPTY);
   const { maxFrames = 36_000, maxBytes = 64 * 2 ** 20, tickRate = 60 } = options;
   const { patchGlobals = false, outsideWrites = true, noticePlots = false } = options;
   const names = new Map<unknown, string>(Object.entries(options.names ?? {}).map(([name, value]) => [value, name]));

@@ -1,4 +1,4 @@
-import { EMPTY } from 'rxjs';
+import type { Observable } from 'rxjs';
 import { TickbackError } from '../base/errors.js';
 import { Hooks } from '../base/hooks.js';
 import { freshSeed, randomAt } from '../base/random.js';
@@ -9,7 +9,10 @@ export function refuse(): never {
 }
 
 /** A rewind that records nothing. Whatever a game calls in its loop works; whatever needs a history says so. */
-export function createDisabledRewind({ seed = freshSeed(), tickRate = 60 }: RewindOptions = {}): Rewind {
+export function createDisabledRewind(
+  { seed = freshSeed(), tickRate = 60 }: RewindOptions,
+  empty: Observable<never>,
+): Rewind {
   const start = performance.now();
   const [before, after] = [new Hooks(), new Hooks()];
   let draws = 0;
@@ -64,8 +67,8 @@ export function createDisabledRewind({ seed = freshSeed(), tickRate = 60 }: Rewi
       coverage: none,
     },
     discarded: undefined,
-    frame$: EMPTY,
-    observe: () => EMPTY,
+    frame$: empty,
+    observe: () => empty,
     input: (_, read) => read,
     random: () => randomAt(seed, draws++),
     now: () => performance.now() - start,

@@ -1,3 +1,4 @@
+import * as rx from 'rxjs';
 import * as full from 'tickback';
 import * as off from 'tickback/off';
 import { createBot } from '../../sandbox/platformer/game/bot.js';
@@ -77,5 +78,56 @@ describe.each([
     const { seek, replay, why, history } = createRewind();
     for (const call of [() => seek(0), () => replay(), () => why('game'), () => history.get('game')])
       expectRefusal(call, 'DISABLED', 'enabled: false');
+  });
+});
+
+describe("the observables of tickback/off do as RxJS's EMPTY does", () => {
+  const fail = () => {
+    throw new Error('No');
+  };
+  const USES: Record<string, (empty, other) => rx.Observable<unknown>> = {
+    alone: (empty) => empty,
+    map: (empty) => empty.pipe(rx.map(String), rx.distinctUntilChanged()),
+    startWith: (empty) => empty.pipe(rx.startWith(1, 2), rx.take(1)),
+    share: (empty) => empty.pipe(rx.defaultIfEmpty(1), rx.share(), rx.toArray()),
+    first: (empty) => empty.pipe(rx.first()),
+    'a throw': (empty) => empty.pipe(rx.endWith(1), rx.map(fail), rx.retry(1)),
+    concatWith: (empty, other) => empty.pipe(rx.concatWith(other), rx.map(String)),
+    catchError: (empty, other) =>
+      empty.pipe(
+        rx.throwIfEmpty(),
+        rx.catchError(() => other),
+      ),
+    takeUntil: (empty, other) => other.pipe(rx.takeUntil(empty)),
+    merge: (empty, other) => rx.merge(empty, other),
+    switchMap: (empty, other) => other.pipe(rx.switchMap(() => empty)),
+  };
+
+  function eventsOf(use, empty) {
+    const [events, other] = [[] as unknown[], new rx.Subject()];
+    const subscription = use(empty, other)
+      .pipe(rx.finalize(() => events.push('finalized')))
+      .subscribe({
+        next: (value) => events.push(value),
+        error: ({ message }) => events.push(message),
+        complete: () => events.push('complete'),
+      });
+    other.next(3);
+    events.push(subscription.closed, other.observed);
+    subscription.unsubscribe();
+    other.next(4);
+    return [...events, subscription.closed, other.observed];
+  }
+
+  test.each(Object.keys(USES))('%s', (name) => {
+    expect(eventsOf(USES[name], off.createRewind().frame$)).toEqual(eventsOf(USES[name], rx.EMPTY));
+  });
+
+  test('promises', async () => {
+    const empty = off.createRewind().observe('game');
+    expect(rx.isObservable(empty)).toBe(true);
+    expect(await rx.firstValueFrom(empty, { defaultValue: 1 })).toBe(1);
+    expect(await empty.pipe(rx.endWith(2, 3), rx.delay(1)).toPromise()).toBe(3);
+    expect(await empty.forEach(fail)).toBeUndefined();
   });
 });

@@ -24,11 +24,20 @@ async function partsBundled(isDev) {
     write: false,
   });
   const files = Object.entries(Object.values(metafile.outputs)[0].inputs).filter(([, file]) => file.bytesInOutput > 0);
-  const parts = ['panel', 'console', 'browser', 'inspector', 'store', 'uplot', 'preact'];
+  const parts = ['panel', 'console', 'browser', 'inspector', 'store', 'uplot', 'preact', 'rxjs'];
   return parts.filter((part) => files.some(([path]) => path.includes(`/${part}/`)));
 }
 
 test('tools that are called behind a false flag leave nothing in a build', async () => {
-  expect(await partsBundled(true)).toEqual(['panel', 'console', 'browser', 'inspector', 'store', 'uplot', 'preact']);
+  expect(await partsBundled(true)).toEqual([
+    'panel',
+    'console',
+    'browser',
+    'inspector',
+    'store',
+    'uplot',
+    'preact',
+    'rxjs',
+  ]);
   expect(await partsBundled(false)).toEqual([]);
 });
