@@ -36,11 +36,14 @@ export function* runTask(session: Session, line: string, readOnly: boolean): Tas
     if (readOnly && !command.onlyReads) refuse(`${command.name} would change the game, and this view is read-only.`);
     // `x++` has become `x += 1`, which nobody typed.
     const args = new Args(rest, usageOf(command), tidied.endsWith(rest) ? typed : rest);
+    session.state.description = `> ${text}`;
     const started = command.run(args, session);
     const answer = typeof started === 'string' ? started : yield* started;
     return typeof answer === 'string' ? finish(true, answer) : { ...answer, ...finish(true, answer.text) };
   } catch (error) {
     return finish(false, reasonOf(error));
+  } finally {
+    session.state.description = undefined;
   }
 }
 

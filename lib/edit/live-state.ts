@@ -19,6 +19,7 @@ import { NodeRegistry } from './registry.js';
 
 export type Method = (...args: never[]) => unknown;
 
+const MAX_DESCRIPTION = 500;
 const SCAN = new Policy('scan');
 const AXES: readonly unknown[] = ['x', 'y', 'z', 'w'];
 
@@ -28,6 +29,8 @@ export class LiveState implements Scope {
   readonly planner: EditPlanner;
   readonly builder: Builder;
   readonly registry: NodeRegistry;
+  /** Names the next change as an event on the timeline. */
+  description: string | undefined;
   private readonly internals: Internals | undefined;
   private readonly models = new Map<string, LiveRef>();
   private readonly extras = new Map<string, Root>();
@@ -183,7 +186,9 @@ export class LiveState implements Scope {
 
   /** Runs code that may write to the state, and has its writes recorded and, in a pause, drawn. */
   change<T>(action: () => T): T {
-    return this.internals ? this.internals.edit(action) : action();
+    const text = this.description?.slice(0, MAX_DESCRIPTION);
+    this.description = undefined;
+    return this.internals ? this.internals.edit(action, text) : action();
   }
 
   private isVector(ref: LiveRef): boolean {

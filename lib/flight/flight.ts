@@ -44,9 +44,9 @@ export class Flight {
   }
 
   get info(): Info {
-    const { ring, tickRate } = this.follow();
+    const { ring, tickRate, bookmarks } = this.follow();
     const { label } = this.internals.history;
-    return { first: ring.first, last: ring.last, tickRate, label, crash: this.crash };
+    return { first: ring.first, last: ring.last, tickRate, label, crash: this.crash, bookmarks };
   }
 
   /** Calls `flush` from time to time, and `stop` once the rewind is disposed. It keeps no process alive. */

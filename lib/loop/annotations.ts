@@ -78,7 +78,7 @@ export class Annotations {
   }
 
   nextFrame(notes: Notes): void {
-    notes.logs = undefined;
+    notes.logs = notes.edits = undefined;
     if (this.plotted.size > 0) this.plotted.clear();
   }
 

@@ -5,6 +5,7 @@ import type { Dictionary } from '../store/dictionary.js';
 import { External, Handle, Kind } from '../store/format.js';
 import { type Node, NodeReader, type Value } from '../store/node-reader.js';
 import { Ring } from '../store/ring.js';
+import type { Bookmark } from './bookmarks.js';
 import type { Origin } from './origin.js';
 import { resolve, type ValueRef } from './query/value-ref.js';
 
@@ -15,6 +16,7 @@ export interface Source {
   readonly tickRate: number;
   /** Older files have none. */
   readonly origin?: Origin;
+  readonly bookmarks?: readonly Bookmark[];
   /** The live value of a handle in a frame. A file has none. */
   liveValue?(dictionary: Dictionary, handle: number, frame: number): unknown;
 }

@@ -4,6 +4,7 @@ import { hasWildcard, parsePath, type Path } from '../base/path.js';
 import { runSync } from '../base/task.js';
 import { frameOutside } from '../store/cursor.js';
 import type { Ring } from '../store/ring.js';
+import type { Bookmark } from './bookmarks.js';
 import { type FrameView, MovingView, type Source } from './frame-view.js';
 import { parseCondition } from './query/condition.js';
 import { costsOf } from './query/costs.js';
@@ -99,6 +100,10 @@ export class History implements Recording {
 
   get lost(): readonly Loss[] {
     return this.details.lost ?? [];
+  }
+
+  get bookmarks(): readonly Bookmark[] {
+    return this.source.bookmarks ?? [];
   }
 
   /** A frame, valid until the next call with the same `slot`. */

@@ -1,3 +1,5 @@
+import type { Bookmark } from './bookmarks.js';
+
 /** Both ends are included. */
 export interface FrameRange {
   from?: number;
@@ -76,6 +78,8 @@ export interface Recording {
   readonly crash: Crash | undefined;
   /** Empty unless it comes from a cut or damaged file. */
   readonly lost: readonly Loss[];
+  /** In the order of their frames. */
+  readonly bookmarks: readonly Bookmark[];
   /** A detached copy. Default frame: the last. A path that the frame lacks is an error; in a series it is undefined. */
   get(path: string, frame?: number): unknown;
   series(path: string, range?: FrameRange): unknown[];

@@ -3,6 +3,7 @@ import type { Task } from '../base/task.js';
 import type { BlindSpot } from '../blind-spots/report.js';
 import type { FrameRunner, FrameTarget, InputSource } from '../loop/frame-runner.js';
 import { spySources } from '../loop/globals.js';
+import { editsIn } from '../recording/query/read-notes.js';
 import type { Branch } from '../timeline/branch.js';
 import { advance, explain, type Phase } from '../timeline/recorder.js';
 import { Comparison } from './compare.js';
@@ -90,6 +91,7 @@ export class Rerun implements FrameTarget {
   private runRecordedUpdate(): Failure | undefined {
     const { runner, feeder, comparison } = this;
     feeder.decodeUpdate();
+    this.notes.edits = editsIn(feeder.view);
     const recorded = feeder.recordedInputs(runner.clock, runner.globals ?? spySources(this.usedGlobals));
     let divergence: Divergence | undefined;
     const source: InputSource = {

@@ -82,7 +82,7 @@ export interface Rewind {
   /** True inside a re-run update: hold back sound, storage and network. */
   readonly replaying: boolean;
   readonly history: Recording;
-  /** The history as it was before the last `resume` from the past. `load` brings it back. */
+  /** The newest future that was set aside: the history as it was before a `resume` from the past. `load` brings it back. */
   readonly discarded: Recording | undefined;
   readonly frame$: Observable<{ frame: number; cause: 'record' | 'restore' }>;
   /** Emits when the value at `path` changes, by play or by restore. */
@@ -109,6 +109,8 @@ export interface Rewind {
   /** Switches the plots whose names start with `prefix` on or off. All are on at first. */
   enablePlots(prefix: string, enabled: boolean): void;
   log(message: string, data?: unknown): void;
+  /** Marks a frame of the history, by default the one shown, with a note that is saved in the file. It replaces that frame's last note. */
+  bookmark(note: string, frame?: number): void;
 
   /** The history as the bytes of a `.tickback` file. */
   save(): ReturnType<Uint8Array['slice']>; // Uint8Array<ArrayBuffer>, which TypeScript before 5.7 cannot read.

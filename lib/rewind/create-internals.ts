@@ -8,7 +8,7 @@ import { replayTask } from '../replay/replay.js';
 import { LiveNodes } from '../timeline/live-nodes.js';
 import { presentTask } from '../timeline/present.js';
 import { Probe } from '../timeline/probe.js';
-import { loadTask, resumeTask, undoTask } from '../timeline/sliced-moves.js';
+import { loadTask, resumeTask, switchTask, undoTask } from '../timeline/sliced-moves.js';
 import { traceTask } from '../why/trace.js';
 import { whyTask } from '../why/why.js';
 import type { Internals } from './internals.js';
@@ -23,6 +23,7 @@ export function createInternals(runner: FrameRunner, { breakpoints }: LiveLoop, 
     clock: runner.clock,
     breakpoints,
     blindSpots,
+    branches: recorder.sides,
 
     status: () => ({
       mode: timeline.mode,
@@ -39,9 +40,9 @@ export function createInternals(runner: FrameRunner, { breakpoints }: LiveLoop, 
     shownView: () => timeline.view,
     newestView: () => (recorder.isEmpty ? undefined : recorder.branch.tip),
     shownSource: () => timeline.shownBranch,
-    discardedSource: () => recorder.discarded,
 
-    edit: (action) => timeline.edit(action),
+    edit: (action, text) => timeline.edit(action, text === undefined ? [] : [text]),
+    setBookmark: (frame, note) => recorder.branch.setBookmark(frame, note),
     breakWhen: (condition, label) => void breakpoints.add(conditionTrigger(condition, timeline.view), label),
 
     createProbe: (skippedRoots) => new Probe(timeline, skippedRoots),
@@ -50,6 +51,7 @@ export function createInternals(runner: FrameRunner, { breakpoints }: LiveLoop, 
 
     resume: () => resumeTask(timeline),
     undoResume: () => undoTask(timeline),
+    switchTo: (side) => switchTask(timeline, side),
     load: (file, onFrame) => loadTask(timeline, file, onFrame),
     replay: (options, onProgress) => replayTask(runner, blindSpots, options, onProgress),
     why: (path, frame) => whyTask(runner, blindSpots, path, frame),

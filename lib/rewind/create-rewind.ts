@@ -1,5 +1,14 @@
 import { EMPTY } from 'rxjs';
-import { A_BOOLEAN, A_COUNT, A_FUNCTION, A_NUMBER, checkArgument, checkOptions, type Rule } from '../base/check.js';
+import {
+  A_BOOLEAN,
+  A_COUNT,
+  A_FUNCTION,
+  A_NUMBER,
+  A_STRING,
+  checkArgument,
+  checkOptions,
+  type Rule,
+} from '../base/check.js';
 import type { Hooks } from '../base/hooks.js';
 import { freshSeed } from '../base/random.js';
 import { runSync } from '../base/task.js';
@@ -81,7 +90,7 @@ export function createRewind(options: RewindOptions = {}): Rewind {
     },
     history: recorder.history,
     get discarded(): Recording | undefined {
-      return recorder.discarded?.history;
+      return recorder.sides.discarded?.history;
     },
     frame$: timeline.events.asObservable(),
     observe: (path) => observe(timeline, path),
@@ -96,6 +105,10 @@ export function createRewind(options: RewindOptions = {}): Rewind {
     plot: (name, value) => annotations.plot(name, value),
     enablePlots: (prefix, enabled) => annotations.enablePlots(prefix, enabled),
     log: (message, data) => annotations.log(message, data),
+    bookmark(note, frame = Math.min(timeline.frame, recorder.history.last)): void {
+      checkArgument("A bookmark's note", note, A_STRING);
+      if (!timeline.isReplaying) recorder.branch.setBookmark(frame, note);
+    },
 
     save: () => saveRecording(recorder.history),
     load: (source) => load(timeline, toRecording(source)),

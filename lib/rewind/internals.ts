@@ -14,12 +14,25 @@ import type { ReplayOptions, ReplayResult } from '../replay/result.js';
 import type { Guard } from '../timeline/guard.js';
 import type { LiveNodes } from '../timeline/live-nodes.js';
 import type { Probe } from '../timeline/probe.js';
+import type { SideBranch, SideBranches } from '../timeline/side-branches.js';
 import type { Trace } from '../why/trace.js';
 import type { FoundChange } from '../why/watch-target.js';
 import type { Write } from '../why/why.js';
 import type { Rewind } from './api.js';
 
-export type { Cause, EarlyLog, Finding, FoundChange, Guard, ListedBreakpoint, LiveNodes, Probe, Trace, Trigger };
+export type {
+  Cause,
+  EarlyLog,
+  Finding,
+  FoundChange,
+  Guard,
+  ListedBreakpoint,
+  LiveNodes,
+  Probe,
+  SideBranch,
+  Trace,
+  Trigger,
+};
 
 export interface RewindStatus {
   readonly mode: 'live' | 'paused' | 'playing' | 'disposed';
@@ -44,6 +57,10 @@ export interface Internals {
   readonly clock: { readonly dateOrigin: number; readonly performanceOrigin: number };
   readonly breakpoints: Pick<Breakpoints, 'add' | 'list' | 'remove' | 'onHit'>;
   readonly blindSpots: Readonly<Pick<BlindSpots, 'list' | 'addFinder' | 'resumedFrom'>>;
+  /** The runs beside the history: futures that were set aside, and those that tools add. */
+  readonly branches: Readonly<
+    Pick<SideBranches, 'all' | 'discarded' | 'get' | 'lastShared' | 'add' | 'keep' | 'remove'>
+  >;
 
   status(): RewindStatus;
   guard(): Guard;
@@ -53,10 +70,11 @@ export interface Internals {
   newestView(): FrameView | undefined;
   /** The frames that the live objects belong to: a replay's while one is shown. */
   shownSource(): Source;
-  discardedSource(): Source | undefined;
 
-  /** Runs code that may write to the state. Its writes are recorded with the next frame and, in a pause, drawn. */
-  edit<T>(action: () => T): T;
+  /** Runs code that may write to the state. Its writes are recorded with the next frame and, in a pause, drawn. `text` names it as an event. */
+  edit<T>(action: () => T, text?: string): T;
+  /** With no note, it removes the frame's bookmark. */
+  setBookmark(frame: number, note: string | undefined): void;
   /** As the public `breakWhen`, for a breakpoint that tools list. */
   breakWhen(condition: string, label: Label): void;
 
@@ -72,6 +90,8 @@ export interface Internals {
   resume(): Task<void>;
   /** Brings back the discarded run. */
   undoResume(): Task<void>;
+  /** Makes a side branch the history, and sets the present one aside. */
+  switchTo(branch: SideBranch): Task<void>;
   load(file: Recording, onFrame: (frame: number) => void): Task<void>;
   replay(options: ReplayOptions, onProgress: (share: number) => void): Task<ReplayResult>;
   why(path: string, frame?: number): Task<Write | undefined>;

@@ -4,6 +4,7 @@ export type { Actions, ActionState } from '../base/actions.js';
 export type { BlindSpot } from '../blind-spots/report.js';
 export type { BindOptions, TrackOptions } from '../capture/classify/policy.js';
 export type { Tracked } from '../capture/observe/tracked.js';
+export type { Bookmark } from '../recording/bookmarks.js';
 export type {
   Change,
   Crash,

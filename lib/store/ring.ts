@@ -60,14 +60,12 @@ export class Ring {
     return chunk && frame >= Math.max(chunk.first, this.first) && frame <= chunk.last ? chunk : undefined;
   }
 
-  /** What this ring holds that `other` does not. */
-  bytesApartFrom(other: Ring): number {
-    const parts = (ring: Ring): (Uint8Array | undefined)[] =>
-      ring.chunks.flatMap(({ keyframe, segments }) => [...keyframe.rows, ...keyframe.cells, ...segments]);
-    const own = new Set(parts(this));
-    for (const part of parts(other)) own.delete(part);
+  /** The bytes of its parts that `seen` lacks. It adds them to `seen`. */
+  bytesNotIn(seen: Set<unknown>): number {
+    const isNew = (part: unknown): boolean => seen.size < seen.add(part).size;
     let bytes = 0;
-    for (const part of own) bytes += part?.length ?? 0;
+    for (const { keyframe, segments } of this.chunks.filter(isNew))
+      for (const part of [...keyframe.rows, ...keyframe.cells, ...segments].filter(isNew)) bytes += part?.length ?? 0;
     return bytes;
   }
 }

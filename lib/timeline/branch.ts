@@ -3,13 +3,16 @@ import { Capture } from '../capture/capture.js';
 import { ResolvedFrame } from '../capture/restore/resolved-frame.js';
 import { isSmall } from '../capture/restore/restore.js';
 import type { RemovedObjects } from '../capture/scan/removal-log.js';
+import type { Bookmark } from '../recording/bookmarks.js';
 import { FrameView, MovingView, type Source } from '../recording/frame-view.js';
 import type { Origin } from '../recording/origin.js';
 import { Chunk, keyframeBytes } from '../store/chunk.js';
+import { frameOutside } from '../store/cursor.js';
 import type { Dictionary, Keyframe } from '../store/dictionary.js';
 import { Handle, Op } from '../store/format.js';
 import { StateTooLarge } from '../store/frame-writer.js';
 import { Ring } from '../store/ring.js';
+import { Lineage } from './lineage.js';
 import { checkUncounted } from './memory-warning.js';
 import { createNotes, type Notes } from './notes.js';
 import { type LoadedObjects, ObjectTable } from './object-table.js';
@@ -39,6 +42,7 @@ export interface Past {
   readonly values: unknown[];
   readonly objects: ObjectTable | LoadedObjects;
   readonly provenance: Provenance;
+  readonly lineage: Lineage;
 }
 
 /** One line of history, and the capture that extends it. Resuming from the past or replaying starts another. */
@@ -48,6 +52,7 @@ export class Branch implements Source {
   readonly capture: Capture;
   readonly objects: ObjectTable;
   readonly provenance: Provenance;
+  readonly lineage: Lineage;
   /** The newest frame, read from the capture's own dictionary. It is right until the next scan. */
   readonly tip: FrameView;
   /** For restoring. */
@@ -72,6 +77,7 @@ export class Branch implements Source {
         ? past.objects.upTo(this.ring.last, this.capture)
         : new ObjectTable(this.capture, [], past?.objects);
     this.provenance = past?.provenance ?? new Provenance(settings.setup);
+    this.lineage = past?.lineage ?? Lineage.start();
     this.tip = new FrameView(this, this.capture.dictionary, this.ring.last);
     this.playhead = new MovingView(this);
     if (past) this.prepareChunk(past.keyframe);
@@ -104,6 +110,26 @@ export class Branch implements Source {
     return this.provenance.originFrom(this.ring.first);
   }
 
+  get bookmarks(): readonly Bookmark[] {
+    return this.lineage.bookmarks(this.ring.first, this.ring.last);
+  }
+
+  /** With no note, it removes the frame's bookmark. */
+  setBookmark(frame: number, note: string | undefined): void {
+    if (!Number.isInteger(frame) || !this.ring.chunkAt(frame)) throw frameOutside(this.ring, frame);
+    this.lineage.setBookmark(frame, note, this.ring.first);
+  }
+
+  /** The last frame that it shares with another branch, or -1. */
+  lastShared(other: Branch): number {
+    return Math.min(this.lineage.lastShared(other.lineage), this.ring.last, other.ring.last);
+  }
+
+  /** The bytes of its parts that `seen` lacks. It adds them to `seen`. */
+  bytesNotIn(seen: Set<unknown>): number {
+    return this.ring.bytesNotIn(seen) + this.objects.bytesNotIn(seen);
+  }
+
   liveValue(dictionary: Dictionary, handle: number, frame: number): unknown {
     return this.objects.valueAt(dictionary, handle, frame);
   }
@@ -129,6 +155,7 @@ export class Branch implements Source {
       values,
       objects: this.objects,
       provenance: this.provenance.upTo(frame),
+      lineage: this.lineage.fork(this.ring.first, frame),
     });
   }
 
@@ -161,11 +188,11 @@ export class Branch implements Source {
     if (this.isChunkFull()) this.prepareChunk(writer.keyframe());
   }
 
-  /** Brings the history within its limits. */
-  evict(): void {
+  /** Brings the history within its limits, less the bytes that are `reserved` for others. */
+  evict(reserved = 0): void {
     const { ring, settings } = this;
     this.evictBefore(Math.max(ring.first, ring.last - settings.maxFrames + 1));
-    while (this.bytes > settings.maxBytes && ring.first < ring.last)
+    while (this.bytes + reserved > settings.maxBytes && ring.first < ring.last)
       this.evictBefore(ring.chunks[1]?.first ?? ring.first + 1);
   }
 

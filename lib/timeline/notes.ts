@@ -20,6 +20,8 @@ export interface Notes {
   spawned?: unknown[][];
   plots: Map<string, unknown> | undefined;
   logs: { message: string; data: unknown }[] | undefined;
+  /** What a person changed before this frame, in words. A console line starts with `> `. */
+  edits: string[] | undefined;
   error: { name: string; message: string; stack: string | undefined } | undefined;
 }
 
@@ -37,6 +39,7 @@ export function createNotes(): Notes {
     inputs: undefined,
     plots: undefined,
     logs: undefined,
+    edits: undefined,
     error: undefined,
   };
 }

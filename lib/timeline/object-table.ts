@@ -69,9 +69,9 @@ export class ObjectTable {
     this.loaded?.rebuilder.lend(dictionary);
   }
 
-  bytesApartFrom(other: ObjectTable): number {
-    const shared = new Set(other.removals);
-    return this.removals.reduce((sum, removed) => sum + (shared.has(removed) ? 0 : removed.bytes), 0);
+  /** The bytes of its removals that `seen` lacks. It adds them to `seen`. */
+  bytesNotIn(seen: Set<unknown>): number {
+    return this.removals.reduce((sum, removed) => sum + (seen.size < seen.add(removed).size ? removed.bytes : 0), 0);
   }
 
   /** `dictionary` holds `frame`, or any part of it. */

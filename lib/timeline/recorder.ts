@@ -7,10 +7,10 @@ import { History } from '../recording/recording.js';
 import { Op } from '../store/format.js';
 import { StateTooLarge } from '../store/frame-writer.js';
 import { Branch } from './branch.js';
-import { Discarded } from './discarded.js';
 import type { Notes } from './notes.js';
 import type { Roots } from './roots.js';
 import type { Settings } from './settings.js';
+import { SideBranches } from './side-branches.js';
 
 /** The stages in the making of a frame, in their order. */
 export type Phase =
@@ -36,10 +36,10 @@ export function advance(branch: Branch, roots: Roots, phase: Phase): void {
   }
 }
 
-/** Owns the live branch and the discarded one, keeps them within the budget, and keeps them whole when a scan fails. */
+/** Owns the live branch and those beside it, keeps them within the budget, and keeps them whole when a scan fails. */
 export class Recorder {
   branch: Branch;
-  discarded: Discarded | undefined;
+  readonly sides: SideBranches = new SideBranches(this);
   readonly history: History = new History(() => this.branch);
   /** The state has outgrown a limit, so no frames are being stored. */
   isStopped = false;
@@ -79,8 +79,8 @@ export class Recorder {
     }
     if (phase === 'start update') this.settings.setup.usesLoop = true;
     if (phase !== 'commit') return;
-    this.fitDiscarded();
-    this.branch.evict();
+    this.sides.fit();
+    this.branch.evict(this.sides.reserved);
   }
 
   /** A small state gets a full scan, so that a seek cannot lose a key that only the rolling check would have found. */
@@ -99,8 +99,8 @@ export class Recorder {
     this.branch = branch;
     this.history.release();
     this.isStopped = false;
-    if (keepsOld) this.discarded = new Discarded(old);
-    this.fitDiscarded();
+    if (keepsOld) this.sides.addFuture(old);
+    this.sides.fit();
   }
 
   /** The live state as it is now, apart from any history. */
@@ -117,13 +117,9 @@ export class Recorder {
 
   /** Lets go of every frame and object. */
   clear(): void {
-    this.discarded = undefined;
+    this.sides.clear();
     this.switchTo(new Branch(this.settings), false);
     this.isStopped = true;
-  }
-
-  private fitDiscarded(): void {
-    if (this.discarded?.makeRoomFor(this.branch, this.settings.maxBytes) === false) this.discarded = undefined;
   }
 
   private dropOpenFrame(): void {

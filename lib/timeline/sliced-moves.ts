@@ -4,7 +4,9 @@ import { TickbackError } from '../base/errors.js';
 import { cancelUnless, NEW_TURN, type Task } from '../base/task.js';
 import { moveTo } from '../recording/move-to.js';
 import type { Recording } from '../recording/types.js';
-import { branchOf } from './load/load.js';
+import type { Branch } from './branch.js';
+import { branchOf, forkOf } from './load/load.js';
+import type { SideBranch } from './side-branches.js';
 import type { Timeline } from './timeline.js';
 
 /** Edits made between the slices are kept, like those made before them. */
@@ -24,13 +26,44 @@ export function* resumeTask(timeline: Timeline): Task<void> {
   }
 }
 
-/** Brings back the discarded run. Its objects are known already, so the game may play on until the last slice. */
+/** Brings back the discarded run. */
 export function* undoTask(timeline: Timeline): Task<void> {
   timeline.checkIdle('load');
-  const { recorder } = timeline;
-  const { branch, discarded } = recorder;
+  const { discarded } = timeline.recorder.sides;
   if (!discarded) throw new TickbackError('NOTHING_DISCARDED', 'There is no discarded history to bring back.');
-  const isDone = yield* cancelUnless(() => recorder.branch === branch, adopt(timeline, discarded.history));
+  yield* switchTask(timeline, discarded);
+}
+
+/** Makes a side branch the history, and pauses at its end. Edits that were set aside become the edits of a pause again. */
+export function* switchTask(timeline: Timeline, side: SideBranch): Task<void> {
+  timeline.checkIdle('load');
+  if (!side.branch) return yield* loadTask(timeline, side.history, () => undefined);
+  if (side.kind === 'edits') return yield* bringBackEdits(timeline, side, side.branch);
+  yield* adoptOwn(timeline, side.branch);
+}
+
+function* bringBackEdits(timeline: Timeline, side: SideBranch, edited: Branch): Task<void> {
+  const { recorder, restorer } = timeline;
+  const { sides } = recorder;
+  const frame = edited.ring.last - 1;
+  const hasFrame = (branch: Branch | undefined): boolean =>
+    branch?.ring.chunkAt(frame) !== undefined && branch.lastShared(edited) === frame;
+  if (!hasFrame(recorder.branch)) {
+    const holder = sides.all.find(({ kind, branch }) => kind !== 'edits' && hasFrame(branch))?.branch;
+    yield* holder ? adoptOwn(timeline, holder) : adoptOwn(timeline, edited, frame);
+  }
+  timeline.seek(frame);
+  sides.remove(side);
+  const write = (): TickbackError | undefined => restorer.show(edited.resolveFrame(frame + 1), undefined);
+  const failure = timeline.edit(() => timeline.during('a restore', write), side.edits);
+  if (failure) throw failure;
+}
+
+/** The objects of this game's own branches are known already, so the game may play on until the last slice. */
+function* adoptOwn(timeline: Timeline, own: Branch, frame = own.ring.last): Task<void> {
+  const { recorder } = timeline;
+  const { branch } = recorder;
+  const isDone = yield* cancelUnless(() => recorder.branch === branch, adopt(timeline, forkOf(own, frame)));
   if (!isDone) throw cancelled('The run was not brought back, because the history was replaced meanwhile.');
 }
 
@@ -45,15 +78,18 @@ export function* loadTask(timeline: Timeline, file: Recording, onFrame: (frame: 
   const hasSameRoots = (): boolean =>
     table.size === roots.length && roots.every((root) => table.get(root.name) === root);
   try {
-    const isDone = yield* cancelUnless(() => !guard.sawMove && hasSameRoots(), adopt(timeline, file, onFrame));
+    const isDone = yield* cancelUnless(
+      () => !guard.sawMove && hasSameRoots(),
+      adopt(timeline, branchOf(timeline.recorder, file, onFrame)),
+    );
     if (!isDone) throw cancelled('The file was not loaded, because the game was moved or its roots changed meanwhile.');
   } finally {
     if (wasLive && !guard.sawMove && !guard.sawPause) timeline.resume();
   }
 }
 
-function* adopt(timeline: Timeline, recording: Recording, onFrame?: (frame: number) => void): Task<true> {
-  const branch = yield* branchOf(timeline.recorder, recording, onFrame);
+function* adopt(timeline: Timeline, making: Task<Branch>): Task<true> {
+  const branch = yield* making;
   try {
     yield* moveTo(branch.playhead, branch.ring.last);
     yield NEW_TURN;

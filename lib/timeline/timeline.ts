@@ -9,6 +9,7 @@ import { frameOutside } from '../store/cursor.js';
 import type { Branch } from './branch.js';
 import { FrameRestorer, redoOpenFrame, runAfterRestore } from './frame-restorer.js';
 import { type Counts, Guard } from './guard.js';
+import { setEditsAside } from './pause-edits.js';
 import { Recorder } from './recorder.js';
 import { type LoopPhase, Roots } from './roots.js';
 import type { Settings } from './settings.js';
@@ -45,6 +46,8 @@ export class Timeline {
   private activity: Activity | undefined;
   private readonly counts: Counts = { moves: 0, edits: 0, pauses: 0 };
   private wasEditedInPause = false;
+  /** What each edit of this pause was. A resume hands them to the next frame's notes. */
+  private pauseEdits: string[] = [];
 
   constructor(
     limits: Omit<Settings, 'roots' | 'names' | 'setup'>,
@@ -168,6 +171,7 @@ export class Timeline {
     else if (forkPoint !== undefined) {
       recorder.switchTo(fork ?? recorder.branch.fork(forkPoint), forkPoint < recorder.branch.ring.last);
     } else if (shown !== 'present') failure = this.during('a restore', () => redoOpenFrame(recorder.branch));
+    this.noteEdits(this.pauseEdits.splice(0));
     this.roots.resume();
     this.restorer.reset();
     this.move({ name: 'resume' });
@@ -175,12 +179,14 @@ export class Timeline {
   }
 
   /** Runs a tool's code that may write to the state. Its writes are recorded with the next frame and, in a pause, drawn. */
-  edit<T>(action: () => T): T {
+  edit<T>(action: () => T, texts: readonly string[] = []): T {
     if (this.isBusy) return action();
     // Playback's next frame would drop the edit.
     if (this.mode === 'playing') this.move({ name: 'pause' });
     this.counts.edits++;
     this.wasEditedInPause ||= this.paused;
+    if (this.paused) this.pauseEdits.push(...texts);
+    else this.noteEdits(texts);
     const result = action();
     const redraws = this.paused && this.view && [...this.roots.table.values()].some((root) => root.afterRestore);
     const failure = redraws && runAfterRestore(this.shownBranch.resolveFrame(this.frame));
@@ -211,6 +217,7 @@ export class Timeline {
 
   /** Writes a frame into the live objects without telling subscribers. Returns the first failure of the game's own hooks. */
   restore(frame: number, cause: RestoreCause = 'seek'): TickbackError | undefined {
+    this.rescueEdits();
     const { branch } = this.recorder;
     const resolved = branch.resolveFrame(frame);
     // After a replay the objects may have keys that the history's capture has never seen.
@@ -239,6 +246,7 @@ export class Timeline {
 
   /** Replaces the history, and pauses at its last frame. */
   adopt(branch: Branch): void {
+    this.rescueEdits();
     this.move({ name: 'pause' });
     this.move({ name: 'show', shown: branch.ring.last });
     this.recorder.switchTo(branch, !this.recorder.isEmpty);
@@ -280,6 +288,16 @@ export class Timeline {
     if (shownBranch !== this.shownBranch && shownBranch !== this.recorder.branch) shownBranch.dispose();
     if (this.paused) this.clock.stop();
     else this.clock.run();
+  }
+
+  private noteEdits(texts: readonly string[]): void {
+    if (texts.length > 0 && !this.recorder.isStopped) (this.recorder.notes.edits ??= []).push(...texts);
+  }
+
+  /** Call it before the live objects are overwritten. */
+  private rescueEdits(): void {
+    const edits = this.pauseEdits.splice(0);
+    if (this.hasUnrecordedEdits) setEditsAside(this, edits);
   }
 
   /** Writes that no frame has yet go into the open frame, where a seek cannot lose them. If that fails, the game stays live. */

@@ -51,7 +51,7 @@ export function inspectRewind(
     source: () => history.source,
     frame: frameToRead,
     save: (onProgress) => saveTask(history, onProgress),
-    discarded: () => internals.discardedSource(),
+    discarded: () => internals.branches.discarded?.history.source,
     present: (frame) => game.present(frame),
     trace: (source, change) => (readOnly || !internals.status().hasLoop ? undefined : internals.trace(source, change)),
   });

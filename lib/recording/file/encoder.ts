@@ -1,6 +1,7 @@
 import { type DeflateOptions, deflateSync } from 'fflate';
 import { ByteWriter } from '../../store/bytes.js';
 import type { Chunk } from '../../store/chunk.js';
+import type { Bookmark } from '../bookmarks.js';
 import type { Origin } from '../origin.js';
 import type { Crash } from '../types.js';
 import { encodeOrigin } from './origin-json.js';
@@ -16,6 +17,7 @@ export interface Info {
   readonly tickRate: number;
   readonly label?: string;
   readonly crash?: Crash;
+  readonly bookmarks?: readonly Bookmark[];
 }
 
 /** Makes the records of one file. */
@@ -27,8 +29,9 @@ export class Encoder {
     private readonly level: DeflateOptions['level'],
   ) {}
 
-  info({ first, last, tickRate, label, crash }: Info): Uint8Array {
-    const json = JSON.stringify({ first, last, tickRate, label, crash }, (_, value: unknown) =>
+  info({ first, last, tickRate, label, crash, bookmarks: all }: Info): Uint8Array {
+    const bookmarks = all?.length ? all : undefined;
+    const json = JSON.stringify({ first, last, tickRate, label, crash, bookmarks }, (_, value: unknown) =>
       typeof value === 'string' ? value.slice(0, MAX_TEXT) : value,
     );
     return this.finish(RecordType.Info, new TextEncoder().encode(json));

@@ -5,6 +5,7 @@ import { ByteReader, damaged } from '../../store/bytes.js';
 import { ROW_BYTES } from '../../store/dictionary.js';
 import { CELL_BYTES, MAX_CELLS, MAX_NODES } from '../../store/format.js';
 import { Ring } from '../../store/ring.js';
+import { readBookmarks } from '../bookmarks.js';
 import { History } from '../recording.js';
 import type { Crash, Loss, ReadOptions, Recording } from '../types.js';
 import type { Info } from './encoder.js';
@@ -92,7 +93,8 @@ export class Contents {
       lost.push({ message: `The file is damaged or cut short: ${describeBytes(unread)} could not be read.` });
 
     const origin = this.origin && decodeOrigin(this.origin.bytes);
-    const source = { ring, bytes: bytes.length, tickRate: info?.tickRate ?? 60, origin };
+    const bookmarks = info?.bookmarks?.filter(({ frame }) => frame >= ring.first && frame <= ring.last);
+    const source = { ring, bytes: bytes.length, tickRate: info?.tickRate ?? 60, origin, bookmarks };
     const history = new History(() => source);
     history.details = { label: info?.label, crash: info?.crash, lost };
     return history;
@@ -165,7 +167,7 @@ function readInfo(payload: Uint8Array): Info {
   const text = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
   try {
     const json = new TextDecoder().decode(payload.subarray(0, MAX_INFO_BYTES));
-    const { first, last, tickRate, label, crash: error } = JSON.parse(json) as Info;
+    const { first, last, tickRate, label, crash: error, bookmarks } = JSON.parse(json) as Info;
     const crash: Crash | undefined = Number.isInteger(error?.frame)
       ? {
           frame: error!.frame,
@@ -175,7 +177,7 @@ function readInfo(payload: Uint8Array): Info {
         }
       : undefined;
     if (isFrame(first) && (isFrame(last) || last === -1) && Number.isFinite(tickRate) && tickRate > 0)
-      return { first, last, tickRate, label: text(label), crash };
+      return { first, last, tickRate, label: text(label), crash, bookmarks: readBookmarks(bookmarks) };
   } catch {
     // Text that is not JSON gets the same error as JSON that lacks a field.
   }

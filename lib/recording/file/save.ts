@@ -23,13 +23,13 @@ export function* saveTask(
   crash: Crash | undefined = history.crash,
   stepBytes = STEP_BYTES,
 ): Task<Uint8Array<ArrayBuffer>> {
-  const { first, last, tickRate, label } = history;
+  const { first, last, tickRate, label, bookmarks } = history;
   const { ring, origin } = history.source;
   const chunks = ring.chunks.map((each) => new Chunk(each.keyframe, each.first, each.count, each.storedSegments()));
   let stamp = 0;
   for (const segment of chunks.at(-1)?.segments ?? []) stamp = yield* crcTask(segment, stamp);
   const encoder = new Encoder(stamp, LEVEL);
-  const info = encoder.info({ first, last, tickRate, label, crash });
+  const info = encoder.info({ first, last, tickRate, label, crash, bookmarks });
   const records = [FILE_HEADER, info];
   if (origin) records.push(encoder.origin(origin));
   const ids = new Map<Uint8Array | undefined, number>([[undefined, 0]]);

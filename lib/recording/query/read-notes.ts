@@ -38,6 +38,12 @@ export function logsIn(view: FrameView): LogEntry[] {
   }));
 }
 
+/** What a person changed before this frame, in words. Undefined if nothing. */
+export function editsIn(view: FrameView): string[] | undefined {
+  const edits = view.note('edits');
+  return edits === undefined ? undefined : listIn(view, edits).filter((text) => typeof text === 'string');
+}
+
 export function inputsIn(view: FrameView): FrameInputs {
   const inputs = view.note('inputs');
   const named =

@@ -11,6 +11,7 @@ import { keyframeBytes } from '../../store/chunk.js';
 import { CONSTANTS } from '../../store/format.js';
 import { Branch, type Past } from '../branch.js';
 import { Discarded } from '../discarded.js';
+import { Lineage } from '../lineage.js';
 import { Provenance } from '../provenance.js';
 import type { Recorder } from '../recorder.js';
 import type { Timeline } from '../timeline.js';
@@ -38,8 +39,12 @@ export function* branchOf(recorder: Recorder, recording: Recording, onFrame?: (f
   const own = source instanceof Discarded ? source.branch : source;
   if (!(own instanceof Branch && own.settings === recorder.settings))
     return yield* importRecording(recorder, source, onFrame);
-  yield* moveTo(own.playhead, own.ring.last);
-  return yield* own.forkTask(own.ring.last);
+  return yield* forkOf(own, own.ring.last);
+}
+
+export function* forkOf(branch: Branch, frame: number): Task<Branch> {
+  yield* moveTo(branch.playhead, frame);
+  return yield* branch.forkTask(frame);
 }
 
 /** Finds a live value for every node of a history from another process. */
@@ -64,14 +69,18 @@ function* importRecording(recorder: Recorder, source: Source, onFrame?: (frame: 
   const doubts = [...lookAlikes.doubts(), doubtAboutDeleted(undecided)];
   const file = { last, setup: origin?.setup ?? setupWithout(setup.all, kept), doubts };
   const known = origin ?? { engines: [{ from: first }], firstPlayedId: matcher.firstPlayedId };
-  const branch = yield* Branch.from(settings, { ...past, provenance: new Provenance(setup, known, last, file) });
+  const branch = yield* Branch.from(settings, {
+    ...past,
+    provenance: new Provenance(setup, known, last, file),
+    lineage: Lineage.start(source.bookmarks).fork(first, last),
+  });
   if (kept.size > 0) warn(describeKept(kept, origin ? undefined : first));
   lookAlikes.warn();
   return branch;
 }
 
 /** The frames up to the one that the view holds, and that frame's live values. */
-function* pastOf(view: MovingView, rebuilder: Rebuilder, maxBytes: number): Task<Omit<Past, 'provenance'>> {
+function* pastOf(view: MovingView, rebuilder: Rebuilder, maxBytes: number): Task<Omit<Past, 'provenance' | 'lineage'>> {
   const { cursor, frame: last } = view;
   const { dictionary } = cursor;
   const values: unknown[] = [...CONSTANTS];
