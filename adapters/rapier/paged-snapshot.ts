@@ -66,11 +66,14 @@ export class PagedSnapshot {
   }
 }
 
+/** Each snapshot starts its buffer, so it can be read as words. */
 function areEqual(a: Uint8Array, b: Uint8Array): boolean {
   if (a.length !== b.length) return false;
-  const [left, right] = [viewOf(a), viewOf(b)];
-  let at = 0;
-  while (at + 4 <= a.length && left.getInt32(at, true) === right.getInt32(at, true)) at += 4;
+  const count = a.length >> 2;
+  const left = new Int32Array(a.buffer, a.byteOffset, count);
+  const right = new Int32Array(b.buffer, b.byteOffset, count);
+  for (let word = 0; word < count; word++) if (left[word] !== right[word]) return false;
+  let at = count * 4;
   while (at < a.length && a[at] === b[at]) at++;
   return at === a.length;
 }
@@ -103,10 +106,12 @@ function resize(pieces: readonly Piece[], length: number): Piece[] {
 
 /** Gives each new piece the lowest free page. Returns how many pages that takes in all. */
 function assignPages(pieces: readonly Piece[]): number {
-  const taken = new Set(pieces.map(({ page }) => page));
+  // The lowest free page is never beyond the number of pieces.
+  const taken = new Uint8Array(pieces.length);
+  for (const { page } of pieces) if (page !== undefined && page < taken.length) taken[page] = 1;
   let [free, count] = [0, 0];
   for (const piece of pieces) {
-    while (piece.page === undefined) if (!taken.has(++free)) piece.page = free;
+    while (piece.page === undefined) if (!taken[++free]) piece.page = free;
     count = Math.max(count, piece.page + 1);
   }
   return count;
