@@ -70,6 +70,13 @@ export class Dictionary {
     return handle;
   }
 
+  /** The first handle from this one on whose shape has 0 in `marks`, or else `rowCount`. */
+  skipShapes(marks: Uint8Array, handle: number): number {
+    const { words } = this.rows;
+    while (handle < this.rowCount && marks[words[handle * ROW_WORDS + 1]] === 1) handle++;
+    return handle;
+  }
+
   slots(handle: number): number {
     return slotCount(this.kind(handle), this.size(handle));
   }
