@@ -1,7 +1,7 @@
 import { runSync, type Task } from '../../base/task.js';
 import { grown } from '../../store/bytes.js';
 import type { Dictionary } from '../../store/dictionary.js';
-import { FIRST_NODE, Handle, hasShape, Kind } from '../../store/format.js';
+import { BOXED, FIRST_NODE, Handle, hasShape, Kind } from '../../store/format.js';
 import { IntStack } from '../../store/int-stack.js';
 
 // Each node has this many words: its count of references, then its owner and its backup owner, each with the number
@@ -13,6 +13,8 @@ const BACKUP = 3;
 const BACKUP_SLOTS = 4;
 /** How far up the owners to look for the roots before walking the whole graph instead. */
 const MAX_CLIMB = 32;
+/** How many of a node's slots are searched for a reference back. */
+const MAX_SEARCHED = 64;
 const NODES_PER_STEP = 2048;
 
 /**
@@ -20,8 +22,8 @@ const NODES_PER_STEP = 2048;
  *
  * Counting references settles most cases. For cycles, each node also has an owner, through which it was reached: while
  * the owner refers to it, it is reachable whatever else changed. A node that loses its owner passes to its backup
- * owner, the last other node to refer to it. Failing that, it is freed with all that it owns, if nothing else refers to
- * any of them.
+ * owner, the last other node to refer to it, or to a neighbour that refers back to it. Failing that, it is freed with
+ * all that it owns, if nothing else refers to any of them.
  * Only what is still in doubt then calls for a walk of the whole graph.
  */
 export class RefCounts {
@@ -122,12 +124,12 @@ export class RefCounts {
   /** Counts the references of one slice of the nodes reached, and returns the index of the next. */
   private countFrom(next: number): number {
     const { dictionary, reached } = this;
+    const cells = dictionary.cells.words;
     for (const last = next + NODES_PER_STEP; next < reached.length && next < last; next++) {
       const parent = reached.items[next];
       const start = dictionary.position(parent);
-      for (let position = start, end = start + dictionary.slots(parent); position < end; position++) {
-        this.reach(parent, dictionary.handleAt(position));
-      }
+      for (let at = start * 2, end = at + dictionary.slots(parent) * 2; at < end; at += 2)
+        if ((cells[at + 1] & ~1) === BOXED) this.reach(parent, cells[at]);
       this.reach(parent, dictionary.shape(parent));
     }
     return next;
@@ -148,11 +150,7 @@ export class RefCounts {
     const orphans = new Set<number>();
     while (doubtful.length > 0) {
       const handle = doubtful.pop();
-      if (
-        dictionary.kind(handle) !== Kind.Free &&
-        words[handle * WORDS + OWNER_SLOTS] === 0 &&
-        !this.promoteBackup(handle)
-      )
+      if (dictionary.kind(handle) !== Kind.Free && words[handle * WORDS + OWNER_SLOTS] === 0 && !this.findOwner(handle))
         orphans.add(handle);
     }
     const children: number[] = [];
@@ -164,7 +162,7 @@ export class RefCounts {
         const child = dictionary.handleAt(position);
         if (child < FIRST_NODE || !hasShape(dictionary.kind(child))) continue;
         children.push(child);
-        if (this.ownerOf(child) === parent && !orphans.has(child) && !this.promoteBackup(child)) orphans.add(child);
+        if (this.ownerOf(child) === parent && !orphans.has(child) && !this.findOwner(child)) orphans.add(child);
       }
     }
     if (children.filter((child) => orphans.has(child)).length !== references) return false;
@@ -173,18 +171,53 @@ export class RefCounts {
     return true;
   }
 
-  /** Makes a node's backup its owner, if the backup is itself owned all the way up to the roots. */
-  private promoteBackup(handle: number): boolean {
+  /** Gives a node another owner: its backup, or else a node that it refers to and that refers back, as in a linked list. */
+  private findOwner(handle: number): boolean {
+    const { dictionary, words } = this;
+    const at = handle * WORDS;
+    if (words[at + BACKUP_SLOTS] > 0 && this.isRooted(words[at + BACKUP]))
+      return this.setOwner(handle, words[at + BACKUP], words[at + BACKUP_SLOTS]);
+    // The one reference of most nodes is their owner's.
+    if (words[at] === words[at + OWNER_SLOTS]) return false;
+    const start = dictionary.position(handle);
+    for (
+      let position = start, end = start + Math.min(dictionary.slots(handle), MAX_SEARCHED);
+      position < end;
+      position++
+    ) {
+      const other = dictionary.handleAt(position);
+      if (other >= FIRST_NODE && this.refersTo(other, handle) && this.isRooted(other))
+        return this.setOwner(handle, other, 1);
+    }
+    return false;
+  }
+
+  /** It may say false for a large node. */
+  private refersTo(parent: number, child: number): boolean {
+    const { dictionary } = this;
+    const start = dictionary.position(parent);
+    for (
+      let position = start, end = start + Math.min(dictionary.slots(parent), MAX_SEARCHED);
+      position < end;
+      position++
+    )
+      if (dictionary.handleAt(position) === child) return true;
+    return false;
+  }
+
+  /** Whether a node is owned all the way up to the roots. It may say false for a deep one. */
+  private isRooted(handle: number): boolean {
+    for (let climb = 0; handle > Handle.Notes; climb++, handle = this.ownerOf(handle))
+      if (climb === MAX_CLIMB || this.words[handle * WORDS + OWNER_SLOTS] === 0) return false;
+    return true;
+  }
+
+  private setOwner(handle: number, owner: number, slots: number): true {
     const { words } = this;
     const at = handle * WORDS;
-    if (words[at + BACKUP_SLOTS] === 0) return false;
-    let above = words[at + BACKUP];
-    for (let climb = 0; above > Handle.Notes; climb++, above = this.ownerOf(above)) {
-      if (climb === MAX_CLIMB || words[above * WORDS + OWNER_SLOTS] === 0) return false;
-    }
-    words[at + OWNER] = words[at + BACKUP];
-    words[at + OWNER_SLOTS] = words[at + BACKUP_SLOTS];
-    words[at + BACKUP_SLOTS] = 0;
+    words[at + OWNER] = owner;
+    words[at + OWNER_SLOTS] = slots;
+    if (words[at + BACKUP] === owner) words[at + BACKUP_SLOTS] = 0;
     return true;
   }
 
