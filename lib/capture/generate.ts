@@ -46,13 +46,24 @@ export function readingSource(
   const vanished = names
     .filter((_, index) => canVanishUnseen(layout, index))
     .map((name) => `!Object.hasOwn(object, ${name})`);
+  return `${keyCheckSource(layout, misfit)}
+    if (${[...vanished, ...guards].join(' || ') || false}) ${misfit}
+    ${indices.map((index) => `const value${index} = object[${names[index]}];`).join('')}
+    if (Object.getPrototypeOf(object) !== prototype) ${misfit}`;
+}
+
+/** `for...in` allocates nothing, but would list a prototype's enumerable methods too. */
+function keyCheckSource({ listed, inherits }: Layout, misfit: string): string {
+  const names = listed.map((key) => JSON.stringify(key));
+  if (inherits) {
+    return `const listed = Object.keys(object);
+      if (listed.length !== ${names.length} ${names.map((name, index) => `|| listed[${index}] !== ${name}`).join('')}) ${misfit}`;
+  }
   return `let count = 0;
-    for (const key ${layout.inherits ? 'of Object.keys(object)' : 'in object'}) {
-      switch (count++) { ${layout.listed.map((key, index) => `case ${index}: if (key === ${JSON.stringify(key)}) continue; break;`).join('')} }
+    for (const key in object) {
+      switch (count++) { ${names.map((name, index) => `case ${index}: if (key === ${name}) continue; break;`).join('')} }
       count = -1;
       break;
     }
-    if (${[`count !== ${layout.listed.length}`, ...vanished, ...guards].join(' || ')}) ${misfit}
-    ${indices.map((index) => `const value${index} = object[${names[index]}];`).join('')}
-    if (Object.getPrototypeOf(object) !== prototype) ${misfit}`;
+    if (count !== ${names.length}) ${misfit}`;
 }

@@ -1,6 +1,6 @@
 import { CELL_BYTES, type Kind } from '../../store/format.js';
 import type { FrameWriter } from '../../store/frame-writer.js';
-import { IN_WORD_LANE, STRIDE_WORDS } from '../../store/lanes/lane-format.js';
+import { IN_NUMBER_LANE, IN_WORD_LANE, STRIDE_WORDS } from '../../store/lanes/lane-format.js';
 import { byteLengthOf, bytesOf } from '../classify/byte-range.js';
 
 /** Fewer words would not be worth the memory that the kernels take, nor the time to start them. */
@@ -80,7 +80,7 @@ export class ByteComparer {
     const stored = writer.dictionary.cells.words;
     while ((index = skipEqualWords(words, stored, base, index, end)) < end) {
       if (writer.setWord(base + index, words[index])) {
-        index++;
+        index = followWords(words, stored, writer.flags, base, index + 1, end);
         continue;
       }
       const first = index;
@@ -98,5 +98,23 @@ function skipEqualWords(live: Int32Array, stored: Int32Array, base: number, inde
     if ((low | (live[index + 2] ^ stored[at + 2]) | (live[index + 3] ^ stored[at + 3])) !== 0) break;
   }
   while (index < end && live[index] === stored[base + index]) index++;
+  return index;
+}
+
+/** Stores a run of words that are in the open word lane already, and returns where it ends. */
+function followWords(
+  live: Int32Array,
+  stored: Int32Array,
+  flags: Uint8Array,
+  base: number,
+  index: number,
+  end: number,
+): number {
+  for (; index < end; index++) {
+    const at = (base + index) | 0;
+    const mark = IN_WORD_LANE << (at & 1);
+    if ((flags[at >> 1] & (mark | IN_NUMBER_LANE)) !== mark) break;
+    stored[at] = live[index];
+  }
   return index;
 }

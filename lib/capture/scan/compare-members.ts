@@ -1,12 +1,11 @@
 import { isObject } from '../../base/check.js';
-import { BOXED, FIRST_NODE, hasPairs, Kind } from '../../store/format.js';
+import { BOXED, FIRST_NODE, Handle, hasPairs, Kind } from '../../store/format.js';
 import type { Layout } from '../classify/layout.js';
 import { memberAt, readMembers, readPairs } from '../classify/members.js';
 import { FREE_HOLES } from '../classify/plan-layout.js';
 import { hasIndexGetter, isIndex } from '../classify/properties.js';
 import { rawOf } from '../observe/proxy.js';
 import { align } from './align.js';
-import type { Group } from './group.js';
 import { Mirror } from './mirror.js';
 import type { Nodes } from './nodes.js';
 
@@ -15,12 +14,12 @@ import type { Nodes } from './nodes.js';
  * covers a small game's arrays; the rolling check gets to the others.
  */
 export const KEY_BUDGET = 96;
-const KEY_BUDGET_PER_ARRAY = 4;
+export const KEY_BUDGET_PER_ARRAY = 4;
 
 const scratch: unknown[] = [];
 /** After a collection this large, the scratch list gives its memory back. */
 const KEPT_SCRATCH = 2 ** 16;
-const MIN_MIRRORED = 2048;
+export const MIN_MIRRORED = 2048;
 
 /** Records the members that changed. Returns false, having recorded nothing, if the object no longer fits its layout. */
 export function compareMembers(nodes: Nodes, handle: number, object: object, layout: Layout): boolean {
@@ -55,25 +54,6 @@ export function compareMembers(nodes: Nodes, handle: number, object: object, lay
   if (count < 0 || scratch.length > KEPT_SCRATCH) scratch.length = 0;
   else for (let index = 0; index < count; index++) scratch[index] = undefined;
   return count >= 0 && !hasFilled;
-}
-
-/** The first row from `row` on that is not an unchanged list of objects. An engine has thousands of short ones. */
-export function skipSameLists(nodes: Nodes, { objects, handles, layout }: Group, row: number): number {
-  const { dictionary } = nodes;
-  for (; row < objects.length; row++) {
-    const array = objects[row] as unknown[];
-    const { length } = array;
-    const start = dictionary.position(handles.items[row]);
-    if (Object.getPrototypeOf(array) !== layout.type.prototype || length !== dictionary.size(handles.items[row])) break;
-    if (
-      length > 0 &&
-      (length >= MIN_MIRRORED ||
-        dictionary.handleAt(start) < 0 ||
-        skipSameHandles(nodes, start, array, 0, length) < length)
-    )
-      break;
-  }
-  return row;
 }
 
 function hasSameNamedKeys(array: readonly unknown[], { listed }: Layout): boolean {
@@ -112,7 +92,9 @@ function compareList(
   const stored = dictionary.size(handle) - fields;
   let start = dictionary.position(handle) + fields;
   const common = Math.min(count, stored);
-  const skip = common > 0 && dictionary.handleAt(start) < 0 && members !== scratch ? skipSameNumbers : skipSameValues;
+  // A list that is indexed by id often has a hole at the front.
+  const sample = dictionary.handleAt(start) === Handle.Hole ? start + common - 1 : start;
+  const skip = common > 0 && dictionary.handleAt(sample) < 0 && members !== scratch ? skipSameNumbers : skipSameValues;
   let index = skip(nodes, start, members, first, common);
   if (index === count && count === stored) return;
 
@@ -190,13 +172,22 @@ function haveMoved(
 // Two loops, because V8 converts an array of doubles into one of boxed values when one piece of code reads both kinds,
 // and that would slow the game down. Each returns the first index whose member differs from its slot.
 
-function skipSameNumbers(nodes: Nodes, start: number, members: readonly unknown[], index: number, end: number): number {
+export function skipSameNumbers(
+  nodes: Nodes,
+  start: number,
+  members: readonly unknown[],
+  index: number,
+  end: number,
+): number {
   const { numbers, words } = nodes.dictionary.cells;
   for (; index < end; index++) {
     const value = members[index];
     const at = start + index;
-    if (value === numbers[at] && (value !== 0 || words[at * 2 + 1] < 0 === 1 / value < 0)) continue;
-    if (typeof value === 'number' && value === value) break;
+    // With the type asked first, V8 compares two doubles. Otherwise one hole makes it call a function for each member.
+    if (typeof value === 'number') {
+      if (value === numbers[at] && (value !== 0 || words[at * 2 + 1] < 0 === 1 / value < 0)) continue;
+      if (value === value) break;
+    }
     if (!nodes.holds(at, memberAt(members, index))) break;
   }
   return index;
@@ -211,7 +202,13 @@ function skipSameValues(nodes: Nodes, start: number, members: readonly unknown[]
   return index;
 }
 
-function skipSameHandles(nodes: Nodes, start: number, members: readonly unknown[], index: number, end: number): number {
+export function skipSameHandles(
+  nodes: Nodes,
+  start: number,
+  members: readonly unknown[],
+  index: number,
+  end: number,
+): number {
   const { values } = nodes;
   const { words } = nodes.dictionary.cells;
   for (; index < end; index++) {

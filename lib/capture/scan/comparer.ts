@@ -8,12 +8,13 @@ import type { TrackedValue } from '../observe/tracked.js';
 import { type Watch, WriteLog } from '../observe/write-log.js';
 import { ByteComparer } from './compare-bytes.js';
 import { compareFields } from './compare-fields.js';
-import { compareMembers, KEY_BUDGET, skipSameLists } from './compare-members.js';
+import { compareMembers, KEY_BUDGET } from './compare-members.js';
 import { scanFor } from './generate-scan.js';
 import { Group, type Groups } from './group.js';
 import { hasNewGetter } from './new-getters.js';
 import type { Nodes } from './nodes.js';
 import type { ReplacementFastPath } from './replacement-fast-path.js';
+import { skipFor } from './skip-unchanged.js';
 import { policyBelow } from './write-node.js';
 
 /** The quick part of a scan: it records the slots that changed, and queues the objects that no longer fit their layouts. */
@@ -129,9 +130,9 @@ export class Comparer {
     const { layout, handles } = group;
     const scan = layout.kind === Kind.Object ? scanFor(layout, handles.length) : undefined;
     if (scan) return scan(group, this.nodes, this.replacements);
-    const skips = layout.kind === Kind.Array && layout.isOrdinary && layout.keys.length === 0;
+    const skip = skipFor(layout);
     for (let row = 0; row < handles.length; row++) {
-      if (skips && row >= KEY_BUDGET && (row = skipSameLists(this.nodes, group, row)) === handles.length) break;
+      if (skip && (row = skip(this.nodes, group, row)) === handles.length) break;
       if (!this.compare(handles.items[row], layout)) this.nodes.toReclassify.push(handles.items[row]);
     }
   }

@@ -1,0 +1,66 @@
+// An engine has thousands of short lists and sets that seldom change. These loops pass over them in about a quarter of
+// the time that `compareMembers` and `compareFields` take, and stop at any that may differ.
+import { Kind } from '../../store/format.js';
+import type { Layout } from '../classify/layout.js';
+import { KEY_BUDGET, KEY_BUDGET_PER_ARRAY, MIN_MIRRORED, skipSameHandles, skipSameNumbers } from './compare-members.js';
+import type { Group } from './group.js';
+import type { Nodes } from './nodes.js';
+
+/** Returns the first row from `row` on that needs a full comparison. */
+type Skip = (nodes: Nodes, group: Group, row: number) => number;
+
+export function skipFor({ kind, keys, listed, type, inherits, isOrdinary }: Layout): Skip | undefined {
+  if (keys.length > 0 || listed.length > 0) return undefined;
+  if (kind === Kind.Array) return isOrdinary ? skipLists : undefined;
+  // A subclass may iterate in a way of its own.
+  if (inherits || !type.isBuiltIn) return undefined;
+  return kind === Kind.Set ? skipSets : kind === Kind.Map ? skipMaps : undefined;
+}
+
+function skipLists(nodes: Nodes, { objects, handles, layout }: Group, row: number): number {
+  const { dictionary } = nodes;
+  // The first lists have their named keys checked too.
+  if (row < KEY_BUDGET && nodes.keyBudget >= KEY_BUDGET_PER_ARRAY) return row;
+  for (; row < objects.length; row++) {
+    const array = objects[row] as unknown[];
+    const { length } = array;
+    if (Object.getPrototypeOf(array) !== layout.type.prototype || length !== dictionary.size(handles.items[row])) break;
+    if (length === 0) continue;
+    if (length >= MIN_MIRRORED) break;
+    const start = dictionary.position(handles.items[row]);
+    const same =
+      dictionary.handleAt(start) < 0
+        ? skipSameNumbers(nodes, start, array, 0, length)
+        : skipSameHandles(nodes, start, array, 0, length);
+    if (same < length) break;
+  }
+  return row;
+}
+
+function skipSets(nodes: Nodes, { objects, handles, layout }: Group, row: number): number {
+  const { dictionary } = nodes;
+  for (; row < objects.length; row++) {
+    const set = objects[row] as Set<unknown>;
+    if (!isBare(set, layout) || set.size !== dictionary.size(handles.items[row])) break;
+    let at = dictionary.position(handles.items[row]);
+    for (const member of set) if (!nodes.holds(at++, member)) return row;
+  }
+  return row;
+}
+
+function skipMaps(nodes: Nodes, { objects, handles, layout }: Group, row: number): number {
+  const { dictionary } = nodes;
+  for (; row < objects.length; row++) {
+    const map = objects[row] as Map<unknown, unknown>;
+    if (!isBare(map, layout) || map.size * 2 !== dictionary.size(handles.items[row])) break;
+    let at = dictionary.position(handles.items[row]);
+    for (const entry of map) if (!nodes.holds(at++, entry[0]) || !nodes.holds(at++, entry[1])) return row;
+  }
+  return row;
+}
+
+/** Whether a collection still has its class, and no key of its own. */
+function isBare(collection: object, layout: Layout): boolean {
+  for (const key in collection) if (key !== undefined) return false;
+  return Object.getPrototypeOf(collection) === layout.type.prototype;
+}
