@@ -3,7 +3,9 @@ import { clone } from './contenders/snapshots.js';
 import { firstDifference } from './measure/difference.js';
 import { Driver } from './measure/driver.js';
 import { checkRestores } from './measure/restores.js';
+import { fillBlocks } from './runner/manual.js';
 import { WORKLOADS } from './workloads/index.js';
+import { SHAPES } from './workloads/shapes.js';
 import { small, type Platformer } from './workloads/small.js';
 import { PLAIN, type Workload } from './workloads/workload.js';
 
@@ -13,7 +15,7 @@ function play(workload: Workload, ticks: number) {
   return state;
 }
 
-test.each(WORKLOADS)('$name plays the same twice, and changes each tick', (workload) => {
+test.each([...WORKLOADS, ...SHAPES])('$name plays the same twice, and changes each tick', (workload) => {
   const state = play(workload, 30);
   expect(firstDifference(play(workload, 30), state)).toBeUndefined();
   expect(firstDifference(play(workload, 29), state)).toBeDefined();
@@ -61,7 +63,14 @@ test.each([
   [{ x: 1, y: undefined }, { x: 1 }, 'game has keys x,y, not keys x'],
   [[1, 2, 3], [1, 2], 'game has 3 members, not 2 members'],
   [Float32Array.of(1, 2), Float32Array.of(1, 3), 'game.1 is 2, not 3'],
+  [new Map([[1, new Set([2])]]), new Map([[1, new Set([3])]]), 'game.0.1.0 is 2, not 3'],
   [[{}, {}], [shared, shared], 'game.1 is a copy of an object that should be shared'],
 ])('difference %# is found and named', (actual, expected, words) => {
   expect(firstDifference(actual, expected)).toBe(words);
+});
+
+test('a run fills its own blocks of the manual, and leaves the other blocks and the words around them', () => {
+  const block = (name, text) => `<!-- bench ${name} -->\n\n${text}\n\n<!-- end -->`;
+  const manual = (first) => ['Words', block('a', first), 'More', block('b', 'old')].join('\n\n');
+  expect(fillBlocks(manual('old'), new Map([['a', ['$1', '', 'new']]]))).toBe(manual('$1\n\nnew'));
 });

@@ -1,4 +1,5 @@
 import { cpus } from 'node:os';
+import { writeManual } from './runner/manual.js';
 import { USAGE, chooseJobs, parseOptions, type Task, type Options } from './runner/options.js';
 import { buildWorker, nodeArguments, profilePath, runCell } from './runner/processes.js';
 import { hottestFunctions } from './runner/profile.js';
@@ -39,17 +40,35 @@ async function runRounds(jobs: Task[], options: Options, results: Results): Prom
   return failed;
 }
 
-function report(jobs: Task[], { quick, rounds }: Options, results: Results): string[] {
-  const machine = `Node ${process.version} on ${cpus().length} × ${cpus()[0]?.model ?? 'an unknown processor'}`;
+function describeRun({ quick, rounds }: Options): string {
+  const machine = `Node ${process.version} on ${cpus().length} × ${cpus()[0]?.model.trim() ?? 'an unknown processor'}`;
   const method = `${quick ? 'Quick run' : 'Full run'}, ${rounds === 1 ? 'one round' : `median of ${rounds} rounds`}`;
-  const blocks = ['# tickback benchmark', `${machine}. ${method}, ${Math.round(process.uptime())} s.`];
+  return `${machine}. ${method}, ${Math.round(process.uptime())} s.`;
+}
+
+function report(jobs: Task[], options: Options, results: Results): string[] {
+  const blocks = ['# tickback benchmark', describeRun(options)];
   const targets: Target[] = [];
   for (const section of new Set(jobs.map((job: Task) => job.section))) {
     const part = section.report(results.of(section));
     blocks.push(`## ${section.title}`, ...part.text);
     targets.push(...part.targets);
   }
-  return [...blocks, ...reportTargets(targets)];
+  return [...blocks, '## Targets', ...reportTargets(targets)];
+}
+
+/** By name, for the sections of which every cell is in `done`. Only a run of them all has the blocks `run` and `targets`. */
+function manualBlocks(done: Task[], options: Options, results: Results): Map<string, readonly string[]> {
+  const blocks = new Map<string, readonly string[]>();
+  const targets: Target[] = [];
+  for (const section of SECTIONS) {
+    if (done.filter((job: Task) => job.section === section).length < section.cells(options.quick).length) continue;
+    const part = section.report(results.of(section));
+    blocks.set(section.name, part.summary ?? part.text);
+    targets.push(...part.targets);
+  }
+  if (blocks.size < SECTIONS.length) return blocks;
+  return blocks.set('run', [describeRun(options)]).set('targets', reportTargets(targets, false));
 }
 
 async function main(): Promise<void> {
@@ -61,6 +80,8 @@ async function main(): Promise<void> {
   const results = new Results();
   const failed = await runRounds(jobs, options, results);
   console.log(report(jobs, options, results).filter(Boolean).join('\n\n'));
+  const done = jobs.filter((job: Task): boolean => !failed.includes(job));
+  if (options.docs) writeManual(manualBlocks(done, options, results));
   if (failed.length > 0) {
     console.log(`\n**Failed:** ${failed.map(label).join(', ')}.`);
     process.exitCode = 1;

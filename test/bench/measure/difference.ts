@@ -30,6 +30,11 @@ function compare(actual: unknown, expected: unknown, pairs: Map<object, object>)
     return partner === actual ? undefined : { path: '', problem: 'is a copy of an object that should be shared' };
   pairs.set(expected, actual);
 
+  if (expected instanceof Map || expected instanceof Set) {
+    const members = Symbol.iterator in actual ? [...(actual as Fields & Iterable<unknown>)] : actual;
+    return compare(members, [...expected], pairs);
+  }
+
   const keys = isList(expected) ? undefined : Object.keys(expected);
   const shape = (value: Fields): string =>
     isList(value) ? `${String(value.length)} members` : `keys ${Object.keys(value).join()}`;

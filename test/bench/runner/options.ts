@@ -8,6 +8,7 @@ export const USAGE = `Usage: npm run bench -- [options]
   --contender a,b    Only these contenders; "tickback" also picks "tickback-proxy" and the like
   --rounds N         Default 3, or 1 with --quick or --cpu-prof
   --cpu-prof         Run each cell under node --cpu-prof, and list its hottest functions
+  --docs             Put the figures into docs/performance.md, for each section that ran whole
   --list             List the cells that would run
   --help`;
 
@@ -17,6 +18,7 @@ export interface Options {
   readonly contenders: readonly string[];
   readonly rounds: number;
   readonly profile: boolean;
+  readonly docs: boolean;
   readonly list: boolean;
   readonly help: boolean;
 }
@@ -30,13 +32,22 @@ export function parseOptions(args: string[]): Options {
   const text = { type: 'string' } as const;
   const { values } = parseArgs({
     args,
-    options: { quick: flag, only: text, contender: text, rounds: text, 'cpu-prof': flag, list: flag, help: flag },
+    options: {
+      quick: flag,
+      only: text,
+      contender: text,
+      rounds: text,
+      'cpu-prof': flag,
+      docs: flag,
+      list: flag,
+      help: flag,
+    },
   });
-  const { quick, list, help, 'cpu-prof': profile } = values;
+  const { quick, docs, list, help, 'cpu-prof': profile } = values;
   const rounds = Number(values.rounds ?? (quick || profile ? 1 : 3));
   if (!Number.isInteger(rounds) || rounds < 1) throw new Error('--rounds takes a whole number from 1 up.');
   const only = values.only?.split(',') ?? [];
-  return { quick, only, contenders: values.contender?.split(',') ?? [], rounds, profile, list, help };
+  return { quick, only, contenders: values.contender?.split(',') ?? [], rounds, profile, docs, list, help };
 }
 
 /** Keeps the jobs that answer to one of `wanted`. A name that picks nothing is a mistake, not an empty table. */

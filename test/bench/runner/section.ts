@@ -12,6 +12,8 @@ export type Lookup<Figures> = (row: string, contender: string, figure: keyof Fig
 export interface Report {
   /** Blocks of Markdown. */
   readonly text: readonly string[];
+  /** What the manual has in place of `text`, where that is too long. */
+  readonly summary?: readonly string[];
   readonly targets: readonly Target[];
 }
 

@@ -17,16 +17,18 @@ export function atMost(name: string, measured: number, goal: number, show: Targe
   return { name, measured, goal: `≤ ${show(goal)}`, met: measured <= goal, show };
 }
 
-export function reportTargets(all: readonly Target[]): string[] {
+export function reportTargets(all: readonly Target[], listsMet = true): string[] {
   const targets = all.filter(({ measured }: Target): boolean => !Number.isNaN(measured));
-  const rows = targets.map(({ name, measured, goal, met, show }: Target): string[] => [
-    name,
-    show(measured),
-    goal,
-    met ? 'met' : '**missed**',
-  ]);
+  const rows = targets
+    .filter(({ met }) => listsMet || !met)
+    .map(({ name, measured, goal, met, show }: Target): string[] => [
+      name,
+      show(measured),
+      goal,
+      met ? 'met' : '**missed**',
+    ]);
   const met = targets.filter((target: Target): boolean => target.met).length;
   const unmeasured = all.length - targets.length;
   const summary = `${met} met, ${targets.length - met} missed, ${unmeasured} not measured in this run.`;
-  return ['## Targets', table(['Target', 'Measured', 'Goal', 'Result'], rows), summary];
+  return [table(['Target', 'Measured', 'Goal', 'Result'], rows), summary];
 }

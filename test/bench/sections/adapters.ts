@@ -3,6 +3,7 @@ import { sample } from '../measure/effort.js';
 import { median } from '../measure/statistics.js';
 import { captioned, size, table, time } from '../runner/format.js';
 import { grid, type Cell, type Lookup, type Report, type Section } from '../runner/section.js';
+import { atMost, type Target } from '../runner/targets.js';
 import { ENGINE_SCENES } from '../workloads/engines.js';
 
 interface Figures {
@@ -16,12 +17,15 @@ const WAYS: readonly { name: string; options: RewindOptions }[] = [
   { name: 'adapter-one-scan', options: { outsideWrites: false } },
 ];
 
+/** How many times the update's own time recording may add, with default options. */
+const MOST_ADDED: Readonly<Record<string, number>> = { matter: 2, planck: 2, rapier2d: 2, rapier3d: 2, bitecs: 10 };
+
 /** Every way runs the same ticks, since a pile's cost changes as it settles. */
 async function measure({ row, contender }: Cell, quick: boolean): Promise<Figures> {
   const { options } = WAYS.find(({ name }) => name === contender)!;
   const rewind = createRewind({ maxBytes: 2 ** 30, ...options });
   const tick = rewind.loop(await ENGINE_SCENES.find(({ name }) => name === row)!.start(rewind));
-  const ticks = { count: quick ? 60 : 600, ms: Infinity };
+  const ticks = { count: quick ? 60 : 400, ms: Infinity };
   sample(ticks, tick);
   const before = rewind.history.bytes;
   const times = sample(ticks, tick);
@@ -37,7 +41,11 @@ function report(figure: Lookup<Figures>): Report {
   const header = ['Adapter and scene', 'Update alone', 'Added', 'Added, `outsideWrites: false`', 'A frame'];
   const caption =
     'Median ticks. In the piles one box is thrown up each tick, so they never sleep. A frame is by `history.bytes`.';
-  return { text: captioned(caption, table(header, rows)), targets: [] };
+  const targets = Object.entries(MOST_ADDED).map(([name, most]): Target => {
+    const added = figure(name, 'adapter', 'tick') / figure(name, 'bare', 'tick') - 1;
+    return atMost(`${name}, every frame: recording ÷ update`, added, most);
+  });
+  return { text: captioned(caption, table(header, rows)), targets };
 }
 
 export const adapters: Section<Figures> = {
@@ -49,5 +57,6 @@ export const adapters: Section<Figures> = {
       WAYS,
     ),
   measure,
+  repeats: ({ row }: Cell): boolean => row in MOST_ADDED,
   report,
 };

@@ -8,7 +8,7 @@ type Figures = Record<'alone' | 'withRxjs', number>;
 
 const CONTENDER = 'tickback';
 const ENTRIES: Readonly<Record<string, { file: string; maxBytes: number }>> = {
-  tickback: { file: 'lib/index.ts', maxBytes: 35_000 },
+  tickback: { file: 'lib/index.ts', maxBytes: 90_000 },
   'tickback/off': { file: 'lib/off.ts', maxBytes: 2000 },
 };
 

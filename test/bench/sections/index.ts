@@ -6,19 +6,23 @@ import { chromium } from './chromium.js';
 import { consoleCosts } from './console.js';
 import { files } from './files.js';
 import { idle } from './idle.js';
+import { kernels } from './kernels.js';
 import { loops } from './loops.js';
 import { panel } from './panel.js';
 import { pictures } from './pictures.js';
 import { renderers } from './renderers.js';
 import { seeking } from './seeking.js';
 import { server } from './server.js';
+import { shapes } from './shapes.js';
 import { startUp } from './start-up.js';
 import { workloads } from './workloads.js';
 
 /** In the order of the report. */
 export const SECTIONS: readonly AnySection[] = [
   workloads,
+  shapes,
   loops,
+  kernels,
   startUp,
   idle,
   seeking,

@@ -4,6 +4,7 @@ import type { TickTimes } from '../measure/driver.js';
 import { measureTicks } from '../measure/ticks-only.js';
 import { table, time } from '../runner/format.js';
 import { grid, type Cell, type Lookup, type Report, type Section } from '../runner/section.js';
+import { atMost } from '../runner/targets.js';
 
 const ROWS = ['small', 'dense'];
 const WAYS = [track, loop, loopWithoutOutsideWrites];
@@ -20,6 +21,7 @@ export const loops: Section<TickTimes> = {
       row,
       ...WAYS.map(({ name }: Contender) => time(figure(row, name, 'tick'))),
     ];
-    return { text: [table(HEADER, ROWS.map(line))], targets: [] };
+    const ratio = figure('dense', loop.name, 'tick') / figure('dense', track.name, 'tick');
+    return { text: [table(HEADER, ROWS.map(line))], targets: [atMost('dense: `loop` ÷ `record()`', ratio, 1.3)] };
   },
 };

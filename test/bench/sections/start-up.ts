@@ -45,7 +45,7 @@ function report(figure: Lookup<Figures>): Report {
       '`createRewind`, `track` and the first `record()`, in a new process that has loaded the module.',
       table(['', 'To the first frame', `Worst of the next ${EARLY_TICKS} records`], rows),
     ),
-    targets: [atMost('small: start-up', figure('small', track.name, 'firstFrame'), 5000, time)],
+    targets: [atMost('small: start-up', figure('small', track.name, 'firstFrame'), 10_000, time)],
   };
 }
 

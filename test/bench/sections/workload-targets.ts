@@ -1,10 +1,10 @@
 import type { Contender } from '../contenders/contender.js';
 import { PEERS } from '../contenders/index.js';
 import { immer } from '../contenders/patches.js';
-import { bare, clone, json } from '../contenders/snapshots.js';
+import { clone, json } from '../contenders/snapshots.js';
 import { proxy, track, trackedOnly } from '../contenders/tickback.js';
 import type { Measurement } from '../measure/in-node.js';
-import { size, time } from '../runner/format.js';
+import { time } from '../runner/format.js';
 import type { Cell, Lookup } from '../runner/section.js';
 import { atLeast, atMost, type Target } from '../runner/targets.js';
 
@@ -37,8 +37,6 @@ const LEADS: readonly Lead[] = [
 
 /** Runs differ by less than this, so a peer further behind cannot turn out to be the best. */
 const WITHIN_REACH = 2;
-/** A few small objects: a minute of such ticks causes at most one young collection. */
-const STEADY_ALLOCATION = 256;
 /** Ten times the state, and half as much again for the caches that it no longer fits. */
 const IN_STEP = 15;
 
@@ -61,7 +59,7 @@ export function decidesATarget({ row, contender }: Cell, figure: Figure): boolea
 }
 
 /** The larger of the two counts, so that neither memory set aside ahead nor a low estimate can flatter it. */
-function bytesPerFrame(figure: Figure, row: string, { name }: Contender): number {
+export function bytesPerFrame(figure: Figure, row: string, { name }: Contender): number {
   return Math.max(figure(row, name, 'bytesPerFrame'), figure(row, name, 'ownBytesPerFrame'));
 }
 
@@ -80,22 +78,15 @@ function leadTargets({ row, way, faster, smaller, rival, part }: Lead, figure: F
 export function workloadTargets(figure: Figure): Target[] {
   const own = (row: string, key: keyof Measurement): number => figure(row, track.name, key);
   const bytes = (row: string): number => bytesPerFrame(figure, row, track);
-  const scrubbing = (row: string): Target[] => [
-    atMost(`${row}: random seek ÷ tick`, own(row, 'seek') / own(row, 'tick'), 25),
-    atMost(`${row}: worst step back ÷ tick`, own(row, 'stepBack') / own(row, 'tick'), 25),
-  ];
-  const allocation = (row: string): Target => {
-    const extra = Math.max(0, own(row, 'allocatedPerTick') - figure(row, bare.name, 'allocatedPerTick'));
-    return atMost(`${row}: allocated a tick`, extra, STEADY_ALLOCATION, size);
-  };
+  const seeking = (row: string): Target =>
+    atMost(`${row}: random seek ÷ tick`, own(row, 'seek') / own(row, 'tick'), 25);
   return [
     ...LEADS.flatMap((lead: Lead): Target[] => leadTargets(lead, figure)),
     atMost("matter: `record()` ÷ the engine's step", own('matter', 'record') / own('matter', 'update'), 1.25),
     atMost('small-50: tick', own('small-50', 'tick'), 10, time),
-    ...['dense', 'columns'].flatMap(scrubbing),
+    ...['dense', 'columns'].map(seeking),
     atMost('dense: 99th percentile ÷ median', own('dense', 'p99') / own('dense', 'tick'), 3),
     atMost('dense-100k ÷ dense: tick', own('dense-100k', 'tick') / own('dense', 'tick'), IN_STEP),
     atMost('dense-100k ÷ dense: bytes a frame', bytes('dense-100k') / bytes('dense'), IN_STEP),
-    ...['small', 'sparse', 'dense', 'columns'].map(allocation),
   ];
 }

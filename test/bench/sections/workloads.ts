@@ -1,7 +1,7 @@
 import type { Contender } from '../contenders/contender.js';
-import { FIELD, contenderNamed } from '../contenders/index.js';
+import { FIELD, PEERS, contenderNamed } from '../contenders/index.js';
 import { immer, travels } from '../contenders/patches.js';
-import { bare } from '../contenders/snapshots.js';
+import { bare, handCopy } from '../contenders/snapshots.js';
 import { proxy, track, trackedOnly } from '../contenders/tickback.js';
 import { measureInNode, type Measurement } from '../measure/in-node.js';
 import { MISSING, captioned, size, table, time, times, whole } from '../runner/format.js';
@@ -11,7 +11,7 @@ import { WORKLOADS, workloadNamed } from '../workloads/index.js';
 import { matter } from '../workloads/matter.js';
 import { small, small50 } from '../workloads/small.js';
 import type { Workload } from '../workloads/workload.js';
-import { decidesATarget, workloadTargets } from './workload-targets.js';
+import { bytesPerFrame, decidesATarget, workloadTargets } from './workload-targets.js';
 
 const LEGEND = `A tick is the update and its recording; "bare" records nothing. Memory is what stays after a full collection,
 on the JS heap and outside it, keyframes and retained objects included. Fixed memory and allocation are beyond the bare
@@ -96,6 +96,47 @@ function describeOwnMemory(figure: Lookup<Measurement>): string[] {
   return captioned("### tickback's memory", table(OWN_HEADER, rows), 'Size targets take the larger of the two counts.');
 }
 
+/** A column for each contender, and a row for each workload and each of tickback's other ways in. */
+function summarize(figure: Lookup<Measurement>): string[] {
+  const ways = WORKLOADS.flatMap((workload: Workload) =>
+    contendersOn(workload)
+      .filter(({ role }: Contender): boolean => role === 'tickback')
+      .map((way) => ({
+        row: workload.name,
+        way,
+        title: workload.name + way.name.replace(/^tickback-?/, way === track ? '' : ', '),
+      })),
+  );
+  const beside = (others: readonly Contender[], show: (row: string, contender: Contender) => string): string =>
+    table(
+      ['', track.name, ...others.map(({ name }) => name)],
+      ways.map(({ row, way, title }) => [title, show(row, way), ...others.map((other) => show(row, other))]),
+    );
+  const bytes = (row: string, contender: Contender): number =>
+    contender.role === 'tickback'
+      ? bytesPerFrame(figure, row, contender)
+      : figure(row, contender.name, 'bytesPerFrame');
+  const costs = ways.map(({ row, way: { name }, title }): string[] => [
+    title,
+    time(figure(row, name, 'p99')),
+    beyondBare(figure, row, name, 'allocatedPerTick'),
+    beyondBare(figure, row, name, 'fixedBytes'),
+    time(figure(row, name, 'seek')),
+    time(figure(row, name, 'stepBack')),
+  ]);
+  return [
+    'The median time of an update with its recording. "bare" records nothing.',
+    beside([bare, handCopy, ...PEERS], (row, { name }) => time(figure(row, name, 'tick'))),
+    "Bytes kept a frame, with keyframes and despawned objects. For tickback it is the larger of the heap's growth and `history.bytes`.",
+    beside([handCopy, ...PEERS], (row, contender) => size(bytes(row, contender))),
+    "tickback's other costs:",
+    table(
+      ['', '99th percentile of a tick', 'Allocated a tick', 'Fixed memory', 'Random seek', 'Worst step back'],
+      costs,
+    ),
+  ];
+}
+
 export const workloads: Section<Measurement> = {
   name: 'workloads',
   title: 'Workloads',
@@ -111,6 +152,7 @@ export const workloads: Section<Measurement> = {
       ...describeEngine(figure),
       ...describeOwnMemory(figure),
     ],
+    summary: summarize(figure),
     targets: workloadTargets(figure),
   }),
 };
