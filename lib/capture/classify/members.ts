@@ -4,10 +4,15 @@ import { mapMethods, setMethods } from './foreign-proxies.js';
 import type { Layout } from './layout.js';
 import { isIndex, readProperty } from './properties.js';
 
-/** A member of an array or of what `readMembers` filled. */
+const { at } = Array.prototype;
+
+/**
+ * A member of an array or of what `readMembers` filled. Where `array[index]` or `in` meets arrays both of numbers and of
+ * objects, V8 boxes the numbers for good, and that made a game's own matrices three times slower. `at` does not.
+ */
 export function memberAt(members: readonly unknown[], index: number): unknown {
-  const value = members[index];
-  return value !== undefined || index in members ? value : HOLE;
+  const value: unknown = index < members.length ? at.call(members, index) : undefined;
+  return value !== undefined || Object.hasOwn(members, index) ? value : HOLE;
 }
 
 let sink: unknown[] = [];

@@ -1,8 +1,8 @@
 import { Flag, hasFields, HOLE, Kind, type Lock } from '../../store/format.js';
 import { byteLengthOf, bytesOf } from '../classify/byte-range.js';
-import { addKey, mapMethods, setMethods } from '../classify/foreign-proxies.js';
 import { classOf, classWith } from '../classify/class-info.js';
 import { noteClassRestored } from '../classify/class-versions.js';
+import { addKey, mapMethods, setMethods } from '../classify/foreign-proxies.js';
 import { memberAt, readMembers } from '../classify/members.js';
 import type { Policy } from '../classify/policy.js';
 import { descriptorOf, hasGetter, isAccessor, isIndex, type Property } from '../classify/properties.js';
@@ -135,7 +135,8 @@ function writeArray(array: unknown[], members: readonly unknown[]): boolean {
     if (value === HOLE) fits = Reflect.deleteProperty(array, index) && fits;
     else if (isAccessor(array, index))
       fits = Reflect.defineProperty(array, index, descriptorOf({ key: `${index}`, flags: 0, value })) && fits;
-    else if (isOpen) array[index] = value;
+    // An assignment that meets arrays both of numbers and of objects makes V8 box the numbers.
+    else if (isOpen && typeof value !== 'number') array[index] = value;
     else fits = Reflect.set(array, index, value) && fits;
   }
   if (changed) reportWrite(array, false);

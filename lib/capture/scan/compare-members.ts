@@ -1,4 +1,5 @@
 import { isObject } from '../../base/check.js';
+import type { Dictionary } from '../../store/dictionary.js';
 import { BOXED, FIRST_NODE, Handle, hasPairs, Kind } from '../../store/format.js';
 import type { Layout } from '../classify/layout.js';
 import { memberAt, readMembers, readPairs } from '../classify/members.js';
@@ -92,9 +93,8 @@ function compareList(
   const stored = dictionary.size(handle) - fields;
   let start = dictionary.position(handle) + fields;
   const common = Math.min(count, stored);
-  // A list that is indexed by id often has a hole at the front.
-  const sample = dictionary.handleAt(start) === Handle.Hole ? start + common - 1 : start;
-  const skip = common > 0 && dictionary.handleAt(sample) < 0 && members !== scratch ? skipSameNumbers : skipSameValues;
+  const isOfNumbers = common > 0 ? holdsNumbers(dictionary, start, stored) : typeof memberAt(members, 0) === 'number';
+  const skip = isOfNumbers && members !== scratch ? skipSameNumbers : skipSameValues;
   let index = skip(nodes, start, members, first, common);
   if (index === count && count === stored) return;
 
@@ -107,7 +107,8 @@ function compareList(
       start = dictionary.position(handle) + fields;
     }
   }
-  for (; (index = skip(nodes, start, members, index, count)) < count; index++) {
+  const follow = skip === skipSameNumbers ? followNumbers : skip;
+  for (; (index = follow(nodes, start, members, index, count)) < count; index++) {
     nodes.update(handle, start + index, memberAt(members, index), layout.policy);
   }
 }
@@ -124,7 +125,7 @@ function alignMembers(
   const matches = (live: number, old: number): boolean =>
     nodes.holds(start + old * stride, memberAt(members, live * stride));
   const run = (live: number, old: number, most: number): number =>
-    stride === 1 && nodes.dictionary.handleAt(start) >= 0
+    stride === 1 && nodes.dictionary.handleAt(start) >= FIRST_NODE
       ? skipSameHandles(nodes, start + old - live, members, live, live + most) - live
       : 0;
   const common = Math.min(liveEnd, oldEnd);
@@ -172,6 +173,16 @@ function haveMoved(
 // Two loops, because V8 converts an array of doubles into one of boxed values when one piece of code reads both kinds,
 // and that would slow the game down. Each returns the first index whose member differs from its slot.
 
+/** Judges a list by its ends. One that is indexed by id often has a hole at the front. */
+export function holdsNumbers(dictionary: Dictionary, start: number, count: number): boolean {
+  const first = dictionary.handleAt(start);
+  const last = dictionary.handleAt(start + count - 1);
+  return (
+    (first < 0 || first === Handle.NaN || first === Handle.Hole) &&
+    (last < 0 || last === Handle.NaN || (first < 0 && last === Handle.Hole))
+  );
+}
+
 export function skipSameNumbers(
   nodes: Nodes,
   start: number,
@@ -185,12 +196,34 @@ export function skipSameNumbers(
     const at = start + index;
     // With the type asked first, V8 compares two doubles. Otherwise one hole makes it call a function for each member.
     if (typeof value === 'number') {
-      if (value === numbers[at] && (value !== 0 || words[at * 2 + 1] < 0 === 1 / value < 0)) continue;
+      if (value === 0 ? isZero(words, at, value) : value === numbers[at]) continue;
       if (value === value) break;
     }
     if (!nodes.holds(at, memberAt(members, index))) break;
   }
   return index;
+}
+
+/** Also stores the numbers that have changed, for as long as the open lane takes them. */
+function followNumbers(nodes: Nodes, start: number, members: readonly unknown[], index: number, end: number): number {
+  const { writer } = nodes;
+  const { flags, laneFlags } = writer;
+  const { numbers, words } = nodes.dictionary.cells;
+  for (; index < end; index++) {
+    const value = members[index];
+    if (typeof value !== 'number') break;
+    const at = start + index;
+    const old = numbers[at];
+    if (value === 0 ? isZero(words, at, value) : value === old) continue;
+    if (value !== value || old !== old || (flags[at] !== laneFlags && !writer.joinLane(at))) break;
+    numbers[at] = value;
+  }
+  return index;
+}
+
+/** Whether a slot holds this zero, sign and all. A grid is mostly zeros, and dividing by each was slow. */
+function isZero(words: Int32Array, at: number, zero: number): boolean {
+  return words[at * 2] === 0 && words[at * 2 + 1] === (Object.is(zero, -0) ? 1 << 31 : 0);
 }
 
 function skipSameValues(nodes: Nodes, start: number, members: readonly unknown[], index: number, end: number): number {

@@ -2,7 +2,14 @@
 // the time that `compareMembers` and `compareFields` take, and stop at any that may differ.
 import { Kind } from '../../store/format.js';
 import type { Layout } from '../classify/layout.js';
-import { KEY_BUDGET, KEY_BUDGET_PER_ARRAY, MIN_MIRRORED, skipSameHandles, skipSameNumbers } from './compare-members.js';
+import {
+  holdsNumbers,
+  KEY_BUDGET,
+  KEY_BUDGET_PER_ARRAY,
+  MIN_MIRRORED,
+  skipSameHandles,
+  skipSameNumbers,
+} from './compare-members.js';
 import type { Group } from './group.js';
 import type { Nodes } from './nodes.js';
 
@@ -28,10 +35,9 @@ function skipLists(nodes: Nodes, { objects, handles, layout }: Group, row: numbe
     if (length === 0) continue;
     if (length >= MIN_MIRRORED) break;
     const start = dictionary.position(handles.items[row]);
-    const same =
-      dictionary.handleAt(start) < 0
-        ? skipSameNumbers(nodes, start, array, 0, length)
-        : skipSameHandles(nodes, start, array, 0, length);
+    const same = holdsNumbers(dictionary, start, length)
+      ? skipSameNumbers(nodes, start, array, 0, length)
+      : skipSameHandles(nodes, start, array, 0, length);
     if (same < length) break;
   }
   return row;
