@@ -19,6 +19,7 @@ const shared = {
   moduleNameMapper: {
     // One file in place of over 200, which every test file would load anew.
     '^rxjs$': '<rootDir>/node_modules/rxjs/dist/bundles/rxjs.umd.js',
+    '^oxc-parser$': '<rootDir>/scripts/jest/oxc-parser.js',
     ...pathsToModuleNameMapper(paths, { prefix: '<rootDir>/' }),
     '^(\\.{1,2}/.*)\\.js$': ['$1.js', '$1'],
   },

@@ -9,6 +9,7 @@ const { exports: entries } = JSON.parse(readFileSync(resolve(ROOT, 'package.json
 /** The folders of lib/, from the top down. A folder may import itself and those on later rows. */
 const LAYERS = [
   ['node'],
+  ['rewrite'],
   ['page'],
   ['panel'],
   ['browser'],

@@ -133,7 +133,7 @@ export function segmentFor<Ref>(
   const name = String(key);
   if (via === 'field') {
     // On a Map, brackets would mean an entry.
-    const takesDot = isIdentifier(name) || /^\d+$/.test(name) || reader.kindOf(owner) === 'map';
+    const takesDot = isIdentifier(name.replace(/^#/, '')) || /^\d+$/.test(name) || reader.kindOf(owner) === 'map';
     return takesDot ? { type: 'name', name } : { type: 'key', key: name };
   }
   const isWord = via === 'index' || (typeof key === 'string' && isIdentifier(key));

@@ -1,5 +1,6 @@
 // What one class, function or object may hide from the recorder. Nothing here runs a getter of the game's.
 import { isObject } from '../base/check.js';
+import { rewrittenCode } from '../base/rewritten.js';
 import { nameOfFunction, ownValue } from '../capture/classify/class-info.js';
 import { constructorOf } from '../capture/classify/fingerprint.js';
 import type { Layout } from '../capture/classify/layout.js';
@@ -42,6 +43,11 @@ const HOST_CAUSES: [tag: RegExp, cause: Cause][] = [
   [/^(?:WebAssembly\.(?:Memory|Instance|Global)|DOMPoint|DOMMatrix|URLSearchParams)$/, CAUSES.host],
 ];
 
+/** All that such a function or class can reach is recorded. */
+function isRewritten(code: object): boolean {
+  return rewrittenCode()?.scopeOf(code) !== undefined;
+}
+
 /** An update that only counts its runs, as a frame meter does, is not steered by that count, so it must read a variable too. */
 export function suspectsInUpdate(update: object): Suspect[] {
   const { read, usesPromises } = factsOf(update);
@@ -53,6 +59,7 @@ export function suspectsInUpdate(update: object): Suspect[] {
 
 /** A function that the game runs: a method, or a callback. */
 function suspectsInCode(code: object, holder = code): Suspect[] {
+  if (isRewritten(code)) return [];
   const { assigned, changedMembers } = factsOf(code);
   const cause = CAUSES.variable;
   return [
@@ -119,7 +126,7 @@ function suspectsInPrototype(prototype: object): Suspect[] {
   const methods = codeOf(prototype).filter((code) => code !== type);
   const getters = methods.filter((method) => nameOfFunction(method).startsWith('get '));
   return [
-    ...(type ? privateFieldsOf(type, methods) : []),
+    ...(type && !isRewritten(type) ? privateFieldsOf(type, methods) : []),
     ...[...methods, ...(type ? [type] : [])].flatMap((code) => suspectsInCode(code, holder)),
     ...getters.flatMap((get) => suspectsInGetter(get, holder)),
   ];
@@ -178,7 +185,7 @@ function suspectsInAccessor({ get, set }: Accessor): Suspect[] {
 /** A getter that uses `this` is taken to work out its value from the object's fields. */
 function suspectsInGetter(get: object, holder: object): Suspect[] {
   const { usesThis, read, readMembers } = factsOf(get);
-  if (usesThis) return [];
+  if (usesThis || isRewritten(get)) return [];
   // A name with a capital letter is a constant's or a class's.
   const isVariable = (name: string): boolean => !(name in globalThis) && !/^[A-Z]/.test(name);
   const shared = { cause: CAUSES.getter, holder, isPerObject: true };

@@ -9,6 +9,7 @@ import { planLayout } from './classify/plan-layout.js';
 import { Policy } from './classify/policy.js';
 import { IGNORED } from './classify/properties.js';
 import { COPIES } from './copy.js';
+import { isClosure } from './hidden/hidden-fields.js';
 import { ResolvedFrame } from './restore/resolved-frame.js';
 import type { Subject } from './root.js';
 import { Comparer } from './scan/comparer.js';
@@ -184,7 +185,8 @@ export class Capture {
     let values = this.fieldValues;
     let layout = givenName === undefined ? this.layouts.recognize(object, policy, current, values) : undefined;
     if (!layout || (current && !this.comparer.compare(handle, layout))) {
-      const self = typeof object === 'function' && !nodes.rootFunctions.has(object) ? object : undefined;
+      const isType = typeof object === 'function' && !nodes.rootFunctions.has(object) && !isClosure(object);
+      const self = isType ? object : undefined;
       const plan = planLayout(object, policy, givenName, self);
       const isUnchanged = !layout && current?.fits(plan);
       if (isUnchanged && this.comparer.compare(handle, current!)) return;

@@ -5,7 +5,14 @@ import { followSegment, segmentFor, type ValueKind, type ValueReader } from '../
 import { classOf, kindOf, ownValue } from '../capture/classify/class-info.js';
 import { mapMethods, setMethods } from '../capture/classify/foreign-proxies.js';
 import type { Policy } from '../capture/classify/policy.js';
-import { IGNORED, isIndex, type Property, readProperties, readProperty } from '../capture/classify/properties.js';
+import {
+  IGNORED,
+  isIndex,
+  type Property,
+  readProperties,
+  readProperty,
+  virtualField,
+} from '../capture/classify/properties.js';
 import { rawOf } from '../capture/observe/proxy.js';
 import { decoratedKey, decoratedName, type TrackedValue } from '../capture/observe/tracked.js';
 import type { Root } from '../capture/root.js';
@@ -132,7 +139,9 @@ export class LiveReader implements ValueReader<LiveRef> {
     if (kind === 'typed array' || kind === 'bytes') return undefined;
     if (kind === 'array' && (isIndex(name) || name === 'length')) return undefined;
     const property =
-      readProperty(value as object, name, policy) ?? readProperty(value as object, decoratedKey(name), policy);
+      readProperty(value as object, name, policy) ??
+      readProperty(value as object, decoratedKey(name), policy) ??
+      virtualField(value as object, name, policy);
     return property && this.propertyRef(parent, property);
   }
 

@@ -10,6 +10,7 @@ import {
   type Rule,
 } from '../base/check.js';
 import type { Hooks } from '../base/hooks.js';
+import { markAsOwn } from '../base/own-objects.js';
 import { freshSeed } from '../base/random.js';
 import { runSync } from '../base/task.js';
 import { BlindSpots } from '../blind-spots/blind-spots.js';
@@ -68,7 +69,11 @@ export function createRewind(options: RewindOptions = {}): Rewind {
     untrack: (name) => roots.untrack(name),
 
     record: () => live.record(),
-    loop: (update) => live.loop(update),
+    loop(update) {
+      const frame = live.loop(update);
+      roots.code?.noteUpdate(update);
+      return frame;
+    },
     beginUpdate: () => live.beginUpdate(),
     beforeUpdate: (hook) => addHook(runner.hooksBefore, hook),
     afterUpdate: (hook) => addHook(live.hooksAfter, hook),
@@ -114,7 +119,7 @@ export function createRewind(options: RewindOptions = {}): Rewind {
     load: (source) => load(timeline, toRecording(source)),
     dispose: () => timeline.dispose(),
   };
-  return Object.defineProperty(rewind, INTERNALS, { value: createInternals(runner, live, blindSpots) });
+  return Object.defineProperty(markAsOwn(rewind), INTERNALS, { value: createInternals(runner, live, blindSpots) });
 }
 
 function addHook(hooks: Hooks, hook: () => void): () => void {

@@ -1,9 +1,11 @@
 import { A_BOOLEAN, A_FUNCTION, checkArgument, checkOptions, isObject, type Rule } from '../base/check.js';
 import { describe, messageOf, TickbackError } from '../base/errors.js';
+import { rewrittenCode } from '../base/rewritten.js';
 import { type BindOptions, Policy, type TrackOptions } from '../capture/classify/policy.js';
 import { COPIES, copyInto } from '../capture/copy.js';
 import { proxyFor } from '../capture/observe/proxy.js';
 import { type Binding, Root } from '../capture/root.js';
+import { CodeRoots } from './code-roots.js';
 import { SetupLog } from './load/setup-log.js';
 
 const A_NAME: Rule = [(value) => typeof value === 'string' && value !== '', 'a name such as "game"'];
@@ -41,6 +43,8 @@ export class Roots {
   readonly setup = new SetupLog();
   /** Each binding's own getter, with no copy in between. */
   readonly getters = new WeakMap<object, () => unknown>();
+  /** Undefined unless the game's code is rewritten. */
+  readonly code: CodeRoots | undefined;
   /** Added outside an update, and not untracked. */
   private readonly standing = new Map<string, Root>();
   private readonly addedByUpdate = new WeakSet<Root>();
@@ -59,6 +63,15 @@ export class Roots {
     private readonly names: Map<unknown, string>,
   ) {
     this.givenNames = new Set(names.values());
+    const code = rewrittenCode();
+    this.code =
+      code &&
+      new CodeRoots(
+        code,
+        (name) => this.table.has(name),
+        (name, object, options) =>
+          this.standing.set(name, this.put(new Root(name, object, new Policy('scan', options, name, this.claimants)))),
+      );
   }
 
   track<T extends object>(name: string, root: T, options?: TrackOptions): T {
@@ -106,6 +119,7 @@ export class Roots {
 
   /** Asks each binding for its value, and notes which roots claim objects now. Call it before a scan. */
   sample(): void {
+    if (this.loopPhase() !== 'replay') this.code?.sample();
     if (!this.needsSampling) return;
     let count = 0;
     for (const root of this.table.values()) {
@@ -117,6 +131,7 @@ export class Roots {
 
   /** Call it when the game goes live. */
   resume(): void {
+    this.code?.resume();
     for (const root of this.dropped) if (this.table.get(root.name) === root) this.table.delete(root.name);
     this.dropped.clear();
     for (const [name, root] of this.standing) {

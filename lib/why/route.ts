@@ -2,6 +2,7 @@ import { isObject } from '../base/check.js';
 import { bytesOf } from '../capture/classify/byte-range.js';
 import { classOf, kindOf } from '../capture/classify/class-info.js';
 import { mapMethods, setMethods } from '../capture/classify/foreign-proxies.js';
+import { virtualField } from '../capture/classify/properties.js';
 import { valueIn } from '../capture/observe/field-hooks.js';
 import { decoratedKey } from '../capture/observe/tracked.js';
 import type { ValueRef } from '../recording/query/value-ref.js';
@@ -57,6 +58,8 @@ export function childOf(owner: unknown, { via, key }: Link): unknown {
     Object.getOwnPropertyDescriptor(owner, key as PropertyKey) ??
     (typeof key === 'string' ? Object.getOwnPropertyDescriptor(owner, decoratedKey(key)) : undefined);
   if (descriptor) return valueIn(descriptor);
+  const virtual = virtualField(owner, key);
+  if (virtual) return virtual.value;
   // A DataView and a buffer are read as bytes.
   if (kind === Kind.View || kind === Kind.Buffer)
     return (('length' in owner ? owner : bytesOf(owner, kind)) as number[])[key as number] ?? MISSING;

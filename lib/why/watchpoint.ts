@@ -1,5 +1,6 @@
 import { isObject } from '../base/check.js';
 import { classOf, kindOf } from '../capture/classify/class-info.js';
+import { virtualField } from '../capture/classify/properties.js';
 import { COPIES } from '../capture/copy.js';
 import { proxyOf, rawOf, watchedOf } from '../capture/observe/proxy.js';
 import type { TrackedValue } from '../capture/observe/tracked.js';
@@ -193,6 +194,7 @@ export class Watchpoint {
     }
     hooks.methods(owner, kind, around);
     const { member } = this.target;
+    if (link && virtualField(owner, key)) return;
     if (link && (link.via === 'field' || kind === Kind.Array)) hooks.property(owner, key!, around);
     else if (!link && member && kind === Kind.Array) hooks.property(owner, String(member.index), around);
   }

@@ -1,4 +1,5 @@
 import { isObject } from '../../base/check.js';
+import { rewrittenCode } from '../../base/rewritten.js';
 import { isErrorType } from '../../store/built-ins.js';
 import { isMapOrSet, Kind } from '../../store/format.js';
 import { WATCHERS } from '../observe/watch.js';
@@ -49,7 +50,7 @@ export function ownValue(object: object, key: PropertyKey): unknown {
 }
 
 export function nameOfFunction(value: object): string {
-  const name = ownValue(value, 'name');
+  const name = rewrittenCode()?.classOf(value)?.name ?? ownValue(value, 'name');
   return typeof name === 'string' ? name : '';
 }
 
@@ -129,7 +130,8 @@ export function isClass(value: unknown): boolean {
 /** The kind of node that an object would be, or undefined for a function and for what is kept by reference. */
 export function kindOf(object: object, info: ClassInfo): Kind | undefined {
   if (Array.isArray(object)) return Kind.Array;
-  if (info.isHost || typeof object === 'function' || object === globalThis) return undefined;
+  if (info.isHost) return rewrittenCode()?.tableOf(object) && Kind.Map;
+  if (typeof object === 'function' || object === globalThis) return undefined;
   if (info.kind === Kind.Object) {
     if (info.base === 'RegExp' && !isRegExp(object)) return undefined;
     // Math, JSON, console and module namespaces.

@@ -1,6 +1,8 @@
 // Other libraries' proxies, such as Vue's `reactive`, cannot be told from the objects that they wrap. So tickback reads
 // and writes every object as the game does, by plain property access, and a proxy's traps keep its library in step.
 import { isObject } from '../../base/check.js';
+import { rewrittenCode } from '../../base/rewritten.js';
+import { WEAK_METHODS } from '../hidden/weak-entries.js';
 
 type Fields = Record<PropertyKey, unknown>;
 
@@ -40,8 +42,9 @@ export function isProxiedCollection(object: object): boolean {
   return true;
 }
 
-/** The methods to call on a Map: the language's own, which no subclass can replace, or else those of a proxy. */
+/** The methods to call on a Map: the language's own, which no subclass can replace, or else a proxy's or a WeakMap's. */
 export function mapMethods(map: unknown): Map<unknown, unknown> {
+  if (rewrittenCode()?.tableOf(map as object)) return WEAK_METHODS;
   return collections?.has(map as object) ? (map as Map<unknown, unknown>) : Map.prototype;
 }
 

@@ -1,4 +1,5 @@
 import { Flag, Kind, type Lock } from '../../store/format.js';
+import { hasWeakEntries } from '../hidden/weak-entries.js';
 import { type ClassInfo, nameOfFunction } from './class-info.js';
 import { visibleValue } from './foreign-proxies.js';
 import { hashText } from './hash-text.js';
@@ -123,6 +124,7 @@ export class Layout {
    */
   recognizes(object: object, names: readonly string[], values: unknown[]): boolean {
     const { keys } = this;
+    if (hasWeakEntries(object)) return false;
     if (this.kind === Kind.Array) return keys.length === 0 && names[names.length - 1] === 'length';
     if (names.length !== keys.length) return false;
     for (let index = 0; index < keys.length; index++) if (names[index] !== keys[index]) return false;

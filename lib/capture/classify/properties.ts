@@ -1,6 +1,8 @@
+import { type RewrittenCode, rewrittenCode } from '../../base/rewritten.js';
 import { isErrorType } from '../../store/built-ins.js';
 import { Flag, hasFields, Kind } from '../../store/format.js';
-import { decoratedName } from '../observe/tracked.js';
+import { hiddenFieldsOf } from '../hidden/hidden-fields.js';
+import { decoratedKey, decoratedName } from '../observe/tracked.js';
 import { classOf } from './class-info.js';
 import { visibleValue } from './foreign-proxies.js';
 import type { Policy } from './policy.js';
@@ -8,6 +10,9 @@ import type { Policy } from './policy.js';
 /** Marks a key that is left out, as by the `ignore` option. Unlike the other flags, it is never stored. */
 export const IGNORED = 32;
 export const FROZEN = Flag.ReadOnly | Flag.Permanent;
+/** Marks a field that only rewritten code shows, such as a #private one. It is stored as a `@tracked` field, without this flag. */
+export const VIRTUAL = 64;
+const VIRTUAL_FLAGS = VIRTUAL | FROZEN | Flag.Hidden | Flag.Decorated;
 
 export interface Property {
   readonly key: string | symbol;
@@ -86,7 +91,8 @@ function isCode(key: PropertyKey, { enumerable, writable, value }: PropertyDescr
 /** Own properties in order, ignored ones included. An array's `length` is left out, and its indices unless it is Sparse. */
 export function readProperties(object: object, kind: Kind, policy: Partial<Policy>): Property[] {
   const properties: Property[] = [];
-  if (!hasFields(kind)) return properties;
+  const code = rewrittenCode();
+  if (!hasFields(kind) || (kind === Kind.Map && code?.tableOf(object))) return properties;
   const keys = Reflect.ownKeys(object);
   // An array's indices come first, then `length`, then whatever else it was given.
   const lengthAt = kind === Kind.Array || kind === Kind.Sparse ? keys.lastIndexOf('length') : -1;
@@ -95,7 +101,36 @@ export function readProperties(object: object, kind: Kind, policy: Partial<Polic
     const property = readProperty(object, keys[at], policy);
     if (property) properties.push(property);
   }
-  return properties;
+  return code && (policy.mode === 'scan' || policy.mode === 'watch')
+    ? withVirtual(object, properties, policy, code)
+    : properties;
+}
+
+export function virtualField(
+  object: object,
+  name: unknown,
+  policy: Partial<Policy> = { mode: 'scan' },
+): Property | undefined {
+  if (!rewrittenCode() || typeof name !== 'string' || isIndex(name) || ArrayBuffer.isView(object)) return undefined;
+  const key = decoratedKey(name);
+  const kind = Array.isArray(object) ? Kind.Array : Kind.Object;
+  return readProperties(object, kind, policy).find((property) => property.key === key);
+}
+
+function withVirtual(object: object, own: Property[], policy: Partial<Policy>, code: RewrittenCode): Property[] {
+  const accessors = own
+    .filter(({ flags }) => flags & Flag.Accessor)
+    .flatMap(({ value }) => [(value as Accessor).get ?? [], (value as Accessor).set ?? []].flat());
+  const fields = hiddenFieldsOf(object, accessors, code);
+  if (fields.length === 0) return own;
+  const taken = new Set(own.map(({ key }) => key));
+  for (const [name, value] of fields) {
+    let key = decoratedKey(name);
+    for (let count = 2; taken.has(key); count++) key = decoratedKey(`${name}_${count}`);
+    taken.add(key);
+    if (!policy.ignores?.(object, name)) own.push({ key, flags: VIRTUAL_FLAGS, value });
+  }
+  return own;
 }
 
 export function descriptorOf({ flags, value }: Property): PropertyDescriptor {

@@ -5,7 +5,8 @@ import { noteClassRestored } from '../classify/class-versions.js';
 import { addKey, mapMethods, setMethods } from '../classify/foreign-proxies.js';
 import { memberAt, readMembers } from '../classify/members.js';
 import type { Policy } from '../classify/policy.js';
-import { descriptorOf, hasGetter, isAccessor, isIndex, type Property } from '../classify/properties.js';
+import { descriptorOf, hasGetter, isAccessor, isIndex, type Property, VIRTUAL } from '../classify/properties.js';
+import { restoreWeakEntries } from '../hidden/weak-entries.js';
 import { reportWrite } from '../observe/proxy.js';
 import type { TrackedValue } from '../observe/tracked.js';
 import { type Contents, recordedProperties } from './contents.js';
@@ -24,7 +25,7 @@ export function writeContents(object: object, contents: Contents, policy: Policy
   if (!hasFields(contents.kind)) return membersFit;
   const prototypeFits = writePrototype(object, contents.prototype);
   const live = recordedProperties(object, contents.kind, policy).filter(({ key }) => !contents.gained?.has(key));
-  const propertiesFit = writeProperties(object, live, contents.properties);
+  const propertiesFit = writeAllProperties(object, live, contents.properties);
   // Only an object that was loaded from a file, or spawned by a replay, can lack a lock that it had.
   if (contents.lock && Object.isExtensible(object)) LOCKERS[contents.lock](object);
   return propertiesFit && membersFit && prototypeFits;
@@ -47,6 +48,19 @@ function writePrototype(object: object, prototype: object | null): boolean {
   noteClassRestored(classOf(object), classWith(prototype));
   reportWrite(object, true);
   return Reflect.setPrototypeOf(object, prototype);
+}
+
+/** A virtual field holds a constant, or a Variable that is restored by itself. In a file it has lost its flag. */
+function writeAllProperties(object: object, live: readonly Property[], wanted: readonly Property[]): boolean {
+  const isVirtual = ({ flags }: Property): boolean => (flags & VIRTUAL) !== 0;
+  if (!live.some(isVirtual) && !wanted.some(isVirtual)) return writeProperties(object, live, wanted);
+  const keys = new Set([...live, ...wanted].filter(isVirtual).map(({ key }) => key));
+  const real = (properties: readonly Property[]): Property[] => properties.filter(({ key }) => !keys.has(key));
+  restoreWeakEntries(
+    object,
+    wanted.map(({ value }) => value),
+  );
+  return writeProperties(object, real(live), real(wanted));
 }
 
 function writeProperties(object: object, live: readonly Property[], wanted: readonly Property[]): boolean {

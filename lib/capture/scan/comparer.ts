@@ -1,8 +1,10 @@
+import { rewrittenCode } from '../../base/rewritten.js';
 import type { Dictionary } from '../../store/dictionary.js';
 import { Handle, isBinary, Kind } from '../../store/format.js';
 import { byteLengthOf } from '../classify/byte-range.js';
 import type { Layout } from '../classify/layout.js';
 import { COPIES } from '../copy.js';
+import { Variable } from '../hidden/variable.js';
 import { watchedFor } from '../observe/proxy.js';
 import type { TrackedValue } from '../observe/tracked.js';
 import { type Watch, WriteLog } from '../observe/write-log.js';
@@ -23,6 +25,7 @@ export class Comparer {
   private readonly writes = new WriteLog();
   private readonly byteComparers = new Map<number, ByteComparer>();
   private checksAllKeys = false;
+  private weakKeyChanges = rewrittenCode()?.keyChanges ?? 0;
   /** Set for one scan. */
   checksGetters = false;
   /** One written object, in the form that a generated scan takes. */
@@ -40,7 +43,9 @@ export class Comparer {
   attach(handle: number, object: object, layout: Layout): void {
     const { kind, policy } = layout;
     const watched =
-      kind === Kind.Cell ? (object as TrackedValue) : policy.mode === 'watch' && watchedFor(object, policy);
+      kind === Kind.Cell
+        ? !(object instanceof Variable) && (object as TrackedValue)
+        : policy.mode === 'watch' && watchedFor(object, policy);
     const position = this.dictionary.position(handle);
     if (watched) this.writes.watch(handle, watched, kind === Kind.Cell ? position : -1);
     else if (!policy.takesAsConstant(kind)) this.groups.add(handle, object, layout, position);
@@ -67,6 +72,7 @@ export class Comparer {
     const { writes } = this;
     const { all } = this.groups;
     this.nodes.keyBudget = KEY_BUDGET;
+    this.followWeakKeys();
     if (this.checksGetters) this.setAsideNewGetters();
     if (this.checksAllKeys) this.reclassifyAll();
     else
@@ -79,6 +85,17 @@ export class Comparer {
       if (watch.isQueued) this.compareWritten(watch);
     }
     writes.count = 0;
+  }
+
+  /** An object that joins or leaves a WeakMap of rewritten code gains or loses a field that no comparison shows. */
+  private followWeakKeys(): void {
+    const { nodes } = this;
+    const code = rewrittenCode();
+    if (!code || code.keyChanges === this.weakKeyChanges) return;
+    const keys = code.changedKeys(this.weakKeyChanges);
+    this.weakKeyChanges = code.keyChanges;
+    if (!keys) return this.markAllDirty(true);
+    for (const key of keys) if (nodes.objects.has(key)) nodes.toReclassify.push(nodes.objects.get(key)!);
   }
 
   /** Such objects leave their groups until they have been reclassified. */

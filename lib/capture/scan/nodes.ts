@@ -1,3 +1,5 @@
+import { isOwn } from '../../base/own-objects.js';
+import { rewrittenCode } from '../../base/rewritten.js';
 import type { Dictionary } from '../../store/dictionary.js';
 import { BOXED, BOXED_PROXY, CONSTANTS, Handle, HOLE } from '../../store/format.js';
 import type { FrameWriter } from '../../store/frame-writer.js';
@@ -5,6 +7,8 @@ import { IntStack } from '../../store/int-stack.js';
 import { classOf, isClass, kindOf } from '../classify/class-info.js';
 import type { Layout } from '../classify/layout.js';
 import type { Policy } from '../classify/policy.js';
+import { isClosure } from '../hidden/hidden-fields.js';
+import { fieldsOfScope } from '../hidden/scope.js';
 import { proxyOf, rawOf } from '../observe/proxy.js';
 import { Root } from '../root.js';
 import { releaseSource } from './hidden-memory.js';
@@ -159,7 +163,9 @@ export class Nodes {
     const isRoot = parent === Handle.Roots && value instanceof Root;
     this.register(handle, value, isRoot ? value.policy : policy);
     this.refCounts.add(handle, parent);
-    (isRoot ? this.rootsToReclassify : this.toReclassify).push(handle);
+    // A scope waits as a root does, so that what the game's own roots reach directly keeps their options.
+    const waits = isRoot || (policy !== undefined && rewrittenCode() !== undefined && fieldsOfScope(value as object));
+    (waits ? this.rootsToReclassify : this.toReclassify).push(handle);
     return handle;
   }
 
@@ -177,7 +183,9 @@ export class Nodes {
 function isEnterable(object: object, { mode }: Policy): boolean {
   try {
     // The other modes would never compare its static fields.
-    if (typeof object === 'function') return (mode === 'scan' || mode === 'watch') && isClass(object);
+    if (typeof object === 'function')
+      return (mode === 'scan' || mode === 'watch') && (isClass(object) || isClosure(object));
+    if (rewrittenCode() && isOwn(object)) return false;
     return kindOf(object, classOf(object)) !== undefined;
   } catch {
     // A revoked proxy, or a window of another origin.

@@ -3,6 +3,7 @@ import { ROW_WORDS } from '../../store/dictionary.js';
 import { Kind } from '../../store/format.js';
 import type { Layout } from '../classify/layout.js';
 import type { Policy } from '../classify/policy.js';
+import { hasWeakEntries } from '../hidden/weak-entries.js';
 import { rawOf } from '../observe/proxy.js';
 import type { Groups } from './group.js';
 import type { Nodes } from './nodes.js';
@@ -97,7 +98,7 @@ export class ReplacementFastPath {
   private readIfLike(object: object, layout: Layout): boolean {
     const { policy, keys } = layout;
     if (layout.kind !== Kind.Object || !layout.isOrdinary || policy.mode !== 'scan') return false;
-    if (this.nodes.objects.has(object)) return false;
+    if (this.nodes.objects.has(object) || hasWeakEntries(object)) return false;
     try {
       if (rawOf(object) !== object || Object.getPrototypeOf(object) !== layout.type.prototype) return false;
       if (!Object.isExtensible(object)) return false;

@@ -16,7 +16,7 @@ import { fingerprintOf } from '../classify/fingerprint.js';
 import { Layout } from '../classify/layout.js';
 import { memberAt, readMembers, readPairs } from '../classify/members.js';
 import { Policy } from '../classify/policy.js';
-import { Accessor } from '../classify/properties.js';
+import { Accessor, VIRTUAL } from '../classify/properties.js';
 import { decoratedName } from '../observe/tracked.js';
 import { Root } from '../root.js';
 import type { Nodes } from './nodes.js';
@@ -110,7 +110,7 @@ function writeShape(nodes: Nodes, handle: number, layout: Layout): void {
     givenName,
     policy.root,
     policy.mode,
-    ...keys.flatMap((key, index) => [decoratedName(key) ?? key, flags[index]]),
+    ...keys.flatMap((key, index) => [decoratedName(key) ?? key, flags[index] & ~VIRTUAL]),
   ];
   slots.forEach((slot, index) => nodes.fill(handle, position + 2 + index, slot, PRIMITIVES));
   nodes.writer.encodeCells(handle);

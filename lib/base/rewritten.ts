@@ -1,0 +1,85 @@
+// What the runtime of rewritten code (`rewrite/runtime/`) tells the rest of tickback.
+import { SHARING_VERSION } from './shared.js';
+
+/** A variable or a #private field. One with no setter never changes once it has its first value. */
+export type VariableAccess = readonly [name: string, get: () => unknown, set?: (value: unknown) => void];
+
+/**
+ * Stands for one run of a function or a block. It lists the variables that outlive that run, after the scope around it.
+ * Rewritten code makes only this one function, so a scope that is never recorded costs no more.
+ */
+export type ScopeAccess = () => readonly [outer: ScopeAccess | undefined, ...variables: VariableAccess[]];
+
+export interface ClassAccess {
+  /** False for an object that the class has not constructed. */
+  readonly fields?: (instance: object) => VariableAccess[] | false;
+  readonly statics?: () => VariableAccess[];
+  /** Its name in the source, if a minifier has changed it. */
+  readonly name?: string;
+}
+
+/** Something that a file reports while it loads. */
+export interface FileReport {
+  /** Its path in the project. */
+  readonly file: string;
+  readonly variables?: () => VariableAccess[];
+  /** The globals that it uses without declaring them. */
+  readonly reads?: readonly string[];
+  readonly writes?: readonly string[];
+  /** The globals that a classic script declares. They are among its variables. */
+  readonly declares?: readonly string[];
+  /** The code that was left alone, such as `eval at line 4`. */
+  readonly skipped?: readonly string[];
+}
+
+/** A WeakMap or a WeakSet. The value of a WeakSet's entry is `true`. */
+export interface WeakTable {
+  /** That of the variable or field which it was made for. */
+  readonly name: string;
+  has(key: object): boolean;
+  get(key: object): unknown;
+  set(key: object, value: unknown): void;
+  delete(key: object): void;
+  /** The keys that `tablesOf` does not account for. */
+  keys(): object[];
+}
+
+export interface RewrittenCode {
+  /** It only grows. */
+  readonly reports: readonly FileReport[];
+  /** Called after each write to a variable or a #private field, with the function that the game's line called. */
+  onWrite: ((entry: (value: unknown) => unknown) => void) | undefined;
+  /** Set once a rewind has scanned the state. */
+  isRecorded: boolean;
+
+  /** Null for a function or class that has no scope but its file's. Undefined for one that is not rewritten. */
+  scopeOf(code: object): ScopeAccess | null | undefined;
+  classOf(type: object): ClassAccess | undefined;
+  /** Whether the platform had this global before the game started. */
+  isPlatformGlobal(name: string): boolean;
+
+  /** Undefined for any object but a weak collection of rewritten code. */
+  tableOf(collection: object): WeakTable | undefined;
+  /** The long-lived collections that have this key, oldest first. Their entries are recorded as fields of the key. */
+  tablesOf(key: object): readonly WeakTable[] | undefined;
+  /** How many times a key has joined or left one of those. */
+  readonly keyChanges: number;
+  /** The keys that have done so since `keyChanges` was `count`. Undefined if that is too long ago. */
+  changedKeys(count: number): readonly object[] | undefined;
+
+  /**
+   * Call it at the end of each frame. A restore of a frame is complete only if this still returns what it did then.
+   * It grows when an `await`, a `yield` or a promise's callback starts or ends a wait that spans a call of this method,
+   * and when a file loads.
+   */
+  progress(): number;
+}
+
+export const REWRITTEN_CODE: unique symbol = Symbol.for(`tickback.${SHARING_VERSION}.rewritten`);
+
+let found: RewrittenCode | undefined;
+
+/** Undefined unless the runtime is installed. */
+export function rewrittenCode(): RewrittenCode | undefined {
+  return (found ??= (globalThis as { [REWRITTEN_CODE]?: RewrittenCode })[REWRITTEN_CODE]);
+}

@@ -1,0 +1,121 @@
+import type * as ES from 'estree';
+import type { AccessWriter } from './access.js';
+import type { Insertions } from './insertions.js';
+import { HOOKS } from './runtime/hooks.js';
+import { isInside, type Scopes } from './scopes.js';
+import {
+  isAnonymous,
+  isFunction,
+  isWritten,
+  keyOf,
+  memberName,
+  type Node,
+  parentOf,
+  quote,
+  startOf,
+} from './syntax.js';
+
+const NAMING_OPERATOR = /^(?:\|\||&&|\?\?)?=$/;
+const NO_SCOPE = 'void 0';
+
+/** Links each function and class to the scope that it closes over, and leaves its name as it was. */
+export class Closures {
+  constructor(
+    private readonly scopes: Scopes,
+    private readonly access: AccessWriter,
+    private readonly insertions: Insertions,
+  ) {}
+
+  /** The statements that link the functions which a list of statements declares. */
+  declarations(statements: readonly Node[]): string {
+    return statements
+      .map((node) => (node.type.startsWith('Export') && (node as ES.ExportNamedDeclaration).declaration) || node)
+      .filter((node): node is ES.FunctionDeclaration => node.type === 'FunctionDeclaration')
+      .filter((code) => code.id && this.scopes.lifetimes.escapes(code))
+      .map((code) => `${HOOKS}.link(${[code.id.name, ...this.scopeArgument(code)]});`)
+      .join('');
+  }
+
+  /** Returns false for a function that cannot be linked without losing its name. */
+  expression(code: ES.FunctionExpression | ES.ArrowFunctionExpression): boolean {
+    const parent = parentOf(code);
+    if (isMethod(code) || !this.scopes.lifetimes.escapes(code)) return true;
+    const name = isAnonymous(code) ? inferredName(code) : undefined;
+    if (name === null) return false;
+    // An engine names `a.b = function () {}` in stacks, if it sees that very form. `assignment` links it.
+    if (parent.type === 'AssignmentExpression' && parent.operator === '=' && parent.left.type === 'MemberExpression')
+      return true;
+    if (name !== undefined) {
+      const key = quote(name);
+      this.insertions.wrap(code, `{${name === '__proto__' ? `[${key}]` : key}:`, `}[${key}]`);
+    }
+    this.insertions.call(code, `${HOOKS}.link(`, this.scopeArgument(code));
+    return true;
+  }
+
+  assignment(node: ES.AssignmentExpression): void {
+    const { operator, left, right } = node;
+    if (operator === '=' && left.type === 'MemberExpression' && isFunction(right))
+      this.insertions.call(node, `${HOOKS}.link(`, this.scopeArgument(right));
+  }
+
+  object(node: ES.ObjectExpression): void {
+    const { scopes } = this;
+    const methods = node.properties.filter((each): each is ES.Property => 'value' in each && isMethod(each.value));
+    if (methods.length === 0) return;
+    const outers = [...new Set(methods.flatMap(({ value }) => scopes.outerOf(scopes.scopeOf(value)) ?? []))];
+    const nearest = outers.find((scope) => !outers.some((other) => isInside(other, scope)));
+    const keys = node.properties.map((each) =>
+      each.type === 'Property' && each.kind === 'init' ? keyOf(each) : undefined,
+    );
+    const areKnown = !keys.includes(undefined) && !keys.includes('__proto__');
+    this.insertions.call(node, `${HOOKS}.methods(`, [
+      this.access.scopeFor(nearest, node) ?? NO_SCOPE,
+      ...(areKnown ? methods.map((method) => quote(keyOf(method)!)) : []),
+    ]);
+  }
+
+  /** A static block is the one place that has both the class and its #private names. */
+  class(node: ES.Class): void {
+    const parent = parentOf(node);
+    const variable = parent.type === 'VariableDeclarator' ? parent.id : undefined;
+    const scope = this.access.scopeFor(this.scopes.outerOf(this.scopes.scopeOf(node)), node) ?? NO_SCOPE;
+    const access = this.access.classAccess(node, variable ?? node.id ?? undefined);
+    this.insertions.append(startOf(node.body) + 1, `static{${HOOKS}.type(this,${scope}${access ? `,${access}` : ''})}`);
+  }
+
+  private scopeArgument(code: ES.Function): string[] {
+    const scope = this.access.scopeFor(this.scopes.outerOf(this.scopes.scopeOf(code)), code);
+    // The scan enters a function that has a scope, and so sees a field such as `fire.cooldown` from the start.
+    return scope ? [scope] : this.getsFields(code) ? ['()=>[]'] : [];
+  }
+
+  private getsFields(code: ES.Function): boolean {
+    const uses = this.scopes.lifetimes.variableOf(code)?.references ?? [];
+    return uses.some(({ identifier }) => {
+      const member = parentOf(identifier as Node);
+      return (memberName(member) ?? 'prototype') !== 'prototype' && isWritten(member);
+    });
+  }
+}
+
+/** A function that takes its name from a key of a class or an object literal, and is linked with that. */
+function isMethod(node: Node): boolean {
+  const parent = parentOf(node);
+  if (!isFunction(node) || !isAnonymous(node)) return false;
+  return (parent.type === 'MethodDefinition' || parent.type === 'Property') && parent.value === node;
+}
+
+/** The name that the language gives to an anonymous function. Null if only running the code tells. */
+function inferredName(code: Node): string | null | undefined {
+  const parent = parentOf(code);
+  if (parent.type === 'ExportDefaultDeclaration') return 'default';
+  if (parent.type === 'PropertyDefinition') return parent.value === code ? (keyOf(parent) ?? null) : undefined;
+  if (parent.type === 'VariableDeclarator') return parent.id.type === 'Identifier' ? parent.id.name : undefined;
+  if (parent.type !== 'AssignmentPattern' && parent.type !== 'AssignmentExpression') return undefined;
+  const names = parent.type === 'AssignmentPattern' || NAMING_OPERATOR.test(parent.operator);
+  // `(f) = () => {}` gives no name.
+  return names && parent.left.type === 'Identifier' && startOf(parent.left) === startOf(parent)
+    ? parent.left.name
+    : undefined;
+}

@@ -1,0 +1,41 @@
+// What the transform and the runtime agree on.
+import type { ClassAccess, FileReport, ScopeAccess } from '../../base/rewritten.js';
+
+/** The global that rewritten code calls. As a global, it is there even for a module that an import cycle has not yet run. */
+export const HOOKS = '$tickback';
+/** With a number after it, the constant that holds a `ScopeAccess`. */
+export const SCOPE_PREFIX = '$tickback_';
+
+export interface Hooks {
+  /** Ties a function to the scope that it closes over. */
+  link<T>(code: T, scope?: ScopeAccess): T;
+  /** The same for the methods of an object literal. With no keys, it finds them itself. */
+  methods<T extends object>(object: T, scope?: ScopeAccess, ...keys: string[]): T;
+  type(type: { prototype: object }, scope?: ScopeAccess, access?: ClassAccess): void;
+  wrote<T>(value: T): T;
+  file(report: FileReport): void;
+  /** For `export default` of an expression, which no variable holds. */
+  exported<T>(value: T, file: string): T;
+  /** Wraps the receiver of a call of `bind`, `then`, `catch` or `finally`. */
+  on(receiver: unknown, method: string): unknown;
+  /** Wraps `WeakMap` or `WeakSet` after `new`. `site` names a place in the code that can run more than once. */
+  weak(type: unknown, name: string, site?: string): unknown;
+  /** `wake(sleep(), await x)` */
+  sleep(): number;
+  wake<T>(since: number, value?: T): T | undefined;
+}
+
+const PASSING: readonly Exclude<keyof Hooks, 'wake'>[] = [
+  'link',
+  'methods',
+  'type',
+  'wrote',
+  'file',
+  'exported',
+  'on',
+  'weak',
+  'sleep',
+];
+
+/** The source of hooks that do nothing, for where there is no runtime. It can stand wherever an identifier is read. */
+export const IDLE_HOOKS = `Object({${PASSING.map((name) => `${name}:v=>v`).join()},wake:(_,v)=>v})`;
