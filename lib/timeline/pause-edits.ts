@@ -1,11 +1,19 @@
 import { messageOf, warn } from '../base/errors.js';
 import type { Branch } from './branch.js';
-import { advance } from './recorder.js';
-import type { Timeline } from './timeline.js';
+import { advance, type Recorder } from './recorder.js';
+import type { Roots } from './roots.js';
+
+interface Pause {
+  readonly shownBranch: Branch;
+  readonly frame: number;
+  readonly showsReplay: boolean;
+  readonly roots: Roots;
+  readonly recorder: Recorder;
+}
 
 /** Stores the edited objects of a pause as a side branch, one frame longer than the frame shown. Call it before they are overwritten. */
-export function setEditsAside(timeline: Timeline, edits: readonly string[]): void {
-  const { shownBranch, frame, roots, recorder } = timeline;
+export function setEditsAside(pause: Pause, edits: readonly string[]): void {
+  const { shownBranch, frame, roots, recorder } = pause;
   if (frame < 0) return;
   let fork: Branch | undefined;
   try {
@@ -17,7 +25,7 @@ export function setEditsAside(timeline: Timeline, edits: readonly string[]): voi
     return warn(`The edits of frame ${frame} are dropped, because they could not be stored: ${messageOf(error)}`);
   }
   // The earlier frames are the history's, and keeping them here would stop their eviction.
-  if (!timeline.showsReplay) fork.evictBefore(frame);
+  if (!pause.showsReplay) fork.evictBefore(frame);
   const { sides } = recorder;
   for (const earlier of sides.all) if (earlier.kind === 'edits') sides.keep(earlier, false);
   sides.add(fork, { kind: 'edits', edits, isKept: true });
