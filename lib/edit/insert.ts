@@ -13,10 +13,10 @@ interface Editor extends Scope {
   refFor(value: unknown): LiveRef;
 }
 
-/** A new member is modelled on the last one, so `text` may give only some of its fields, or be empty. */
-export function planInsert(state: Editor, ref: LiveRef, text: string, key?: string | number): Edit {
+/** A new member is modelled on `model`, or else on the last one, so `text` may give only some of its fields, or be empty. */
+export function planInsert(state: Editor, ref: LiveRef, text: string, key?: string | number, model?: LiveRef): Edit {
   const { reader, planner } = state;
-  const like = lastOf(reader, ref);
+  const like = model ?? lastOf(reader, ref);
   const given = text ? parseFormula(text, state)(like?.value)[0] : undefined;
   const member =
     given instanceof Data || !text ? newMember(state, ref, like, (given as Data | undefined)?.json) : given;

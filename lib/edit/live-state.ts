@@ -53,11 +53,12 @@ export class LiveState implements Scope {
   }
 
   /**
-   * Adds a member to a collection. It is modelled on the last one, so `text` may give only some fields, or be left out.
+   * Adds a member to a collection. It is modelled on the one at `like`, or else the last, so `text` may give only some fields, or be left out.
    * `key` is a position in an array (default: the end), or the key in a Map or an object.
    */
-  insert(path: string, text?: string, key?: string | number): void {
-    this.apply(this.find(parsePath(path)).map((ref) => planInsert(this, ref, text?.trim() ?? '', key)));
+  insert(path: string, text?: string, key?: string | number, like?: string): void {
+    const [model] = like ? this.find(parsePath(like)) : [];
+    this.apply(this.find(parsePath(path)).map((ref) => planInsert(this, ref, text?.trim() ?? '', key, model)));
   }
 
   /** Takes members out of their array, Map or Set, or fields out of their object. */
@@ -189,6 +190,34 @@ export class LiveState implements Scope {
     const text = this.description?.slice(0, MAX_DESCRIPTION);
     this.description = undefined;
     return this.internals ? this.internals.edit(action, text) : action();
+  }
+
+  /** Runs an edit under a name, which its event on the timeline gets. A refusal names a path as `nameOf` does. */
+  describing<T>(description: string, edit: () => T): T {
+    this.description = description;
+    try {
+      return edit();
+    } catch (error) {
+      if (!(error instanceof TickbackError) || !error.path?.startsWith('#')) throw error;
+      const path = this.fromRoot(error.path);
+      throw new TickbackError(
+        error.code,
+        error.message.replaceAll(error.path, () => path),
+        { path },
+      );
+    } finally {
+      this.description = undefined;
+    }
+  }
+
+  /** A path as a person knows it: from a root, with no ids. */
+  nameOf(path: string): string {
+    const refs = path.includes('#') ? this.resolve(parsePath(path), 2) : [];
+    return refs.length === 1 ? this.fromRoot(this.reader.pathOf(refs[0])) : path;
+  }
+
+  private fromRoot(path: string): string {
+    return path.replace(/^#(\d+)/, (anchor, id: string) => this.registry.node(Number(id))?.path() || anchor);
   }
 
   private isVector(ref: LiveRef): boolean {

@@ -16,7 +16,7 @@ export function inspectRecording(recording: Recording, pace: Pace = {}): Inspect
     frame: () => playhead.position().frame,
     save: (onProgress) => saveTask(history, onProgress),
   });
-  const { first, last, tickRate, bytes, label, crash, lost } = history;
+  const { first, last, tickRate, bytes, label, crash, lost, bookmarks } = history;
   const file = { label, crash, lost: [...lost] };
   return localInspector(
     {
@@ -31,6 +31,7 @@ export function inspectRecording(recording: Recording, pace: Pace = {}): Inspect
         revision: 0,
         whyProgress: reader.whyProgress,
         saveProgress: reader.saveProgress,
+        bookmarks,
         file,
       }),
       refusal: 'This is a recording, with no game to change. Load it into the game first.',

@@ -44,6 +44,8 @@ const AT = { frame: optional(INTEGER) };
 const ROWS = { from: NUMBER, to: NUMBER };
 /** Frames `from` up to and including `to`. */
 const SPAN = { from: NUMBER, to: NUMBER };
+/** With a `branch`, a query reads that run in place of the history. */
+const OF = { branch: optional(INTEGER) };
 const DIRECTION = oneOf(1, -1);
 /** The viewer's settings, which a console line can reach as the root `panel`. */
 const SETTINGS = { panel: optional(OBJECT) };
@@ -71,10 +73,13 @@ export const METHODS = {
     { ...AT, ...ROWS, path: TEXT, filter: optional(TEXT), sort: optional(TEXT), descending: optional(BOOLEAN) },
     returns<Data.Table>(),
   ),
+  /** With a `branch`, it is `before` that is a frame of that run. */
   diff: query(
-    { ...ROWS, before: INTEGER, after: INTEGER },
+    { ...ROWS, ...OF, before: INTEGER, after: INTEGER },
     returns<{ total: number; from: number; rows: Data.Difference[] }>(),
   ),
+  /** The first frame whose state differs between a branch and the history, among those that both have. */
+  partsAt: query({ branch: INTEGER }, returns<number | null>()),
   /** The nearest frame after or before `frame` where the condition becomes true. With no `frame`, the first or last. */
   find: query({ ...AT, condition: TEXT, direction: DIRECTION }, returns<Data.Found | null>()),
   /** The nearest frame after or before `frame` where anything at or under `path` changes. */
@@ -87,20 +92,20 @@ export const METHODS = {
       ...SPAN,
       series: listOf(objectWith({ path: TEXT }, { plot: TEXT })),
       buckets: NUMBER,
-      discarded: optional(BOOLEAN),
+      ...OF,
     },
     returns<Data.Graphs>(),
   ),
   plotNames: query({}, returns<Data.Progress & { names: string[] }>()),
   events: query(
-    { ...ROWS, kinds: listOf(oneOf('log', 'input', 'crash')), filter: optional(TEXT) },
+    { ...ROWS, kinds: listOf(oneOf('log', 'input', 'edit', 'crash')), filter: optional(TEXT) },
     returns<Data.Events>(),
   ),
-  /** Logs and crashes: at most one of each for each bucket. */
+  /** Logs, edits and crashes: at most one of each for each bucket. */
   marks: query({ ...SPAN, buckets: NUMBER }, returns<Data.Progress & { marks: Data.Mark[] }>()),
   costs: query({}, returns<PathCost[]>()),
   /** The recording as a file. */
-  save: query({}, returns<Uint8Array>()),
+  save: query(OF, returns<Uint8Array>()),
   /** Whole console lines that `line` may become. */
   completeLine: query({ line: TEXT, ...SETTINGS }, returns<string[]>()),
   /** Like `runLine`, but refuses a line that would change the game. */
@@ -126,12 +131,19 @@ export const METHODS = {
   resumeGame: command({}),
   /** Brings back the discarded history, paused. */
   undoResume: command({}),
+  /** Makes a branch the history, paused at its end. For edits that were set aside, goes to their frame and makes them again. */
+  switchBranch: command({ branch: INTEGER }),
+  /** An empty name removes the name. */
+  setBranch: command({ branch: INTEGER, name: optional(TEXT), isKept: optional(BOOLEAN) }),
+  removeBranch: command({ branch: INTEGER }),
+  /** With no note, it removes the frame's bookmark. */
+  setBookmark: command({ frame: INTEGER, note: optional(TEXT) }),
   /** Replaces the history with that of a file. The game is paused meanwhile, and a move cancels the load. */
   load: command({ bytes: BYTES }),
   /** `text` is coerced to the field's type. Edits reach the game at once, and are recorded as inputs. */
   set: command({ path: TEXT, text: TEXT }),
-  /** Adds a row to the table at `path`: the value in `text`, or else a copy of its last row. */
-  insertRow: command({ path: TEXT, key: optional(TEXT), text: optional(TEXT) }),
+  /** Adds a row to the table at `path`: the value in `text`, or else a copy of a row. That is the member at the path `like`, row `like` of a store of columns, or the last. */
+  insertRow: command({ path: TEXT, key: optional(TEXT), text: optional(TEXT), like: optional(TEXT) }),
   /** Removes the member at `path`; or with an `index`, that row from each column of the store at `path`. */
   remove: command({ path: TEXT, index: optional(INTEGER) }),
   /** Pauses the game when a condition becomes true, or when the value at `path` changes. */

@@ -1,6 +1,7 @@
 // What an inspector answers with. All of it survives JSON.
 import type { Notice } from '../console/session.js';
 import type { ConsoleResult, Watched } from '../console/types.js';
+import type { Bookmark } from '../recording/bookmarks.js';
 import type { Crash, Loss } from '../recording/types.js';
 import type { BlindSpot } from '../rewind/types.js';
 
@@ -30,6 +31,7 @@ export interface Status {
   whyProgress?: number;
   /** From 0 to 1, while this viewer's `save` compresses the history. */
   saveProgress?: number;
+  bookmarks: readonly Bookmark[];
   /** A status has either `game` or `file`. */
   game?: GameStatus;
   file?: { label?: string; crash?: Crash; lost: Loss[] };
@@ -41,7 +43,7 @@ export interface GameStatus {
   readOnly: boolean;
   /** False for a game that calls `record`, and so has no update to run again. */
   canReplay: boolean;
-  /** What the paused game holds that its recorded frame does not. A seek drops it, and a resume keeps it. */
+  /** What the paused game holds that its recorded frame does not. A resume keeps it. A seek drops a replay, and sets edits aside. */
   unrecorded?: 'edits' | 'replay';
   /** From 0 to 1, while any viewer's replay runs. */
   replayProgress?: number;
@@ -52,6 +54,8 @@ export interface GameStatus {
   maxBytes: number;
   /** The frames of the history from before the last resume from the past. */
   discarded?: Span;
+  /** The runs beside the history, oldest first. */
+  branches: BranchInfo[];
   /** The state that a restore has been found to leave behind. */
   blindSpots: BlindSpot[];
   /** The frame that the game last went on from, if some state was not rewound to it. */
@@ -59,6 +63,17 @@ export interface GameStatus {
   breakpoints: Breakpoint[];
   /** Where breakpoints paused the game and replays diverged, oldest first. */
   marks: Mark[];
+}
+
+export interface BranchInfo extends Span {
+  id: number;
+  /** A future that was set aside, the edits of a pause at frame `to`, or a run that a tool has added. */
+  kind: 'future' | 'edits' | 'added';
+  name?: string;
+  isKept: boolean;
+  /** The frame after which it parts from the history. It is -1 if they share no frame, and so no ids either. */
+  lastShared: number;
+  edits?: readonly string[];
 }
 
 export interface Breakpoint {
@@ -70,7 +85,7 @@ export interface Breakpoint {
 
 export interface Mark {
   frame: number;
-  kind: 'log' | 'crash' | 'breakpoint' | 'divergence';
+  kind: 'log' | 'edit' | 'crash' | 'breakpoint' | 'divergence' | 'bookmark';
   text: string;
 }
 
@@ -207,7 +222,7 @@ export interface Graphs extends Progress {
 
 export interface GameEvent {
   frame: number;
-  kind: 'log' | 'input' | 'crash';
+  kind: 'log' | 'input' | 'edit' | 'crash';
   text: string;
   detail?: string;
 }

@@ -1,8 +1,9 @@
 import { messageOf } from '../base/errors.js';
 import { nextTurn, runSliced, SLICE_MS } from '../base/scheduler.js';
-import { downloadRecording } from '../browser/download.js';
+import { datedFileName, downloadRecording } from '../browser/download.js';
 import { previousRun } from '../browser/runs.js';
 import { inspectRecording } from '../inspector/inspect-recording.js';
+import type { BranchInfo } from '../inspector/types.js';
 import { openTask } from '../recording/file/open.js';
 import { isCancellation, type OpenFile, type Panel } from './model.js';
 import { withProgress } from './work.js';
@@ -27,7 +28,7 @@ async function read(panel: Panel, file: File): Promise<OpenFile | undefined> {
 export function showFile(panel: Panel, file: OpenFile | undefined): void {
   const old = panel.file;
   panel.file = file;
-  panel.selected = panel.zoom = undefined;
+  panel.selected = panel.zoom = panel.noting = undefined;
   panel.anchors.clear();
   panel.say(undefined);
   old?.inspector.dispose();
@@ -73,17 +74,25 @@ export async function loadIntoGame(panel: Panel, { name, bytes }: OpenFile, fram
   panel.isLoading = false;
 }
 
-export async function save(panel: Panel): Promise<void> {
+/** Saves the history, or one branch. */
+export async function save(panel: Panel, branch?: BranchInfo): Promise<void> {
   // A server sends one file at a time, and the pieces of two would be mixed.
   if (panel.isSaving) return;
   panel.isSaving = true;
   await panel.attempt(async (inspector) => {
     const bytes = await withProgress(panel, 'Saving the recording', (signal, onProgress) => {
       const listening = inspector.status$.subscribe(({ saveProgress = 0 }) => onProgress(saveProgress));
-      return inspector.save({}, signal).finally(() => listening.unsubscribe());
+      return inspector.save({ branch: branch?.id }, signal).finally(() => listening.unsubscribe());
     });
     await nextTurn();
-    downloadRecording(bytes);
+    downloadRecording(
+      bytes,
+      branch && datedFileName(branch.name?.replace(/[^\p{L}\p{N}]+/gu, '-') ?? `branch-${branch.id}`),
+    );
+    if (branch || panel.status?.game?.unrecorded !== 'edits') return;
+    const text =
+      'The file lacks the edits of this pause, since no frame holds them yet. They are still in the game: play on, and save again.';
+    panel.say({ tone: 'info', text, frame: panel.status.frame });
   });
   panel.isSaving = false;
   panel.changed();

@@ -2,10 +2,11 @@ import type { ComponentType } from 'preact';
 import { Subject, type Subscription } from 'rxjs';
 import { messageOf } from '../base/errors.js';
 import type { Inspector } from '../inspector/inspector.js';
-import type { Span, Status } from '../inspector/types.js';
+import type { BranchInfo, Span, Status } from '../inspector/types.js';
+import type { Bookmark } from '../recording/bookmarks.js';
 import type { History } from '../recording/recording.js';
 import { loadSettings, repair, saveSettings, type Settings } from './settings.js';
-import { keepInView } from './timeline/zoom.js';
+import { type Extent, keepInView } from './timeline/zoom.js';
 
 export interface PanelOptions {
   /** The panel fills this element, and does not dock to the window. */
@@ -71,10 +72,19 @@ export class Panel {
   readonly settings: Settings = loadSettings();
   /** Undefined while the panel is closed, since it then listens to nothing. */
   status: Status | undefined;
+  /** The target's own status, while a file is shown in its place. */
+  targetStatus: Status | undefined;
   /** A recording that is shown in place of the target. */
   file: OpenFile | undefined;
-  /** Another run, drawn over the graphs. */
-  overlay: OpenFile | 'discarded' | undefined;
+  /** Another run, drawn over the graphs: a file, or a branch by its id. */
+  overlay: OpenFile | number | undefined;
+  /** The ids of the branch whose actions are shown, and of the one that Diff compares with. */
+  openBranch: number | undefined;
+  compared: number | undefined;
+  /** The id of the newest edits whose notice was dismissed. */
+  dismissedEdits = 0;
+  /** The bookmark whose note is being written. */
+  noting: Bookmark | undefined;
   selected: Selection | undefined;
   /** A path that the tree has yet to scroll to. */
   revealing: string | undefined;
@@ -120,6 +130,19 @@ export class Panel {
   get canEdit(): boolean {
     const { status } = this;
     return status?.game?.readOnly === false && status.frame === status.game.frame;
+  }
+
+  /** Undefined once it has been deleted or evicted. */
+  branch(id: number | undefined): BranchInfo | undefined {
+    return this.status?.game?.branches.find((each) => each.id === id);
+  }
+
+  /** The frames that the timeline and the graphs can show: the history's, and those of a run that is drawn over the graphs. */
+  extentOf(status: Status): Extent {
+    const overlay = this.settings.tab === 'graphs' ? this.overlay : undefined;
+    const other =
+      typeof overlay === 'object' ? { from: overlay.history.first, to: overlay.history.last } : this.branch(overlay);
+    return other ? { first: Math.min(status.first, other.from), last: Math.max(status.last, other.to) } : status;
   }
 
   changed(): void {
@@ -192,15 +215,25 @@ export class Panel {
 
   private watch(inspector: Inspector | undefined): void {
     this.watching?.subscription?.unsubscribe();
-    this.status = undefined;
+    this.status = this.targetStatus = undefined;
     const watching: Panel['watching'] = inspector && { inspector };
     this.watching = watching;
     if (!watching) return;
     watching.subscription = watching.inspector.status$.subscribe((status) => {
-      if (status.frame !== this.status?.frame) this.zoom = keepInView(this.zoom, status);
+      if (status.frame !== this.status?.frame)
+        this.zoom = keepInView(this.zoom, { ...status, ...this.extentOf(status) });
       this.status = status;
       this.changes.next();
     });
+    if (inspector === this.target) return;
+    watching.subscription.add(
+      this.target.status$.subscribe((status) => {
+        const isNews =
+          status.mode !== this.targetStatus?.mode || status.game?.paused !== this.targetStatus.game?.paused;
+        this.targetStatus = status;
+        if (isNews) this.changes.next();
+      }),
+    );
   }
 }
 

@@ -1,15 +1,12 @@
 import type { JSX } from 'preact';
 import { BlindSpotNotice } from './blind-spots.js';
+import { editNotices } from './edit-notices.js';
 import { loadIntoGame, showFile } from './files.js';
 import { classes } from './format.js';
 import type { Notice, ViewProps } from './model.js';
+import { Bookmarks } from './timeline/bookmarks.js';
 import { Button, Progress } from './widgets/controls.js';
 import { Icon } from './widgets/icon.js';
-
-const UNRECORDED = {
-  edits: 'This frame has edits. Playing on keeps them, and moving to another frame drops them.',
-  replay: 'The game shows what the replay made. Continuing keeps it, and moving to another frame drops it.',
-};
 
 /** The strip at the foot of the panel. It is there so that a message never moves what the pointer is on. */
 export function Notices({ panel, status }: ViewProps): JSX.Element {
@@ -23,7 +20,7 @@ export function Notices({ panel, status }: ViewProps): JSX.Element {
       tone: 'error',
       text: 'Recording has stopped: the state outgrew maxBytes, or the rewind was disposed.',
     },
-    game?.unrecorded && { tone: 'info', text: UNRECORDED[game.unrecorded] },
+    ...editNotices({ panel, status }),
     hit && { tone: 'info', text: `Paused by a breakpoint: ${hit.text}` },
     panel.notice &&
       (panel.notice.frame ?? status.frame) === status.frame && {
@@ -37,6 +34,7 @@ export function Notices({ panel, status }: ViewProps): JSX.Element {
         <NoticeRow key={notice.text} {...notice} />
       ))}
       {game && <BlindSpotNotice game={game} />}
+      <Bookmarks panel={panel} status={status} />
       {game && game.breakpoints.length > 0 && (
         <ul class="breakpoints" aria-label="Breakpoints">
           {game.breakpoints.map(({ id, text }) => (

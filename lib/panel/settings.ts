@@ -34,7 +34,7 @@ function defaults(): Settings {
     visible: true,
     dock: 'bottom',
     // A phone's narrow panel stacks its controls, and its game is short.
-    height: innerWidth < 600 ? Math.round(innerHeight * 0.58) : 360,
+    height: innerWidth < 600 ? Math.round(innerHeight * 0.58) : Math.min(360, Math.round(innerHeight / 2)),
     width: 460,
     theme: 'auto',
     tab: 'state',

@@ -52,6 +52,7 @@ function keyOf(object: object): number {
 function Frame({ panel }: { panel: Panel }): JSX.Element {
   const { status } = panel;
   const [isDropping, setDropping] = useState(false);
+  const clicked = useRef<Element | undefined>(undefined);
 
   function onDragOver(event: DragEvent): void {
     if (!event.dataTransfer?.types.includes('Files')) return;
@@ -67,8 +68,22 @@ function Frame({ panel }: { panel: Panel }): JSX.Element {
     void openFile(panel, file);
   }
 
+  /** The first click of a double click can put another button under the pointer, which the second must not press. */
+  function onClickCapture(event: MouseEvent): void {
+    const button = (event.target as Element).closest('button') ?? undefined;
+    if (event.detail > 1 && button && button !== clicked.current) event.stopPropagation();
+    else clicked.current = button;
+  }
+
   return (
-    <section class="panel" aria-label="tickback" tabIndex={-1} onDragOver={onDragOver} onDrop={onDrop}>
+    <section
+      onClickCapture={onClickCapture}
+      class="panel"
+      aria-label="tickback"
+      tabIndex={-1}
+      onDragOver={onDragOver}
+      onDrop={onDrop}
+    >
       {!panel.options.container && <Resizer panel={panel} />}
       {/* The key resets every view when the inspector changes, so that no answer from the old one is shown. */}
       {status && <Body key={keyOf(panel.inspector)} panel={panel} status={status} />}

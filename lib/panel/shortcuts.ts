@@ -1,7 +1,18 @@
 import type { Status } from '../inspector/types.js';
 import type { Panel, PanelTab } from './model.js';
+import { addBookmark, canBookmark, seekBookmark } from './timeline/bookmarks.js';
 import { spanShown, zoomed } from './timeline/zoom.js';
-import { backToLive, continueHere, pause, setLoopEnd, shuttle, step, toggleLoop, togglePlay } from './transport.js';
+import {
+  backToLive,
+  continueHere,
+  pause,
+  setLoopEnd,
+  shuttle,
+  step,
+  toggleLoop,
+  togglePlay,
+  toggleTarget,
+} from './transport.js';
 
 export interface Shortcut {
   /** As `KeyboardEvent.key` has them, in lower case. */
@@ -19,7 +30,8 @@ export function tabsOffered(panel: Panel, status: Status): PanelTab[] {
 }
 
 export function zoomBy(panel: Panel, status: Status, factor: number, around = status.frame): void {
-  panel.zoom = zoomed(spanShown(panel.zoom, status), status, factor, around);
+  const extent = panel.extentOf(status);
+  panel.zoom = zoomed(spanShown(panel.zoom, extent), extent, factor, around);
   panel.changed();
 }
 
@@ -67,6 +79,17 @@ export const SHORTCUTS: readonly Shortcut[] = [
     does: 'Zoom in, out, to the whole history',
     run: (panel, status, which) => zoomBy(panel, status, [0.5, 2, Infinity, 0.5][which]),
   },
+  {
+    keys: ['b'],
+    does: 'Bookmark this frame, or edit its note',
+    run: (panel, status) => canBookmark(status) && addBookmark(panel, status),
+  },
+  {
+    keys: ['[', ']'],
+    does: 'Previous bookmark, next bookmark',
+    run: (panel, status, which) => seekBookmark(panel, status, directionOf(which)),
+  },
+  { keys: ['t'], does: 'Go to the branches', run: (panel) => panel.focus('.branch') },
   { keys: ['g'], does: 'Go to a frame', run: (panel) => panel.focus('.frame-input') },
   { keys: ['f'], does: 'Find a frame by a condition', run: (panel) => panel.focus('.find input') },
   { keys: ['/'], does: 'Search in this tab', run: (panel) => panel.focus('.tab input') },
@@ -115,7 +138,9 @@ export function runHotkey(panel: Panel, event: KeyboardEvent): boolean {
   if (event.repeat) return true;
   const pauses = !event.shiftKey;
   panel.set({ visible: pauses || !panel.isOpen });
-  if (pauses && panel.status?.game && panel.status.mode !== 'live') backToLive(panel);
+  const behindFile = panel.targetStatus?.game && panel.targetStatus;
+  if (pauses && behindFile) toggleTarget(panel, behindFile);
+  else if (pauses && panel.status?.game && panel.status.mode !== 'live') backToLive(panel);
   else if (!panel.isOpen) panel.releaseKeys();
   else {
     if (pauses) pause(panel);

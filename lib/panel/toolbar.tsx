@@ -6,6 +6,8 @@ import { DOCKS, SPEEDS, THEMES } from './settings.js';
 import { backToLive, continueHere, pause, play, step, toggleLoop, togglePlay } from './transport.js';
 import { Button, FileButton, FrameInput } from './widgets/controls.js';
 
+const MODES = { live: 'Live', paused: 'Paused', playing: 'Playing' };
+
 export function Toolbar(props: ViewProps): JSX.Element {
   const { panel, status } = props;
   return (
@@ -79,16 +81,30 @@ function Transport({ panel, status }: ViewProps): JSX.Element {
 function GameControls({ panel, status }: ViewProps): JSX.Element {
   const { game, mode, frame, last, moves } = status;
   const isRemote = moves === 'picture' && game?.readOnly === false;
-  const command = (name: 'undoResume' | 'pauseGame' | 'resumeGame') => (): void =>
+  const command = (name: 'pauseGame' | 'resumeGame') => (): void =>
     void panel.attempt((inspector) => inspector[name]({}));
   const restore = (): void => void panel.attempt((inspector) => inspector.restoreGame({ frame }));
-  const label =
-    mode === 'live' && game?.paused ? 'Game paused' : { live: 'Live', paused: 'Paused', playing: 'Playing' }[mode];
+  const behindFile = panel.targetStatus?.game;
+  const label = mode === 'live' && game?.paused ? 'Game paused' : MODES[mode];
+  // Buttons come and go only at the end of the row, so that none slides under the pointer.
   return (
-    <div class={classes('group game-controls', game && 'of-game')}>
+    <div class={classes('group game-controls', isRemote && 'is-remote', panel.file && 'of-file')}>
       <span class="mode" role="status">
-        {label}
+        {panel.file ? `File ${label.toLowerCase()}` : label}
       </span>
+      {behindFile && (
+        <span class={classes('mode', !behindFile.paused && 'is-live')} role="status">
+          {behindFile.paused ? 'Game paused' : 'Game live'}
+        </span>
+      )}
+      {isRemote && (
+        <Button
+          class="for-all"
+          label={game.paused ? 'Resume game' : 'Pause game'}
+          hint={game.paused ? `The game goes on from frame ${game.frame}, for every viewer` : 'For every viewer'}
+          onClick={command(game.paused ? 'resumeGame' : 'pauseGame')}
+        />
+      )}
       {game && mode !== 'live' && (
         <Button
           kind="primary"
@@ -100,28 +116,12 @@ function GameControls({ panel, status }: ViewProps): JSX.Element {
       {moves === 'game' && mode !== 'live' && (frame < last || game?.unrecorded === 'replay') && (
         <Button
           label="Continue from here"
-          hint="Play on from this frame. The later frames are set aside, and Undo brings them back (C)"
+          hint="Play on from this frame. The later frames become a branch under the timeline (C)"
           onClick={() => continueHere(panel, status)}
         />
       )}
       {isRemote && frame !== game.frame && (
         <Button label="Restore game to here" hint="Pause the game at this frame, for every viewer" onClick={restore} />
-      )}
-      {isRemote && (
-        <Button
-          label={game.paused ? 'Resume game' : 'Pause game'}
-          hint={game.paused ? `The game goes on from frame ${game.frame}, for every viewer` : 'For every viewer'}
-          onClick={command(game.paused ? 'resumeGame' : 'pauseGame')}
-        />
-      )}
-      {game?.discarded && !game.readOnly && (
-        <Button
-          kind="plain"
-          icon="undo"
-          label="Undo"
-          hint={`Bring back the run that was set aside, up to frame ${game.discarded.to}`}
-          onClick={command('undoResume')}
-        />
       )}
     </div>
   );

@@ -34,6 +34,12 @@ export function backToLive(panel: Panel): void {
   void panel.attempt((inspector) => inspector.live({}));
 }
 
+/** Pauses the game behind an open file, or lets it go on. */
+export function toggleTarget(panel: Panel, { mode }: Status): void {
+  if (mode !== 'live') panel.releaseKeys();
+  void panel.attempt(() => (mode === 'live' ? panel.target.pause({}) : panel.target.live({})));
+}
+
 export function continueHere(panel: Panel, status: Status): void {
   leave(panel);
   void panel.attempt(async (inspector) => {

@@ -28,11 +28,10 @@ export function runOnCanvas(canvas: HTMLCanvasElement, game: CanvasGame): void {
 
     const width = Math.max(1, Math.round(canvas.clientWidth * Math.min(devicePixelRatio, 2)));
     if (canvas.width !== width) Object.assign(canvas, { width, height: Math.round(width / aspect) });
-    pen.save();
-    pen.clearRect(0, 0, canvas.width, canvas.height);
+    // A drawing that throws leaves its transforms and clips behind, however deep they were saved.
+    pen.reset();
     pen.scale(width / game.width, width / game.width);
     game.draw(pen);
-    pen.restore();
   }
   requestAnimationFrame(refresh);
 }

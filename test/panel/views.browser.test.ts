@@ -152,6 +152,7 @@ test('a graph follows its entity, shares a scale, and is overlaid with the disca
   await enter('Add a graph', 'game.lives');
   const lives = page.getByRole('group', { name: 'game.lives' });
   await sees('other run3');
+  await press('Overlay the discarded run');
   // A slow frame would stretch the shared scale.
   await page.getByRole('group', { name: 'frameTime' }).getByRole('button', { name: 'Remove' }).click();
   const reach = (each, low, high) =>
@@ -162,7 +163,7 @@ test('a graph follows its entity, shares a scale, and is overlaid with the disca
   // Alone, a constant lies in the middle. On a scale from 0 to x = 50, three lives are just above the margin.
   await reach(lives, 0.45, 0.55);
   await press('One scale');
-  await reach(lives, 0.16, 0.22);
+  await reach(lives, 0.14, 0.2);
   await reach(graph, 0.85, 0.95);
   await press('One scale');
   await reach(lives, 0.45, 0.55);

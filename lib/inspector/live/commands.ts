@@ -13,9 +13,12 @@ import { watchChange, watchCondition, type Watcher } from '../queries/watchers.j
 import type { Replayed, Span } from '../types.js';
 import type { Game } from './game.js';
 
+const MAX_NAME_LENGTH = 80;
+
 /** `owner` marks the breakpoints that this viewer adds. */
 export function commandsOf(game: Game, owner: object): Handlers {
   const { rewind, internals } = game;
+  const { branches } = internals;
   const state = new LiveState(rewind);
 
   function* shown(): Task<FrameView | undefined> {
@@ -51,17 +54,31 @@ export function commandsOf(game: Game, owner: object): Handlers {
       yield* internals.resume();
       game.dropMarksAfter(rewind.frame);
     },
-    undoResume: () => internals.undoResume(),
+    undoResume: () => game.switchTo(),
+    switchBranch: ({ branch }) => game.switchTo(branches.get(branch)),
+    setBranch({ branch, name, isKept }): void {
+      const side = branches.get(branch);
+      if (isKept !== undefined) branches.keep(side, isKept);
+      if (name !== undefined) side.name = name.trim().slice(0, MAX_NAME_LENGTH) || undefined;
+    },
+    removeBranch: ({ branch }) => branches.remove(branches.get(branch)),
+    setBookmark: ({ frame, note }) => internals.setBookmark(frame, note),
     load: ({ bytes }) => game.load(bytes),
-    set: ({ path, text }) => state.set(path, text),
-    insertRow: ({ path, key, text }) => {
+    set: ({ path, text }) => state.describing(`${state.nameOf(path)} = ${text}`, () => state.set(path, text)),
+    insertRow: ({ path, key, text, like }) => {
       const columns = columnsAt(path);
-      if (columns) for (const column of columns) state.insert(column);
-      else state.insert(path, text, key);
+      state.describing(`A row is added to ${state.nameOf(path)}`, () => {
+        if (!columns) state.insert(path, text, key, like);
+        else
+          for (const column of columns)
+            state.insert(column, '', undefined, like && appendSegment(column, { type: 'name', name: like }));
+      });
     },
     remove: ({ path, index }) => {
       const cellOf = (column: string): string => appendSegment(column, { type: 'name', name: String(index) });
-      state.remove(...(index === undefined ? [path] : (columnsAt(path) ?? [path]).map(cellOf)));
+      const paths = index === undefined ? [path] : (columnsAt(path) ?? [path]).map(cellOf);
+      const name = index === undefined ? state.nameOf(path) : `Row ${index} of ${state.nameOf(path)}`;
+      state.describing(`${name} is deleted`, () => state.remove(...paths));
     },
     addBreakpoint,
     removeBreakpoint: ({ id }) => internals.breakpoints.remove((each) => each.id === id),

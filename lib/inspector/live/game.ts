@@ -3,9 +3,9 @@ import { cancelUnless, type Task } from '../../base/task.js';
 import { openTask } from '../../recording/file/open.js';
 import type { FrameView, Source } from '../../recording/frame-view.js';
 import type { Rewind } from '../../rewind/api.js';
-import type { Guard, Internals } from '../../rewind/internals.js';
+import type { Guard, Internals, SideBranch } from '../../rewind/internals.js';
 import type { ReplayResult } from '../../rewind/types.js';
-import type { GameStatus, Mark, Span } from '../types.js';
+import type { BranchInfo, GameStatus, Mark, Span } from '../types.js';
 
 const MAX_MARKS = 100;
 /** About how much of a load goes to opening the file. */
@@ -66,6 +66,7 @@ export class Game {
       stopped: isStopped,
       maxBytes,
       discarded: discarded && { from: discarded.first, to: discarded.last },
+      branches: this.internals.branches.all.map((side) => this.describe(side)),
       blindSpots: this.internals.blindSpots.list(),
       resumedBlindAt: this.internals.blindSpots.resumedFrom,
       breakpoints: this.internals.breakpoints.list().map(({ owner, ...breakpoint }) => breakpoint),
@@ -113,6 +114,17 @@ export class Game {
     return undefined;
   }
 
+  /** With no branch, it brings back the discarded one. */
+  *switchTo(side?: SideBranch): Task<void> {
+    const { internals } = this;
+    const { branches } = internals;
+    const { source } = internals.history;
+    yield* side ? internals.switchTo(side) : internals.undoResume();
+    // The marks were made in the history that is now the discarded one.
+    if (internals.history.source !== source)
+      this.dropMarksAfter(branches.discarded ? branches.lastShared(branches.discarded) : -1);
+  }
+
   mark(mark: Mark): void {
     const others = this.marks.filter(({ frame, kind }) => frame !== mark.frame || kind !== mark.kind);
     this.marks = [...others.slice(1 - MAX_MARKS), mark];
@@ -120,5 +132,21 @@ export class Game {
 
   dropMarksAfter(frame: number): void {
     this.marks = this.marks.filter((mark) => mark.frame <= frame);
+  }
+
+  private describe(side: SideBranch): BranchInfo {
+    const { id, kind, name, isKept = false, edits, history } = side;
+    // The edits themselves are stored as one more frame.
+    const to = kind === 'edits' ? history.last - 1 : history.last;
+    return {
+      id,
+      kind,
+      name,
+      isKept,
+      edits,
+      from: history.first,
+      to,
+      lastShared: this.internals.branches.lastShared(side),
+    };
   }
 }

@@ -26,7 +26,7 @@ export function inspectRewind(
 ): Inspector | undefined {
   const internals = internalsOf(rewind, caller);
   if (!internals) return undefined;
-  const { history } = internals;
+  const { history, branches } = internals;
   const { readOnly = false } = options;
   const game = Game.of(rewind, internals);
   const own = readOnly || options.moves === 'picture' ? undefined : gamePlayhead(rewind, internals);
@@ -50,20 +50,31 @@ export function inspectRewind(
   const reader = new Reader({
     source: () => history.source,
     frame: frameToRead,
-    save: (onProgress) => saveTask(history, onProgress),
-    discarded: () => internals.branches.discarded?.history.source,
+    save: (onProgress, branch) => saveTask(branch === undefined ? history : branches.get(branch).history, onProgress),
+    branches,
     present: (frame) => game.present(frame),
     trace: (source, change) => (readOnly || !internals.status().hasLoop ? undefined : internals.trace(source, change)),
   });
 
   function status(): Status {
-    const { first, last, tickRate, bytes } = history;
+    const { first, last, tickRate, bytes, bookmarks } = history;
     const place = { moves: own ? 'game' : 'picture', ...playhead.position() } as const;
     if (hasReadUntold && place.frame === toldFrame) untoldReads++;
     [toldFrame, hasReadUntold] = [place.frame, false];
     const revision = game.revision + untoldReads;
     const { whyProgress, saveProgress } = reader;
-    return { ...place, first, last, tickRate, bytes, revision, whyProgress, saveProgress, game: game.status(readOnly) };
+    return {
+      ...place,
+      first,
+      last,
+      tickRate,
+      bytes,
+      revision,
+      whyProgress,
+      saveProgress,
+      bookmarks,
+      game: game.status(readOnly),
+    };
   }
 
   return localInspector(

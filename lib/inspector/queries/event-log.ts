@@ -1,6 +1,6 @@
 import { appendSegment } from '../../base/path.js';
 import type { FrameView } from '../../recording/frame-view.js';
-import { BUILT_IN_PLOTS, plotNamesIn } from '../../recording/query/read-notes.js';
+import { BUILT_IN_PLOTS, editsIn, plotNamesIn } from '../../recording/query/read-notes.js';
 import { childrenOf, follow, segmentTo, startAt } from '../../recording/query/value-ref.js';
 import { Node, type NodeReader, type Value } from '../../store/node-reader.js';
 import type { GameEvent } from '../types.js';
@@ -16,7 +16,7 @@ const MAX_TEXT = 2000;
 /** A number that changes again within this many frames is a stream, as `dt` and a stick are, and not an event. */
 const STREAM_FRAMES = 15;
 
-/** The logs, crashes, changes of input and names of plots in every frame. */
+/** The edits, logs, crashes, changes of input and names of plots in every frame. */
 export class EventLog implements HistoryIndex {
   next = 0;
   events: GameEvent[] = [];
@@ -32,6 +32,7 @@ export class EventLog implements HistoryIndex {
       owner instanceof Node ? follow(reader, startAt(owner), { type: 'name', name })[0]?.value : undefined;
     const text = (value: Value): string => (typeof value === 'string' ? value.slice(0, MAX_TEXT) : '');
 
+    for (const edit of editsIn(view) ?? []) this.events.push({ frame, kind: 'edit', text: text(edit) });
     this.readInputs(view);
     const logs = view.note('logs');
     for (const { value: log } of logs instanceof Node ? childrenOf(reader, startAt(logs)) : []) {

@@ -84,7 +84,7 @@ export class HistoryIndexes {
     const { events } = this.log;
     const bucketSize = bucketSizeFor({ from, to, buckets });
     const marks: Mark[] = [];
-    const lastBucket = { log: -1, crash: -1 };
+    const lastBucket = { log: -1, edit: -1, crash: -1 };
     for (let at = countUpTo(events, from - 1), end = countUpTo(events, to); at < end; at++) {
       const { frame, kind, text } = events[at];
       if (kind === 'input' || lastBucket[kind] === Math.floor(frame / bucketSize)) continue;

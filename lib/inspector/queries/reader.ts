@@ -1,14 +1,16 @@
+import { TickbackError } from '../../base/errors.js';
 import type { Task } from '../../base/task.js';
 import type { FrameView, Source } from '../../recording/frame-view.js';
 import { costTask } from '../../recording/query/costs.js';
 import type { Pair } from '../../recording/query/diff.js';
 import { searchFrames } from '../../recording/query/search.js';
 import { UnseenPaths } from '../../recording/query/unseen-paths.js';
-import type { FoundChange } from '../../rewind/internals.js';
+import type { FoundChange, Internals } from '../../rewind/internals.js';
 import type { ArgsOf, Handlers, ResultOf } from '../inspector.js';
 import { windowOf } from '../ranges.js';
 import type { Cause, Difference, Found } from '../types.js';
 import { HistoryIndexes } from './history-indexes.js';
+import { firstDifferentFrame } from './parting.js';
 import { locate, search } from './search.js';
 import { readTable } from './table.js';
 import { findTables } from './table-shape.js';
@@ -28,8 +30,9 @@ export interface Subject {
   source(): Source;
   /** The frame that the viewer is shown. */
   frame(): number;
-  save(onProgress: (share: number) => void): Task<Uint8Array>;
-  discarded?(): Source | undefined;
+  save(onProgress: (share: number) => void, branch?: number): Task<Uint8Array>;
+  /** A file has none. */
+  readonly branches?: Internals['branches'];
   /** The live objects, if they stand at this frame and differ from what it recorded. */
   present?(frame: number): Task<FrameView | undefined>;
   trace?(source: Source, change: FoundChange): Task<Pick<Cause, 'stack' | 'reason'>> | undefined;
@@ -40,7 +43,7 @@ export class Reader {
   saveProgress: number | undefined;
   private readonly views = new Views();
   private own: HistoryIndexes | undefined;
-  private overlay: HistoryIndexes | undefined;
+  private overlay: { source: Source; indexes: HistoryIndexes } | undefined;
   private lastDiff: { key: string; source: Source; views: [FrameView, FrameView]; pairs: Pair[] } | undefined;
   private asking: { seen: number; frames: number } | undefined;
 
@@ -55,16 +58,17 @@ export class Reader {
       tables: (args) => this.at(args.frame, ({ now }) => findTables(now.reader)),
       table: (args) => this.at(args.frame, (frames) => readTable(frames, args)),
       diff: (args) => this.diff(args),
+      partsAt: ({ branch }) => this.partsAt(branch),
       find: ({ condition, direction, frame }) =>
         this.find(watchCondition(condition), frame ?? -direction * Infinity, direction),
       findChange: ({ path, direction, frame }) => this.find(watchChange(path), frame ?? subject.frame(), direction),
       why: ({ path, frame }) => this.why(path, frame ?? subject.frame()),
-      graphs: (args) => this.indexes(args.discarded).graphs(args, args.frame ?? subject.frame()),
+      graphs: (args) => this.indexes(args.branch).graphs(args, args.frame ?? subject.frame()),
       plotNames: () => this.indexes().plotNames(),
       events: (args) => this.indexes().events(args, subject.frame()),
       marks: (args) => this.indexes().marks(args),
       costs: () => costTask(subject.source()),
-      save: () => this.save(),
+      save: ({ branch }) => this.save(branch),
     };
   }
 
@@ -78,9 +82,9 @@ export class Reader {
     this.own = this.overlay = this.lastDiff = undefined;
   }
 
-  private *save(): Task<Uint8Array> {
+  private *save(branch: number | undefined): Task<Uint8Array> {
     try {
-      return yield* this.subject.save((share) => (this.saveProgress = share));
+      return yield* this.subject.save((share) => (this.saveProgress = share), branch);
     } finally {
       this.saveProgress = undefined;
     }
@@ -97,15 +101,30 @@ export class Reader {
 
   private source(): Source {
     const source = this.subject.source();
-    this.views.keepOnly(source, this.subject.discarded?.());
+    const others = this.subject.branches?.all.map(({ history }) => history.source) ?? [];
+    this.views.keepOnly(source, ...others);
+    if (this.overlay && !others.includes(this.overlay.source)) this.overlay = undefined;
     return source;
   }
 
-  private indexes(isOverlay = false): HistoryIndexes {
-    const discarded = this.subject.discarded?.();
-    if (!discarded) this.overlay = undefined;
-    if (isOverlay && discarded) return (this.overlay ??= new HistoryIndexes(this.views, discarded)).follow(discarded);
-    return (this.own ??= new HistoryIndexes(this.views, this.source())).follow(this.source());
+  private sourceOf(branch: number): Source {
+    const { branches } = this.subject;
+    if (!branches) throw new TickbackError('NO_BRANCH', 'A file has no branches. Close it to see those of the game.');
+    return branches.get(branch).history.source;
+  }
+
+  private indexes(branch?: number): HistoryIndexes {
+    const own = this.source();
+    if (branch === undefined) return (this.own ??= new HistoryIndexes(this.views, own)).follow(own);
+    const source = this.sourceOf(branch);
+    if (this.overlay?.source !== source) this.overlay = { source, indexes: new HistoryIndexes(this.views, source) };
+    return this.overlay.indexes;
+  }
+
+  private partsAt(branch: number): Task<number | null> {
+    const other = this.sourceOf(branch);
+    const branches = this.subject.branches!;
+    return firstDifferentFrame(this.views, other, this.source(), branches.lastShared(branches.get(branch)) + 1);
   }
 
   private *find(watcher: Watcher, origin: number, direction: 1 | -1): Task<Found | null> {
@@ -147,10 +166,13 @@ export class Reader {
   /** Keeps the last answer, since scrolling asks for it again and again. */
   private *diff(args: ArgsOf<'diff'>): Task<ResultOf<'diff'>> {
     const source = this.source();
-    const key = `${args.before} ${args.after}`;
+    const key = `${args.branch} ${args.before} ${args.after}`;
     let diff = this.lastDiff;
     if (diff?.key !== key || diff.source !== source) {
-      const before = yield* this.views.toKeep(source, args.before);
+      const before = yield* this.views.toKeep(
+        args.branch === undefined ? source : this.sourceOf(args.branch),
+        args.before,
+      );
       const after = yield* this.views.toKeep(source, args.after);
       this.lastDiff = diff = { key, source, views: [before, after], pairs: yield* differencesOfAll(before, after) };
     }

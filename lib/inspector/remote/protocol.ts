@@ -3,7 +3,7 @@
 import { A_STRING } from '../../base/check.js';
 import type { Inspector, WorldInspector } from '../inspector.js';
 import { type Method, METHODS, WORLD_METHODS } from '../methods.js';
-import { INTEGER } from '../schema.js';
+import { INTEGER, optional } from '../schema.js';
 import type { Status } from '../types.js';
 import type { Delta } from './delta.js';
 
@@ -12,7 +12,10 @@ export type Target = Inspector & WorldInspector;
 
 /** A file crosses the socket as base64, and a saved one in pieces. Offset 0 saves the recording anew. */
 export const FILE_METHODS = {
-  save: { kind: 'query', fields: { offset: INTEGER } } as Method<{ offset: number }, { base64: string; size: number }>,
+  save: { kind: 'query', fields: { offset: INTEGER, branch: optional(INTEGER) } } as Method<
+    { offset: number; branch?: number },
+    { base64: string; size: number }
+  >,
   load: { kind: 'command', fields: { base64: A_STRING } } as Method<{ base64: string }, null>,
 };
 export const CALLS = { ...METHODS, ...WORLD_METHODS, ...FILE_METHODS };

@@ -1,6 +1,6 @@
 import { A_FUNCTION, checkOptions } from '../../base/check.js';
 import { TickbackError } from '../../base/errors.js';
-import { parsePath, type Path, type Segment } from '../../base/path.js';
+import { formatPath, parsePath, type Path, type Segment } from '../../base/path.js';
 import { LiveState } from '../../edit/live-state.js';
 import type { Inspector } from '../../inspector/inspector.js';
 import type { Slot } from '../../inspector/types.js';
@@ -61,8 +61,8 @@ export class TableEditor {
       const found = path.startsWith('#') ? await inspector.locate({ path, frame: rewind.frame }) : null;
       return parsePath(found?.path ?? path);
     };
-    const change = (action: () => unknown): null => {
-      state.change(action);
+    const change = (description: string, action: () => unknown): null => {
+      state.describing(description, () => state.change(action));
       return null;
     };
     return {
@@ -83,7 +83,7 @@ export class TableEditor {
       insertRow: async (args, signal) => {
         const maker = this.makers.get(await rooted(args.path));
         if (!maker?.create) return inspector.insertRow(args, signal);
-        if (!args.text?.trim() && !args.key) return change(() => maker.create!());
+        if (!args.text?.trim() && !args.key) return change(`A row is added to ${args.path}`, () => maker.create!());
         const message = `The game makes the rows of ${args.path} itself. Add an empty one, and then edit its cells.`;
         throw new TickbackError('BAD_ARGUMENT', message);
       },
@@ -95,7 +95,10 @@ export class TableEditor {
         const asked = parsePath(args.path);
         const member = asked.at(-1)!.type === 'node' ? [...path.slice(0, -1), asked.at(-1)!] : path;
         const row = args.index ?? keyOf(state.reader.segmentTo(state.find(member)[0]));
-        return change(() => maker.remove!(row));
+        return change(
+          `Row ${row} of ${formatPath(args.index === undefined ? path.slice(0, -1) : path)} is deleted`,
+          () => maker.remove!(row),
+        );
       },
     };
   }

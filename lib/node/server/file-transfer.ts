@@ -8,8 +8,8 @@ const PIECE_BYTES = 3 * 2 ** 16;
 export function fileTransferOf(inspector: Inspector): Client<typeof FILE_METHODS> {
   let saved: Uint8Array | undefined;
   return {
-    async save({ offset }, signal) {
-      const file = (offset > 0 && saved) || (await inspector.save({}, signal));
+    async save({ offset, branch }, signal) {
+      const file = (offset > 0 && saved) || (await inspector.save({ branch }, signal));
       const end = offset + PIECE_BYTES;
       saved = end < file.length ? file : undefined;
       return { base64: Buffer.from(file.subarray(offset, end)).toString('base64'), size: file.length };

@@ -119,16 +119,19 @@ function optionsFor(now: () => Omit<ChartProps, 'theme'>, palette: Palette): Omi
   };
 }
 
-/** Marks the buckets that hold NaN or an infinity. They have no height to draw, and are often the bug being looked for. */
+/**
+ * Marks the buckets that hold NaN or an infinity. They have no height to draw, and are often the bug being looked for.
+ * Another run's take only the upper half, to tell the two apart.
+ */
 function shadeBroken(chart: uPlot, traces: Trace[], palette: Palette): void {
   const { ctx, bbox } = chart;
   const xOf = (frame: number): number => Math.max(bbox.left, Math.round(chart.valToPos(frame - 0.5, 'x', true)));
   ctx.save();
   ctx.beginPath();
-  for (const { broken, start, bucketSize } of traces.filter(({ isOverlay }) => !isOverlay)) {
+  for (const { broken, start, bucketSize, isOverlay } of traces) {
     for (const bucket of broken) {
       const [left, right] = [xOf(start + bucket * bucketSize), xOf(start + (bucket + 1) * bucketSize)];
-      ctx.rect(left, bbox.top, Math.max(2 * devicePixelRatio, right - left), bbox.height);
+      ctx.rect(left, bbox.top, Math.max(2 * devicePixelRatio, right - left), bbox.height / (isOverlay ? 2 : 1));
     }
   }
   Object.assign(ctx, { fillStyle: palette.bad, globalAlpha: 0.25 }).fill();

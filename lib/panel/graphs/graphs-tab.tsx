@@ -5,6 +5,7 @@ import { overlayFile, setOverlay } from '../files.js';
 import { formatTime } from '../format.js';
 import { useQuery, useSize, useTask } from '../hooks.js';
 import type { Panel, ViewProps } from '../model.js';
+import { nameOfBranch } from '../timeline/branches.js';
 import { Ruler } from '../timeline/ruler.js';
 import { spanShown } from '../timeline/zoom.js';
 import { Button, Empty, Field, FileButton, Problem, Reading } from '../widgets/controls.js';
@@ -20,10 +21,10 @@ export function GraphsTab({ panel, status }: ViewProps): JSX.Element {
   const { inspector, settings } = panel;
   const [scale, { width }] = useSize<HTMLDivElement>();
   const [hover, onHover] = useState<number | undefined>(undefined);
-  const span = spanShown(panel.zoom, status);
+  const span = spanShown(panel.zoom, panel.extentOf(status));
   const series = settings.graphs.map((key) => followed(panel, key));
   const own = useGraphs({ inspector, series }, status, span, width);
-  const other = useGraphs(overlayQuery({ panel, status }, series), status, span, width);
+  const other = useGraphs(overlayQuery(panel, series), status, span, width);
 
   const graphs = settings.graphs.map((key, index) => {
     const traces = tracesOf(own.data, index);
@@ -64,11 +65,12 @@ export function GraphsTab({ panel, status }: ViewProps): JSX.Element {
   );
 }
 
-/** The discarded run shares the live run's ids. A file does not, so it is queried by plain paths. */
-function overlayQuery({ panel, status }: ViewProps, series: SeriesKey[]): GraphQuery | undefined {
+/** A branch shares the history's ids. A file does not, so it is queried by plain paths. */
+function overlayQuery(panel: Panel, series: SeriesKey[]): GraphQuery | undefined {
   const { overlay, inspector, settings } = panel;
-  if (overlay === 'discarded') return status.game?.discarded && { inspector, series, discarded: true };
-  return overlay && { inspector: overlay.inspector, series: settings.graphs };
+  if (typeof overlay === 'object') return { inspector: overlay.inspector, series: settings.graphs, file: overlay.name };
+  const branch = panel.branch(overlay);
+  return branch && { inspector, series: branch.lastShared < 0 ? settings.graphs : series, branch: branch.id };
 }
 
 function Title({ panel, series }: { panel: Panel; series: SeriesKey }): JSX.Element {
@@ -110,6 +112,9 @@ function GraphBar({ panel, status }: ViewProps): JSX.Element {
   const { data } = useQuery((signal) => inspector.plotNames({}, signal), [], `${status.last}`, status.mode === 'live');
   const plots = data?.names ?? [];
   const offered = plots.filter((name) => !settings.graphs.some((key) => 'plot' in key && key.plot === name));
+  const discarded = status.game?.branches.filter(({ kind }) => kind === 'future').at(-1);
+  const branch = typeof overlay === 'object' || overlay === discarded?.id ? undefined : panel.branch(overlay);
+  const overlaid = typeof overlay === 'object' ? overlay.name : branch && nameOfBranch(branch);
   const add = (): void => adding.run(() => addTyped(panel, text.trim(), plots).then(() => setText('')));
   return (
     <>
@@ -142,18 +147,19 @@ function GraphBar({ panel, status }: ViewProps): JSX.Element {
           pressed={settings.sharedScale}
           onClick={() => panel.set({ sharedScale: !settings.sharedScale })}
         />
-        {status.game?.discarded && (
+        {discarded && (
           <Button
             label="Overlay the discarded run"
-            pressed={overlay === 'discarded'}
-            onClick={() => setOverlay(panel, overlay === 'discarded' ? undefined : 'discarded')}
+            pressed={overlay === discarded.id}
+            onClick={() => setOverlay(panel, overlay === discarded.id ? undefined : discarded.id)}
           />
         )}
-        {typeof overlay === 'object' ? (
+        {overlaid !== undefined ? (
           <Button
             kind="plain"
             icon="close"
-            label={overlay.name}
+            class="of-name"
+            label={overlaid}
             hint="Remove the overlay"
             pressed
             onClick={() => setOverlay(panel, undefined)}

@@ -15,7 +15,7 @@ const MAX_TRACES = 4;
 export function Sparkline({ panel, status, path }: ViewProps & { path: string }): JSX.Element {
   const [box, { width }] = useSize<HTMLDivElement>();
   const [hover, onHover] = useState<number | undefined>(undefined);
-  const span = spanShown(panel.zoom, status);
+  const span = spanShown(panel.zoom, panel.extentOf(status));
   const { data } = useGraphs({ inspector: panel.inspector, series: [{ path }] }, status, span, width);
   const traces = tracesOf(data, 0).slice(0, MAX_TRACES);
   return (

@@ -8,13 +8,15 @@ const PIXELS_A_BUCKET = 2;
 export interface GraphQuery {
   inspector: Inspector;
   series: SeriesKey[];
-  discarded?: boolean;
+  branch?: number;
+  /** The name of the file that `inspector` reads, if it is an overlay. */
+  file?: string;
 }
 
 export function useGraphs(query: GraphQuery | undefined, status: Status, span: Span, width: number): Answer<Graphs> {
-  const { inspector, ...what } = query ?? { series: [] };
+  const { inspector, file, ...what } = query ?? { series: [] };
   const args = { ...what, from: Math.floor(span.from), to: Math.ceil(span.to), buckets: width / PIXELS_A_BUCKET };
-  const subject = JSON.stringify(what);
+  const subject = JSON.stringify({ ...what, file });
   const { data, error } = useQuery(
     inspector && width > 0
       ? async (signal) => ({ subject, ...(await inspector.graphs({ ...args, frame: status.frame }, signal)) })

@@ -83,7 +83,7 @@ export class Connection {
     const remote = clientOf(CALLS, (name, args, signal) => this.call(name, args, signal));
     return {
       ...remote,
-      save: (_, signal) => download(remote, signal),
+      save: ({ branch }, signal) => download(remote, branch, signal),
       load: ({ bytes }, signal) => remote.load({ base64: fromByteArray(bytes) }, signal),
       status$,
       dispose,
@@ -118,10 +118,14 @@ export class Connection {
   }
 }
 
-async function download(remote: Client<typeof CALLS>, signal?: AbortSignal): Promise<Uint8Array> {
+async function download(
+  remote: Client<typeof CALLS>,
+  branch: number | undefined,
+  signal?: AbortSignal,
+): Promise<Uint8Array> {
   let file: Uint8Array | undefined;
   for (let offset = 0; !file || offset < file.length;) {
-    const { base64, size } = await remote.save({ offset }, signal);
+    const { base64, size } = await remote.save({ offset, branch }, signal);
     const piece = toByteArray(base64);
     (file ??= new Uint8Array(size)).set(piece, offset);
     offset += piece.length;

@@ -34,11 +34,13 @@ code { font-family: var(--mono); }
 @keyframes pulse { to { opacity: .45; } }
 @media (prefers-reduced-motion) { .busy { animation: none; } }
 
-select, .field, .number { height: 24px; border: 1px solid var(--line); border-radius: 5px; background: var(--back); }
+select, .field, .number, .note { height: 24px; border: 1px solid var(--line); border-radius: 5px; background: var(--back); }
 select { max-width: 40%; padding: 0 4px; border-color: var(--edge); background: var(--raised); cursor: pointer; }
 select.quiet { appearance: none; max-width: none; text-align: center; border-color: transparent; color: var(--dim); }
 select.quiet:hover { color: var(--text); }
 .number { width: 9ch; padding: 0 6px; font-family: var(--mono); text-align: right; }
+.note { flex: 1 1 70px; width: 0; padding: 0 6px; }
+.button.of-name { max-width: 240px; justify-content: start; overflow: hidden; }
 .field { display: flex; flex: 1 1 120px; align-items: center; gap: 1px; min-width: 0; padding-left: 5px; }
 .field > .icon { margin-right: 3px; color: var(--dim); }
 .field input { flex: 1; width: 0; height: 100%; outline: 0; font-family: var(--mono); }

@@ -43,7 +43,9 @@ export const SHELL_RULES = `
 .time { min-width: 7ch; margin-left: 4px; }
 .game-controls { gap: 6px; }
 .mode { display: flex; align-items: center; gap: 6px; min-width: 62px; color: var(--paused); font-weight: 600; }
-[data-mode=live] .mode { color: var(--live); }
+[data-mode=live] .mode, .mode.is-live { --state: var(--live); color: var(--live); }
+.is-remote .mode, .of-file .mode { min-width: 100px; }
+.for-all { min-width: 100px; }
 .mode::before { content: ''; padding: 3.5px; border-radius: 50%; background: var(--state); }
 .tools { margin-left: auto; }
 .memory { display: flex; align-items: center; gap: 8px; height: 24px; margin-right: 6px; padding: 0 6px; border-radius: 5px; color: var(--dim); }
@@ -63,6 +65,11 @@ export const SHELL_RULES = `
 .notice > span { flex: 1; min-width: 0; overflow-wrap: anywhere; }
 .notice.error { background: color-mix(in srgb, var(--bad) 10%, transparent); box-shadow: inset 3px 0 var(--bad); }
 .breakpoints { display: flex; flex-wrap: wrap; gap: 4px; padding: 4px 8px; border-top: 1px solid var(--line); }
+.bookmarks { display: flex; gap: 4px; padding: 4px 8px; overflow-x: auto; border-top: 1px solid var(--line); }
+.bookmarks .chip { flex: none; max-width: min(100%, 420px); height: 20px; font-family: inherit; }
+.bookmarks .chip.is-current { background: var(--chosen); }
+.bookmarks .chip > .icon { color: var(--dim); }
+.bookmarks .chip > button:not(.tool) { padding-right: 5px; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
 .chip { display: flex; align-items: center; gap: 4px; max-width: 100%; padding-left: 5px; border-radius: 5px; background: var(--hover); font-family: var(--mono); }
 .chip > span { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
 .chip > .icon { color: var(--boolean); }
@@ -98,7 +105,7 @@ kbd { display: inline-block; min-width: 19px; margin-right: 3px; padding: 0 4px;
   [role=tab] { padding: 0 7px; }
 }
 @container (width < 500px) {
-  .mode:not(:only-child) { min-width: 0; font-size: 0; gap: 0; }
+  .game-controls:not(.of-file) .mode:not(:only-child) { min-width: 0; font-size: 0; gap: 0; }
   .game-controls .button { padding: 0 6px; }
   .tools { gap: 0; }
   .tab-bar { padding-inline: 2px; }

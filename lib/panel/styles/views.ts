@@ -81,6 +81,7 @@ export const VIEW_RULES = `
 .event .frame { flex: none; width: 7ch; text-align: right; }
 .event .kind { flex: none; width: 6ch; margin-left: 8px; color: var(--accent); }
 .event.input .kind { color: var(--boolean); }
+.event.edit .kind { color: var(--live); }
 .event.crash .kind, .event.crash .message { color: var(--bad); }
 .event.is-future { opacity: .55; }
 .path { flex: 0 0 min(38ch, 45%); color: var(--key); }

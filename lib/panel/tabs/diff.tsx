@@ -1,9 +1,11 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
+import { clamp } from '../../inspector/ranges.js';
 import type { Difference } from '../../inspector/types.js';
 import { classes, countOf } from '../format.js';
 import { useQuery, useTabState } from '../hooks.js';
 import type { ViewProps } from '../model.js';
+import { nameOfBranch } from '../timeline/branches.js';
 import { Button, Empty, FrameInput, Problem } from '../widgets/controls.js';
 import { moveByKey, Rows, useRowWindow } from '../widgets/rows.js';
 import { Change } from '../widgets/value.js';
@@ -14,19 +16,32 @@ export function DiffTab({ panel, status }: ViewProps): JSX.Element {
   const [pinned, setPinned] = useTabState<{ before?: number; after?: number }>(inspector, 'diff', {});
   const [current, setCurrent] = useState(-1);
   const after = pinned.after ?? status.frame;
-  const before = pinned.before ?? Math.max(status.first, after - 1);
+  const other = panel.branch(panel.compared);
+  const branch = other?.id;
+  const before = pinned.before ?? (other ? clamp(after, other.from, other.to) : Math.max(status.first, after - 1));
   const { data, error } = useQuery(
-    (signal) => inspector.diff({ before, after, from: window.from, to: window.to }, signal),
-    [pinned, window.from, window.to],
+    (signal) => inspector.diff({ branch, before, after, from: window.from, to: window.to }, signal),
+    [pinned, branch, window.from, window.to],
     `${before} ${after} ${status.revision}`,
     status.mode === 'live',
   );
   const { rows = [], from = 0, total = 0 } = data ?? {};
+  // Frames that were pinned for one comparison mean nothing in another.
+  const [pinnedFor, setPinnedFor] = useTabState<number | undefined>(inspector, 'diff branch', undefined);
+  useLayoutEffect(() => {
+    if (pinnedFor !== branch) setPinned({});
+    setPinnedFor(branch);
+  }, [branch]);
 
   async function open(row: Difference): Promise<void> {
-    const frame = row.after ? after : before;
+    const frame = row.after || other ? after : before;
     await panel.seek(frame);
     if (await panel.reveal(row.path, frame)) panel.set({ tab: 'state' });
+  }
+
+  function stopComparing(): void {
+    panel.compared = undefined;
+    panel.changed();
   }
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -55,7 +70,18 @@ export function DiffTab({ panel, status }: ViewProps): JSX.Element {
   return (
     <div class="pane">
       <div class="bar">
-        {end('before', 'From', before, 'the frame before the second')}
+        {other && (
+          <Button
+            kind="plain"
+            icon="close"
+            class="of-name"
+            label={nameOfBranch(other)}
+            hint="Stop comparing with this branch"
+            pressed
+            onClick={stopComparing}
+          />
+        )}
+        {end('before', 'From', before, other ? "the branch's frame of the same number" : 'the frame before the second')}
         {end('after', 'To', after, 'the frame shown')}
         <span class="dim" role="status">
           {data && countOf(total, 'difference')}

@@ -4,11 +4,26 @@ import type { GameEvent } from '../../inspector/types.js';
 import { classes, countOf, formatTime } from '../format.js';
 import { refreshKeyOf, useQuery, useTabState } from '../hooks.js';
 import type { ViewProps } from '../model.js';
+import { traceText } from '../source.js';
 import { Button, Empty, Field, Problem, Reading } from '../widgets/controls.js';
 import { moveByKey, Rows, useRowWindow } from '../widgets/rows.js';
 
-const KINDS: Record<GameEvent['kind'], string> = { log: 'Logs', input: 'Inputs', crash: 'Errors' };
+const KINDS: Record<GameEvent['kind'], string> = { log: 'Logs', input: 'Inputs', edit: 'Edits', crash: 'Errors' };
 const ALL_KINDS = Object.keys(KINDS) as GameEvent['kind'][];
+
+/** Gives an event's detail. That of an error is a line of the running script, which is followed to its source first. */
+function useSourceLines(rows: GameEvent[], hasMaps: boolean): (event: GameEvent) => string | undefined {
+  const calls = [...new Set(rows.flatMap(({ kind, detail }) => (hasMaps && kind === 'crash' && detail) || []))];
+  const { data: traced } = useQuery(
+    async (signal) =>
+      new Map(await Promise.all(calls.map(async (call) => [call, await traceText(call, signal)] as const))),
+    calls,
+    '',
+    false,
+  );
+  return ({ kind, detail }) =>
+    kind === 'crash' && calls.includes(detail!) ? (traced?.get(detail!)?.trim() ?? 'Finding the source line…') : detail;
+}
 
 export function EventsTab({ panel, status }: ViewProps): JSX.Element {
   const window = useRowWindow();
@@ -25,6 +40,7 @@ export function EventsTab({ panel, status }: ViewProps): JSX.Element {
     status.mode === 'live',
   );
   const { rows = [], from = 0, total = 0, past = 0 } = data ?? {};
+  const detailOf = useSourceLines(rows, status.moves === 'game');
   const pickedRow = picked && (rows[picked.index - from] as GameEvent | undefined);
   const current = picked && (!picked.isSought || pickedRow?.frame === status.frame) ? picked.index : past - 1;
 
@@ -60,27 +76,27 @@ export function EventsTab({ panel, status }: ViewProps): JSX.Element {
       {data?.progress === 1 && total === 0 && (
         <Empty title="No events">
           <p>
-            Changes of input appear here, and so does each <code>rewind.log(message, data)</code>.
+            Edits and changes of input appear here, and so does each <code>rewind.log(message, data)</code>.
           </p>
         </Empty>
       )}
       <div class="pane" onPointerEnter={() => setHovered(true)} onPointerLeave={() => setHovered(false)}>
         <Rows {...{ window, total, from, onKeyDown }} role="listbox" label="Events" active={`event-${current}`}>
-          {rows.map(({ frame, kind, text, detail }, at) => (
+          {rows.map(({ frame, kind, text }, at) => (
             <div
               key={from + at}
               id={`event-${from + at}`}
               class={classes('row event', kind, frame > status.frame && 'is-future')}
               role="option"
               aria-selected={from + at === current}
-              title={`${text} ${detail ?? ''}`}
+              title={`${text} ${detailOf(rows[at]) ?? ''}`}
               onClick={() => setPicked({ index: from + at, isSought: false })}
             >
               <span class="frame">{frame}</span>
               <span class="dim wide-only">{formatTime(frame, status.tickRate)}</span>
               <span class="kind">{kind === 'crash' ? 'error' : kind}</span>
               <span class="message">
-                {text} <span class="preview">{detail}</span>
+                {text} <span class="preview">{detailOf(rows[at])}</span>
               </span>
             </div>
           ))}

@@ -48,6 +48,11 @@ export function Grid({ panel, window, label, table, sort, onSort, onDelete }: Gr
     if (slot && isEditable(panel, slot)) setEditing(slot.anchor);
   }
 
+  function endEdit([row, column]: Cell, step?: number): void {
+    setEditing(undefined);
+    if (step) setWanted([row, Math.max(0, Math.min(columns.length - 1, column + step))]);
+  }
+
   function onKeyDown(event: KeyboardEvent): void {
     const [index, column] = cursor ?? [window.from - 1, 0];
     const next = moveByKey(event, window, index);
@@ -104,7 +109,7 @@ export function Grid({ panel, window, label, table, sort, onSort, onDelete }: Gr
       >
         {isLabel && row.label}
         {isLabel && hasClasses && <span class="value is-object"> {slot?.value.text}</span>}
-        {isEditing && <Editor panel={panel} slot={slot} onClose={() => setEditing(undefined)} />}
+        {isEditing && <Editor panel={panel} slot={slot} onClose={(step) => endEdit(at, step)} />}
         {!isLabel && !isEditing && slot && <Value value={slot.value} short />}
       </span>
     );

@@ -68,8 +68,9 @@ function Collection({ panel, status, path, picker }: ViewProps & { path: string;
 
   function insert(table: Table): void {
     const given = key.trim() || undefined;
+    const like = selectedRow && (selectedRow.member?.anchor ?? selectedRow.label);
     edit.run(async (signal) => {
-      await inspector.insertRow(needsKey ? { path, key: given } : { path, text: given }, signal);
+      await inspector.insertRow({ path, like, ...(needsKey ? { key: given } : { text: given }) }, signal);
       setKey('');
       window.show(table.total);
       return null;
@@ -109,7 +110,12 @@ function Collection({ panel, status, path, picker }: ViewProps & { path: string;
           />
         )}
         {canResize && (
-          <Button icon="plus" label="Insert a row" hint="Insert a copy of the last row" onClick={() => insert(data)} />
+          <Button
+            icon="plus"
+            label="Insert a row"
+            hint={`Insert a copy of the ${selectedRow ? 'selected' : 'last'} row`}
+            onClick={() => insert(data)}
+          />
         )}
         {canResize && (
           <Button icon="trash" label="Delete the row" disabled={!selectedRow} onClick={() => remove(selectedRow!)} />

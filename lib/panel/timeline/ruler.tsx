@@ -40,12 +40,12 @@ export function Cursor({
 /** The wheel zooms about the pointer; sideways or with Shift, it pans. */
 export function onWheel(panel: Panel, status: Status, event: WheelEvent): void {
   event.preventDefault();
-  const span = spanShown(panel.zoom, status);
+  const span = spanShown(panel.zoom, panel.extentOf(status));
   const [across, down] = [event.deltaX, event.deltaY].map((delta) => delta * (event.deltaMode ? PIXELS_A_LINE : 1));
   if (!event.shiftKey && Math.abs(down) >= Math.abs(across))
     return zoomBy(panel, status, Math.exp(down * WHEEL_ZOOM), frameAt(span, event));
   const length = span.to - span.from;
   const moved = ((across || down) / (event.currentTarget as Element).clientWidth) * length;
-  panel.zoom = placed(span.from + moved, length, status);
+  panel.zoom = placed(span.from + moved, length, panel.extentOf(status));
   panel.changed();
 }

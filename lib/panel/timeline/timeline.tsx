@@ -7,6 +7,8 @@ import type { Panel, ViewProps } from '../model.js';
 import { zoomBy } from '../shortcuts.js';
 import { step } from '../transport.js';
 import { Button } from '../widgets/controls.js';
+import { addBookmark, canBookmark } from './bookmarks.js';
+import { Branches } from './branches.js';
 import { Cursor, onWheel, Ruler } from './ruler.js';
 import { frameAt, shareOf, spanShown } from './zoom.js';
 
@@ -20,7 +22,8 @@ export function Timeline({ panel, status }: ViewProps): JSX.Element {
   const [hover, setHover] = useState<{ frame: number; mark?: Mark } | undefined>(undefined);
   /** The span is held still for the length of a drag, though a remote game plays on. */
   const drag = useRef<{ span: Span; loopFrom?: number } | undefined>(undefined);
-  const span = drag.current?.span ?? spanShown(panel.zoom, status);
+  const extent = panel.extentOf(status);
+  const span = drag.current?.span ?? spanShown(panel.zoom, extent);
   const marks = useMarks(panel, status, span, width);
 
   function pointAt(event: PointerEvent, snaps: boolean): { frame: number; mark?: Mark } {
@@ -30,7 +33,7 @@ export function Timeline({ panel, status }: ViewProps): JSX.Element {
     // Logs can be so dense that snapping to them would leave no frame between to click on.
     const isOnLogs = event.clientY > track.current!.getBoundingClientRect().bottom - 14;
     const mark = near.find(({ kind }) => kind !== 'log') ?? (isOnLogs ? near[0] : undefined);
-    return { frame: mark?.frame ?? Math.min(last, Math.round(exact)), mark };
+    return { frame: mark?.frame ?? Math.max(first, Math.min(last, Math.round(exact))), mark };
   }
 
   function onPointerDown(event: PointerEvent): void {
@@ -81,12 +84,14 @@ export function Timeline({ panel, status }: ViewProps): JSX.Element {
           {status.file?.lost.map(({ from = 0, to = 0 }) => (
             <Band kind="lost" within={span} span={{ from, to }} />
           ))}
+          {extent.first < first && <Band kind="lost" within={span} span={{ from: extent.first, to: first }} />}
+          {extent.last > last && <Band kind="lost" within={span} span={{ from: last, to: extent.last }} />}
           {loop && <Band kind="loop" within={span} span={loop} />}
           <Ruler span={span} width={width} tickRate={tickRate} />
           {marks.map((mark) => (
             <Cursor span={span} frame={mark.frame} kind={`mark ${mark.kind}`} />
           ))}
-          {panel.zoom && <Band kind="window" within={{ from: first, to: last }} span={span} />}
+          {panel.zoom && <Band kind="window" within={{ from: extent.first, to: extent.last }} span={span} />}
         </div>
         <Cursor span={span} frame={hover?.frame} kind="hover-line" />
         <Cursor span={span} frame={frame} kind="playhead" />
@@ -95,10 +100,19 @@ export function Timeline({ panel, status }: ViewProps): JSX.Element {
         )}
       </div>
       <div class="group">
+        {canBookmark(status) && (
+          <Button
+            icon="bookmark"
+            label="Add a bookmark"
+            hint="Bookmark this frame (B)"
+            onClick={() => void addBookmark(panel, status)}
+          />
+        )}
         <Button icon="minus" label="Zoom out" class="wide-only" onClick={() => zoomBy(panel, status, 2)} />
         <Button icon="plus" label="Zoom in" onClick={() => zoomBy(panel, status, 0.5)} />
         <Button icon="fit" label="Show the whole history" onClick={() => zoomBy(panel, status, Infinity)} />
       </div>
+      <Branches panel={panel} status={status} span={span} />
     </div>
   );
 }
@@ -113,7 +127,8 @@ function useMarks({ inspector }: Panel, status: Status, span: Span, width: numbe
   );
   const crash = status.file?.crash;
   const ending: Mark[] = crash ? [{ frame: crash.frame, kind: 'crash', text: `${crash.name}: ${crash.message}` }] : [];
-  return [...(data?.marks ?? []), ...(status.game?.marks ?? []), ...ending];
+  const bookmarks = status.bookmarks.map(({ frame, note }): Mark => ({ frame, kind: 'bookmark', text: note }));
+  return [...bookmarks, ...(data?.marks ?? []), ...(status.game?.marks ?? []), ...ending];
 }
 
 function Band({ kind, within, span }: { kind: string; within: Span; span: Span }): JSX.Element {

@@ -5,7 +5,7 @@ const MIN_FRAMES = 8;
 const INTERVALS = [0.1, 0.25, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600];
 const LABEL_WIDTH = 84;
 
-type Extent = Pick<Status, 'first' | 'last'>;
+export type Extent = Pick<Status, 'first' | 'last'>;
 
 /** A span of that length moved inside the history, or undefined if it would cover all of it. */
 export function placed(from: number, length: number, { first, last }: Extent): Span | undefined {

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { classes, percent } from '../format.js';
 import { Icon, type IconName } from './icon.js';
 
@@ -129,6 +129,52 @@ export function FrameInput({ label, value, onCommit, ...rest }: FrameInputProps)
         commit();
         setDraft(undefined);
       }}
+    />
+  );
+}
+
+interface NoteInputProps {
+  label: string;
+  placeholder: string;
+  value: string;
+  maxLength?: number;
+  takesFocus?: boolean;
+  onCommit(text: string): void;
+  onEnd?(byKey: boolean): void;
+}
+
+/** A line of prose. Enter or leaving the field commits it, and Escape takes back what was typed. */
+export function NoteInput({
+  label,
+  placeholder,
+  value,
+  maxLength,
+  takesFocus,
+  onCommit,
+  onEnd,
+}: NoteInputProps): JSX.Element {
+  const input = useRef<HTMLInputElement>(null);
+  const committed = useRef(value);
+  useLayoutEffect(() => void (input.current!.value = committed.current = value), [value]);
+  useLayoutEffect(() => void (takesFocus && input.current!.focus()), []);
+  function end(field: HTMLInputElement, byKey: boolean): void {
+    if (field.value !== committed.current) onCommit((committed.current = field.value));
+    onEnd?.(byKey);
+  }
+  function onKeyDown({ key }: KeyboardEvent): void {
+    if (key === 'Escape') input.current!.value = committed.current;
+    if (key === 'Escape' || key === 'Enter') end(input.current!, true);
+  }
+  return (
+    <input
+      ref={input}
+      class="note"
+      aria-label={label}
+      placeholder={placeholder}
+      maxLength={maxLength}
+      autocomplete="off"
+      onKeyDown={onKeyDown}
+      onBlur={({ currentTarget }) => end(currentTarget, false)}
     />
   );
 }

@@ -25,6 +25,8 @@ const ICONS = {
   graph: 'M2 11l3.5-6L9 11l2-4h3',
   table: 'M2.5 3.5h11v9h-11zM2.5 6.5h11M6.5 6.5v6',
   breakpoint: '!M3 5h7l3 3-3 3H3z',
+  bookmark: 'M4.5 2.5h7v11L8 10.5l-3.5 3z',
+  keep: '!M6 2.5h4v4l1.5 2.5h-7L6 6.5zM8 9v4.5',
   plus: 'M8 3.5v9M3.5 8h9',
   minus: 'M3.5 8h9',
   fit: 'M2.5 4v8M13.5 4v8M5 8h6M6.5 6.5 5 8l1.5 1.5M9.5 6.5 11 8 9.5 9.5',

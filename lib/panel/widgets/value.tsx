@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../base/errors.js';
+import { listen } from '../../base/host.js';
 import type { Difference, Slot, ValueInfo } from '../../inspector/types.js';
 import { classes, shorten } from '../format.js';
 import type { Panel } from '../model.js';
@@ -43,10 +44,19 @@ export function isEditable(panel: Panel, { path, value }: Slot): boolean {
   return panel.canEdit && value.type !== 'object' && value.type !== 'reference' && !path.startsWith('$');
 }
 
-/** Edits a value where it stands. A refused edit stays open, with the reason under it. */
-export function Editor({ panel, slot, onClose }: { panel: Panel; slot: Slot; onClose(): void }): JSX.Element {
+interface EditorProps {
+  panel: Panel;
+  slot: Slot;
+  /** `step` is 1 after Tab, and -1 after Shift+Tab. */
+  onClose(step?: number): void;
+}
+
+/** Edits a value where it stands. Enter, Tab or leaving it makes the edit. A refused edit stays open, with the reason under it. */
+export function Editor({ panel, slot, onClose }: EditorProps): JSX.Element {
   const input = useRef<HTMLInputElement>(null);
   const [error, setError] = useState<string | undefined>(undefined);
+  /** Whether something has been typed that is not sent yet. */
+  const isTyped = useRef(false);
 
   useLayoutEffect(() => {
     const { text } = slot.value;
@@ -54,19 +64,42 @@ export function Editor({ panel, slot, onClose }: { panel: Panel; slot: Slot; onC
     input.current!.value = text.endsWith('…') ? '' : text;
     input.current!.focus();
     input.current!.select();
+    // This comes before a press on the timeline moves the game, so the edit goes to the frame that it was typed in.
+    return listen(panel.root, 'pointerdown', (event) => void (event.target !== input.current && leave()), {
+      capture: true,
+    });
   }, []);
 
-  function close(): void {
+  function send(): Promise<unknown> {
+    isTyped.current = false;
+    return panel.inspector.set({ path: slot.anchor, text: input.current!.value });
+  }
+
+  function close(step?: number): void {
+    isTyped.current = false;
     input.current?.closest<HTMLElement>('[tabindex]')?.focus();
+    onClose(step);
+  }
+
+  function leave(): void {
+    if (isTyped.current) void panel.attempt(send);
     onClose();
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (event.key !== 'Escape' && event.key !== 'Enter') return;
+    if (!['Escape', 'Enter', 'Tab'].includes(event.key)) return;
     event.preventDefault();
-    if (event.key === 'Escape') return close();
-    const edit = { path: slot.anchor, text: input.current!.value };
-    panel.inspector.set(edit).then(close, (failure: unknown) => setError(messageOf(failure)));
+    const step = event.key === 'Tab' ? (event.shiftKey ? -1 : 1) : undefined;
+    if (event.key === 'Escape' || (step && !isTyped.current && error === undefined)) return close(step);
+    send().then(
+      () => close(step),
+      (failure: unknown) => setError(messageOf(failure)),
+    );
+  }
+
+  function onInput(): void {
+    isTyped.current = true;
+    setError(undefined);
   }
 
   return (
@@ -78,8 +111,9 @@ export function Editor({ panel, slot, onClose }: { panel: Panel; slot: Slot; onC
         spellcheck={false}
         autocapitalize="off"
         onKeyDown={onKeyDown}
-        onInput={() => setError(undefined)}
-        onBlur={onClose}
+        onInput={onInput}
+        // The field is still the active element when it is the window that has lost the focus.
+        onBlur={({ currentTarget }) => panel.root.activeElement !== currentTarget && leave()}
       />
       <Problem text={error} />
     </span>

@@ -2,6 +2,7 @@ import { parsePath } from '../../base/path.js';
 import { hasEntries, Kind } from '../../store/format.js';
 import type { NodeReader } from '../../store/node-reader.js';
 import type { FrameView } from '../frame-view.js';
+import { editsIn } from '../query/read-notes.js';
 import { childrenOf, follow, pathOf, type ValueRef } from '../query/value-ref.js';
 import { isObject, type Line, valueText } from './outline.js';
 
@@ -30,7 +31,7 @@ export function inputLines(view: FrameView, previous: FrameView | undefined): Li
   });
 }
 
-/** A frame's logs and what its update threw. */
+/** A frame's edits, its logs and what its update threw. */
 export function eventLines(view: FrameView): Line[] {
   const { reader } = view;
   const text = (ref: ValueRef, name: string): string => {
@@ -40,6 +41,7 @@ export function eventLines(view: FrameView): Line[] {
   };
   const errors = view.resolve(ERROR).filter(({ value }) => value !== undefined);
   return [
+    ...(editsIn(view) ?? []).map((edit): Line => ['edit', edit]),
     ...view.resolve(LOGS).map((log): Line => ['log', `${text(log, 'message')} ${text(log, 'data')}`.trimEnd()]),
     ...errors.map((error): Line => ['threw', `${text(error, 'name')}: ${text(error, 'message')}`]),
   ];

@@ -67,7 +67,7 @@ describe('graphs', () => {
     const tail = async (args) =>
       (await graph(inspector, { path: 'game.time' }, { from: 2500, ...args })).series[0][0].min;
     expect(await tail({})).toEqual([2500, 1, 2]);
-    expect(await tail({ to: 2502, discarded: true })).toEqual([2500, 2501, 2502]);
+    expect(await tail({ to: 2502, branch: 1 })).toEqual([2500, 2501, 2502]);
   });
 
   test('keep up with a history that is being evicted as it is read', async () => {
