@@ -45,6 +45,7 @@ export function createInternals(runner: FrameRunner, { breakpoints }: LiveLoop, 
     setBookmark: (frame, note) => recorder.branch.setBookmark(frame, note),
     breakWhen: (condition, label) => void breakpoints.add(conditionTrigger(condition, timeline.view), label),
 
+    startAt: (frame) => recorder.startAt(frame),
     createProbe: (skippedRoots) => new Probe(timeline, skippedRoots),
     storeOutsideWrites: () => recorder.advance('outside'),
     runEarly: (log, action) => runEarly(runner, log, action),

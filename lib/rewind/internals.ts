@@ -78,6 +78,8 @@ export interface Internals {
   /** As the public `breakWhen`, for a breakpoint that tools list. */
   breakWhen(condition: string, label: Label): void;
 
+  /** Before the first frame: numbers the history from `frame`, for a game that has run that far unrecorded. */
+  startAt(frame: number): void;
   /** A way to tell whether the roots, other than those named, change between two points in time. Dispose of it. */
   createProbe(skippedRoots: readonly string[]): Probe;
   /** Stores a live game's writes since the last frame as outside writes, also those made after `beginUpdate`. */

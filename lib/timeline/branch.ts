@@ -164,20 +164,20 @@ export class Branch implements Source {
     const { ring, capture, settings } = this;
     const { writer } = capture;
     const { out } = writer;
-    const frame = ring.last + 1;
+    const isFirst = ring.chunks.length === 0;
+    const frame = isFirst ? ring.first : ring.last + 1;
     out.byte(Op.End);
-    const chunkBytes =
-      this.keyframeSize + (this.nextKeyframe ? 0 : frame > 0 ? ring.newest.frameBytes : 0) + CHUNK_OVERHEAD;
+    const chunkBytes = this.keyframeSize + (this.nextKeyframe || isFirst ? 0 : ring.newest.frameBytes) + CHUNK_OVERHEAD;
     // A level that loads in one tick is stored once, as a keyframe, and not as a list of changes too.
     const isWhole =
-      frame === 0 ||
+      isFirst ||
       writer.stateBytes > settings.maxBytes ||
       out.length > settings.maxBytes / 4 ||
       chunkBytes + out.length > settings.maxBytes;
     if (isWhole) this.prepareWholeFrame();
     if (this.nextKeyframe) ring.push(new Chunk(this.nextKeyframe, frame));
     this.nextKeyframe = undefined;
-    const whole = frame === 0 ? EMPTY_FRAME : JUMP_FRAME;
+    const whole = isFirst ? EMPTY_FRAME : JUMP_FRAME;
     ring.newest.append(isWhole ? whole : out.bytes, isWhole ? whole.length : out.length);
     writer.nextFrame();
     this.tip.frame = frame;

@@ -61,6 +61,12 @@ export class Recorder {
     return this.branch.notes;
   }
 
+  /** Gives the first frame this number in place of 0. */
+  startAt(frame: number): void {
+    if (!this.isEmpty) throw new TickbackError('BUSY', 'The history has frames already, so it cannot be renumbered.');
+    this.branch.ring.first = frame;
+  }
+
   /** If this throws or stops the recording, the open frame is dropped. Its changes are seen again by the next scan. */
   advance(phase: Phase, mayRetry = true): void {
     if (this.isStopped) return;
@@ -125,6 +131,7 @@ export class Recorder {
   private dropOpenFrame(): void {
     const { branch } = this;
     this.switchTo(this.isEmpty ? new Branch(this.settings) : branch.fork(branch.ring.last), false);
+    this.branch.ring.first = branch.ring.first;
     Object.assign(this.branch.notes, branch.notes);
   }
 

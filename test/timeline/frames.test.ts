@@ -1,4 +1,5 @@
-import { createRewind } from 'tickback';
+import { createRewind, readRecording } from 'tickback';
+import { internalsOf } from '../../lib/rewind/internals.js';
 import { expectRefusal } from '../base/refusals.js';
 import { DRIVERS, startCounter } from './counter.js';
 
@@ -128,4 +129,18 @@ test('dispose removes the afterUpdate hooks', () => {
     return hook.mock.calls.length;
   });
   expect(calls).toEqual([0, 0]);
+});
+
+test('a tool can number the history from a later frame', () => {
+  const { rewind, history, game, run } = startCounter();
+  const internals = internalsOf(rewind, 'test');
+  internals.startAt(500);
+  expect(rewind.frame).toBe(-1);
+  run(5);
+  expect([history.first, history.last, history.find('game.n == 2')]).toEqual([500, 505, 502]);
+  expect(readRecording(rewind.save()).series('game.n')).toEqual([0, 1, 2, 3, 4, 5]);
+  expect(rewind.replay()).toEqual({ ok: true, frames: 5 });
+  rewind.seek(503);
+  expect(game.n).toBe(3);
+  expect(() => internals.startAt(0)).toThrow('has frames already');
 });
