@@ -3,6 +3,7 @@ import { Frames } from './babylon/frames.js';
 import { isHarmless } from './babylon/harmless.js';
 import { keepBuffers, keepRevivedObservers } from './babylon/keep-alive.js';
 import { describeOverlays } from './babylon/overlays.js';
+import { projectBabylon } from './babylon/projection.js';
 import { refresh } from './babylon/refresh.js';
 import { isBabylons, isCache, isResource } from './babylon/rules.js';
 import { describeChangedSettings } from './babylon/settings.js';
@@ -65,7 +66,7 @@ export function trackBabylon(rewind: Rewind, name: string, scene: object, option
   rewind.track(name, scene, mergeOptions('trackBabylon', own, options));
   const untrack = addCompanions(rewind, name, { Engine: (root) => rewind.track(root, frames.state) });
   keepRevivedObservers(scene);
-  const overrides = [keepBuffers(engine), watchUploads(engine), frames.takeOver()];
+  const overrides = [keepBuffers(engine), watchUploads(engine), frames.takeOver(), projectBabylon(rewind, scene)];
   tracked.add(rewind).add(scene);
 
   // It also ends when the rewind is disposed of.

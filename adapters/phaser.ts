@@ -5,6 +5,7 @@ import { disposeLate } from './phaser/late-disposal.js';
 import { functionsOf, namesOf } from './phaser/names.js';
 import { findPhaser, missingPartOf, phaserNotFound } from './phaser/namespace.js';
 import { warnOfPaintedTextures } from './phaser/painted-textures.js';
+import { projectPhaser } from './phaser/projection.js';
 import { matterModulesOf, optionsFor } from './phaser/rules.js';
 import { takeOverSteps } from './phaser/steps.js';
 import { manageTexts } from './phaser/texts.js';
@@ -112,5 +113,6 @@ function takeOver(rewind: Rewind, name: string, game: Game, Phaser: PhaserNamesp
   allowRepeatedKeys(game);
   disposeLate(rewind, game, Phaser);
   takeOverSteps(rewind, game, Phaser, clock);
+  projectPhaser(rewind, game, () => takeover.scenes.values());
   return takeover;
 }

@@ -1,4 +1,5 @@
 import type { Rewind, TrackOptions } from 'tickback';
+import { projectPixi } from './pixi/projection.js';
 import type { Container } from './pixi/types.js';
 import { describeUnrestored, noteSettings } from './pixi/unrecorded.js';
 import { isPixi7, rulesForPixi7 } from './pixi/v7/index.js';
@@ -41,9 +42,11 @@ export function trackPixi(rewind: Rewind, name: string, stage: object, options?:
   const removeHook = rewind.beforeUpdate(() => {
     if (rewind.replaying) rules.standInForRender(withDescendants(stage));
   });
+  const removeProjection = projectPixi(rewind, stage, isPixi7(stage));
   return (): void => {
     rewind.untrack(name);
     removeHook();
+    removeProjection();
   };
 }
 

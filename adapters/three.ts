@@ -5,6 +5,7 @@ import { forgetIfUnrecorded } from './shared/first-sight.js';
 import { mergeOptions, type RootOptions } from './shared/options.js';
 import { checkVersion, isRecording, type VersionRange, warnOnce } from './shared/versions.js';
 import { isHarmless } from './three/harmless.js';
+import { projectThree } from './three/projection.js';
 import { refresh } from './three/refresh.js';
 import { isCache, isResource, isThrees } from './three/rules.js';
 import type { Object3D } from './three/types.js';
@@ -55,6 +56,7 @@ export function trackThree(rewind: Rewind, name: string, scene: object, options?
   rewind.track(name, scene, mergeOptions('trackThree', own, options));
 
   const isRecorded = isRecording(rewind);
+  const removeProjection = isRecorded ? projectThree(rewind, given) : undefined;
   const removeHook = rewind.beforeUpdate(() => {
     // World matrices are not recorded, and a replay draws nothing, so a raycast would otherwise meet stale ones.
     updateWorldMatrices(rewind.replaying ? [...given(), ...restored] : given());
@@ -64,6 +66,7 @@ export function trackThree(rewind: Rewind, name: string, scene: object, options?
   return (): void => {
     rewind.untrack(name);
     removeHook();
+    removeProjection?.();
   };
 }
 

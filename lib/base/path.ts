@@ -5,7 +5,7 @@ export type Segment =
   | { readonly type: 'name'; readonly name: string }
   /** In brackets: in a Map, exactly this key. */
   | { readonly type: 'key'; readonly key: Literal }
-  /** `#42` as the first segment is that node; `[#42]` is the entry, member or symbol key that is that node. */
+  /** `#42` as the first segment is that node; `[#42]` is the entry, member or symbol key that is that node, or an ECS entity's row. */
   | { readonly type: 'node'; readonly id: number }
   /** `*`, or `[*npc]`. In a condition, a label stands for one member wherever it is used. */
   | { readonly type: 'all'; readonly label?: string };

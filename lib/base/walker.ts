@@ -1,28 +1,10 @@
 // What a path means. These rules serve both the live objects and a recorded frame, each through its own ValueReader.
+import { cellOfLife } from './ecs.js';
 import { isIdentifier, type Path, type Segment } from './path.js';
 import type { Literal } from './scanner.js';
+import type { ValueKind, ValueReader } from './value-reader.js';
 
-export type ValueKind = 'object' | 'array' | 'map' | 'set' | 'date' | 'typed array' | 'bytes';
-
-/** Reads one kind of state. A `Ref` is a value together with the way that led to it. */
-export interface ValueReader<Ref> {
-  /** Undefined for a primitive, and for what is kept by reference. */
-  kindOf(ref: Ref): ValueKind | undefined;
-  /** The name, index or Map key under which a child is held. */
-  keyOf(child: Ref): unknown;
-  /** The `length` or `size` of a collection. */
-  count(collection: Ref): number;
-  /** The count as a value that a path can end in. */
-  countRef(collection: Ref, name: string): Ref | undefined;
-  /** Fields first, then members. Holes are left out. */
-  children(owner: Ref): Iterable<Ref>;
-  field(owner: Ref, name: string): Ref | undefined;
-  entry(map: Ref, key: Literal): Ref | undefined;
-  /** `index` is from 0 to below the count. */
-  member(list: Ref, index: number): Ref | undefined;
-  /** The member that is the node with this id, or the entry or field whose key is that node. */
-  childWithId(owner: Ref, id: number): Ref | undefined;
-}
+export type { ValueKind, ValueReader };
 
 export interface Leaf {
   readonly value: unknown;
@@ -105,7 +87,10 @@ export function followSegment<Ref>(reader: ValueReader<Ref>, owner: Ref, segment
 function childAt<Ref>(reader: ValueReader<Ref>, owner: Ref, segment: Segment): Ref | undefined {
   const kind = reader.kindOf(owner);
   if (!kind || segment.type === 'all') return undefined;
-  if (segment.type === 'node') return reader.childWithId(owner, segment.id);
+  if (segment.type === 'node') {
+    const child = kind === 'typed array' ? undefined : reader.childWithId(owner, segment.id);
+    return child ?? (kind === 'array' || kind === 'typed array' ? cellOfLife(reader, owner, segment.id) : undefined);
+  }
   if (segment.type === 'key' && kind === 'map') return reader.entry(owner, segment.key);
 
   const name = segment.type === 'name' ? segment.name : String(segment.key);

@@ -1,10 +1,11 @@
 import { formatPath, type Path, type Segment } from '../base/path.js';
 import type { LiveRef } from '../edit/live-reader.js';
 import type { Edit } from '../edit/planner.js';
+import { type Follower, followerOf } from './followed.js';
 import { inline, plural } from './format.js';
 import { refuse } from './line.js';
 import type { Paths } from './paths.js';
-import type { Pin } from './pins.js';
+import type { Hold } from './pins.js';
 
 const MAX_FROZEN = 10_000;
 
@@ -12,13 +13,14 @@ const MAX_FROZEN = 10_000;
 interface Stop {
   readonly depth: number;
   readonly segment: Segment;
+  readonly follow: Follower;
   /** False for an object that only leads to frozen values. */
   readonly isHeld: boolean;
   readonly value: unknown;
 }
 
 /** Holds each primitive under the path at the value that it has now, so that objects keep their identity. */
-export function frozen(paths: Paths, path: Path): Pick<Pin, 'text' | 'plan'> {
+export function frozen(paths: Paths, path: Path): Hold {
   const { state } = paths;
   const { reader, planner } = state;
   const queue = paths.at(path);
@@ -35,7 +37,8 @@ export function frozen(paths: Paths, path: Path): Pick<Pin, 'text' | 'plan'> {
     if (known >= 0) return known;
     way.length = ref.parent ? walkTo(ref.parent) + 1 : 0;
     const isHeld = !ref.kind;
-    walk.push({ depth: way.length, segment: reader.segmentTo(ref), isHeld, value: isHeld ? ref.value : undefined });
+    const [segment, follow] = [reader.segmentTo(ref), followerOf(reader, ref)];
+    walk.push({ depth: way.length, segment, follow, isHeld, value: isHeld ? ref.value : undefined });
     return way.push(ref) - 1;
   }
 
@@ -51,14 +54,13 @@ export function frozen(paths: Paths, path: Path): Pick<Pin, 'text' | 'plan'> {
   // Otherwise the pin's closure would keep these objects alive.
   way.length = 0;
 
-  function plan(): Edit[] {
-    paths.at(path, 1);
+  function plan(current: Path): Edit[] {
+    paths.at(current, 1);
     const edits: Edit[] = [];
     const reached: (LiveRef | undefined)[] = [];
-    for (const { depth, segment, isHeld, value } of walk) {
+    for (const { depth, segment, follow, isHeld, value } of walk) {
       const owner = depth > 0 ? reached[depth - 1] : undefined;
-      const ref = (reached[depth] =
-        depth === 0 ? state.resolve([segment]).at(0) : owner && reader.follow(owner, segment).at(0));
+      const ref = (reached[depth] = depth === 0 ? state.resolve([segment]).at(0) : owner?.kind && follow(owner));
       if (isHeld && ref && (isLone || !Object.is(ref.value, value))) edits.push(planner.replace(ref, value));
     }
     return edits;

@@ -1,4 +1,5 @@
 import { messageOf } from '../base/errors.js';
+import type { Path } from '../base/path.js';
 import type { LiveState } from '../edit/live-state.js';
 import type { Edit } from '../edit/planner.js';
 import type { Rewind } from '../rewind/api.js';
@@ -9,6 +10,16 @@ export interface Pin {
   readonly text: string;
   /** The edits that hold the value now. */
   plan(): readonly Edit[];
+}
+
+/** What a pin is made from. */
+export interface Hold {
+  /** What the pin holds the value at. A function is called after the first plan has been made. */
+  readonly text: string | (() => string);
+  /** True to leave the value alone until after the next update. */
+  readonly waits?: boolean;
+  /** `path` leads to where the pinned entity is now. */
+  plan(path: Path): readonly Edit[];
 }
 
 /** Values that are written again after each update. With none, the rewind has no hook to run. */

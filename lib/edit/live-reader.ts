@@ -167,6 +167,18 @@ export class LiveReader implements ValueReader<LiveRef> {
     return [...this.children(parent)].find(isSought);
   }
 
+  ownerOf({ parent }: LiveRef): LiveRef | undefined {
+    return parent;
+  }
+
+  idOf({ value }: LiveRef): number | undefined {
+    return this.registry.idOf(value);
+  }
+
+  symbolField(parent: LiveRef, description: string): LiveRef | undefined {
+    return this.fields(parent).find(({ key }) => typeof key === 'symbol' && key.description === description);
+  }
+
   follow(parent: LiveRef, segment: Segment): LiveRef[] {
     return followSegment(this, parent, segment);
   }

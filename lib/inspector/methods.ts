@@ -68,11 +68,21 @@ export const METHODS = {
   locate: query({ ...AT, path: TEXT }, returns<{ path: string; anchor: string; ancestors: string[] } | null>()),
   /** The collections that make good tables, nearest the roots first. */
   tables: query(AT, returns<{ path: string; size: number }[]>()),
-  /** `filter` is text to look for, or a condition on the columns: `hp < 3`. */
+  /** `filter` is text to look for, or a condition on the columns: `hp < 3`. `selected` is an anchor. */
   table: query(
-    { ...AT, ...ROWS, path: TEXT, filter: optional(TEXT), sort: optional(TEXT), descending: optional(BOOLEAN) },
+    {
+      ...AT,
+      ...ROWS,
+      path: TEXT,
+      filter: optional(TEXT),
+      sort: optional(TEXT),
+      descending: optional(BOOLEAN),
+      selected: optional(TEXT),
+    },
     returns<Data.Table>(),
   ),
+  /** All the components of the ECS entity that `path` leads into. Null for any other path. */
+  entity: query({ ...AT, path: TEXT }, returns<Data.Entity | null>()),
   /** With a `branch`, it is `before` that is a frame of that run. */
   diff: query(
     { ...ROWS, ...OF, before: INTEGER, after: INTEGER },

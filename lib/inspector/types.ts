@@ -156,6 +156,19 @@ export interface Table {
   total: number;
   from: number;
   rows: TableRow[];
+  /** The index of the selected entity's row, if it has one that passes the filter. */
+  selected?: number;
+}
+
+export interface Component {
+  name: string;
+  /** None for a tag. */
+  fields: (Slot & { label: string })[];
+}
+
+export interface Entity {
+  row: number;
+  components: Component[];
 }
 
 export interface Difference {

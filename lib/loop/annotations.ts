@@ -1,9 +1,11 @@
-import { A_BOOLEAN, A_STRING, checkArgument, type Rule } from '../base/check.js';
+import { A_STRING, checkArgument, type Rule } from '../base/check.js';
 import { describe, TickbackError, warn } from '../base/errors.js';
 import { copyInto, type CopyRules } from '../capture/copy.js';
 import { BUILT_IN_PLOTS } from '../recording/query/read-notes.js';
 import { defineField } from '../store/detach.js';
 import type { Notes } from '../timeline/notes.js';
+import { DebugShapes } from './debug-shapes.js';
+import { Switches } from './switches.js';
 
 const MAX_LOGS = 10_000;
 const MAX_REMEMBERED_NAMES = 10_000;
@@ -14,10 +16,10 @@ const PLOTTABLE: Rule = [
   'a number, a vector, a boolean or the name of a state',
 ];
 
-/** Plots and logs. */
+/** Plots, logs and debug shapes. */
 export class Annotations {
-  /** By prefix. The longest that matches a plot's name decides. */
-  private readonly switches = new Map<string, boolean>();
+  readonly plots = new Switches('enablePlots');
+  readonly shapes: DebugShapes;
   private readonly plotted = new Set<string>();
   private readonly noticed = new Set<string>();
   private readonly logRules: CopyRules;
@@ -29,12 +31,13 @@ export class Annotations {
     private readonly noticesPlots: boolean,
   ) {
     this.logRules = { what: "A log's data", keeps: isNamed, isInput: false };
+    this.shapes = new DebugShapes(target, (key, message) => this.once(key, message));
   }
 
   plot(name: string, value: number | boolean | string | object): void {
     checkArgument("A plot's name", name, A_STRING);
     const notes = this.target();
-    if (!notes || !this.isOn(name)) return;
+    if (!notes || !this.plots.isOn(name)) return;
     if (typeof value !== 'number') checkArgument(`The value of the plot ${describe(name)}`, value, PLOTTABLE);
     if (BUILT_IN_PLOTS.includes(name))
       throw new TickbackError('NAME_TAKEN', `${name} is always plotted. Choose another name.`);
@@ -54,13 +57,6 @@ export class Annotations {
     plots.set(name, typeof value === 'object' ? vectorInto(plots.get(name), value) : value);
   }
 
-  enablePlots(prefix: string, enabled: boolean): void {
-    checkArgument('The prefix', prefix, A_STRING);
-    checkArgument('The second argument of enablePlots', enabled, A_BOOLEAN);
-    for (const other of this.switches.keys()) if (other.startsWith(prefix)) this.switches.delete(other);
-    this.switches.set(prefix, enabled);
-  }
-
   log(message: string, data?: unknown): void {
     checkArgument("A log's message", message, A_STRING);
     const notes = this.target();
@@ -70,8 +66,9 @@ export class Annotations {
     else this.once('logs', `A frame keeps its first ${MAX_LOGS} logs. Log less, or use plot() for values.`);
   }
 
-  /** Drops the plots that this frame did not repeat. Call it before the frame's last scan. */
+  /** Drops the plots and shapes that this frame did not repeat. Call it before the frame's last scan. */
   closeFrame(notes: Notes): void {
+    this.shapes.closeFrame(notes);
     const { plots } = notes;
     if (plots && plots.size > this.plotted.size)
       for (const name of plots.keys()) if (!this.plotted.has(name)) plots.delete(name);
@@ -92,14 +89,6 @@ export class Annotations {
       if (!(error instanceof TickbackError)) throw error;
       return error.message;
     }
-  }
-
-  private isOn(name: string): boolean {
-    let isOn = true;
-    // A later switch removes the longer ones that it covers, so the last match is the longest.
-    if (this.switches.size > 0)
-      for (const [prefix, enabled] of this.switches) if (name.startsWith(prefix)) isOn = enabled;
-    return isOn;
   }
 
   private once(key: string, message: string): void {

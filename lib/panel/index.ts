@@ -1,5 +1,6 @@
 import { A_FUNCTION, checkOptions, type Rule } from '../base/check.js';
 import { inspectRewind } from '../inspector/live/inspect-rewind.js';
+import { CanvasInspector } from '../inspector/world/on-canvas.js';
 import type { Rewind } from '../rewind/api.js';
 import { offerPreviousRun } from './files.js';
 import type { PanelOptions } from './model.js';
@@ -14,7 +15,7 @@ export function mountPanel(rewind: Rewind, options: PanelOptions = {}): () => vo
   checkOptions('mountPanel', options, { container: AN_ELEMENT, preview: A_FUNCTION, advise: A_FUNCTION });
   const inspector = inspectRewind(rewind, {}, 'mountPanel');
   if (!inspector) return () => undefined;
-  const { panel, remove } = mountInspector(inspector, options);
+  const { panel, remove } = mountInspector(inspector, { ...options, canvas: new CanvasInspector(rewind) });
   void offerPreviousRun(panel);
   return () => {
     remove();

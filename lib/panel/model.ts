@@ -3,6 +3,7 @@ import { Subject, type Subscription } from 'rxjs';
 import { messageOf } from '../base/errors.js';
 import type { Inspector } from '../inspector/inspector.js';
 import type { BranchInfo, Span, Status } from '../inspector/types.js';
+import type { CanvasInspector } from '../inspector/world/on-canvas.js';
 import type { Bookmark } from '../recording/bookmarks.js';
 import type { History } from '../recording/recording.js';
 import { loadSettings, repair, saveSettings, type Settings } from './settings.js';
@@ -20,6 +21,8 @@ export interface PanelOptions {
 export interface MountOptions extends PanelOptions {
   /** The panel is the whole page: it cannot be closed, and its shortcuts work wherever the focus is. */
   standalone?: boolean;
+  /** For a game in this page: what to draw over its canvas. */
+  canvas?: CanvasInspector;
   /** They come after the built-in ones. */
   tabs?: readonly PanelTab[];
 }

@@ -23,6 +23,8 @@ export interface Settings {
   table: string;
   graphs: SeriesKey[];
   sharedScale: boolean;
+  /** The layers of debug shapes that are not drawn over the game. */
+  hiddenLayers: string[];
   /** The `KeyboardEvent.code` that opens the console. */
   consoleKey: string;
   /** When the crashed run that was last dismissed had been saved. */
@@ -43,6 +45,7 @@ function defaults(): Settings {
     table: '',
     graphs: [{ plot: 'frameTime' }],
     sharedScale: false,
+    hiddenLayers: [],
     consoleKey: 'Backquote',
     dismissedRun: 0,
   };
@@ -70,6 +73,7 @@ const CHECKS: Partial<Record<keyof Settings, (value: unknown) => boolean>> = {
   width: isPositive,
   speed: isPositive,
   open: (value) => Array.isArray(value) && value.every(isPath),
+  hiddenLayers: Array.isArray,
   graphs: (value) => Array.isArray(value) && value.every(isSeriesKey),
 };
 

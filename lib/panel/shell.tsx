@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useErrorBoundary, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../base/errors.js';
+import { CanvasOverlay } from './canvas/overlay.js';
 import { openFile } from './files.js';
 import { FindBox } from './find-box.js';
 import { classes } from './format.js';
@@ -20,8 +21,12 @@ export function Shell({ panel }: { panel: Panel }): JSX.Element {
     const subscription = panel.changes.subscribe(() => redraw({}));
     return () => subscription.unsubscribe();
   }, [panel]);
+  const { status, options } = panel;
   return (
     <div class="theme" data-theme={panel.theme} data-mode={panel.status?.mode}>
+      {options.canvas && status?.moves === 'game' && status.last >= 0 && (
+        <CanvasOverlay panel={panel} status={status} game={options.canvas} />
+      )}
       {panel.isOpen ? <Frame panel={panel} /> : <Launcher panel={panel} />}
       {panel.tabs.map(({ id, Overlay }) => Overlay && <Overlay key={id} panel={panel} />)}
     </div>
@@ -160,7 +165,8 @@ function TabView({ tab, ...props }: ViewProps & { tab: PanelTab }): JSX.Element 
   return (
     <Empty title="No frames yet">
       <p>
-        Wrap the game's update in <code>rewind.loop()</code>, or call <code>rewind.record()</code> after it.
+        Wrap the game's update in <code>rewind.loop()</code>. Or run this in every tick:{' '}
+        <code>if (!rewind.paused) update(); rewind.record();</code>
       </p>
     </Empty>
   );

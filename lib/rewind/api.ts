@@ -1,8 +1,10 @@
 import type { Observable } from 'rxjs';
+import type { DebugShape } from '../base/shapes.js';
 import type { BindOptions, TrackOptions } from '../capture/classify/policy.js';
 import type { Recording } from '../recording/types.js';
 import type { ReplayOptions, ReplayResult } from '../replay/result.js';
 import type { Write } from '../why/why.js';
+import type { Projection, ProjectionOptions } from './projections.js';
 
 export interface RewindOptions {
   /** Frames kept. Default 36,000. */
@@ -111,6 +113,15 @@ export interface Rewind {
   log(message: string, data?: unknown): void;
   /** Marks a frame of the history, by default the one shown, with a note that is saved in the file. It replaces that frame's last note. */
   bookmark(note: string, frame?: number): void;
+  /** Adds debug shapes to a layer of this frame. A function is called only if its shapes will be stored. */
+  draw(layer: string, shapes: DebugShape | readonly DebugShape[] | (() => DebugShape | readonly DebugShape[])): void;
+  /** Switches the layers whose names start with `prefix` on or off. All are on at first. */
+  enableLayers(prefix: string, enabled: boolean): void;
+  /**
+   * Tells the panel where the world is on the game's canvas, so that it can draw shapes and trails there. The newest
+   * call holds. Returns a function that takes the projection back.
+   */
+  setProjection(toScreen: Projection, options?: ProjectionOptions): () => void;
 
   /** The history as the bytes of a `.tickback` file. */
   save(): ReturnType<Uint8Array['slice']>; // Uint8Array<ArrayBuffer>, which TypeScript before 5.7 cannot read.

@@ -12,6 +12,7 @@ import { loadTask, resumeTask, switchTask, undoTask } from '../timeline/sliced-m
 import { traceTask } from '../why/trace.js';
 import { whyTask } from '../why/why.js';
 import type { Internals } from './internals.js';
+import { Projections } from './projections.js';
 
 export function createInternals(runner: FrameRunner, { breakpoints }: LiveLoop, blindSpots: BlindSpots): Internals {
   const { timeline } = runner;
@@ -24,6 +25,7 @@ export function createInternals(runner: FrameRunner, { breakpoints }: LiveLoop, 
     breakpoints,
     blindSpots,
     branches: recorder.sides,
+    projections: new Projections(),
 
     status: () => ({
       mode: timeline.mode,

@@ -62,6 +62,7 @@ export function createRewind(options: RewindOptions = {}): Rewind {
   const { inputs, annotations } = runner;
   recorder.history.details = { label: options.label };
 
+  const internals = createInternals(runner, live, blindSpots);
   const rewind: Rewind = {
     track: (name, root, trackOptions) => roots.track(name, root, trackOptions),
     proxy: (name, root, trackOptions) => roots.proxy(name, root, trackOptions),
@@ -108,18 +109,21 @@ export function createRewind(options: RewindOptions = {}): Rewind {
     breakWhen: (condition) => live.breakpoints.add(conditionTrigger(condition, timeline.view)),
 
     plot: (name, value) => annotations.plot(name, value),
-    enablePlots: (prefix, enabled) => annotations.enablePlots(prefix, enabled),
+    enablePlots: (prefix, enabled) => annotations.plots.set(prefix, enabled),
     log: (message, data) => annotations.log(message, data),
     bookmark(note, frame = Math.min(timeline.frame, recorder.history.last)): void {
       checkArgument("A bookmark's note", note, A_STRING);
       if (!timeline.isReplaying) recorder.branch.setBookmark(frame, note);
     },
+    draw: (layer, shapes) => annotations.shapes.draw(layer, shapes),
+    enableLayers: (prefix, enabled) => annotations.shapes.layers.set(prefix, enabled),
+    setProjection: (toScreen, projectionOptions) => internals.projections.add(toScreen, projectionOptions),
 
     save: () => saveRecording(recorder.history),
     load: (source) => load(timeline, toRecording(source)),
     dispose: () => timeline.dispose(),
   };
-  return Object.defineProperty(markAsOwn(rewind), INTERNALS, { value: createInternals(runner, live, blindSpots) });
+  return Object.defineProperty(markAsOwn(rewind), INTERNALS, { value: internals });
 }
 
 function addHook(hooks: Hooks, hook: () => void): () => void {

@@ -19,6 +19,7 @@ import type { Trace } from '../why/trace.js';
 import type { FoundChange } from '../why/watch-target.js';
 import type { Write } from '../why/why.js';
 import type { Rewind } from './api.js';
+import type { Projections } from './projections.js';
 
 export type {
   Cause,
@@ -61,6 +62,7 @@ export interface Internals {
   readonly branches: Readonly<
     Pick<SideBranches, 'all' | 'discarded' | 'get' | 'lastShared' | 'add' | 'keep' | 'remove'>
   >;
+  readonly projections: Projections;
 
   status(): RewindStatus;
   guard(): Guard;

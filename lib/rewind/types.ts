@@ -1,6 +1,8 @@
 // The public types, which `tickback` and `tickback/off` share.
 export type { Rewind, RewindOptions } from './api.js';
+export type { Projection, ProjectionOptions } from './projections.js';
 export type { Actions, ActionState } from '../base/actions.js';
+export type { DebugShape } from '../base/shapes.js';
 export type { BlindSpot } from '../blind-spots/report.js';
 export type { BindOptions, TrackOptions } from '../capture/classify/policy.js';
 export type { Tracked } from '../capture/observe/tracked.js';

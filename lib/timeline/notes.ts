@@ -19,6 +19,8 @@ export interface Notes {
   /** For each answer that its own update had spawned: the input, the answer's index, a node, and the keys from there. */
   spawned?: unknown[][];
   plots: Map<string, unknown> | undefined;
+  /** By layer, a row for each debug shape. Absent until the game draws one. */
+  shapes?: Map<string, unknown[][]>;
   logs: { message: string; data: unknown }[] | undefined;
   /** What a person changed before this frame, in words. A console line starts with `> `. */
   edits: string[] | undefined;

@@ -41,6 +41,11 @@ createConsole(rewind, {
     y: game.world.camera.y + (y / canvas.height - 0.5) * VIEW.height,
   }),
 });
+// This lets the panel draw debug shapes and trails over the game, and select what is clicked in a pause.
+rewind.setProjection(({ x, y }, { width, height }) => ({
+  x: ((x - game.world.camera.x) / VIEW.width + 0.5) * width,
+  y: ((y - game.world.camera.y) / VIEW.height + 0.5) * height,
+}));
 mountPanel(rewind);
 makeRoomForPanel();
 

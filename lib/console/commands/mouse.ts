@@ -52,7 +52,7 @@ const followmouse: Command = {
     const path = session.paths.normalize(args.path());
     args.end();
     const name = plainly(formatPath(path));
-    const plan = (): readonly Edit[] => toPointer(session, path).edits;
+    const plan = (current: Path): readonly Edit[] => toPointer(session, current).edits;
     if (session.pins.all.get(name)?.text !== AT_THE_POINTER)
       return startPin(session, path, { text: AT_THE_POINTER, plan });
     session.pins.remove(name);

@@ -2,21 +2,16 @@ import { pathsIn } from '../../base/expression.js';
 import { formatPath, type Path } from '../../base/path.js';
 import { columnAt, planColumn } from '../../edit/column.js';
 import { type Formula, type Scope, valuesOf } from '../../edit/formula.js';
+import type { Edit } from '../../edit/planner.js';
+import { followPath } from '../followed.js';
 import { plural } from '../format.js';
 import { frozen } from '../frozen.js';
 import { type Args, refuse } from '../line.js';
-import { nameIn } from '../paths.js';
-import type { Pin } from '../pins.js';
+import { nameIn, type Paths } from '../paths.js';
+import type { Hold } from '../pins.js';
 import type { Command, Session } from '../session.js';
 import { planEach, readFormula } from './edit.js';
 import { chooseAmong, plainly } from './show.js';
-
-interface Hold extends Pick<Pin, 'plan'> {
-  /** What the pin holds the value at. A function is called after the first plan has been made. */
-  readonly text: string | (() => string);
-  /** True to leave the value alone until after the next update. */
-  readonly waits?: boolean;
-}
 
 /** `holdAt` gives undefined to hold the values that the path has now. */
 function pinCommand(
@@ -38,8 +33,11 @@ function pinCommand(
 }
 
 /** A pin that cannot hold is refused here, before it replaces one that can. */
-export function startPin({ state, pins }: Session, path: Path, { plan, text, waits }: Hold): string {
+export function startPin({ state, pins, paths }: Session, path: Path, hold: Hold): string {
   if (state.isExtra(nameIn(path[0]))) refuse(`${formatPath(path)} is not the game's, so it cannot be pinned. Use set.`);
+  const { text, waits } = hold;
+  const current = followPath(paths, path);
+  const plan = (): readonly Edit[] => hold.plan(current());
   const edits = plan();
   const pin = { path: plainly(formatPath(path)), text: typeof text === 'string' ? text : text(), plan };
   if (!waits) state.apply(edits);
@@ -47,9 +45,22 @@ export function startPin({ state, pins }: Session, path: Path, { plan, text, wai
   return `Pinned ${pin.path} at ${pin.text}.`;
 }
 
-function planWith(session: Session, path: Path, formula: Formula): Pin['plan'] {
+/** A scope whose paths go on reading the entities that they named at first. */
+function following(paths: Paths): Scope {
+  const followed = new WeakMap<Path, () => Path>();
+  return {
+    knows: (path) => paths.knows(path),
+    read(path) {
+      if (!followed.has(path)) followed.set(path, followPath(paths, paths.normalize(path)));
+      return paths.read(followed.get(path)!());
+    },
+    warnings: paths.warnings,
+  };
+}
+
+function planWith(session: Session, formula: Formula): Hold['plan'] {
   const { state } = session;
-  return () => {
+  return (path) => {
     const column = columnAt(state, path);
     const edit = column && planColumn(column, formula(column.sample));
     return edit ? [edit] : planEach(session, path, formula, (ref, value) => state.planSet(ref, value)).edits;
@@ -78,7 +89,7 @@ const cpin = pinCommand(
       return constants.get(type) ?? constants.set(type, formula(current)).get(type)!;
     };
     const text = (): string => (hasRead ? `the present value of ${formula.text}` : formula.text);
-    return { text, plan: planWith(session, path, constant) };
+    return { text, plan: planWith(session, constant) };
   },
 );
 
@@ -94,7 +105,8 @@ const rpin = pinCommand(
     args.end();
     const text = formatPath(other);
     if (plainly(text) === plainly(formatPath(path))) return undefined;
-    return { text, plan: planWith(session, path, () => valuesOf({ type: 'path', path: other }, session.paths, path)) };
+    const scope = following(session.paths);
+    return { text, plan: planWith(session, () => valuesOf({ type: 'path', path: other }, scope, path)) };
   },
 );
 
@@ -108,13 +120,13 @@ const pin = pinCommand(
   (args, session, path) => {
     const { paths } = session;
     const own = plainly(formatPath(path));
-    const formula = readFormula(args, paths, path);
+    const formula = readFormula(args, following(paths), path);
     const isOwn = (each: Path): boolean => plainly(formatPath(paths.normalize(each))) === own;
     const { expression, text } = formula;
     if (expression?.type === 'path' && isOwn(expression.path)) return undefined;
     const readsItself = expression !== undefined && pathsIn(expression).some(isOwn);
     // `pin x x + 1` means one more for each update, so it does not start with one extra.
-    return { text, plan: planWith(session, path, formula), waits: readsItself };
+    return { text, plan: planWith(session, formula), waits: readsItself };
   },
 );
 

@@ -9,6 +9,7 @@ import type { FoundChange, Internals } from '../../rewind/internals.js';
 import type { ArgsOf, Handlers, ResultOf } from '../inspector.js';
 import { windowOf } from '../ranges.js';
 import type { Cause, Difference, Found } from '../types.js';
+import { readEntity } from './entity.js';
 import { HistoryIndexes } from './history-indexes.js';
 import { firstDifferentFrame } from './parting.js';
 import { locate, search } from './search.js';
@@ -57,6 +58,7 @@ export class Reader {
       locate: (args) => this.at(args.frame, (frames) => locate(frames, args.path)),
       tables: (args) => this.at(args.frame, ({ now }) => findTables(now.reader)),
       table: (args) => this.at(args.frame, (frames) => readTable(frames, args)),
+      entity: (args) => this.at(args.frame, (frames) => readEntity(frames, args.path)),
       diff: (args) => this.diff(args),
       partsAt: ({ branch }) => this.partsAt(branch),
       find: ({ condition, direction, frame }) =>

@@ -6,8 +6,9 @@ import { walk } from '../../recording/query/walk.js';
 import { holdsValues, HOLE } from '../../store/format.js';
 import { Node } from '../../store/node-reader.js';
 import type { ResultOf } from '../inspector.js';
+import { anchorOf } from './anchors.js';
 import { textOf } from './describe.js';
-import { anchorOf, refAt } from './slots.js';
+import { refAt } from './slots.js';
 import type { FramePair } from './views.js';
 
 const MAX_MATCHES = 300;

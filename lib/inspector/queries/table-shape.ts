@@ -4,8 +4,8 @@ import { childRef, childrenOf, follow, pathOf, topOf, type ValueRef } from '../.
 import { holdsValues, HOLE, Kind } from '../../store/format.js';
 import type { Node, NodeReader } from '../../store/node-reader.js';
 import type { Table } from '../types.js';
+import { segmentOf } from './anchors.js';
 import { isCollection, isObject, labelOf } from './describe.js';
-import { segmentOf } from './slots.js';
 
 const MAX_COLUMNS = 64;
 /** An object with at most this many fields is spread over columns, as a vector is. */

@@ -4,10 +4,12 @@ import { parseExpression, pathsIn } from '../../base/expression.js';
 import { formatPath, parsePath } from '../../base/path.js';
 import type { Task } from '../../base/task.js';
 import { missingPath, type ValueRef } from '../../recording/query/value-ref.js';
-import type { NodeReader } from '../../store/node-reader.js';
+import { Node, type NodeReader } from '../../store/node-reader.js';
+import { entityIn } from '../entity-id.js';
 import type { ArgsOf } from '../inspector.js';
 import { windowOf } from '../ranges.js';
 import type { Table, TableRow } from '../types.js';
+import { ecsRowOf } from './anchors.js';
 import { textOf } from './describe.js';
 import { rowsInUse } from './rows-in-use.js';
 import { refAt, slotOf } from './slots.js';
@@ -42,7 +44,26 @@ export function* readTable(frames: FramePair, args: ArgsOf<'table'>): Task<Table
     yield;
   }
   const { kind, resizable, size, columns } = shape;
-  return { frame, kind, resizable, columns: [...columns], size, total, from, rows };
+  const own = yield* rowOfEntity(frames, ref, shape, args.selected);
+  const selected = own >= 0 && order ? order.indexOf(own) : own;
+  return { frame, kind, resizable, columns: [...columns], size, total, from, rows, ...(selected >= 0 && { selected }) };
+}
+
+/** The row of the entity that an anchor follows, or -1. An ECS entity has one in the table of each of its components. */
+function* rowOfEntity(frames: FramePair, table: ValueRef, shape: TableShape, anchor = ''): Task<number> {
+  const entity = entityIn(anchor);
+  if (!entity) return -1;
+  if (!anchor.startsWith('#')) {
+    const cell = refAt(frames, anchor);
+    const { ecs, row = -1 } = (cell && ecsRowOf(frames.now, cell)) ?? {};
+    return table.parent?.value === ecs?.root.value && row < shape.size ? row : -1;
+  }
+  for (let row = 0; shape.kind !== 'columns' && row < shape.size; row++) {
+    const { value } = shape.member(row)!;
+    if (value instanceof Node && `#${value.id}` === entity) return row;
+    if (row % ROWS_PER_YIELD === 0) yield;
+  }
+  return -1;
 }
 
 /** The rows to show, or undefined for all of them as they stand. */

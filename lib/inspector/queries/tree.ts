@@ -6,8 +6,9 @@ import { Node, type NodeReader } from '../../store/node-reader.js';
 import type { ArgsOf } from '../inspector.js';
 import { windowOf } from '../ranges.js';
 import type { Tree, TreeRow } from '../types.js';
+import { segmentOf } from './anchors.js';
 import { labelOf } from './describe.js';
-import { refAt, segmentOf, slotOf } from './slots.js';
+import { refAt, slotOf } from './slots.js';
 import { isTabular } from './table-shape.js';
 import type { FramePair } from './views.js';
 

@@ -1,14 +1,17 @@
 // Finds what has a position in a frame, by the names that games and engines commonly use.
+import { ecsOf } from '../../base/ecs.js';
 import { parsePath } from '../../base/path.js';
+import type { Point } from '../../base/shapes.js';
 import type { Task } from '../../base/task.js';
 import type { FrameView } from '../../recording/frame-view.js';
-import { pathOf, type ValueRef } from '../../recording/query/value-ref.js';
+import { childrenOf, FrameReader, pathOf, type ValueRef } from '../../recording/query/value-ref.js';
 import { walk } from '../../recording/query/walk.js';
 import { Kind } from '../../store/format.js';
 import { Node, type NodeReader, type Value } from '../../store/node-reader.js';
+import { ecsRowOf, isListed, livesByRow } from '../queries/anchors.js';
 import { isCollection } from '../queries/describe.js';
 import { childNamed, rowsInUse } from '../queries/rows-in-use.js';
-import type { Bodies, Body, Point } from './types.js';
+import type { Bodies, Body } from './types.js';
 
 export const MAX_BODIES = 20_000;
 const STEP = 32;
@@ -76,6 +79,14 @@ function bodyOf(reader: NodeReader, fields: Fields, at: Point): Body {
   return size ? { type: 'box', at, size, angle: number('angle', 'rotation'), label } : { type: 'point', at, label };
 }
 
+function hasColumns(reader: NodeReader, fields: Fields): boolean {
+  return isCollection(reader, fields('x')) && isCollection(reader, fields('y'));
+}
+
+function nameOf({ entry }: ValueRef): string {
+  return typeof entry?.key === 'string' ? entry.key : '';
+}
+
 /** Reads rows of an ECS store whose `x` and `y` are columns. */
 function rowReader(reader: NodeReader, store: ValueRef): (row: number) => Point | undefined {
   const columns = ['x', 'y', 'z'].map((name) => childNamed(reader, store, name));
@@ -88,12 +99,14 @@ function rowReader(reader: NodeReader, store: ValueRef): (row: number) => Point 
 }
 
 /** Makes a layer for each list or store, and one for the objects of each root that are in no list. */
-export function* findBodies({ reader }: FrameView): Task<Bodies[]> {
+export function* findBodies(view: FrameView, onFound?: (body: Body, object: Value) => void): Task<Bodies[]> {
+  const { reader } = view;
   const layers = new Map<string, Body[]>();
   const drawn = new Set<Value>();
   let count = 0;
-  const add = (layer: string, body: Body): void => {
+  const add = (layer: string, body: Body, object?: Node): void => {
     if (++count > MAX_BODIES) return;
+    onFound?.(body, object);
     if (!layers.has(layer)) layers.set(layer, []);
     layers.get(layer)!.push(body);
   };
@@ -109,18 +122,20 @@ export function* findBodies({ reader }: FrameView): Task<Bodies[]> {
     if (count > MAX_BODIES) break;
     const { parent, entry, value } = ref;
     if (!parent || reader.kind(value) !== Kind.Object) continue;
-    const key = typeof entry!.key === 'string' ? entry!.key : '';
+    const key = nameOf(ref);
     if (drawn.has(parent.value) && POSITION.includes(plainName(key))) {
       drawn.add(value);
       continue;
     }
     const fields = fieldsOf(reader, value);
     const mayBeOwn = !isPartOfABody(ref) && !NOT_A_POSITION.test(key);
-    if (mayBeOwn && isCollection(reader, fields('x')) && isCollection(reader, fields('y'))) {
+    if (mayBeOwn && hasColumns(reader, fields)) {
       const [store, pointAt] = [pathOf(reader, ref), rowReader(reader, ref)];
+      const ecs = ecsOf(new FrameReader(reader), ref);
+      const lives = ecs && livesByRow(view, ecs);
       for (let row = 0, rows = reader.length(fields('x') as Node); row < rows && count <= MAX_BODIES; row++) {
-        const at = pointAt(row);
-        if (at) add(store, { type: 'point', at, path: `${store}.x.${row}` });
+        const [at, life] = [pointAt(row), lives?.get(row)];
+        if (at) add(store, { type: 'point', at, path: `${store}.x.${row}`, key: life && `${store}.x[#${life.id}]` });
         if (row % STEP === 0) yield;
       }
     }
@@ -132,11 +147,10 @@ export function* findBodies({ reader }: FrameView): Task<Bodies[]> {
       owner = { ref: parent, path, layer: path.replace(/\.\d+\b/g, '.*') };
     }
     const body = bodyOf(reader, fields, at);
-    const isListed = entry!.via === 'index';
-    body.path = isListed ? `${owner.path}.${String(entry!.key)}` : pathOf(reader, ref);
-    body.key = isListed ? `#${value.id}` : body.path;
+    body.path = entry!.via === 'index' ? `${owner.path}.${String(entry!.key)}` : pathOf(reader, ref);
+    body.key = isListed(reader, ref) ? `#${value.id}` : body.path;
     if (entry!.via === 'field' && ref.depth <= 2) body.label ??= key;
-    add(owner.layer || body.path, body);
+    add(owner.layer || body.path, body, value);
   }
   const problem = count > MAX_BODIES ? `Only the first ${MAX_BODIES} things with a position are drawn.` : undefined;
   return [...layers].map(([name, bodies], index) => ({
@@ -146,11 +160,39 @@ export function* findBodies({ reader }: FrameView): Task<Bodies[]> {
   }));
 }
 
-/** Where the body with this key is in a frame, with no search for the others. */
-export function foundPoint(view: FrameView, key: string): Point | undefined {
-  const [ref] = view.resolve(parsePath(key));
-  if (typeof ref?.value === 'number')
-    return ref.parent?.parent && rowReader(view.reader, ref.parent.parent)(Number(ref.entry!.key));
-  const fields = fieldsOf(view.reader, ref?.value);
-  return heldPoint(view.reader, fields) ?? ownPoint(fields);
+/** The body that a path names or leads into, with no search for the others. */
+export function locateBody(view: FrameView, path: string): { at: Point; ref: ValueRef } | undefined {
+  const { reader } = view;
+  const [start] = view.resolve(parsePath(path));
+  const inRow = start && locateRow(view, start);
+  if (inRow) return inRow;
+  let found: { at: Point; ref: ValueRef } | undefined;
+  for (let ref: ValueRef | undefined = start; ref; ref = ref.parent) {
+    const fields = fieldsOf(reader, ref.value);
+    const held = heldPoint(reader, fields);
+    // A vector beside the position, such as a target, is a part of the body that holds both.
+    if (held && !POSITION.includes(plainName(nameOf(ref)))) return { at: held, ref };
+    const own = NOT_A_POSITION.test(nameOf(ref)) ? undefined : (held ?? ownPoint(fields));
+    found ??= own && { at: own, ref };
+    if (found && isListed(reader, ref)) break;
+  }
+  return found;
+}
+
+/** For a cell of any component, the position of its ECS entity. */
+function locateRow(view: FrameView, ref: ValueRef): { at: Point; ref: ValueRef } | undefined {
+  const { reader } = view;
+  const inEcs = ecsRowOf(view, ref);
+  const { parent: column, entry } = inEcs?.cell ?? ref;
+  const [own, row] = [inEcs?.ecs.store ?? column?.parent, Number(entry?.key)];
+  if (entry?.via !== 'index' || !own || (!inEcs && typeof ref.value !== 'number')) return undefined;
+  const stores =
+    own.parent && reader.kind(own.parent.value as Node) === Kind.Object ? childrenOf(reader, own.parent) : [];
+  const isAsLong = ({ value }: ValueRef): boolean =>
+    inEcs !== undefined || reader.length(fieldsOf(reader, value)('x') as Node) === reader.length(column!.value as Node);
+  const store = [...stores.filter((each) => POSITION.includes(plainName(nameOf(each)))), own, ...stores].find(
+    (each) => !NOT_A_POSITION.test(nameOf(each)) && hasColumns(reader, fieldsOf(reader, each.value)) && isAsLong(each),
+  );
+  const at = store && rowReader(reader, store)(row);
+  return at && { at, ref };
 }

@@ -1,6 +1,7 @@
 import { describe, messageOf, TickbackError } from '../../base/errors.js';
+import type { Point } from '../../base/shapes.js';
 import { MAX_BODIES } from './positions.js';
-import type { Bodies, Body, Point } from './types.js';
+import type { Bodies, Body } from './types.js';
 
 const MAX_LABEL = 200;
 
@@ -13,6 +14,11 @@ export function rounded(point: Point): Point | undefined {
 
 function round(value: number): number {
   return Math.round(value * 1000) / 1000;
+}
+
+/** Where a shape's ring and trail are. */
+export function originOf(body: Body): Point {
+  return body.type === 'line' ? (body.points[0] ?? [0, 0]) : body.type === 'ray' ? body.from : body.at;
 }
 
 /** Copies a layer into plain data. It never throws: what cannot be drawn is left out, and named. */
@@ -47,8 +53,13 @@ function formOf(shape: Body): Body | undefined {
     const points = shape.points.map(rounded);
     return points.every((point) => point !== undefined) ? { type: 'line', points } : undefined;
   }
+  if (shape.type === 'ray') {
+    const [from, to] = [rounded(shape.from), rounded(shape.to)];
+    return from && to && { type: 'ray', from, to };
+  }
   const at = shape.at && rounded(shape.at);
   if (shape.type === 'point') return at && { type: 'point', at };
+  if (shape.type === 'label') return at && { type: 'label', at, label: '' };
   if (shape.type === 'sphere')
     return at && Number.isFinite(shape.radius) ? { type: 'sphere', at, radius: shape.radius } : undefined;
   if (shape.type === 'box') {
@@ -56,5 +67,8 @@ function formOf(shape: Body): Body | undefined {
     return at && size && { type: 'box', at, size, angle: round(shape.angle ?? 0) || 0 };
   }
   const { type } = shape as { type: unknown };
-  throw new TickbackError('BAD_OPTION', `A shape's type is ${describe(type)}. Use point, sphere, box or line.`);
+  throw new TickbackError(
+    'BAD_OPTION',
+    `A shape's type is ${describe(type)}. Use point, sphere, box, line, ray or label.`,
+  );
 }

@@ -1,21 +1,5 @@
-export type Point = readonly [x: number, y: number, z?: number];
-
-interface Drawn {
-  /** A CSS colour. Default: the layer's. */
-  color?: string;
-  label?: string;
-  /** What a click selects in the tree. A shape that has one has a trail too. */
-  path?: string;
-}
-
-/** Something in the world view, in the game's own units. `at` is its centre, and `angle` its turn in radians. */
-export type Shape = Drawn &
-  (
-    | { type: 'point'; at: Point }
-    | { type: 'sphere'; at: Point; radius: number }
-    | { type: 'box'; at: Point; size: Point; angle?: number }
-    | { type: 'line'; points: readonly Point[] }
-  );
+import type { Shape } from '../../base/shapes.js';
+import type { FrameView } from '../../recording/frame-view.js';
 
 /** Shapes that never change, or a function that gives those of one frame. `get` returns a copy from that frame. */
 export type Layer = readonly Shape[] | ((get: <Value = unknown>(path: string) => Value) => Iterable<Shape>);
@@ -30,12 +14,23 @@ export interface WorldOptions {
   layers?: Readonly<Record<string, Layer>>;
 }
 
-/** `key` names the same thing in every frame, wherever its list has moved it. */
+/** What a game says its world looks like: through a server's options, or through a file that the server saved. */
+export interface GameWorld {
+  readonly axes: Axes | undefined;
+  scenery(): Bodies[];
+  /** The names of the layers that change. */
+  readonly moving: readonly string[];
+  layerIn(view: FrameView, name: string): Bodies;
+}
+
+/** `key` is an anchor, which names the same entity in every frame. */
 export type Body = Shape & { key?: string };
 
 export interface Bodies {
   name: string;
   bodies: Body[];
+  /** They come from `rewind.draw`, and are drawn as outlines over the rest. */
+  isDebug?: boolean;
   /** Why some or all are missing. */
   problem?: string;
 }

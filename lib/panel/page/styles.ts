@@ -50,11 +50,12 @@ const WORLD_RULES = `
 .viewport > canvas, .viewport > .labels, .viewport > .empty { position: absolute; inset: 0; width: 100%; height: 100%; }
 .viewport > .labels, .viewport > .empty { pointer-events: none; align-content: center; }
 .labels > span { position: absolute; padding: 0 4px; border-radius: 3px; background: color-mix(in srgb, var(--back) 75%, transparent); font-size: 11px; translate: -50% -100%; white-space: nowrap; }
-.layer { display: inline-flex; align-items: center; gap: 5px; margin-left: 6px; cursor: pointer; white-space: nowrap; }
+.world .side.is-wide { width: min(700px, 45%); }
+.world .beside { display: flex; gap: 4px; margin-left: auto; }
 @container (width < 720px) {
   .panel .game-controls.of-game { flex: 1 0 100%; flex-wrap: wrap; }
   .world { flex-direction: column; }
-  .world .side { width: auto; height: 45%; border-top: 1px solid var(--line); border-left: 0; }
+  .world .side, .world .side.is-wide { width: auto; height: 45%; border-top: 1px solid var(--line); border-left: 0; }
 }
 `;
 

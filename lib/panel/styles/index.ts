@@ -1,3 +1,4 @@
+import { CANVAS_RULES } from '../canvas/styles.js';
 import { CONSOLE_RULES } from '../console/styles.js';
 import { CONTROL_RULES } from './controls.js';
 import { GRAPH_RULES } from './graphs.js';
@@ -15,4 +16,5 @@ export const STYLES = [
   VIEW_RULES,
   GRAPH_RULES,
   CONSOLE_RULES,
+  CANVAS_RULES,
 ].join('\n');

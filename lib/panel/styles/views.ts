@@ -35,7 +35,7 @@ export const VIEW_RULES = `
 .is-empty, .is-reference { color: var(--dim); font-style: italic; }
 .is-broken { color: var(--bad); font-weight: 700; }
 .preview { color: var(--dim); }
-.row.changed > .value:not(.is-object), .grid .changed > .value { margin: 0 -3px; padding: 0 3px; border-radius: 3px; background: color-mix(in srgb, var(--glow) 18%, transparent); }
+.row.changed > .value:not(.is-object), :is(.grid, .entity) .changed > .value { margin: 0 -3px; padding: 0 3px; border-radius: 3px; background: color-mix(in srgb, var(--glow) 18%, transparent); }
 .row.changed::before { content: ''; position: absolute; inset: 3px auto 3px 0; width: 2px; background: var(--glow); }
 
 .editor { position: relative; display: block; flex: 1; max-width: 360px; }
@@ -68,6 +68,16 @@ export const VIEW_RULES = `
 .current { min-height: 20px; overflow-wrap: anywhere; }
 .current > .value { display: block; max-height: 68px; overflow: auto; }
 .actions { display: flex; flex-wrap: wrap; gap: 4px 6px; }
+.entity { padding-top: 6px; border-top: 1px solid var(--line); outline: 0; }
+.entity h3 { font: 600 12px/22px var(--mono); }
+.entity dl { display: grid; grid-template-columns: auto minmax(0, 1fr); gap: 0 8px; font: 12px/20px var(--mono); }
+.entity dl > div { display: contents; }
+.entity dt { color: var(--type); }
+.entity dd { display: flex; flex-wrap: wrap; gap: 0 2px; }
+.entity button { max-width: 100%; padding: 0 4px; overflow: hidden; border-radius: 3px; text-overflow: ellipsis; white-space: nowrap; }
+.entity button:hover { background: var(--hover); }
+.entity button[aria-pressed=true] { background: var(--chosen); }
+.details > .sparkline { order: 1; }
 .why { display: grid; grid-template-columns: minmax(0, 1fr); gap: 3px; overflow-wrap: anywhere; }
 .call { font: 11px/1.3 var(--mono); }
 .waiting { display: flex; align-items: center; gap: 8px; }

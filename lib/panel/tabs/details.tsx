@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { nextTurn } from '../../base/scheduler.js';
+import type { Inspector } from '../../inspector/inspector.js';
 import type { Cause } from '../../inspector/types.js';
 import { addGraph } from '../graphs/graph-list.js';
 import { Sparkline } from '../graphs/sparkline.js';
@@ -8,12 +9,19 @@ import { refreshKeyOf, useQuery, useTask } from '../hooks.js';
 import type { Selection, ViewProps } from '../model.js';
 import { Button, Problem, Progress } from '../widgets/controls.js';
 import { Editor, isEditable, Value } from '../widgets/value.js';
+import { EntityView } from './entity.js';
 import { Why } from './why.js';
 
 /** The selected value's history, and the buttons that act on it. */
 export function Details({ panel, status }: ViewProps): JSX.Element {
   const { selected } = panel;
-  if (selected) return <Selected key={selected.anchor} panel={panel} status={status} selected={selected} />;
+  if (selected)
+    return (
+      <aside class="details" aria-label="Selected value" tabIndex={-1}>
+        <Selected key={selected.anchor} panel={panel} status={status} selected={selected} />
+        <EntityView panel={panel} status={status} />
+      </aside>
+    );
   return (
     <aside class="details is-idle">
       <p>Select a value to see its history, step through its changes, and find the line that wrote it.</p>
@@ -21,9 +29,18 @@ export function Details({ panel, status }: ViewProps): JSX.Element {
   );
 }
 
+/** An entity's path changes as its list is reordered. Finding it takes a search, which a running game is spared. */
+function useCurrentPath({ panel, status }: ViewProps, { path, anchor }: Selection): string {
+  const moves = anchor.startsWith('#') && status.mode === 'paused';
+  const ask = (signal: AbortSignal): ReturnType<Inspector['locate']> =>
+    panel.inspector.locate({ path: anchor }, signal);
+  return useQuery(moves ? ask : undefined, [], refreshKeyOf(status), false).data?.path ?? path;
+}
+
 function Selected({ panel, status, selected }: ViewProps & { selected: Selection }): JSX.Element {
   const { inspector } = panel;
-  const { path, anchor } = selected;
+  const { anchor } = selected;
+  const path = useCurrentPath({ panel, status }, selected);
   const [isEditing, setEditing] = useState(false);
   const task = useTask<Cause | string | undefined>();
   const ask = (signal: AbortSignal): ReturnType<typeof inspector.tree> =>
@@ -53,7 +70,7 @@ function Selected({ panel, status, selected }: ViewProps & { selected: Selection
     );
 
   return (
-    <aside class="details" aria-label="Selected value" tabIndex={-1}>
+    <>
       <header>
         <h2>{path}</h2>
         {row?.value.id !== undefined && <span class="badge">#{row.value.id}</span>}
@@ -80,7 +97,7 @@ function Selected({ panel, status, selected }: ViewProps & { selected: Selection
           <span aria-hidden="true">Change</span>
           <Button icon="next" label="Next change" onClick={() => goToChange(1)} />
         </span>
-        <Button kind="plain" icon="graph" label="Graph" onClick={() => addGraph(panel, selected)} />
+        <Button kind="plain" icon="graph" label="Graph" onClick={() => addGraph(panel, { path, anchor })} />
         {status.game?.readOnly === false && (
           <Button
             kind="plain"
@@ -102,6 +119,6 @@ function Selected({ panel, status, selected }: ViewProps & { selected: Selection
       {typeof task.data === 'string' && <p role="status">{task.data}</p>}
       {typeof task.data === 'object' && <Why panel={panel} status={status} cause={task.data} anchor={anchor} />}
       <Sparkline panel={panel} status={status} path={anchor} />
-    </aside>
+    </>
   );
 }

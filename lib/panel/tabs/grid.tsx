@@ -34,8 +34,10 @@ export function Grid({ panel, window, label, table, sort, onSort, onDelete }: Gr
   /** A cell that the keys have moved to, and that has no value or has not been fetched yet. */
   const [wanted, setWanted] = useState<Cell | undefined>(undefined);
   const cursor = wanted ?? findCell(rows, from, panel.selected?.anchor);
+  /** An entity that was selected elsewhere has a row here, though no cell of it may be the selected value. */
+  const current = cursor?.[0] ?? (panel.selected && table?.selected);
 
-  useKeepInSight(window, cursor?.[0]);
+  useKeepInSight(window, current);
   useLayoutEffect(() => {
     const slot = wanted && slotAt(rows[wanted[0] - from], wanted[1]);
     if (wanted) panel.root.getElementById(idOf(wanted))?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
@@ -54,7 +56,7 @@ export function Grid({ panel, window, label, table, sort, onSort, onDelete }: Gr
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    const [index, column] = cursor ?? [window.from - 1, 0];
+    const [index, column] = cursor ?? [current ?? window.from - 1, 0];
     const next = moveByKey(event, window, index);
     if (next !== undefined) return setWanted([next, column]);
     const row = rows[index - from] as TableRow | undefined;
@@ -121,7 +123,7 @@ export function Grid({ panel, window, label, table, sort, onSort, onDelete }: Gr
       {rows.map((row, index) => (
         <div
           key={row.member?.anchor ?? row.label}
-          class={classes('grid-row', cursor?.[0] === from + index && 'is-current')}
+          class={classes('grid-row', current === from + index && 'is-current')}
           role="row"
           aria-rowindex={from + index + 2}
           style={style}

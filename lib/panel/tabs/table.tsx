@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { entityIn } from '../../inspector/entity-id.js';
 import type { Table, TableRow } from '../../inspector/types.js';
 import { countOf } from '../format.js';
 import { refreshKeyOf, useQuery, useTabState, useTask } from '../hooks.js';
@@ -54,14 +55,16 @@ function Collection({ panel, status, path, picker }: ViewProps & { path: string;
   const edit = useTask<null>(path);
   const args = { path, filter, sort: sort?.column, descending: sort?.descending, from: window.from, to: window.to };
   const { data, error } = useQuery(
-    (signal) => inspector.table(args, signal),
+    (signal) => inspector.table({ ...args, selected: selected?.anchor }, signal),
     [args],
-    refreshKeyOf(status),
+    `${refreshKeyOf(status)} ${entityIn(selected?.anchor)}`,
     status.mode === 'live',
   );
 
   const isSelected = ({ member, cells }: TableRow): boolean =>
-    [member, ...cells].some((slot) => slot && slot.anchor === selected?.anchor);
+    [member, ...cells].some(
+      (slot) => slot && (entityIn(slot.anchor) ?? slot.anchor) === (entityIn(selected?.anchor) ?? selected?.anchor),
+    );
   const selectedRow = data?.rows.find(isSelected);
   const canResize = panel.canEdit && data?.resizable === true && !path.startsWith('$');
   const needsKey = data?.kind === 'map' || data?.kind === 'record';
@@ -78,7 +81,7 @@ function Collection({ panel, status, path, picker }: ViewProps & { path: string;
   }
 
   function remove({ member, label }: TableRow): void {
-    const id = member?.anchor.match(/^#\d+$/)?.[0];
+    const id = needsKey ? undefined : member?.anchor.match(/^#\d+$/)?.[0];
     // A running game may have moved the member since it was drawn, so it is named by its id where it has one.
     const target = member ? { path: id ? `${path}[${id}]` : member.path } : { path, index: Number(label) };
     edit.run((signal) => inspector.remove(target, signal).finally(() => panel.select(undefined)));

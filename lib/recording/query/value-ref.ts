@@ -63,7 +63,7 @@ export function childrenOf(reader: NodeReader, parent: ValueRef): ValueRef[] {
 }
 
 /** The nodes of a frame, as the path walker reads them. */
-class FrameReader implements ValueReader<ValueRef> {
+export class FrameReader implements ValueReader<ValueRef> {
   constructor(private readonly nodes: NodeReader) {}
 
   kindOf({ value }: ValueRef): ValueKind | undefined {
@@ -109,6 +109,18 @@ class FrameReader implements ValueReader<ValueRef> {
   childWithId(owner: ValueRef, id: number): ValueRef | undefined {
     const isIt = (value: Value): boolean => value instanceof Node && value.id === id;
     return this.search(owner, 0, ({ via, key, value }) => isIt(key) || (via === 'index' && isIt(value)));
+  }
+
+  ownerOf({ parent }: ValueRef): ValueRef | undefined {
+    return parent && !isTop(parent) ? parent : undefined;
+  }
+
+  idOf({ value }: ValueRef): number | undefined {
+    return value instanceof Node ? value.id : undefined;
+  }
+
+  symbolField(owner: ValueRef, description: string): ValueRef | undefined {
+    return this.search(owner, 0, ({ key }) => key instanceof Node && this.nodes.external(key).name === description);
   }
 
   private search(owner: ValueRef, from: number, test: (entry: Entry) => boolean): ValueRef | undefined {

@@ -1,3 +1,4 @@
+import type { DebugShape } from 'tickback';
 import { TILE, tileAtPoint } from './level.js';
 import { DT, type Point } from './math.js';
 
@@ -18,6 +19,20 @@ export function moveThroughLevel(pos: Point, vel: Point): boolean {
   return false;
 }
 
+/** A body's hit box, and the points at which the level is tested for it. Those that touch something are red. */
+export function probesOf(pos: Point, vel: Point): DebugShape[] {
+  const probe = (x: number, y: number, touches = tileAtPoint(x, y) === '#'): DebugShape => ({
+    type: 'point',
+    at: [x, y],
+    color: touches ? '#ff7480' : undefined,
+  });
+  return [
+    { type: 'box', at: [pos.x, pos.y - HEIGHT / 2], size: [HALF_WIDTH * 2, HEIGHT], path: 'player' },
+    ...underOrOver(pos).map((x) => (vel.y >= 0 ? probe(x, pos.y, isFloor(x, pos.y)) : probe(x, pos.y - HEIGHT))),
+    ...(vel.x === 0 ? [] : [1, HEIGHT].map((up) => probe(frontOf(pos, vel), pos.y - up))),
+  ];
+}
+
 /** Whether the tile at this point can be stood on. Planks can be jumped through from below. */
 export function isFloor(x: number, y: number): boolean {
   const tile = tileAtPoint(x, y);
@@ -26,13 +41,17 @@ export function isFloor(x: number, y: number): boolean {
 
 function moveAcross(pos: Point, vel: Point): void {
   if (vel.x === 0) return;
-  const front = pos.x + vel.x * DT + Math.sign(vel.x) * HALF_WIDTH;
+  const front = frontOf(pos, vel);
   if (tileAtPoint(front, pos.y - 1) === '#' || tileAtPoint(front, pos.y - HEIGHT) === '#') {
     pos.x = vel.x > 0 ? tileStart(front) - HALF_WIDTH : tileStart(front) + TILE + HALF_WIDTH;
     vel.x = 0;
   } else {
     pos.x += vel.x * DT;
   }
+}
+
+function frontOf(pos: Point, vel: Point): number {
+  return pos.x + vel.x * DT + Math.sign(vel.x) * HALF_WIDTH;
 }
 
 function land(pos: Point, vel: Point): boolean {

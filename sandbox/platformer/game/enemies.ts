@@ -9,7 +9,7 @@ const AWAKE_RANGE = 900;
 const RESPAWN_TICKS = 300;
 const SLIME_SPEED = { patrol: 45, chase: 120, return: 120 };
 const PATROL_RANGE = 48;
-const SIGHT = 170;
+const SIGHT = { across: 170, up: 70 };
 /** A slime chases no farther than this from its nest. */
 const LEASH = 112;
 const SULK_TICKS = 45;
@@ -58,9 +58,11 @@ function crawl(game: Game, slime: Slime): void {
   }
 }
 
-function think({ player, world, bugs }: Game, slime: Slime): void {
+function think({ player, world, bugs, draw }: Game, slime: Slime): void {
   const { pos, home } = slime;
-  const seesPlayer = isNear(pos, player.pos, SIGHT, 70);
+  const seesPlayer = isNear(pos, player.pos, SIGHT.across, SIGHT.up);
+  draw('slime sight', { type: 'box', at: pos, size: [SIGHT.across * 2, SIGHT.up * 2], label: slime.state });
+  if (seesPlayer) draw('slime sight', { type: 'ray', from: pos, to: player.pos, color: '#ff7480' });
   if (slime.state === 'chase') {
     if (seesPlayer && canGoOn(slime)) return;
     slime.state = 'return';

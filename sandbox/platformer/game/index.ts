@@ -33,6 +33,7 @@ export function createPlatformer(rewind: Rewind, { bugs = [] }: { bugs?: readonl
     score: rewind.track('score', new Score(), { trackedOnly: true }),
     bugs: new Set(bugs),
     random: () => rewind.random(),
+    draw: rewind.draw,
   };
 
   return { game, tick: rewind.loop((keys: Keys) => update(game, keys)) };

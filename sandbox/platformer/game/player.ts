@@ -1,4 +1,4 @@
-import { moveThroughLevel } from './collision.js';
+import { moveThroughLevel, probesOf } from './collision.js';
 import { approach, DT } from './math.js';
 import { LONG_AGO, type Game, type Keys, type Player } from './state.js';
 import { addBurst } from './surroundings.js';
@@ -87,6 +87,7 @@ function fall({ player, weather, bugs }: Game): void {
 function move(game: Game): void {
   const { player, world } = game;
   const grounded = moveThroughLevel(player.pos, player.vel);
+  game.draw('player probes', () => probesOf(player.pos, player.vel));
   if (grounded && !player.grounded) {
     player.landedAt = world.time;
     addBurst(game, 'dust', player.pos);

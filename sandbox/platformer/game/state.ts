@@ -1,4 +1,4 @@
-import { tracked, type Tracked } from 'tickback';
+import { type Rewind, tracked, type Tracked } from 'tickback';
 import type { Bug } from './bugs.js';
 import { placesOf } from './level.js';
 import type { Point } from './math.js';
@@ -115,4 +115,6 @@ export interface State {
 export interface Game extends State {
   bugs: ReadonlySet<Bug>;
   random(): number;
+  /** Debug shapes, which the panel shows over the game in a pause. */
+  draw: Rewind['draw'];
 }

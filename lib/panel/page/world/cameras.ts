@@ -60,16 +60,17 @@ export class Rig {
     this.pose = { position: offset.add(centre).toArray(), target: centre.toArray(), zoom: isFlat ? zoom : 1 };
   }
 
-  /** Where a point is on the canvas, and how many pixels a unit takes there. Undefined if it is out of sight. */
-  project(point: Vector3): { x: number; y: number; scale: number } | undefined {
+  /** Where a point is on the canvas, and how many pixels a unit takes there. Undefined if it is behind the camera. */
+  project(point: Vector3): { x: number; y: number; scale: number; isInSight: boolean } | undefined {
     const { camera, width, height } = this;
     const { x, y, z } = point.clone().project(camera);
-    if (Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) > 1) return undefined;
+    if (Math.abs(z) > 1) return undefined;
     const unitsHigh = 2 * Math.tan((FIELD_OF_VIEW * Math.PI) / 360) * camera.position.distanceTo(point);
     return {
       x: ((x + 1) * width) / 2,
       y: ((1 - y) * height) / 2,
       scale: this.mode === '2D' ? camera.zoom : height / unitsHigh,
+      isInSight: Math.max(Math.abs(x), Math.abs(y)) <= 1,
     };
   }
 }

@@ -89,6 +89,14 @@ export function gridUnder({ min, max }: THREE.Box3, color: THREE.Color): Segment
   ];
 }
 
+export function arrowHead([from, to]: THREE.Vector3[], length: number): THREE.Vector3[] {
+  const back = from.clone().sub(to).clampLength(0, length);
+  // A ray that points straight up has no side on the ground.
+  const axis = back.x === 0 && back.z === 0 ? new THREE.Vector3(0, 0, 1) : UP;
+  const [left, right] = [-0.5, 0.5].map((angle) => back.clone().applyAxisAngle(axis, angle).add(to));
+  return [left, to, right];
+}
+
 export function ringAround(centre: THREE.Vector3, radius: number, color: THREE.Color): Segment[] {
   const onRing = (_: unknown, index: number): THREE.Vector3 =>
     new THREE.Vector3(radius, 0, 0).applyAxisAngle(UP, (index * Math.PI) / 16).add(centre);

@@ -1,20 +1,31 @@
 import * as THREE from 'three';
-import type { Axes, Body, Point } from '../../../inspector/world/types.js';
+import type { Point } from '../../../base/shapes.js';
+import { originOf } from '../../../inspector/world/shapes.js';
+import type { Axes, Body } from '../../../inspector/world/types.js';
+import { type Footprint, footprintOf, pick, type Pixel } from '../../canvas/pick.js';
+import { strokesOf } from '../../canvas/strokes.js';
 import type { Palette } from '../../styles/theme.js';
 import { Rig } from './cameras.js';
-import { gridUnder, Lines, ringAround, type Segment, segmentsThrough, type Solid, Solids } from './meshes.js';
+import {
+  arrowHead,
+  gridUnder,
+  Lines,
+  ringAround,
+  type Segment,
+  segmentsThrough,
+  type Solid,
+  Solids,
+} from './meshes.js';
 import { loadWorldSettings, type Mode, saveWorldSettings } from './settings.js';
-import { anchorOf, boundsOf, sizeOf, toScene } from './space.js';
+import { boundsOf, sizeOf, toScene } from './space.js';
 
 const DOTS_ACROSS = 200;
 /** More labels than this cannot be read, so none is shown until the camera is closer. */
 const MAX_LABELS = 100;
 /** More spheres than this are drawn with few faces. */
 const CROWD = 1000;
-/** How far beside a body a click still takes it, in pixels. */
-const REACH = 8;
 
-export type Placed = Body & { layer: string; color: string };
+export type Placed = Body & { layer: string; color: string; isDebug?: boolean };
 
 export interface Picture {
   mode: Mode;
@@ -38,6 +49,7 @@ export class WorldRenderer {
   private readonly discs = new Solids(new THREE.CircleGeometry(0.5, 20).rotateX(-Math.PI / 2));
   private readonly spheres = new Solids(new THREE.SphereGeometry(0.5, 20, 10));
   private readonly roughSpheres = new Solids(new THREE.IcosahedronGeometry(0.5));
+  private readonly outlines = new Lines(1.5);
   private readonly trail = new Lines(2);
   private readonly observer = new ResizeObserver(() => this.redraw());
   private rig: Rig | undefined;
@@ -55,7 +67,7 @@ export class WorldRenderer {
     this.renderer = new THREE.WebGLRenderer({ canvas, antialias: true, alpha: true });
     this.sun.position.set(1, 3, 2);
     this.scene.add(this.ambient, this.sun);
-    [this.grid, this.boxes, this.lines, this.discs, this.spheres, this.roughSpheres, this.trail].forEach(
+    [this.grid, this.boxes, this.lines, this.discs, this.spheres, this.roughSpheres, this.outlines, this.trail].forEach(
       (part, order) => this.scene.add(Object.assign(new THREE.Group(), { renderOrder: order }).add(part)),
     );
     this.observer.observe(canvas);
@@ -76,16 +88,20 @@ export class WorldRenderer {
     this.redraw();
   }
 
-  /** The selectable body nearest to a point on the canvas. */
-  pick(x: number, y: number): Placed | undefined {
-    let nearest: { body: Placed; distance: number } | undefined;
-    for (const body of this.picture?.bodies ?? []) {
-      const spot = body.path === undefined ? undefined : this.spotOf(body);
-      const distance = spot ? Math.hypot(spot.x - x, spot.y - y) : Infinity;
-      if (spot && distance <= spot.radius + REACH && distance < (nearest?.distance ?? Infinity))
-        nearest = { body, distance };
-    }
-    return nearest?.body;
+  /** The selectable body at a point on the canvas. */
+  pick(click: Pixel): Placed | undefined {
+    const { picture, rig } = this;
+    if (!picture || !rig) return undefined;
+    const project = (point: Point): Pixel | undefined => rig.project(toScene(point, picture.axes));
+    const measure = (body: Placed): Footprint => {
+      const spot = body.type === 'sphere' || body.type === 'point' ? this.spotOf(body) : undefined;
+      return spot ? { points: [spot], radius: spot.radius } : footprintOf(body, project, 0, picture.axes);
+    };
+    return pick(
+      picture.bodies.filter(({ path }) => path !== undefined),
+      measure,
+      click,
+    );
   }
 
   dispose(): void {
@@ -146,11 +162,15 @@ export class WorldRenderer {
     const colors = new Map<string, THREE.Color>();
     const colorOf = (css: string): THREE.Color => colors.get(css) ?? colors.set(css, new THREE.Color(css)).get(css)!;
     const sceneOf = (points: readonly Point[]): THREE.Vector3[] => points.map((point) => toScene(point, axes));
-    const [boxes, spheres, lines]: [Solid[], Solid[], Segment[][]] = [[], [], []];
+    const [boxes, spheres, lines, outlines]: [Solid[], Solid[], Segment[][], Segment[][]] = [[], [], [], []];
     for (const body of bodies) {
       const color = colorOf(body.color);
-      if (body.type === 'line') lines.push(segmentsThrough(sceneOf(body.points), () => color));
-      else {
+      if (body.type === 'label') continue;
+      if (!('at' in body) || (body.isDebug && body.type !== 'point')) {
+        const strokes = strokesOf(body, axes).map(sceneOf);
+        if (body.type === 'ray') strokes.push(arrowHead(strokes[0], dot * 2));
+        (body.isDebug ? outlines : lines).push(strokes.flatMap((stroke) => segmentsThrough(stroke, () => color)));
+      } else {
         const turn = body.type === 'box' ? (body.angle ?? 0) * (axes === 'y-down' ? -1 : 1) : 0;
         (body.type === 'box' ? boxes : spheres).push({
           at: toScene(body.at, axes),
@@ -168,7 +188,7 @@ export class WorldRenderer {
             .lerp(colorOf(palette.paused), (index + 1) / trail.past);
     const size = selected && sizeOf(selected, axes, dot);
     const ring = size
-      ? ringAround(toScene(anchorOf(selected), axes), Math.max(size.x, size.z) * 0.7 + dot, colorOf(palette.paused))
+      ? ringAround(toScene(originOf(selected), axes), Math.max(size.x, size.z) * 0.7 + dot, colorOf(palette.paused))
       : [];
     // An intensity of π shows a colour as it is.
     this.ambient.intensity = Math.PI * (isFlat ? 1 : 0.45);
@@ -176,6 +196,7 @@ export class WorldRenderer {
     this.grid.show(this.bounds ? gridUnder(this.bounds, colorOf(palette.line)) : [], true);
     this.boxes.show(boxes, isFlat);
     this.lines.show(lines.flat(), isFlat);
+    this.outlines.show(outlines.flat(), true);
     const round = isFlat ? this.discs : spheres.length > CROWD ? this.roughSpheres : this.spheres;
     for (const each of [this.discs, this.spheres, this.roughSpheres]) each.show(each === round ? spheres : [], isFlat);
     this.trail.show([...segmentsThrough(sceneOf(trail.points), fade), ...ring], true);
@@ -190,7 +211,7 @@ export class WorldRenderer {
       const spot = this.spotOf(body);
       if (!spot) continue;
       const span = (labels.children[count++] ?? labels.appendChild(document.createElement('span'))) as HTMLElement;
-      span.textContent = body.label ?? body.path!;
+      span.textContent = body.label ?? body.path ?? '';
       Object.assign(span.style, { left: `${spot.x}px`, top: `${spot.y - spot.radius - 3}px` });
     }
     while (labels.children.length > count) labels.lastChild!.remove();
@@ -198,8 +219,8 @@ export class WorldRenderer {
 
   private spotOf(body: Body): { x: number; y: number; radius: number } | undefined {
     const { axes } = this.picture!;
-    const spot = this.rig!.project(toScene(anchorOf(body), axes));
+    const spot = this.rig!.project(toScene(originOf(body), axes));
     const size = sizeOf(body, axes, this.dot);
-    return spot && { x: spot.x, y: spot.y, radius: (Math.max(size.x, size.z) / 2) * spot.scale };
+    return spot?.isInSight ? { x: spot.x, y: spot.y, radius: (Math.max(size.x, size.z) / 2) * spot.scale } : undefined;
   }
 }

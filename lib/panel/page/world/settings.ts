@@ -13,6 +13,8 @@ export interface WorldSettings {
   mode?: Mode;
   axes?: Axes;
   hidden?: string[];
+  /** What is open beside the world. */
+  beside?: 'State' | 'Table';
   poses?: Partial<Record<Mode, Pose>>;
 }
 

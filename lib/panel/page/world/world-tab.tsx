@@ -1,20 +1,24 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import type { Point } from '../../../base/shapes.js';
+import { entityIn } from '../../../inspector/entity-id.js';
 import type { WorldInspector } from '../../../inspector/inspector.js';
 import { inspectWorld } from '../../../inspector/world/inspect-world.js';
-import type { Axes, Bodies, Point } from '../../../inspector/world/types.js';
+import { originOf } from '../../../inspector/world/shapes.js';
+import type { Axes, Bodies } from '../../../inspector/world/types.js';
+import { LayerSwitches, useLayerColors } from '../../canvas/layers.js';
+import { isClick, type Pixel } from '../../canvas/pick.js';
+import { classes } from '../../format.js';
 import { refreshKeyOf, useQuery } from '../../hooks.js';
-import type { OpenFile, PanelTab, ViewProps } from '../../model.js';
+import type { OpenFile, PanelTab, Selection, ViewProps } from '../../model.js';
 import { PALETTES } from '../../styles/theme.js';
 import { StateTab } from '../../tabs/state.js';
+import { TableTab } from '../../tabs/table.js';
 import { Button, Empty, Problem } from '../../widgets/controls.js';
 import { WORLD_SHEET } from '../styles.js';
 import { type Placed, WorldRenderer } from './renderer.js';
 import { loadWorldSettings, saveWorldSettings, type WorldSettings } from './settings.js';
-import { anchorOf } from './space.js';
 
-/** A pointer that moves further than this between press and release has dragged the camera. */
-const CLICK_PIXELS = 4;
 const AXES: Record<Axes, string> = { 'y-down': 'y runs down', 'z-up': 'z is up', 'y-up': 'y is up' };
 
 export function worldTab(world: WorldInspector, scope: string): PanelTab {
@@ -42,7 +46,7 @@ function WorldView({ panel, status, world, scope }: ViewProps & { world: WorldIn
   const canvas = useRef<HTMLCanvasElement>(null);
   const labels = useRef<HTMLDivElement>(null);
   const renderer = useRef<WorldRenderer>(null);
-  const pressed = useRef<[x: number, y: number]>(null);
+  const pressed = useRef<Pixel>(null);
   const { frame } = status;
   const scenery = useQuery((signal) => world.scenery({}, signal), [], `${status.revision}`, false);
   const moving = useQuery((signal) => world.bodies({ frame }, signal), [], refreshKeyOf(status), false);
@@ -50,29 +54,40 @@ function WorldView({ panel, status, world, scope }: ViewProps & { world: WorldIn
   const palette = PALETTES[panel.theme];
   const still = scenery.data?.layers ?? [];
   const layers = [...still, ...(moving.data?.layers ?? [])];
-  const { hidden = [] } = choices;
-  /** In the order first seen, so that a layer keeps its colour when another empties. */
-  const seen = useRef(new Map<string, number>()).current;
-  for (const { name } of moving.data?.layers ?? []) if (!seen.has(name)) seen.set(name, seen.size);
-  const colorOf = (layer: Bodies): string =>
-    still.includes(layer) ? palette.edge : palette.series[seen.get(layer.name)! % palette.series.length];
+  const { hidden = [], beside = 'State' } = choices;
+  const movingColor = useLayerColors(palette.series);
+  const colorOf = (layer: Bodies): string => (still.includes(layer) ? palette.edge : movingColor(layer.name));
   // Until both are here, a view fitted to one might miss the other.
   const bodies = useMemo(
     () =>
       (scenery.data && moving.data ? layers : [])
         .filter(({ name }) => !hidden.includes(name))
         .flatMap((layer) =>
-          layer.bodies.map((body): Placed => ({ ...body, layer: layer.name, color: body.color ?? colorOf(layer) })),
+          layer.bodies.map((body): Placed => ({
+            ...body,
+            layer: layer.name,
+            isDebug: layer.isDebug,
+            color: body.color ?? colorOf(layer),
+          })),
         ),
     [scenery.data, moving.data, choices.hidden, palette],
   );
   const hasDepth = useRef(false);
-  hasDepth.current ||= layers.some((layer) => layer.bodies.some((body) => anchorOf(body)[2]));
+  hasDepth.current ||= layers.some((layer) => layer.bodies.some((body) => originOf(body)[2]));
   const axes = choices.axes ?? scenery.data?.axes ?? (hasDepth.current ? 'y-up' : 'y-down');
   const mode = choices.mode ?? (axes === 'y-up' ? '3D' : '2D');
 
   const selected = selectedOf(bodies, panel.selected);
-  const subject = selected && { layer: selected.layer, key: selected.key ?? selected.path! };
+  const anchor = panel.selected?.anchor;
+  /** It outlasts the body, so that the trail stays in the frames before a birth and after a death. */
+  const traced = useRef<{ anchor?: string; subject?: { layer: string; key: string } }>({});
+  const entity = entityIn(anchor);
+  if (selected || !entity || entity !== entityIn(traced.current.anchor))
+    traced.current = {
+      anchor,
+      subject: selected && { layer: selected.layer, key: entity ? selected.key! : selected.path! },
+    };
+  const { subject } = traced.current;
   const { data: trail } = useQuery(
     subject && (async (signal) => ({ key: subject.key, ...(await world.trail({ ...subject, frame }, signal)) })),
     [subject],
@@ -87,8 +102,9 @@ function WorldView({ panel, status, world, scope }: ViewProps & { world: WorldIn
   useLayoutEffect(() => {
     const { frames = [], points: parts = [] } = trail?.key === subject?.key ? (trail ?? {}) : {};
     const points = frames.map((_, at): Point => [parts[at * 3], parts[at * 3 + 1], parts[at * 3 + 2]]);
-    const past = frames.filter((each) => each < (moving.data?.frame ?? frame)).length;
-    if (selected) points.splice(past, 0, anchorOf(selected));
+    const shown = moving.data?.frame ?? frame;
+    const past = frames.filter((each) => each < shown).length;
+    if (selected) points.splice(past, frames[past] === shown ? 1 : 0, originOf(selected));
     renderer.current?.show({ mode, axes, palette, bodies, selected, trail: { points, past } });
   }, [mode, axes, bodies, selected, trail]);
 
@@ -98,15 +114,15 @@ function WorldView({ panel, status, world, scope }: ViewProps & { world: WorldIn
   }
 
   function onPointerUp({ offsetX, offsetY, button }: PointerEvent): void {
-    const start = pressed.current;
-    if (!start || button !== 0 || Math.hypot(offsetX - start[0], offsetY - start[1]) > CLICK_PIXELS) return;
-    const body = renderer.current!.pick(offsetX, offsetY);
-    if (body) void panel.reveal(body.key ?? body.path!);
+    const click = { x: offsetX, y: offsetY };
+    if (button !== 0 || !isClick(pressed.current, click)) return;
+    const body = renderer.current!.pick(click);
+    if (body) void panel.reveal(body.key ?? body.path!, moving.data?.frame);
     else panel.select(undefined);
   }
 
-  const toggle = (name: string): void =>
-    choose({ hidden: hidden.includes(name) ? hidden.filter((other) => other !== name) : [...hidden, name] });
+  const span = trail?.key === subject?.key && trail?.frames.length ? trail.frames : undefined;
+  const Beside = beside === 'Table' ? TableTab : StateTab;
   const faulty = layers.find(({ problem }) => problem !== undefined);
   return (
     <div class="world">
@@ -125,24 +141,29 @@ function WorldView({ panel, status, world, scope }: ViewProps & { world: WorldIn
               <option value={value}>{text}</option>
             ))}
           </select>
-          {layers.map((layer) => (
-            <label key={layer.name} class="layer">
-              <input
-                type="checkbox"
-                style={{ accentColor: colorOf(layer) }}
-                checked={!hidden.includes(layer.name)}
-                onChange={() => toggle(layer.name)}
+          <LayerSwitches
+            layers={layers}
+            hidden={hidden}
+            colorOf={colorOf}
+            onChange={(next) => choose({ hidden: next })}
+          />
+          <span class="beside" role="group" aria-label="Beside the world">
+            {(['State', 'Table'] as const).map((each) => (
+              <Button
+                label={each}
+                hint={`Show the ${each.toLowerCase()} beside the world`}
+                pressed={beside === each}
+                onClick={() => choose({ beside: each })}
               />
-              {layer.name} <span class="dim">{layer.bodies.length}</span>
-            </label>
-          ))}
+            ))}
+          </span>
         </div>
         <div class="viewport">
           <canvas
             ref={canvas}
             role="img"
-            aria-label={`The world at frame ${moving.data?.frame ?? frame}${trail?.frames.length ? ', with a trail' : ''}`}
-            onPointerDown={({ offsetX, offsetY }) => (pressed.current = [offsetX, offsetY])}
+            aria-label={`The world at frame ${moving.data?.frame ?? frame}${span ? `, with a trail from frame ${span[0]} to ${span.at(-1)}` : ''}`}
+            onPointerDown={({ offsetX, offsetY }) => (pressed.current = { x: offsetX, y: offsetY })}
             onPointerUp={onPointerUp}
           />
           <div class="labels" ref={labels} />
@@ -157,18 +178,22 @@ function WorldView({ panel, status, world, scope }: ViewProps & { world: WorldIn
         </div>
         <Problem text={scenery.error ?? moving.error ?? (faulty && `${faulty.name}: ${faulty.problem}`)} />
       </div>
-      <div class="side">
-        <StateTab panel={panel} status={status} />
+      <div class={classes('side', beside === 'Table' && 'is-wide')}>
+        <Beside panel={panel} status={status} />
       </div>
     </div>
   );
 }
 
-/** The body that the selected value is, or is a part of. */
-function selectedOf(bodies: Placed[], selection: ViewProps['panel']['selected']): Placed | undefined {
+/** The body that the selected value is, or is a part of. Any component of an ECS entity stands for the whole. */
+function selectedOf(bodies: Placed[], selection: Selection | undefined): Placed | undefined {
   if (!selection) return undefined;
-  return bodies.find(({ key, path }) => {
-    const [own, selected] = key?.startsWith('#') ? [key, selection.anchor] : [path, selection.path];
-    return own !== undefined && `${selected}.`.startsWith(`${own}.`);
-  });
+  const { anchor } = selection;
+  const entity = entityIn(anchor);
+  const nameOf = ({ key, path }: Placed): string | undefined => (entity ? key : path);
+  const own = bodies.filter(
+    (body) => !body.isDebug && body.path !== undefined && (!entity || entityIn(body.key) === entity),
+  );
+  const holders = own.filter((body) => `${anchor}.`.startsWith(`${nameOf(body)}.`));
+  return holders.sort((a, b) => nameOf(b)!.length - nameOf(a)!.length).at(0) ?? (entity ? own.at(0) : undefined);
 }
