@@ -1,18 +1,12 @@
-import { readFileSync, statSync } from 'node:fs';
 import { type Command, InvalidArgumentError } from 'commander';
 import { messageOf, TickbackError } from '../../base/errors.js';
 import { readRecording } from '../../recording/file/read.js';
 import { type History, historyOf } from '../../recording/recording.js';
 import type { FrameRange, ReadOptions } from '../../recording/types.js';
+import { readRecordingFile } from '../read-file.js';
 import { complain } from './terminal.js';
 
 export interface RangeFlags extends FrameRange, ReadOptions {}
-
-const REASONS = new Map([
-  ['ENOENT', 'There is no such file. Check the path.'],
-  ['EISDIR', 'It is a folder. Name a .tickback file in it.'],
-  ['EACCES', 'You may not read it. Check its permissions.'],
-]);
 
 export function wholeNumber(text: string): number {
   if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError('Pass a whole number, 0 or more.');
@@ -40,16 +34,14 @@ export function withRange(command: Command): Command {
 
 /** Its errors name the file. It warns of whatever a damaged file has lost. */
 export function openRecording(file: string, { maxBytes }: ReadOptions = {}): { history: History; bytes: Uint8Array } {
+  const bytes = readRecordingFile(file);
   try {
-    // A device such as /dev/zero never ends.
-    if (statSync(file).isCharacterDevice()) throw new Error('It is a device. Name a .tickback file.');
-    const bytes = readFileSync(file);
     const history = historyOf(readRecording(bytes, { maxBytes }));
     for (const { message } of history.lost) complain(`${file}: ${message}`);
     return { history, bytes };
   } catch (cause) {
     const { code = 'CANNOT_READ' } = cause as NodeJS.ErrnoException;
-    const reason = REASONS.get(code) ?? messageOf(cause).replace('maxBytes', '--max-bytes');
+    const reason = messageOf(cause).replace('maxBytes', '--max-bytes');
     throw new TickbackError(code, `${file}: ${reason}`, { cause });
   }
 }

@@ -7,10 +7,11 @@ import { addExport } from './export.js';
 import { addFind } from './find.js';
 import { addInfo } from './info.js';
 import { addReplay } from './replay.js';
+import { addServe } from './serve.js';
 import { complain, endQuietlyOnClosedPipe, Exit, printableLines } from './terminal.js';
 import { addView } from './view.js';
 
-const COMMANDS = [addInfo, addDump, addExport, addFind, addDiff, addReplay, addView];
+const COMMANDS = [addInfo, addDump, addExport, addFind, addDiff, addReplay, addView, addServe];
 
 const EXIT_CODES = `
 Exit codes:
@@ -21,7 +22,7 @@ Exit codes:
 export async function main(argv: readonly string[]): Promise<void> {
   endQuietlyOnClosedPipe();
   const program = new Command('tickback')
-    .description('Reads and replays .tickback recordings.')
+    .description('Serves a game with the debugger, and reads and replays .tickback recordings.')
     .version(VERSION)
     .addHelpText('after', EXIT_CODES)
     .showHelpAfterError('Add --help to see the usage.')

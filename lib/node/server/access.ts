@@ -27,7 +27,7 @@ export function admit({ headers, url = '' }: IncomingMessage, door: Door): Refus
 }
 
 /** An attacker can point a DNS name at this machine, so only known names and addresses pass. Any port does, for a tunnel. */
-function isOwnHost(header: string, own: string): boolean {
+export function isOwnHost(header: string, own: string): boolean {
   const [, bracketed, plain] = /^(?:\[([\da-f:.]+)\]|([\w.-]+))(?::\d+)?$/i.exec(header) ?? [];
   const name = (bracketed ?? plain ?? '').toLowerCase();
   return isLoopback(name) || name === own.toLowerCase() || (!isLoopback(own) && isIP(name) !== 0);

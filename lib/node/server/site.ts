@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse, STATUS_CODES } from 'node:http';
-import { type AddressInfo, isIPv6 } from 'node:net';
+import { isIPv6 } from 'node:net';
 import type { Duplex } from 'node:stream';
-import { messageOf, TickbackError } from '../../base/errors.js';
+import { messageOf } from '../../base/errors.js';
 import { SOCKET_PATH } from '../../inspector/remote/protocol.js';
 import { admit, type Refusal } from './access.js';
+import { listen } from './listen.js';
 
 export interface SiteOptions {
   port?: number;
@@ -62,24 +62,8 @@ export async function openSite(options: SiteOptions): Promise<Site> {
       socket.destroy(),
     );
   });
-  await once(server.listen(port, host), 'listening').catch((cause: NodeJS.ErrnoException) => {
-    if (cause.code === 'EADDRINUSE') {
-      const message = `Port ${port} of ${host} is in use. Stop what is using it, choose another port, or leave the port out to get a free one.`;
-      throw new TickbackError('PORT_IN_USE', message, { cause });
-    }
-    const message = `Cannot listen on port ${port} of ${host} (${cause.code}). Choose an address of this machine, and a port above 1023.`;
-    throw new TickbackError('CANNOT_LISTEN', message, { cause });
-  });
-  // Running out of file handles, say, must not end the game.
-  server.on('error', () => undefined);
+  const listening = await listen(server, port, host);
 
   const reachable = host === '0.0.0.0' || host === '::' ? '127.0.0.1' : isIPv6(host) ? `[${host}]` : host;
-  return {
-    url: `http://${reachable}:${(server.address() as AddressInfo).port}/?token=${encodeURIComponent(token)}`,
-    close: () =>
-      new Promise((resolve) => {
-        server.close(() => resolve());
-        server.closeAllConnections();
-      }),
-  };
+  return { url: `http://${reachable}:${listening.port}/?token=${encodeURIComponent(token)}`, close: listening.close };
 }
