@@ -54,6 +54,8 @@ export interface GameStatus {
   maxBytes: number;
   /** The frames of the history from before the last resume from the past. */
   discarded?: Span;
+  /** Changes when another run takes the history's place: by a resume from the past, a switch or a load. */
+  historyId: number;
   /** The runs beside the history, oldest first. */
   branches: BranchInfo[];
   /** The state that a restore has been found to leave behind. */

@@ -4,7 +4,7 @@ import { messageOf } from '../base/errors.js';
 import { realNow } from '../base/host.js';
 import { nextTask, nextTurn } from '../base/scheduler.js';
 import type { Status } from '../inspector/types.js';
-import { isCancellation } from './model.js';
+import { isCancellation, type Panel } from './model.js';
 
 /** While the game runs, a view waits between refreshes: at least this long, and twice as long as its query took. */
 const LIVE_REFRESH_MS = 100;
@@ -123,4 +123,11 @@ export function useTabState<T>(owner: object, name: string, initial: T): [T, (va
   const values = remembered.get(owner) ?? remembered.set(owner, new Map()).get(owner)!;
   const [value, setValue] = useState(() => (values.has(name) ? (values.get(name) as T) : initial));
   return [value, (next) => setValue(values.set(name, next).get(name) as T)];
+}
+
+/** As `useTabState`, for what is true of one history only. It is undefined once another run has taken that one's place. */
+export function useHistoryState<T>(panel: Panel, name: string): [T | undefined, (value: T | undefined) => void] {
+  const historyId = panel.status?.game?.historyId;
+  const [held, hold] = useTabState<{ historyId?: number; value?: T }>(panel.inspector, name, {});
+  return [held.historyId === historyId ? held.value : undefined, (value) => hold({ historyId, value })];
 }

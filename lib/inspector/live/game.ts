@@ -16,6 +16,8 @@ const games = new WeakMap<Rewind, Game>();
 export class Game {
   private marks: Mark[] = [];
   private revisions = 0;
+  private readonly historyIds = new WeakMap<Source, number>();
+  private lastHistoryId = 0;
   /** What the last revision stood for. The source is held weakly, so that a history which the game has left can be freed. */
   private revised: { source: WeakRef<Source>; guard: Guard; hadEdits: boolean } | undefined;
   /** The edited live objects as a frame, until the next move or edit. */
@@ -46,6 +48,12 @@ export class Game {
     return ++this.revisions;
   }
 
+  private get historyId(): number {
+    const { source } = this.internals.history;
+    if (!this.historyIds.has(source)) this.historyIds.set(source, ++this.lastHistoryId);
+    return this.historyIds.get(source)!;
+  }
+
   /** What the live objects hold that their frame does not. A replay that is still running has matched so far. */
   private get unrecorded(): GameStatus['unrecorded'] {
     const { showsReplay, hasUnrecordedEdits } = this.internals.status();
@@ -66,6 +74,7 @@ export class Game {
       stopped: isStopped,
       maxBytes,
       discarded: discarded && { from: discarded.first, to: discarded.last },
+      historyId: this.historyId,
       branches: this.internals.branches.all.map((side) => this.describe(side)),
       blindSpots: this.internals.blindSpots.list(),
       resumedBlindAt: this.internals.blindSpots.resumedFrom,

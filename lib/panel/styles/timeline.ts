@@ -50,7 +50,7 @@ export const TIMELINE_RULES = `
 .branch-name > span { overflow: hidden; text-overflow: ellipsis; }
 .branch-name > .dim { flex-shrink: 9; }
 .branch-name .icon { width: 12px; height: 12px; color: var(--dim); }
-.button.undo { align-self: start; justify-self: end; height: 18px; margin-top: 2px; border-color: transparent; }
+.button.undo { grid-area: 2 / 2; align-self: start; justify-self: end; height: 18px; margin-top: 2px; border-color: transparent; }
 .branch-actions { display: flex; grid-column: 1 / -1; align-items: center; gap: 4px; padding-top: 4px; }
 .branch-actions .note { max-width: 260px; }
 @container (width < 500px) { .branch-actions { flex-wrap: wrap; } .branch-actions .button { padding: 0 5px; } }

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import type { Replayed, Span } from '../../inspector/types.js';
 import { BlindSpotList } from '../blind-spots.js';
 import { countOf } from '../format.js';
-import { useTabState, useTask } from '../hooks.js';
+import { useHistoryState, useTabState, useTask } from '../hooks.js';
 import type { Panel, ViewProps } from '../model.js';
 import { Button, Empty, FrameInput, Problem, Progress } from '../widgets/controls.js';
 import { Value } from '../widgets/value.js';
@@ -10,7 +10,7 @@ import { Value } from '../widgets/value.js';
 export function ReplayTab({ panel, status }: ViewProps): JSX.Element {
   const { inspector } = panel;
   const [given, setGiven] = useTabState<Partial<Span>>(inspector, 'replay range', {});
-  const [result, setResult] = useTabState<Replayed | undefined>(inspector, 'replay', undefined);
+  const [result, setResult] = useHistoryState<Replayed>(panel, 'replay');
   const task = useTask<void>();
   const span = { from: status.first, to: status.last, ...status.loop, ...given };
 

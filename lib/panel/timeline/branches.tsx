@@ -40,6 +40,7 @@ export function Branches({ panel, status, span }: ViewProps & { span: Span }): J
           <Lane key={branch.id} panel={panel} branch={branch} span={span} />
         ))}
       </div>
+      {open && <Actions key={open.id} panel={panel} status={status} branch={open} />}
       {game.discarded && !game.readOnly && (
         <Button
           kind="plain"
@@ -50,7 +51,6 @@ export function Branches({ panel, status, span }: ViewProps & { span: Span }): J
           onClick={() => void panel.attempt((inspector) => inspector.undoResume({}))}
         />
       )}
-      {open && <Actions key={open.id} panel={panel} status={status} branch={open} />}
     </>
   );
 }
