@@ -46,6 +46,7 @@ const ROWS = { from: NUMBER, to: NUMBER };
 const SPAN = { from: NUMBER, to: NUMBER };
 /** With a `branch`, a query reads that run in place of the history. */
 const OF = { branch: optional(INTEGER) };
+export const MAX_BRANCH_NAME = 80;
 const DIRECTION = oneOf(1, -1);
 /** The viewer's settings, which a console line can reach as the root `panel`. */
 const SETTINGS = { panel: optional(OBJECT) };

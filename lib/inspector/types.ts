@@ -76,6 +76,8 @@ export interface BranchInfo extends Span {
   /** The frame after which it parts from the history. It is -1 if they share no frame, and so no ids either. */
   lastShared: number;
   edits?: readonly string[];
+  /** The note of its last bookmark, among the frames that the history lacks. */
+  note?: string;
 }
 
 export interface Breakpoint {

@@ -1,7 +1,7 @@
 // What the foot of the panel says about changes that no frame holds yet.
 import type { GameStatus, Status } from '../inspector/types.js';
 import type { Notice, ViewProps } from './model.js';
-import { switchTo } from './timeline/branches.js';
+import { switchTo } from './timeline/branch-actions.js';
 
 /** Names the button that keeps the edits, which depends on where the game stands and on whose picture moves. */
 function adviceOnEdits({ moves, last }: Status, { frame }: GameStatus): string {

@@ -1,3 +1,5 @@
+import type { BranchInfo } from '../inspector/types.js';
+
 /** `1:02.50`. */
 export function formatTime(frame: number, tickRate: number, decimals = 2): string {
   const unit = 10 ** decimals;
@@ -30,4 +32,8 @@ export function percent(share: number): string {
 /** The names that are truthy, for a `class` attribute. */
 export function classes(...names: (string | false | undefined)[]): string {
   return names.filter(Boolean).join(' ');
+}
+
+export function nameOfBranch({ id, kind, name, to }: BranchInfo): string {
+  return name ?? (kind === 'edits' ? `Edits at frame ${to}` : `Branch ${id}`);
 }

@@ -4,7 +4,7 @@ import { editNotices } from './edit-notices.js';
 import { loadIntoGame, showFile } from './files.js';
 import { classes } from './format.js';
 import type { Notice, ViewProps } from './model.js';
-import { Bookmarks } from './timeline/bookmarks.js';
+import { BookmarkNote, Bookmarks } from './timeline/bookmarks.js';
 import { Button, Progress } from './widgets/controls.js';
 import { Icon } from './widgets/icon.js';
 
@@ -34,23 +34,26 @@ export function Notices({ panel, status }: ViewProps): JSX.Element {
         <NoticeRow key={notice.text} {...notice} />
       ))}
       {game && <BlindSpotNotice game={game} />}
-      <Bookmarks panel={panel} status={status} />
-      {game && game.breakpoints.length > 0 && (
-        <ul class="breakpoints" aria-label="Breakpoints">
-          {game.breakpoints.map(({ id, text }) => (
-            <li key={id} class="chip">
-              <Icon name="breakpoint" />
-              <span>{text}</span>
-              <Button
-                icon="close"
-                label={`Remove the breakpoint ${text}`}
-                disabled={game.readOnly}
-                onClick={() => void panel.attempt((inspector) => inspector.removeBreakpoint({ id }))}
-              />
-            </li>
-          ))}
-        </ul>
-      )}
+      <BookmarkNote panel={panel} status={status} />
+      <div class="chips">
+        {game && game.breakpoints.length > 0 && (
+          <ul class="breakpoints" aria-label="Breakpoints">
+            {game.breakpoints.map(({ id, text }) => (
+              <li key={id} class="chip">
+                <Icon name="breakpoint" />
+                <span>{text}</span>
+                <Button
+                  icon="close"
+                  label={`Remove the breakpoint ${text}`}
+                  disabled={game.readOnly}
+                  onClick={() => void panel.attempt((inspector) => inspector.removeBreakpoint({ id }))}
+                />
+              </li>
+            ))}
+          </ul>
+        )}
+        <Bookmarks panel={panel} status={status} />
+      </div>
     </div>
   );
 }

@@ -23,7 +23,7 @@ export function Toolbar(props: ViewProps): JSX.Element {
             panel.focus('[role=slider]');
           }}
         />
-        <span class="dim wide-only">/ {Math.max(0, status.last)}</span>
+        <span class="dim last-frame wide-only">/ {Math.max(0, status.last)}</span>
         <span class="time">{formatTime(status.frame, status.tickRate)}</span>
       </div>
       <GameControls {...props} />

@@ -25,7 +25,11 @@ async function start(options) {
     },
     async download(name) {
       const [download] = await Promise.all([page.waitForEvent('download'), press(name)]);
-      return { name: download.suggestedFilename(), mimeType: 'application/octet-stream', buffer: await bytesOf(download) };
+      return {
+        name: download.suggestedFilename(),
+        mimeType: 'application/octet-stream',
+        buffer: await bytesOf(download),
+      };
     },
     async choose(label, file) {
       const [chooser] = await Promise.all([page.waitForEvent('filechooser'), press(label)]);
@@ -54,6 +58,7 @@ test('after two retries the first future is named, kept, saved, compared and swi
   await press('Step forwards');
   await page.getByRole('option', { name: 'game.orcs.0.pos.x 42 → 46' }).waitFor();
 
+  await lanes.last().click();
   await press('Switch to it');
   await reaches(100);
   expect([await x(), await page.evaluate(() => rewind.discarded.get('game.orcs.0.pos.x'))]).toEqual([100, 130]);
@@ -77,8 +82,12 @@ test('the keyboard reaches a branch, names it, overlays it and switches to it', 
   await keys('Tab', 'Tab', 'Tab', 'Enter');
   await enter('Add a graph', 'game.orcs.0.pos.x');
   await sees('70other run50', page.getByRole('group', { name: 'game.orcs.0.pos.x' }));
-  await page.getByLabel('Name of the branch').focus();
-  await keys('Tab', 'Enter');
+  await page.getByRole('slider').focus();
+  await keys('t', 'Enter', 'Escape');
+  await page.getByLabel('Name of the branch').waitFor({ state: 'detached' });
+  await keys('ArrowDown', 'Enter');
+  await page.getByLabel('Name of the branch').waitFor();
+  await keys('Tab', 'Tab', 'Enter');
   await reaches(100);
   expect(await x()).toBe(100);
 });
@@ -113,7 +122,7 @@ test("a replay's result stays while its history does, and clears with it", async
 });
 
 test('a bookmark is made by mouse or key, is saved in the file, and leads back to its frame', async () => {
-  const { page, press, enter, reaches, sees, download, choose } = await start();
+  const { page, press, enter, reaches, sees, download, choose, retry, lists } = await start();
   const chips = page.getByRole('list', { name: 'Bookmarks' }).getByRole('listitem');
   await press('Add a bookmark');
   await enter('Note of the bookmark', '<i>it happened here');
@@ -133,6 +142,8 @@ test('a bookmark is made by mouse or key, is saved in the file, and leads back t
   const file = await download('Save the recording');
   await press('Remove the bookmark at frame 90');
   await chips.getByText('before').waitFor({ state: 'detached' });
+  await retry(50, 2, 5);
+  await lists('Branch 1 50–100<i>it happened here');
   await choose('Open a recording', file);
   await press('90 before');
   await sees('File paused');

@@ -56,3 +56,19 @@ test('a diff rounds two numbers only while they still read differently', async (
   expect(await change('fine.far')).toBe('0.333333 → 0.666667');
   expect(await change('fine.near')).toBe(`${1 / 3} → ${1 / 3 + 1e-12}`);
 });
+
+test('the toolbar of a pause fits at every width, and on a phone so do the actions of a branch', async () => {
+  const before = 'run(100); rewind.seek(50); rewind.resume();';
+  const { page, press, button } = await open({ before });
+  await press('Step back');
+  await button('Continue from here').waitFor();
+  for (const width of [1080, 940, 860, 720, 375]) {
+    await page.setViewportSize({ width, height: 700 });
+    const { x, width: size } = await button('Close the panel').boundingBox();
+    expect([width, x + size <= width]).toEqual([width, true]);
+  }
+  const tabs = await page.getByRole('tablist').boundingBox();
+  await page.getByRole('button', { name: 'Branch 1' }).click();
+  for (const name of ['Switch to it', 'Compare', 'Delete the branch']) await inSight(button(name));
+  expect(await page.getByRole('tablist').boundingBox()).toEqual(tabs);
+});

@@ -113,3 +113,19 @@ test('the index leads to the planted bugs, and the page outlives the NaN', async
   await dragBackTo(page, before.frame);
   expect(await look(page)).toEqual(before);
 });
+
+test('in a small window the panel leaves the game in sight, and a drawing that threw leaves nothing behind', async () => {
+  const page = await browser.openSandbox('platformer/', { holdTime: true, viewport: { width: 900, height: 600 } });
+  await advance(page, 10);
+  const [canvas, panel] = await Promise.all(
+    ['main canvas', '[data-tickback]'].map((each) => page.locator(each).boundingBox()),
+  );
+  expect(canvas.y + canvas.height).toBeLessThanOrEqual(panel.y);
+
+  await page.keyboard.press('F9');
+  const sound = await look(page);
+  await page.evaluate(() => void (game.player.pos = null));
+  await expect(advance(page, 1)).rejects.toThrow(/null/);
+  await page.evaluate(() => rewind.seek(rewind.frame));
+  expect(await look(page)).toEqual(sound);
+});

@@ -7,13 +7,12 @@ import { parseCondition } from '../../recording/query/condition.js';
 import { missingPath, pathOf } from '../../recording/query/value-ref.js';
 import type { Trigger } from '../../rewind/internals.js';
 import type { ArgsOf, Handlers } from '../inspector.js';
+import { MAX_BRANCH_NAME } from '../methods.js';
 import { describeCopy } from '../queries/describe.js';
 import { columnsOfStore } from '../queries/table-shape.js';
 import { watchChange, watchCondition, type Watcher } from '../queries/watchers.js';
 import type { Replayed, Span } from '../types.js';
 import type { Game } from './game.js';
-
-const MAX_NAME_LENGTH = 80;
 
 /** `owner` marks the breakpoints that this viewer adds. */
 export function commandsOf(game: Game, owner: object): Handlers {
@@ -59,7 +58,7 @@ export function commandsOf(game: Game, owner: object): Handlers {
     setBranch({ branch, name, isKept }): void {
       const side = branches.get(branch);
       if (isKept !== undefined) branches.keep(side, isKept);
-      if (name !== undefined) side.name = name.trim().slice(0, MAX_NAME_LENGTH) || undefined;
+      if (name !== undefined) side.name = name.trim().slice(0, MAX_BRANCH_NAME) || undefined;
     },
     removeBranch: ({ branch }) => branches.remove(branches.get(branch)),
     setBookmark: ({ frame, note }) => internals.setBookmark(frame, note),

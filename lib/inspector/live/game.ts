@@ -147,15 +147,8 @@ export class Game {
     const { id, kind, name, isKept = false, edits, history } = side;
     // The edits themselves are stored as one more frame.
     const to = kind === 'edits' ? history.last - 1 : history.last;
-    return {
-      id,
-      kind,
-      name,
-      isKept,
-      edits,
-      from: history.first,
-      to,
-      lastShared: this.internals.branches.lastShared(side),
-    };
+    const lastShared = this.internals.branches.lastShared(side);
+    const note = history.bookmarks.filter(({ frame }) => frame > lastShared).at(-1)?.note;
+    return { id, kind, name, isKept, edits, from: history.first, to, lastShared, note };
   }
 }

@@ -2,10 +2,9 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { SeriesKey } from '../../inspector/types.js';
 import { overlayFile, setOverlay } from '../files.js';
-import { formatTime } from '../format.js';
+import { formatTime, nameOfBranch } from '../format.js';
 import { useQuery, useSize, useTask } from '../hooks.js';
 import type { Panel, ViewProps } from '../model.js';
-import { nameOfBranch } from '../timeline/branches.js';
 import { Ruler } from '../timeline/ruler.js';
 import { spanShown } from '../timeline/zoom.js';
 import { Button, Empty, Field, FileButton, Problem, Reading } from '../widgets/controls.js';
@@ -149,6 +148,7 @@ function GraphBar({ panel, status }: ViewProps): JSX.Element {
         />
         {discarded && (
           <Button
+            class={overlay === discarded.id ? undefined : 'wide-only'}
             label="Overlay the discarded run"
             pressed={overlay === discarded.id}
             onClick={() => setOverlay(panel, overlay === discarded.id ? undefined : discarded.id)}

@@ -40,6 +40,7 @@ export const SHELL_RULES = `
 .toolbar { display: flex; align-items: center; gap: 4px 14px; padding: 7px 8px 5px; white-space: nowrap; }
 .tool.main { width: 30px; background: var(--hover); color: var(--text); }
 .readout { gap: 6px; font-family: var(--mono); }
+.last-frame { min-width: 7ch; }
 .time { min-width: 7ch; margin-left: 4px; }
 .game-controls { gap: 6px; }
 .mode { display: flex; align-items: center; gap: 6px; min-width: 62px; color: var(--paused); font-weight: 600; }
@@ -58,14 +59,16 @@ export const SHELL_RULES = `
 [role=tab]:hover { color: var(--text); }
 [role=tab][aria-selected=true] { color: var(--text); box-shadow: inset 0 -2px var(--accent); }
 .find { display: flex; flex: 1 1 220px; max-width: 380px; min-width: 0; margin-left: auto; }
-.tab { position: relative; display: flex; flex: 1; flex-direction: column; min-height: 0; background: var(--back); }
+.tab { position: relative; display: flex; flex: 1; flex-direction: column; min-height: 0; overflow: hidden; background: var(--back); }
 
 .notices { flex: none; max-height: 45%; overflow: auto; }
 .notice { display: flex; align-items: center; gap: 6px; min-height: 28px; padding: 2px 8px 2px 10px; border-top: 1px solid var(--line); box-shadow: inset 3px 0 var(--accent); }
 .notice > span { flex: 1; min-width: 0; overflow-wrap: anywhere; }
 .notice.error { background: color-mix(in srgb, var(--bad) 10%, transparent); box-shadow: inset 3px 0 var(--bad); }
-.breakpoints { display: flex; flex-wrap: wrap; gap: 4px; padding: 4px 8px; border-top: 1px solid var(--line); }
-.bookmarks { display: flex; gap: 4px; padding: 4px 8px; overflow-x: auto; border-top: 1px solid var(--line); }
+.chips { display: flex; flex-wrap: wrap; gap: 4px; padding: 4px 8px; border-top: 1px solid var(--line); }
+.chips:empty { display: none; }
+.breakpoints { display: flex; flex-wrap: wrap; gap: 4px; max-width: 100%; }
+.bookmarks { display: flex; flex: 1 1 160px; gap: 4px; min-width: 0; overflow-x: auto; scrollbar-width: thin; }
 .bookmarks .chip { flex: none; max-width: min(100%, 420px); height: 20px; font-family: inherit; }
 .bookmarks .chip.is-current { background: var(--chosen); }
 .bookmarks .chip > .icon { color: var(--dim); }
@@ -88,7 +91,8 @@ export const SHELL_RULES = `
 kbd { display: inline-block; min-width: 19px; margin-right: 3px; padding: 0 4px; border: 1px solid var(--edge); border-radius: 4px; background: var(--raised); font: 11px/16px var(--mono); text-align: center; }
 .drop { position: absolute; inset: 6px; z-index: 6; display: grid; place-items: center; border: 2px dashed var(--accent); border-radius: 8px; background: color-mix(in srgb, var(--back) 90%, transparent); font-size: 14px; }
 
-@container (width < 1020px) { .memory { display: none; } }
+@container (width < 1080px) { .memory { display: none; } }
+@container (860px <= width < 940px) { .last-frame { display: none; } }
 @container (width < 860px) {
   .toolbar { flex-wrap: wrap; column-gap: 8px; }
   /* Always two rows, or the timeline would move under the pointer as the buttons of a pause appear. */

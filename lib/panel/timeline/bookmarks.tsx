@@ -11,8 +11,11 @@ export function canBookmark({ game, last }: Status): boolean {
 }
 
 /** Marks the frame shown at once, since a live game moves on, and then asks for the note. */
-export async function addBookmark(panel: Panel, status: Status): Promise<void> {
-  const frame = Math.min(status.frame, status.last);
+export async function addBookmark(
+  panel: Panel,
+  status: Status,
+  frame = Math.min(status.frame, status.last),
+): Promise<void> {
   const note = status.bookmarks.find((each) => each.frame === frame)?.note ?? '';
   if ((await panel.attempt((inspector) => inspector.setBookmark({ frame, note }))) === undefined) return;
   panel.noting = { frame, note };
@@ -25,45 +28,58 @@ export function seekBookmark(panel: Panel, { bookmarks, frame }: Status, directi
   if (next) void panel.seek(next.frame);
 }
 
-/** One row at the foot of the panel. While a note is being written, its field takes the row. */
-export function Bookmarks({ panel, status }: ViewProps): JSX.Element | null {
+function setBookmark(panel: Panel, frame: number, note: string | undefined): void {
+  void panel.attempt((inspector) => inspector.setBookmark({ frame, note }));
+}
+
+/** The field that asks for a bookmark's note. */
+export function BookmarkNote({ panel, status }: ViewProps): JSX.Element | null {
   const { noting } = panel;
-  const set = (frame: number, note?: string): void =>
-    void panel.attempt((inspector) => inspector.setBookmark({ frame, note }));
-  function endNote(byKey: boolean): void {
+  if (!noting) return null;
+  function end(byKey: boolean): void {
     panel.noting = undefined;
     if (byKey && status.mode === 'live') panel.releaseKeys();
     else if (byKey) panel.focus('[role=slider]');
     panel.changed();
   }
-  if (noting) {
-    return (
-      <div class="notice">
-        Bookmark at frame {noting.frame}
-        <NoteInput
-          key={noting.frame}
-          label="Note of the bookmark"
-          placeholder="What happened here?"
-          value={noting.note}
-          maxLength={MAX_NOTE_LENGTH}
-          takesFocus
-          onCommit={(note) => set(noting.frame, note)}
-          onEnd={endNote}
-        />
-      </div>
-    );
-  }
-  if (status.bookmarks.length === 0) return null;
+  return (
+    <div class="notice">
+      Bookmark at frame {noting.frame}
+      <NoteInput
+        key={noting.frame}
+        label="Note of the bookmark"
+        placeholder="What happened here?"
+        value={noting.note}
+        maxLength={MAX_NOTE_LENGTH}
+        takesFocus
+        onCommit={(note) => setBookmark(panel, noting.frame, note)}
+        onEnd={end}
+      />
+    </div>
+  );
+}
+
+export function Bookmarks({ panel, status }: ViewProps): JSX.Element | null {
+  if (panel.noting || status.bookmarks.length === 0) return null;
   return (
     <ul class="bookmarks" aria-label="Bookmarks">
       {status.bookmarks.map(({ frame, note }) => (
         <li key={frame} class={classes('chip', frame === status.frame && 'is-current')}>
           <Icon name="bookmark" />
-          <button type="button" title={note} onClick={() => void panel.seek(frame)}>
+          <button
+            type="button"
+            title={note}
+            onClick={() => void panel.seek(frame)}
+            onDblClick={() => canBookmark(status) && void addBookmark(panel, status, frame)}
+          >
             <b>{frame}</b> {note}
           </button>
           {canBookmark(status) && (
-            <Button icon="close" label={`Remove the bookmark at frame ${frame}`} onClick={() => set(frame)} />
+            <Button
+              icon="close"
+              label={`Remove the bookmark at frame ${frame}`}
+              onClick={() => setBookmark(panel, frame, undefined)}
+            />
           )}
         </li>
       ))}
