@@ -102,6 +102,8 @@ export interface Rewind {
   replay(options?: ReplayOptions): ReplayResult;
   /** The last write that changed `path`, up to `frame`, with the stack of the line that made it. */
   why(path: string, frame?: number): Write | undefined;
+  /** The writes of the tick that made `frame`, in order, each with its stack. With `path`, only those that reach it. */
+  writes(frame?: number, path?: string): Write[];
   /** Pauses on the first frame where the condition holds. Returns a function that removes it. */
   breakWhen(condition: string | (() => boolean)): () => void;
 

@@ -11,6 +11,7 @@ import { Probe } from '../timeline/probe.js';
 import { loadTask, resumeTask, switchTask, undoTask } from '../timeline/sliced-moves.js';
 import { traceTask } from '../why/trace.js';
 import { whyTask } from '../why/why.js';
+import { writesTask } from '../why/writes/writes.js';
 import type { Internals } from './internals.js';
 import { Projections } from './projections.js';
 
@@ -59,6 +60,7 @@ export function createInternals(runner: FrameRunner, { breakpoints }: LiveLoop, 
     replay: (options, onProgress) => replayTask(runner, blindSpots, options, onProgress),
     why: (path, frame) => whyTask(runner, blindSpots, path, frame),
     trace: (source, change) => traceTask(runner, blindSpots, source, change),
+    writes: (source, frame) => writesTask(runner, blindSpots, source, frame),
     present: () => presentTask(timeline),
   };
 }

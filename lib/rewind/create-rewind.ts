@@ -26,7 +26,7 @@ import { load } from '../timeline/load/load.js';
 import { observe } from '../timeline/observe.js';
 import { SOME_NAMES } from '../timeline/roots.js';
 import { Timeline } from '../timeline/timeline.js';
-import { whyTask } from '../why/why.js';
+import { listWritesTask, whyTask } from '../why/why.js';
 import type { Rewind, RewindOptions } from './api.js';
 import { createInternals } from './create-internals.js';
 import { createDisabledRewind } from './disabled.js';
@@ -106,6 +106,7 @@ export function createRewind(options: RewindOptions = {}): Rewind {
     now: () => clock.now(),
     replay: (replayOptions) => runSync(replayTask(runner, blindSpots, replayOptions)),
     why: (path, frame) => runSync(whyTask(runner, blindSpots, path, frame)),
+    writes: (frame, path) => runSync(listWritesTask(runner, blindSpots, frame, path)),
     breakWhen: (condition) => live.breakpoints.add(conditionTrigger(condition, timeline.view)),
 
     plot: (name, value) => annotations.plot(name, value),

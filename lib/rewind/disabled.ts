@@ -75,6 +75,7 @@ export function createDisabledRewind(
     now: () => performance.now() - start,
     replay: refuse,
     why: refuse,
+    writes: refuse,
     breakWhen: () => nothing,
     plot: nothing,
     enablePlots: nothing,

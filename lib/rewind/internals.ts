@@ -8,6 +8,7 @@ import type { Root } from '../capture/root.js';
 import type { Breakpoints, Label, ListedBreakpoint, Trigger } from '../loop/breakpoints.js';
 import type { EarlyLog } from '../loop/early-run.js';
 import type { FrameView, Source } from '../recording/frame-view.js';
+import type { TickWrites, Trace } from '../recording/query/writes/tick.js';
 import type { History } from '../recording/recording.js';
 import type { Recording } from '../recording/types.js';
 import type { ReplayOptions, ReplayResult } from '../replay/result.js';
@@ -15,7 +16,6 @@ import type { Guard } from '../timeline/guard.js';
 import type { LiveNodes } from '../timeline/live-nodes.js';
 import type { Probe } from '../timeline/probe.js';
 import type { SideBranch, SideBranches } from '../timeline/side-branches.js';
-import type { Trace } from '../why/trace.js';
 import type { FoundChange } from '../why/watch-target.js';
 import type { Write } from '../why/why.js';
 import type { Rewind } from './api.js';
@@ -101,6 +101,8 @@ export interface Internals {
   why(path: string, frame?: number): Task<Write | undefined>;
   /** The second half of `why`: finds the line that made a change which is already known. */
   trace(source: Source, change: FoundChange): Task<Trace>;
+  /** Undefined if the history lacks the frame before. */
+  writes(source: Source, frame: number): Task<TickWrites | undefined>;
   /** The live objects of a paused game, read as a frame. */
   present(): Task<FrameView>;
 }

@@ -1,9 +1,11 @@
+import { canProxy, classOf } from '../capture/classify/class-info.js';
+import { proxyOf } from '../capture/observe/proxy.js';
 import type { Entry } from '../capture/observe/watch.js';
 import { liveContents } from '../capture/restore/contents.js';
 import type { ResolvedFrame } from '../capture/restore/resolved-frame.js';
 import { writeContents } from '../capture/restore/write-contents.js';
 import type { Root } from '../capture/root.js';
-import { FIRST_NODE, holdsValues, Kind } from '../store/format.js';
+import { FIRST_NODE, holdsValues, isArrayKind, isObjectKind, Kind } from '../store/format.js';
 import { noteLookup } from './stack.js';
 
 /** Runs a write that a spy has seen. A method's has no key. */
@@ -37,6 +39,13 @@ export function spyOn(object: object, report: Report): object {
     return method;
   }
   return new Proxy(object, { get, set: reporting((_, name, value) => Reflect.set(object, name, value)) });
+}
+
+export function canSpyOn(resolved: ResolvedFrame, handle: number): boolean {
+  const object = resolved.valueOf(handle) as object;
+  const kind = resolved.dictionary.kind(handle);
+  const isOrdinary = isObjectKind(kind) || isArrayKind(kind);
+  return kind === Kind.View || (isOrdinary && canProxy(Kind.Object, classOf(object)) && !proxyOf(object));
 }
 
 /** Puts `spy` in every slot of the frame shown that holds a node, so that comparing two of them holds. A restore undoes it. */

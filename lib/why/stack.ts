@@ -28,8 +28,16 @@ export function noteLookup(method: Entry, getter: Entry): void {
  * With `isOfStore`, a store's library comes between the game's write and `entry`, and is cut off where its file shows it.
  */
 export function stackAbove(entry: Entry, isOfRoot: boolean, isOfStore = false): string {
-  const atCall = gameCalls(capture(entry));
-  const atLookup = gameCalls(lookups.get(entry) ?? {});
+  return takeStack(entry, isOfRoot, isOfStore)();
+}
+
+/** The same, but the text is made only when the result is called. */
+export function takeStack(entry: Entry, isOfRoot = false, isOfStore = false): () => string {
+  const [call, lookup = {}] = [capture(entry), lookups.get(entry)];
+  return () => joinCalls(gameCalls(call), gameCalls(lookup), isOfRoot, isOfStore);
+}
+
+function joinCalls(atCall: string[], atLookup: string[], isOfRoot: boolean, isOfStore: boolean): string {
   const dropped = atLookup.length - atCall.length;
   const wasTailCall = dropped > 0 && atCall.every((line, index) => line === atLookup[dropped + index]);
   const calls = wasTailCall ? atLookup : atCall;

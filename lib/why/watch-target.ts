@@ -1,6 +1,7 @@
 import { parsePath, type Path } from '../base/path.js';
 import type { MovingView } from '../recording/frame-view.js';
 import { childrenOf } from '../recording/query/value-ref.js';
+import { BY_HOOK, NO_UPDATE, outsideReason } from '../recording/query/writes/tick.js';
 import { hasFields, Kind, Op } from '../store/format.js';
 import { Node, type Value } from '../store/node-reader.js';
 
@@ -40,7 +41,7 @@ export function watchTargetOf(view: MovingView, { asked, path: text, isRemoval }
     if (ownerPath) owners.push(readingOf(view, ownerPath));
   }
   read();
-  if (view.cursor.advance() !== Op.UpdateStart) return 'That frame has no update to run again.';
+  if (view.cursor.advance() !== Op.UpdateStart) return NO_UPDATE;
   read();
   const hasHooks = view.cursor.advance() === Op.UpdateEnd;
   read();
@@ -53,8 +54,8 @@ export function watchTargetOf(view: MovingView, { asked, path: text, isRemoval }
   const [first, atStart, atEnd, last] = values.map((value, at) =>
     isMember ? owners[at].members.has(identity) : value.identity + (isInside ? value.contents : ''),
   );
-  if (last !== atEnd) return 'An afterUpdate hook wrote it.';
-  if (atStart === atEnd && first !== atStart) return 'It was written outside the update.';
+  if (last !== atEnd) return BY_HOOK;
+  if (atStart === atEnd && first !== atStart) return outsideReason(view);
   if (!isMember) return { path, isInside };
   return {
     path: ownerPath,

@@ -6,6 +6,7 @@ import { hasShape, Kind } from '../store/format.js';
 import { Node } from '../store/node-reader.js';
 import { MISSING, type Route, routeOf } from './route.js';
 import { plant, type Report, spyOn } from './spy.js';
+import { runUpdate } from './tick-runs.js';
 import type { WatchTarget } from './watch-target.js';
 import { type Hit, type NearbyWrite, type Spied, Watchpoint } from './watchpoint.js';
 
@@ -29,7 +30,7 @@ export function runWatched(
   probes: FallbackProbes = {},
 ): TraceResult | undefined {
   const { view, resolved } = feeder;
-  const { timeline, clock } = runner;
+  const { timeline } = runner;
   return runner.asRerun(undefined, () => {
     feeder.enterFrame();
     const routeNow = (): Route | undefined => routeOf(feeder, view.resolve(target.path)[0]);
@@ -49,14 +50,11 @@ export function runWatched(
     if (spied && feeder.hasLiveObject(probes.suspect!)) feeder.assign(probes.suspect!, spied.spy);
     const watchpoint = new Watchpoint(route, target, timeline.roots, probes.nearbyWrites, spied);
     report = watchpoint.hearSpy.bind(watchpoint);
-    let threw = false;
-    const source = feeder.recordedInputs(clock, runner.globals);
-    const value = watchpoint.during(() => (threw = runner.runFrame(source, undefined).thrown !== undefined));
+    let value: unknown;
+    const keptCourse = runUpdate(runner, feeder, (update) => (value = watchpoint.during(update)));
     const [ref] = view.resolve(target.path);
     const isFaithful =
-      !source.answers.missing &&
-      (!threw || view.note('error') !== undefined) &&
-      clock.draws === view.note('draws') &&
+      keptCourse &&
       isAsRecorded(feeder, ref, value) &&
       (!target.member || watchpoint.members.length === view.reader.length(ref.value as Node));
     return { ...watchpoint.hit, isFaithful };

@@ -192,7 +192,7 @@ export class Watchpoint {
       hooks.proxyLookups(handler as ProxyHandler<object>, kind);
       return hooks.watch(handler, (entry) => this.hear(entry, !link || !Object.is(childOf(owner, link), child)));
     }
-    hooks.methods(owner, kind, around);
+    hooks.methods(owner, kind, (entry, write) => around(entry, write));
     const { member } = this.target;
     if (link && virtualField(owner, key)) return;
     if (link && (link.via === 'field' || kind === Kind.Array)) hooks.property(owner, key!, around);

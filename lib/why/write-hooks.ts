@@ -7,6 +7,9 @@ import { noteLookup } from './stack.js';
 /** Runs a write that has been caught. `entry` is the function that the game called. With no result, it is never a tail call. */
 export type Around = (entry: Entry, write: () => void) => void;
 
+type AroundMethod = (entry: Entry, write: () => void, name: string, args: readonly unknown[]) => void;
+type AroundKey = (entry: Entry, write: () => void, key: string | symbol) => void;
+
 const MUTATORS = new Map<Kind | undefined, readonly string[]>([
   [Kind.Array, ['push', 'pop', 'shift', 'unshift', 'splice', 'sort', 'reverse', 'fill', 'copyWithin']],
   [Kind.Map, ['set', 'delete', 'clear']],
@@ -34,12 +37,13 @@ export class WriteHooks {
     this.undo.push(() => removeWatcher(watched, watcher));
   }
 
-  methods(owner: object, kind: Kind | undefined, around: Around): void {
+  methods(owner: object, kind: Kind | undefined, around: AroundMethod): void {
     for (const name of MUTATORS.get(kind) ?? []) {
       if (Object.hasOwn(owner, name)) continue;
-      function method(...args: unknown[]): unknown {
+      function method(this: unknown, ...args: unknown[]): unknown {
+        const inherited = Reflect.get(Object.getPrototypeOf(owner) as object, name, this) as Entry;
         let result: unknown;
-        around(method, () => (result = (owner as Record<string, (...args: unknown[]) => unknown>)[name](...args)));
+        around(method, () => (result = Reflect.apply(inherited, this, args)), name, args);
         return result;
       }
       function get(): Entry {
@@ -63,12 +67,15 @@ export class WriteHooks {
     this.undo.push(() => delete handler.get);
   }
 
-  property(owner: object, key: string | symbol, around: Around): void {
+  /** Returns whether a field that the object has was hooked. `onNaN` hears of each read that gives NaN. */
+  property(owner: object, key: string | symbol, around: Around, onNaN?: () => void): boolean {
     const descriptor = Object.getOwnPropertyDescriptor(owner, key);
-    if (!descriptor) return this.newKey(owner, key, around);
-    if (!descriptor.writable || !descriptor.configurable) return;
+    if (!descriptor) this.newKeys(owner, (entry, write) => around(entry, write), key);
+    if (!descriptor?.writable || !descriptor.configurable) return false;
     const isSet = (): boolean => Object.getOwnPropertyDescriptor(owner, key)?.set === set;
     function set(this: object, value: unknown): void {
+      // An object that inherits from this one gets a field of its own.
+      if (!Object.hasOwn(this, key)) return void Reflect.set({}, key, value, this);
       // An object that was spawned in this tick may have got its proxy after the hook was set.
       const isProxy = this === proxyOf(owner);
       around(isProxy ? PROXY_SET : set, () => {
@@ -78,20 +85,24 @@ export class WriteHooks {
         else Reflect.set(owner, key, stored, rawOf(this));
       });
     }
-    const get = (): unknown => descriptor.value;
+    function get(): unknown {
+      if (onNaN && Number.isNaN(descriptor!.value)) onNaN();
+      return descriptor!.value;
+    }
     markAsFieldHook(get);
     Object.defineProperty(owner, key, { get, set });
     this.undo.push(() => isSet() && Reflect.defineProperty(owner, key, descriptor));
+    return true;
   }
 
-  /** Assigning a key that an object lacks asks its prototype first. */
-  private newKey(owner: object, key: string | symbol, around: Around): void {
+  /** Assigning a key that an object lacks asks its prototype first. With `only`, the other keys are passed over. */
+  newKeys(owner: object, around: AroundKey, only?: string | symbol): void {
     const prototype = Object.getPrototypeOf(owner) as object | null;
-    if (inheritsAccessor(owner, key)) return;
-    function set(target: object, written: PropertyKey, value: unknown, receiver: unknown): boolean {
-      if (written !== key) return Reflect.set(target, written, value, receiver);
+    if (only !== undefined && inheritsAccessor(owner, only)) return;
+    function set(target: object, key: string | symbol, value: unknown, receiver: unknown): boolean {
+      if (key !== (only ?? key) || inheritsAccessor(target, key)) return Reflect.set(target, key, value, receiver);
       let isSet = false;
-      around(proxyOf(owner) ? PROXY_SET : set, () => (isSet = Reflect.set(owner, key, value, receiver)));
+      around(proxyOf(owner) ? PROXY_SET : set, () => (isSet = Reflect.set(target, key, value, receiver)), key);
       return isSet;
     }
     const decoy = new Proxy(Object.create(prototype) as object, { set });

@@ -49,7 +49,11 @@ export class Variable implements Pick<TrackedValue, 'current' | 'value'> {
 
 /** Rewritten code says only that it has written some variable. */
 function notifyChanged(entry: Entry): void {
-  const changed = [...watched].filter(([variable, { value }]) => !Object.is(variable.current, value));
-  for (const [variable, seen] of changed) seen.value = variable.current;
-  for (const [variable] of changed) notify(variable[WATCHERS], false, entry);
+  const changed: Variable[] = [];
+  watched.forEach((seen, variable) => {
+    const { current } = variable;
+    if (!Object.is(current, seen.value)) changed.push(variable);
+    seen.value = current;
+  });
+  for (const variable of changed) notify(variable[WATCHERS], false, entry);
 }

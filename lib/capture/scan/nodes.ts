@@ -180,7 +180,7 @@ export class Nodes {
   }
 }
 
-function isEnterable(object: object, { mode }: Policy): boolean {
+export function isEnterable(object: object, { mode }: Policy): boolean {
   try {
     // The other modes would never compare its static fields.
     if (typeof object === 'function')

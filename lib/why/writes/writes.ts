@@ -1,0 +1,67 @@
+import type { Task } from '../../base/task.js';
+import type { BlindSpots } from '../../blind-spots/blind-spots.js';
+import type { FrameRunner } from '../../loop/frame-runner.js';
+import type { Source } from '../../recording/frame-view.js';
+import { readTick, recordedWrites, type TickWrites, writesAround } from '../../recording/query/writes/tick.js';
+import { GONE, otherCourse } from '../reasons.js';
+import { runUpdate, TickRuns } from '../tick-runs.js';
+import { type LoggedRun, runLogged } from './logged-run.js';
+import { Reconciler } from './reconcile.js';
+
+/** Each is put in place of its object by a search of the whole state. */
+const MAX_SUSPECTS = 64;
+const PARTIAL =
+  'The state is too large to watch it all. Every change is listed, but a write that the same tick undid may be missing.';
+
+/** The writes of the tick that made a frame, in order. Undefined if the history lacks the frame before it. */
+export function* writesTask(
+  runner: FrameRunner,
+  blindSpots: BlindSpots,
+  source: Source,
+  frame: number,
+): Task<TickWrites | undefined> {
+  const tick = yield* readTick(source, frame);
+  if (!tick?.update) return tick && recordedWrites(tick);
+  const { update } = tick;
+  const runs = new TickRuns(runner, source, frame);
+
+  function* reconcile(run: LoggedRun): Task<TickWrites & { disagreements: number }> {
+    const reconciler = new Reconciler(run, update, otherCourse(runner));
+    const writes = writesAround(tick!, yield* reconciler.writes());
+    const caveat = run.log.isPartial || run.log.isFull ? PARTIAL : undefined;
+    return {
+      tick: tick!,
+      writes,
+      unreadNaNs: reconciler.unreadNaNs(),
+      caveat,
+      disagreements: reconciler.disagreements,
+    };
+  }
+
+  const feeder = yield* runs.prepare();
+  if (runs.isThere) blindSpots.tracing(feeder.view, feeder.opening);
+  const first = yield* runs.run([feeder], () => runLogged(runner, feeder, update.pairs));
+  if (!first?.isFaithful) return recordedWrites(tick, first ? otherCourse(runner) : GONE);
+  const plain = yield* reconcile(first);
+  const suspects = suspectsOf(first);
+  if (suspects.length === 0) return plain;
+
+  // The first run has filled the game's caches, and the last one overwrites whatever still holds a spy.
+  const second = yield* runs.run([yield* runs.prepare(), yield* runs.prepare()], (each, index) => {
+    if (index === 0) return runLogged(runner, each, update.pairs, suspects);
+    runner.asRerun(undefined, () => {
+      each.enterFrame();
+      each.decodeUpdate();
+      runUpdate(runner, each, (run) => run());
+    });
+    return undefined;
+  });
+  const spied = second?.isFaithful ? yield* reconcile(second) : undefined;
+  return spied && spied.disagreements <= plain.disagreements ? { ...spied, unreadNaNs: plain.unreadNaNs } : plain;
+}
+
+/** The handles of the objects that changed with no hook set off. */
+function suspectsOf({ log, handles }: LoggedRun): number[] {
+  const unseen = log.isFull ? [] : log.writes.filter(({ stack }) => !stack);
+  return [...new Set(unseen.flatMap(({ shadow }) => handles.get(shadow.object) ?? []))].slice(0, MAX_SUSPECTS);
+}
