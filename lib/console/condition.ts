@@ -8,7 +8,7 @@ const KEYWORD = /(?<=^|[ (])(?:is|not|and|or)(?=[ (])/gi;
 const LONE_EQUALS = /(?<![=!<>])=(?![=<>])/g;
 
 /** A condition as typed, in the exact spelling that the history's own parser needs. */
-export function normalizeCondition(paths: Paths, typed: string): string {
+export function normalizeCondition(paths: Pick<Paths, 'normalize'>, typed: string): string {
   if (ANY_NAN.test(typed)) return 'any number became NaN';
   const text = outsideQuotes(typed, (part) =>
     part.replace(KEYWORD, (word) => word.toLowerCase()).replace(LONE_EQUALS, '=='),

@@ -63,7 +63,7 @@ export const METHODS = {
     { ...AT, ...ROWS, open: listOf(TEXT), tops: optional(listOf(TEXT)), reveal: optional(TEXT) },
     returns<Data.Tree>(),
   ),
-  /** The paths that `text` names, or whose last key or value contains it. */
+  /** The paths that `text` names, or whose last key or value contains it; or for a condition, what it holds for. */
   search: query({ ...AT, text: TEXT }, returns<{ paths: string[]; more: boolean }>()),
   /** The shortest path from a root to what `path` names, and the paths above it. Null if the frame lacks it. */
   locate: query({ ...AT, path: TEXT }, returns<{ path: string; anchor: string; ancestors: string[] } | null>()),
@@ -97,6 +97,12 @@ export const METHODS = {
   findChange: query({ ...AT, path: TEXT, direction: DIRECTION }, returns<Data.Found | null>()),
   /** The last change up to `frame`. Finding its stack takes a re-run, so a file and a read-only inspector give none. */
   why: query({ ...AT, path: TEXT }, returns<Data.Cause | null>()),
+  /** The write before a Cause, given that one's `anchor`, `frame` and `later`. */
+  writeBefore: query({ path: TEXT, frame: INTEGER, later: INTEGER }, returns<Data.Cause | null>()),
+  /** The writes of the tick that made `frame`. With no re-run they are its changes, in no order. `thorough` watches more. */
+  writes: query({ ...AT, ...ROWS, path: optional(TEXT), thorough: optional(BOOLEAN) }, returns<Data.Writes>()),
+  /** A typed path with its root supplied and its letter case corrected, as the console takes it. */
+  spell: query({ ...AT, path: TEXT }, returns<string>()),
   graphs: query(
     {
       ...AT,
@@ -157,14 +163,16 @@ export const METHODS = {
   insertRow: command({ path: TEXT, key: optional(TEXT), text: optional(TEXT), like: optional(TEXT) }),
   /** Removes the member at `path`; or with an `index`, that row from each column of the store at `path`. */
   remove: command({ path: TEXT, index: optional(INTEGER) }),
-  /** Pauses the game when a condition becomes true, or when the value at `path` changes. */
+  /** Pauses the game when a condition becomes true, or when the value at `path` changes. It may return a warning. */
   addBreakpoint: command({ condition: optional(TEXT), path: optional(TEXT), label: optional(TEXT) }) as Method<
     { condition: string } | { path: string; label?: string },
-    null
+    string | null
   >,
   removeBreakpoint: command({ id: INTEGER }),
   /** Runs a range again, and leaves the game paused where it ends, diverges or is cancelled. A move or an edit cancels it. */
   replay: command({ from: INTEGER, to: INTEGER }, returns<Data.Replayed>()),
+  /** Runs a range without comparing, adds that run as a branch, and leaves the game paused where it was. */
+  tryFix: command({ from: INTEGER, to: INTEGER, condition: optional(TEXT) }, returns<Data.TriedFix>()),
   runLine: command(
     { line: TEXT, ...SETTINGS, controls: optional(objectWith(CONTROLS)) },
     returns<Data.ConsoleAnswer>(),

@@ -183,15 +183,60 @@ export interface Difference {
 
 export interface Found {
   frame: number;
-  /** The value that made the difference, where one can be named. */
+  /** The value that made the difference, where one can be named. Of several fields of one member, it is that member. */
   path?: string;
+  isNaN?: boolean;
+  /** If the parts of the condition matched different members: the condition that asks them all of one. */
+  ofOneMember?: string;
 }
 
+/** One write. */
 export interface Cause extends Difference {
   frame: number;
+  /** A path that leads to the same value in earlier frames, and how many writes to it come later in this tick. */
+  anchor: string;
+  later: number;
   stack?: string;
   /** Why there is no stack, where the game could have given one. */
   reason?: string;
+  /** For a NaN: the earlier write of a NaN that it may have spread from. */
+  firstNaN?: Cause;
+}
+
+export interface Writes {
+  frame: number;
+  /** False for the oldest frame, whose tick the history lacks. */
+  hasTick: boolean;
+  /** Writes in all, and those that pass the filter. */
+  size: number;
+  total: number;
+  from: number;
+  rows: Cause[];
+  /** The state was too large to watch it all. */
+  isPartial?: boolean;
+  caveat?: string;
+}
+
+/** What first went wrong in a run, by frame. */
+export interface RunOutcome {
+  /** The frame that it reached. */
+  to: number;
+  error?: { frame: number; text: string };
+  nanAt?: number;
+  holdsAt?: number;
+}
+
+export interface TriedFix {
+  /** The branch that holds the new run. */
+  branch: number;
+  from: number;
+  old: RunOutcome;
+  now: RunOutcome;
+  /** The first frame that differs, and its first differences. `before` is the old run's value. */
+  parting?: { frame: number; total: number; rows: Difference[] };
+  /** Why the new run ended early, if not by an error of the game's. */
+  stopped?: string;
+  unchecked?: BlindSpot[];
 }
 
 export interface Replayed {

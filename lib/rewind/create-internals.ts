@@ -12,7 +12,7 @@ import { loadTask, resumeTask, switchTask, undoTask } from '../timeline/sliced-m
 import { traceTask } from '../why/trace.js';
 import { whyTask } from '../why/why.js';
 import { writesTask } from '../why/writes/writes.js';
-import type { Internals } from './internals.js';
+import type { Internals, SideBranch } from './internals.js';
 import { Projections } from './projections.js';
 
 export function createInternals(runner: FrameRunner, { breakpoints }: LiveLoop, blindSpots: BlindSpots): Internals {
@@ -49,6 +49,12 @@ export function createInternals(runner: FrameRunner, { breakpoints }: LiveLoop, 
     breakWhen: (condition, label) => void breakpoints.add(conditionTrigger(condition, timeline.view), label),
 
     startAt: (frame) => recorder.startAt(frame),
+    setReplayAside(name, frame): SideBranch {
+      const replayed = timeline.shownBranch;
+      timeline.seek(frame);
+      return recorder.sides.add(replayed, { name });
+    },
+
     createProbe: (skippedRoots) => new Probe(timeline, skippedRoots),
     storeOutsideWrites: () => recorder.advance('outside'),
     runEarly: (log, action) => runEarly(runner, log, action),
@@ -60,7 +66,7 @@ export function createInternals(runner: FrameRunner, { breakpoints }: LiveLoop, 
     replay: (options, onProgress) => replayTask(runner, blindSpots, options, onProgress),
     why: (path, frame) => whyTask(runner, blindSpots, path, frame),
     trace: (source, change) => traceTask(runner, blindSpots, source, change),
-    writes: (source, frame) => writesTask(runner, blindSpots, source, frame),
+    writes: (source, frame, focus) => writesTask(runner, blindSpots, source, frame, focus),
     present: () => presentTask(timeline),
   };
 }

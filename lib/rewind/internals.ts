@@ -8,7 +8,7 @@ import type { Root } from '../capture/root.js';
 import type { Breakpoints, Label, ListedBreakpoint, Trigger } from '../loop/breakpoints.js';
 import type { EarlyLog } from '../loop/early-run.js';
 import type { FrameView, Source } from '../recording/frame-view.js';
-import type { TickWrites, Trace } from '../recording/query/writes/tick.js';
+import type { Focus, TickWrites, Trace } from '../recording/query/writes/tick.js';
 import type { History } from '../recording/recording.js';
 import type { Recording } from '../recording/types.js';
 import type { ReplayOptions, ReplayResult } from '../replay/result.js';
@@ -82,6 +82,9 @@ export interface Internals {
 
   /** Before the first frame: numbers the history from `frame`, for a game that has run that far unrecorded. */
   startAt(frame: number): void;
+  /** Lists the replay that is shown as a side branch, and seeks to a frame of the history. */
+  setReplayAside(name: string, frame: number): SideBranch;
+
   /** A way to tell whether the roots, other than those named, change between two points in time. Dispose of it. */
   createProbe(skippedRoots: readonly string[]): Probe;
   /** Stores a live game's writes since the last frame as outside writes, also those made after `beginUpdate`. */
@@ -102,7 +105,7 @@ export interface Internals {
   /** The second half of `why`: finds the line that made a change which is already known. */
   trace(source: Source, change: FoundChange): Task<Trace>;
   /** Undefined if the history lacks the frame before. */
-  writes(source: Source, frame: number): Task<TickWrites | undefined>;
+  writes(source: Source, frame: number, focus: Focus): Task<TickWrites | undefined>;
   /** The live objects of a paused game, read as a frame. */
   present(): Task<FrameView>;
 }

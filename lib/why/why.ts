@@ -9,7 +9,7 @@ import { moveTo } from '../recording/move-to.js';
 import { changeOf, differenceTask, pairsAt } from '../recording/query/diff.js';
 import { searchFrames, whereChanges } from '../recording/query/search.js';
 import { missingPath } from '../recording/query/value-ref.js';
-import { writesAt } from '../recording/query/writes/filter.js';
+import { checkReaches, writesAt } from '../recording/query/writes/filter.js';
 import { firstNaN } from '../recording/query/writes/first-nan.js';
 import type { Held, TickWrite, TickWrites, Trace } from '../recording/query/writes/tick.js';
 import { checkRange } from '../recording/recording.js';
@@ -39,7 +39,7 @@ export function* whyTask(
   const { isRemoval, ...change } = found;
   const write = { ...change, ...(yield* traceTask(runner, blindSpots, branch, { ...change, asked: text, isRemoval })) };
   if (!Number.isNaN(change.after)) return write;
-  const first = yield* firstNaN(branch, (at) => writesTask(runner, blindSpots, branch, at), change);
+  const first = yield* firstNaN(branch, (at) => writesTask(runner, blindSpots, branch, at, { on: 'NaN' }), change);
   return first ? { ...write, firstNaN: detached(first.of, [first.write])[0] } : write;
 }
 
@@ -51,9 +51,13 @@ export function* listWritesTask(
 ): Task<Write[]> {
   const path = text === undefined ? undefined : parsePath(text);
   runner.checkCanRerun('writes');
-  const all = yield* writesTask(runner, blindSpots, runner.timeline.recorder.branch, frameAsked(runner, frame));
-  if (all?.caveat) warn(all.caveat);
-  return all ? detached(all, path ? writesAt(all, path) : all.writes) : [];
+  const { branch } = runner.timeline.recorder;
+  const all = yield* writesTask(runner, blindSpots, branch, frameAsked(runner, frame), { on: path, isThorough: true });
+  if (!all) return [];
+  const writes = path ? writesAt(all, path) : all.writes;
+  if (path && writes.length === 0) checkReaches(all.tick, path);
+  if (all.caveat) warn(all.caveat);
+  return detached(all, writes);
 }
 
 function frameAsked({ timeline }: FrameRunner, frame: number | undefined): number {

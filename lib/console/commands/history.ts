@@ -6,6 +6,7 @@ import { searchFrames, whereHolds } from '../../recording/query/search.js';
 import { UnseenPaths } from '../../recording/query/unseen-paths.js';
 import { historyOf } from '../../recording/recording.js';
 import { dumpTask } from '../../recording/text/dump.js';
+import type { Write } from '../../rewind/types.js';
 import { normalizeCondition } from '../condition.js';
 import { inline, plural, rounded } from '../format.js';
 import { Args, refuse, straighten, unquote } from '../line.js';
@@ -55,10 +56,14 @@ const why: Command = {
     state.checkEnabled();
     const write = yield* internals!.why(path, frame);
     if (!write) return `${path} has not changed in the history${frame === undefined ? '' : ` up to frame ${frame}`}.`;
-    const [before, after] = [write.before, write.after].map((value) => inline(state.reader, state.refFor(value)));
-    const lines = write.stack?.split('\n').slice(0, MAX_STACK_LINES) ?? [write.reason!];
-    const title = `In frame ${write.frame}, ${write.path} went from ${before} to ${after}`;
-    return [title, ...lines.map((line) => `  ${line.trim()}`)].join('\n');
+    const linesOf = (opening: string, each: Write): string[] => {
+      const [before, after] = [each.before, each.after].map((value) => inline(state.reader, state.refFor(value)));
+      const lines = each.stack?.split('\n').slice(0, MAX_STACK_LINES) ?? [each.reason!];
+      const title = `${opening} frame ${each.frame}, ${each.path} went from ${before} to ${after}`;
+      return [title, ...lines.map((line) => `  ${line.trim()}`)];
+    };
+    const first = write.firstNaN ? linesOf('The first NaN came earlier: in', write.firstNaN) : [];
+    return [...linesOf('In', write), ...first].join('\n');
   },
 };
 

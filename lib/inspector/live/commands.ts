@@ -1,18 +1,19 @@
 import { messageOf } from '../../base/errors.js';
-import { appendSegment, parsePath } from '../../base/path.js';
+import { appendSegment, formatPath, parsePath } from '../../base/path.js';
 import { runSync, type Task } from '../../base/task.js';
 import { LiveState } from '../../edit/live-state.js';
 import { type FrameView, MovingView } from '../../recording/frame-view.js';
-import { parseCondition } from '../../recording/query/condition.js';
 import { missingPath, pathOf } from '../../recording/query/value-ref.js';
 import type { Trigger } from '../../rewind/internals.js';
 import type { ArgsOf, Handlers } from '../inspector.js';
 import { MAX_BRANCH_NAME } from '../methods.js';
 import { describeCopy } from '../queries/describe.js';
+import { refuseMisspelt, spellCondition } from '../queries/spelling.js';
 import { columnsOfStore } from '../queries/table-shape.js';
 import { watchChange, watchCondition, type Watcher } from '../queries/watchers.js';
 import type { Replayed, Span } from '../types.js';
 import type { Game } from './game.js';
+import { tryFix } from './try-fix.js';
 
 /** `owner` marks the breakpoints that this viewer adds. */
 export function commandsOf(game: Game, owner: object): Handlers {
@@ -34,16 +35,23 @@ export function commandsOf(game: Game, owner: object): Handlers {
     return columns && [...columns.values()].map((column) => pathOf(view!.reader, column));
   }
 
-  function* addBreakpoint(args: ArgsOf<'addBreakpoint'>): Task<void> {
+  function* addBreakpoint(args: ArgsOf<'addBreakpoint'>): Task<string | null> {
     const view = yield* shown();
     const isChange = 'path' in args;
-    for (const path of isChange ? [parsePath(args.path)] : parseCondition(args.condition).paths)
-      if (view?.resolve([path[0]]).length === 0) throw missingPath(view.reader, path, view.frame);
-    const watcher = isChange ? watchChange(args.path) : watchCondition(args.condition);
+    const watcher = isChange
+      ? watchChange(args.path)
+      : watchCondition(view ? spellCondition(view, args.condition) : args.condition);
+    // A path may lead to something that has not spawned yet.
+    const unmet = watcher.paths.filter((path) => view?.resolve(path).length === 0);
+    for (const path of unmet) {
+      refuseMisspelt(view!, path);
+      if (view!.resolve([path[0]]).length === 0) throw missingPath(view!.reader, path, view!.frame);
+    }
     const description = isChange
       ? { text: `${args.label ?? args.path} changes`, path: args.path }
       : { text: args.condition };
     internals.breakpoints.add(triggerOf(watcher), { ...description, owner });
+    return unmet.length > 0 ? `There is no ${formatPath(unmet[0])} now. The breakpoint waits for it.` : null;
   }
 
   return {
@@ -82,6 +90,7 @@ export function commandsOf(game: Game, owner: object): Handlers {
     addBreakpoint,
     removeBreakpoint: ({ id }) => internals.breakpoints.remove((each) => each.id === id),
     replay: (span) => replay(game, span),
+    tryFix: (args) => tryFix(game, args),
   };
 }
 

@@ -83,10 +83,10 @@ export class Game {
     };
   }
 
-  *replay({ from, to }: Span): Task<ReplayResult> {
+  *replay({ from, to, compare }: Span & { compare?: boolean }): Task<ReplayResult> {
     const running = (this.running = { progress: 0 });
     try {
-      return yield* this.internals.replay({ from, to }, (share) => (running.progress = share));
+      return yield* this.internals.replay({ from, to, compare }, (share) => (running.progress = share));
     } finally {
       if (this.running === running) this.running = undefined;
     }

@@ -53,7 +53,7 @@ export function inspectRewind(
     save: (onProgress, branch) => saveTask(branch === undefined ? history : branches.get(branch).history, onProgress),
     branches,
     present: (frame) => game.present(frame),
-    trace: (source, change) => (readOnly || !internals.status().hasLoop ? undefined : internals.trace(source, change)),
+    rerunner: () => (readOnly || !internals.status().hasLoop ? undefined : internals),
   });
 
   function status(): Status {

@@ -83,5 +83,12 @@ export function describeCopy(value: unknown): ValueInfo {
     return { type: typeof value as ValueInfo['type'], text: formatLiteral(value as string).slice(0, MAX_TEXT) };
   const size = (value as { length?: unknown }).length ?? (value as { size?: unknown }).size;
   const name = Object.prototype.toString.call(value).slice('[object '.length, -1);
-  return { type: 'object', text: name !== 'Object' && typeof size === 'number' ? `${name}(${size})` : name };
+  if (name === 'Date') return { type: 'object', text: `Date ${(value as Date).toJSON() ?? 'NaN'}` };
+  if (name !== 'Object') return { type: 'object', text: typeof size === 'number' ? `${name}(${size})` : name };
+  const fields = Object.entries(Object.getOwnPropertyDescriptors(value));
+  const texts = fields.slice(0, SMALL_OBJECT).map(([key, { value: part }]) => {
+    const text = typeof part === 'object' && part !== null ? '{…}' : describeCopy(part).text;
+    return `${key}: ${text.slice(0, MAX_PREVIEWED_TEXT)}`;
+  });
+  return { type: 'object', text: name, preview: `{ ${texts.join(', ')}${fields.length > SMALL_OBJECT ? ', …' : ''} }` };
 }

@@ -1,18 +1,22 @@
 import { TickbackError } from '../../base/errors.js';
+import { parsePath } from '../../base/path.js';
 import type { Task } from '../../base/task.js';
 import type { FrameView, Source } from '../../recording/frame-view.js';
 import { costTask } from '../../recording/query/costs.js';
 import type { Pair } from '../../recording/query/diff.js';
 import { searchFrames } from '../../recording/query/search.js';
 import { UnseenPaths } from '../../recording/query/unseen-paths.js';
-import type { FoundChange, Internals } from '../../rewind/internals.js';
+import { checkRange } from '../../recording/recording.js';
+import type { Internals } from '../../rewind/internals.js';
 import type { ArgsOf, Handlers, ResultOf } from '../inspector.js';
 import { windowOf } from '../ranges.js';
 import type { Cause, Difference, Found } from '../types.js';
 import { readEntity } from './entity.js';
+import { anchorAt, Causes, type Rerunner } from './causes.js';
 import { HistoryIndexes } from './history-indexes.js';
 import { firstDifferentFrame } from './parting.js';
 import { locate, search } from './search.js';
+import { refuseMisspelt, spellCondition, spellText } from './spelling.js';
 import { readTable } from './table.js';
 import { findTables } from './table-shape.js';
 import { readTree } from './tree.js';
@@ -36,13 +40,14 @@ export interface Subject {
   readonly branches?: Internals['branches'];
   /** The live objects, if they stand at this frame and differ from what it recorded. */
   present?(frame: number): Task<FrameView | undefined>;
-  trace?(source: Source, change: FoundChange): Task<Pick<Cause, 'stack' | 'reason'>> | undefined;
+  rerunner?(): Rerunner | undefined;
 }
 
 /** Answers every question about a history, the same way for a game and for a file. */
 export class Reader {
   saveProgress: number | undefined;
   private readonly views = new Views();
+  private readonly causes = new Causes(() => this.subject.rerunner?.());
   private own: HistoryIndexes | undefined;
   private overlay: { source: Source; indexes: HistoryIndexes } | undefined;
   private lastDiff: { key: string; source: Source; views: [FrameView, FrameView]; pairs: Pair[] } | undefined;
@@ -61,10 +66,12 @@ export class Reader {
       entity: (args) => this.at(args.frame, (frames) => readEntity(frames, args.path)),
       diff: (args) => this.diff(args),
       partsAt: ({ branch }) => this.partsAt(branch),
-      find: ({ condition, direction, frame }) =>
-        this.find(watchCondition(condition), frame ?? -direction * Infinity, direction),
+      find: (args) => this.findCondition(args),
       findChange: ({ path, direction, frame }) => this.find(watchChange(path), frame ?? subject.frame(), direction),
       why: ({ path, frame }) => this.why(path, frame ?? subject.frame()),
+      writeBefore: (args) => this.writeBefore(args),
+      writes: (args) => this.causes.list(this.source(), args.frame ?? subject.frame(), args),
+      spell: ({ path, frame }) => this.inFrame(frame, (view) => spellText(view, path)),
       graphs: (args) => this.indexes(args.branch).graphs(args, args.frame ?? subject.frame()),
       plotNames: () => this.indexes().plotNames(),
       events: (args) => this.indexes().events(args, subject.frame()),
@@ -81,6 +88,7 @@ export class Reader {
   /** Drops every decoded frame and index. */
   release(): void {
     this.views.keepOnly();
+    this.causes.release();
     this.own = this.overlay = this.lastDiff = undefined;
   }
 
@@ -99,6 +107,13 @@ export class Reader {
     if (!now) return yield* this.views.pairAt(source, frame, work);
     // The live objects are compared with the recorded frame, so that edits show as changes.
     return yield* this.views.using(source, frame, (before) => work({ now, before }));
+  }
+
+  private inFrame<T>(frame: number | undefined, read: (view: FrameView) => T): Task<T> {
+    return this.at(frame, function* ({ now }): Task<T> {
+      yield;
+      return read(now);
+    });
   }
 
   private source(): Source {
@@ -129,15 +144,21 @@ export class Reader {
     return firstDifferentFrame(this.views, other, this.source(), branches.lastShared(branches.get(branch)) + 1);
   }
 
+  private *findCondition({ condition, direction, frame }: ArgsOf<'find'>): Task<Found | null> {
+    const spelt = yield* this.inFrame(undefined, (view) => spellCondition(view, condition));
+    return yield* this.find(watchCondition(spelt), frame ?? -direction * Infinity, direction);
+  }
+
   private *find(watcher: Watcher, origin: number, direction: 1 | -1): Task<Found | null> {
     const source = this.source();
     const unseen = new UnseenPaths(watcher.paths);
     const range = direction > 0 ? { from: origin + 1 } : { to: origin - 1 };
     const frame = yield* searchFrames(source, watcher, { ...range, direction, onFrame: unseen.see });
     if (frame !== undefined)
-      return { frame, path: yield* this.views.pairAt(source, frame, (frames) => watcher.culprit(frames)) };
+      return { frame, ...(yield* this.views.pairAt(source, frame, (frames) => watcher.culprit(frames))) };
     return yield* this.at(undefined, function* ({ now }): Task<null> {
       yield unseen.see(now);
+      for (const path of unseen.paths) refuseMisspelt(now, path);
       unseen.check();
       return null;
     });
@@ -155,14 +176,26 @@ export class Reader {
       const found = yield* this.find({ ...watcher, sees }, upTo + 1, -1);
       if (!found) return null;
       const { frame } = found;
-      const change = yield* this.views.pairAt(source, frame, (frames) => firstDifference(frames, path));
+      const [change, anchor] = yield* this.views.pairAt(source, frame, function* (frames) {
+        const first = yield* firstDifference(frames, path);
+        return [first, first?.after ? anchorAt(frames.now, frames.before, first.path) : path] as const;
+      });
       if (!change) return null;
       asking.seen = asking.frames;
-      const tracing = this.subject.trace?.(source, { asked: path, path: change.path, frame, isRemoval: !change.after });
-      return { frame, ...change, ...(tracing && (yield* tracing)) };
+      return yield* this.causes.explain(source, path, { frame, ...change }, anchor);
     } finally {
       if (this.asking === asking) this.asking = undefined;
     }
+  }
+
+  private *writeBefore({ path, frame, later }: ArgsOf<'writeBefore'>): Task<Cause | null> {
+    const source = this.source();
+    checkRange(source.ring, { to: frame });
+    const inTick = yield* this.causes.earlierInTick(source, frame, path, Math.max(0, later) + 1);
+    const before =
+      source.ring.chunkAt(frame - 1) && (yield* this.inFrame(frame - 1, (view) => view.resolve(parsePath(path))));
+    // The write that added a value is its first.
+    return inTick ?? (before?.length ? yield* this.why(path, frame - 1) : null);
   }
 
   /** Keeps the last answer, since scrolling asks for it again and again. */

@@ -1,20 +1,31 @@
 import { TickbackError } from '../../base/errors.js';
-import { parsePath } from '../../base/path.js';
+import { type Expression, parseExpression } from '../../base/expression.js';
+import { hasWildcard, parsePath, type Path } from '../../base/path.js';
 import type { Task } from '../../base/task.js';
+import { normalizeCondition } from '../../console/condition.js';
 import { childRef, pathOf, type ValueRef } from '../../recording/query/value-ref.js';
 import { walk } from '../../recording/query/walk.js';
 import { holdsValues, HOLE } from '../../store/format.js';
 import { Node } from '../../store/node-reader.js';
 import type { ResultOf } from '../inspector.js';
+import { matchesOf } from './members.js';
 import { anchorOf } from './anchors.js';
 import { textOf } from './describe.js';
 import { refAt } from './slots.js';
+import { spellPath } from './spelling.js';
 import type { FramePair } from './views.js';
 
 const MAX_MATCHES = 300;
+const COMPARISON = /[<>=]|\sis\s/i;
 
 export function* search(frames: FramePair, text: string): Task<ResultOf<'search'>> {
   const { reader } = frames.now;
+  const condition = conditionIn(frames, text);
+  if (condition) {
+    const found = yield* matchesOf(frames.now, condition, MAX_MATCHES + 1);
+    // Text such as `a > b` may also be part of a string.
+    if (found.length > 0) return { paths: found.slice(0, MAX_MATCHES), more: found.length > MAX_MATCHES };
+  }
   const wanted = text.trim().toLowerCase();
   const named = refsNamed(frames, text);
   const paths = new Set(named.slice(0, MAX_MATCHES).map((ref) => pathOf(reader, ref)));
@@ -43,11 +54,24 @@ export function* search(frames: FramePair, text: string): Task<ResultOf<'search'
 }
 
 function refsNamed({ now }: FramePair, text: string): ValueRef[] {
+  const typed = attempt(() => parsePath(text));
+  // A lone word is looked for everywhere, so it needs no root.
+  return (typed && attempt(() => now.resolve(typed.length > 1 ? spellPath(now, typed) : typed))) ?? [];
+}
+
+/** Only a path with a `*` gets its root. Any other may be the field of a member: `hp < 3`. */
+function conditionIn({ now }: FramePair, text: string): Expression | undefined {
+  if (!COMPARISON.test(text)) return undefined;
+  const normalize = (path: Path): Path => (hasWildcard(path) ? spellPath(now, path) : path);
+  return attempt(() => parseExpression(normalizeCondition({ normalize }, text)));
+}
+
+function attempt<T>(read: () => T): T | undefined {
   try {
-    return now.resolve(parsePath(text));
+    return read();
   } catch (error) {
-    // Text that is not a path can still be searched for.
-    if (error instanceof TickbackError) return [];
+    // Text that is neither a path nor a condition can still be searched for.
+    if (error instanceof TickbackError) return undefined;
     throw error;
   }
 }

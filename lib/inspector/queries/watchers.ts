@@ -1,12 +1,14 @@
-import { hasWildcard, parsePath, type Path } from '../../base/path.js';
+import { parsePath, type Path } from '../../base/path.js';
 import type { Task } from '../../base/task.js';
 import type { FrameView } from '../../recording/frame-view.js';
-import { type Condition, parseCondition } from '../../recording/query/condition.js';
+import { parseCondition } from '../../recording/query/condition.js';
 import { differenceTask, type Pair, pairsAt } from '../../recording/query/diff.js';
 import { whereChanges } from '../../recording/query/search.js';
 import { pathOf, topOf } from '../../recording/query/value-ref.js';
-import type { Difference } from '../types.js';
+import { nansUnder } from '../../recording/query/writes/nans.js';
+import type { Difference, Found } from '../types.js';
 import { describeValue } from './describe.js';
+import { subjectOf } from './members.js';
 import type { FramePair } from './views.js';
 
 /** Looks at frames in order, for a search or a breakpoint. */
@@ -18,7 +20,7 @@ export interface Watcher {
   /** The paths that it reads. */
   readonly paths: readonly Path[];
   /** The value to show for a frame that it has picked. */
-  culprit(frames: FramePair): Task<string | undefined>;
+  culprit(frames: FramePair): Task<Omit<Found, 'frame'>>;
 }
 
 /** Waits for a condition to become true. */
@@ -34,20 +36,16 @@ export function watchCondition(text: string): Watcher {
       return held && !wasHeld;
     },
     paths: condition.paths,
-    *culprit({ now, before }): Task<string | undefined> {
-      if (!condition.remembers) return subjectOf(now, condition);
-      const pairs = before ? yield* differencesOfAll(before, now) : [];
-      const ref = pairs.find(([, after]) => Number.isNaN(after?.value))?.[1];
-      return ref && pathOf(now.reader, ref);
+    *culprit({ now, before }): Task<Omit<Found, 'frame'>> {
+      if (!condition.remembers) return subjectOf(now, condition, text);
+      const { reader } = now;
+      const changed = before ? (yield* differencesOfAll(before, now)).flatMap(([, ref]) => ref ?? []) : [topOf(reader)];
+      for (const ref of changed)
+        for (const nan of nansUnder(reader, ref, before?.reader.dictionary.nextId))
+          return { path: pathOf(reader, nan), isNaN: true };
+      return {};
     },
   };
-}
-
-/** A condition's first path; or where that has a `*`, the first member for which the condition holds. */
-function subjectOf(view: FrameView, condition: Condition): string | undefined {
-  const first = condition.paths.at(0);
-  const ref = first && (hasWildcard(first) ? condition.matches?.(view) : view.resolve(first))?.[0];
-  return ref && pathOf(view.reader, ref);
 }
 
 /** Waits for a change at or under a path. */
@@ -57,8 +55,8 @@ export function watchChange(text: string): Watcher {
     ...whereChanges(path),
     start: () => undefined,
     paths: [path],
-    *culprit(frames): Task<string | undefined> {
-      return (yield* firstDifference(frames, text))?.path;
+    *culprit(frames): Task<Omit<Found, 'frame'>> {
+      return { path: (yield* firstDifference(frames, text))?.path };
     },
   };
 }

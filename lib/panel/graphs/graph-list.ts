@@ -1,4 +1,3 @@
-import { formatPath, parsePath } from '../../base/path.js';
 import type { SeriesKey } from '../../inspector/types.js';
 import type { Panel, Selection } from '../model.js';
 
@@ -38,7 +37,7 @@ export async function followEntity(panel: Panel, path: string): Promise<void> {
 /** Graphs what the user typed. It throws for text that is neither a plot's name nor a path in the state. */
 export async function addTyped(panel: Panel, text: string, plots: readonly string[]): Promise<void> {
   if (plots.includes(text)) return showGraph(panel, { plot: text });
-  const path = formatPath(parsePath(text));
+  const path = await panel.inspector.spell({ path: text });
   // It fails for a path that no frame has, and says how far the path got.
   if (!(await panel.inspector.locate({ path }))) await panel.inspector.findChange({ path, direction: 1, frame: -1 });
   await followEntity(panel, path);

@@ -147,6 +147,11 @@ export function read(reader: NodeReader, path: Path): Reading<ValueRef> {
   return readFrom(new FrameReader(reader), firstRefs(reader, path[0]), path, (ref) => ref);
 }
 
+/** The same for a path that starts under a value. */
+export function readUnder(reader: NodeReader, start: ValueRef, rest: Path): Reading<ValueRef> {
+  return readFrom(new FrameReader(reader), [start], [{ type: 'name', name: '' }, ...rest], (ref) => ref);
+}
+
 /** A path starts at an id, a root, or one of the frame's notes, such as `$args`. */
 export function firstRefs(reader: NodeReader, segment: Segment): ValueRef[] {
   if (segment.type === 'node') {

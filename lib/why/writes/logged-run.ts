@@ -1,17 +1,12 @@
 import { isObject } from '../../base/check.js';
-import { Variable } from '../../capture/hidden/variable.js';
 import { Root } from '../../capture/root.js';
 import type { FrameRunner } from '../../loop/frame-runner.js';
-import type { Pair } from '../../recording/query/diff.js';
 import type { InputFeeder } from '../../replay/input-feeder.js';
 import { Handle, hasShape, isBinary, Kind } from '../../store/format.js';
-import { Node } from '../../store/node-reader.js';
 import { canSpyOn, plant } from '../spy.js';
 import { runUpdate } from '../tick-runs.js';
-import { MAX_OBJECTS, WriteLog } from './write-log.js';
-
-/** Rewritten code does not say which variable it wrote, so each write looks at all that are watched. */
-const MAX_IDLE_VARIABLES = 2000;
+import type { Plan } from './focus.js';
+import { WriteLog } from './write-log.js';
 
 export interface LoggedRun {
   readonly log: WriteLog;
@@ -21,39 +16,34 @@ export interface LoggedRun {
 }
 
 /**
- * Runs the frame after the one shown, and logs its writes. `changes` are those that the recording has of the update.
+ * Runs the frame after the one shown, and logs its writes.
  * `suspects` are the handles of objects that an earlier run saw change with no hook set off.
  */
 export function runLogged(
   runner: FrameRunner,
   feeder: InputFeeder,
-  changes: readonly Pair[],
+  plan: Plan,
   suspects: readonly number[] = [],
 ): LoggedRun {
   const { resolved } = feeder;
   const { dictionary } = resolved;
   const handles = new Map<unknown, number>();
-  const log = new WriteLog((object) => handles.has(object));
-  const changed = new Set(changes.flatMap(ownersOf).map(({ handle }) => handle));
-  const growing = new Set(changes.flatMap((pair) => (pair[0] ? [] : ownersOf(pair))).map(({ handle }) => handle));
+  const log = new WriteLog((object) => handles.has(object), plan.limit);
+  const { changed, growing } = plan;
 
-  /** What the tick changes comes first. The rest is watched too, for a write that the same tick undoes. */
+  /** An object that the tick leaves as it was is watched too, for a write that the same tick undoes. */
   function chooseWatched(): number[] {
-    const [busy, idle]: number[][] = [[], []];
-    let variables = 0;
+    const watchable = new Set<number>();
     for (let handle = Handle.Notes + 1; handle < dictionary.rowCount; handle++) {
       const kind = dictionary.kind(handle);
       if (!hasShape(kind) && kind !== Kind.External) continue;
-      const object = resolved.valueOf(handle);
-      handles.set(object, handle);
+      handles.set(resolved.valueOf(handle), handle);
       const policy = hasShape(kind) ? resolved.layoutOf(handle).policy : undefined;
       if (!policy || policy.mode === 'copy' || policy.takesAsConstant(kind)) continue;
-      if (changed.has(handle)) busy.push(handle);
-      else if (object instanceof Variable && ++variables > MAX_IDLE_VARIABLES) log.isPartial = true;
-      else if (!isBinary(kind)) idle.push(handle);
+      if (changed.has(handle) || !isBinary(kind)) watchable.add(handle);
     }
-    log.isPartial ||= busy.length + idle.length > MAX_OBJECTS;
-    return [...busy, ...idle].slice(0, MAX_OBJECTS);
+    log.isPartial = watchable.size > plan.limit;
+    return [...new Set([...plan.preferred, ...watchable])].filter((each) => watchable.has(each)).slice(0, plan.limit);
   }
 
   return runner.asRerun(undefined, () => {
@@ -81,12 +71,4 @@ export function runLogged(
       log.stop();
     }
   });
-}
-
-/** The nodes that a recorded change may have been written into: its holder, its Tracked, or the collection itself. */
-export function ownersOf([old, now]: Pair): Node[] {
-  const { parent, entry, value } = (old ?? now)!;
-  const isInside = value instanceof Node && now?.value instanceof Node && old && value.id === now.value.id;
-  const owners = isInside ? [value] : [parent?.value, old && entry?.value !== value && entry?.value];
-  return owners.filter((owner) => owner instanceof Node);
 }

@@ -15,11 +15,12 @@ import { hasShape, holdsValues, isBinary, Kind } from '../../store/format.js';
 import { type Entry, Node, type Value } from '../../store/node-reader.js';
 import { BOUND, DERIVED, traceOf, UNSEEN } from '../reasons.js';
 import { type Link, MISSING } from '../route.js';
-import { type LoggedRun, ownersOf } from './logged-run.js';
+import { ownersOf } from './focus.js';
+import type { LoggedRun } from './logged-run.js';
 import type { Shadow } from './shadow.js';
 import { linkFor, type LoggedWrite, type Place } from './write-log.js';
 
-const TOO_MANY = 'The tick writes too much to follow it all. Ask why of this path for its line.';
+const TOO_MANY = 'The tick writes too much to follow it all. Filter by this path, or ask why, for its line.';
 const MAX_COPIED_DEPTH = 32;
 /** Stands for every index of a list. */
 const MEMBERS = Symbol('members');
@@ -147,7 +148,8 @@ export class Reconciler {
       return (isMember || keys.has(link.key)) && !this.isWrong({ shadow, link });
     };
     if (shadows.some(isLogged)) return undefined;
-    if (shadows.length === 0) return log.isPartial ? TOO_MANY : DERIVED;
+    const isWatched = shadows.length > 0 && (shadows.length === ownersOf(pair).length || !log.isPartial);
+    if (!isWatched) return log.isPartial ? TOO_MANY : DERIVED;
     this.disagreements++;
     return this.otherCourse;
   }

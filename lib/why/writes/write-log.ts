@@ -15,8 +15,7 @@ import { takeStack } from '../stack.js';
 import { WriteHooks } from '../write-hooks.js';
 import { type OnChange, Shadow } from './shadow.js';
 
-export const MAX_WRITES = 100_000;
-export const MAX_OBJECTS = 20_000;
+const MAX_WRITES = 100_000;
 /** How many values may be compared at the writes to collections, and apart from that, in polling. */
 const MAX_COMPARED = 20_000_000;
 /** What a call of a binding's getter counts as. */
@@ -68,8 +67,11 @@ export class WriteLog {
   private compared = 0;
   private comparedInPolls = 0;
 
-  /** `isKnown` is true for the objects that the state had before the tick. */
-  constructor(private readonly isKnown: (object: object) => boolean) {}
+  constructor(
+    /** True for the objects that the state had before the tick. */
+    private readonly isKnown: (object: object) => boolean,
+    private readonly maxArrivals: number,
+  ) {}
 
   watch(object: object, kind: Kind, policy: Policy): Shadow {
     const shadow = new Shadow(object, kind, policy);
@@ -256,8 +258,8 @@ export class WriteLog {
         continue;
       const own = outer.for(object);
       if (own.opaque?.(object) || own.mode === 'copy') continue;
-      if (this.arrivals.size === MAX_OBJECTS) this.isPartial = true;
-      if (this.arrivals.size === MAX_OBJECTS) break;
+      if (this.arrivals.size === this.maxArrivals) this.isPartial = true;
+      if (this.arrivals.size === this.maxArrivals) break;
       const { kind, policy } = planLayout(object, outer.mode === 'scan' ? own.scanned : own, undefined);
       const shadow = this.watch(object, kind, policy);
       this.arrivals.set(shadow, at);

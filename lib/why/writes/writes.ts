@@ -2,16 +2,24 @@ import type { Task } from '../../base/task.js';
 import type { BlindSpots } from '../../blind-spots/blind-spots.js';
 import type { FrameRunner } from '../../loop/frame-runner.js';
 import type { Source } from '../../recording/frame-view.js';
-import { readTick, recordedWrites, type TickWrites, writesAround } from '../../recording/query/writes/tick.js';
+import {
+  type Focus,
+  readTick,
+  recordedWrites,
+  type TickWrites,
+  writesAround,
+} from '../../recording/query/writes/tick.js';
 import { GONE, otherCourse } from '../reasons.js';
 import { runUpdate, TickRuns } from '../tick-runs.js';
+import { FEW_OBJECTS, planFor } from './focus.js';
 import { type LoggedRun, runLogged } from './logged-run.js';
 import { Reconciler } from './reconcile.js';
 
 /** Each is put in place of its object by a search of the whole state. */
 const MAX_SUSPECTS = 64;
 const PARTIAL =
-  'The state is too large to watch it all. Every change is listed, but a write that the same tick undid may be missing.';
+  'The state is too large to watch it all. Every change is listed, but some may have no line, and a write that the same tick undid may be missing.';
+const SLOWER = 'The objects that were watched stay slower until the game is started again.';
 
 /** The writes of the tick that made a frame, in order. Undefined if the history lacks the frame before it. */
 export function* writesTask(
@@ -19,28 +27,26 @@ export function* writesTask(
   blindSpots: BlindSpots,
   source: Source,
   frame: number,
+  focus: Focus,
 ): Task<TickWrites | undefined> {
   const tick = yield* readTick(source, frame);
   if (!tick?.update) return tick && recordedWrites(tick);
   const { update } = tick;
+  const plan = planFor(tick, update, focus);
   const runs = new TickRuns(runner, source, frame);
 
   function* reconcile(run: LoggedRun): Task<TickWrites & { disagreements: number }> {
     const reconciler = new Reconciler(run, update, otherCourse(runner));
     const writes = writesAround(tick!, yield* reconciler.writes());
-    const caveat = run.log.isPartial || run.log.isFull ? PARTIAL : undefined;
-    return {
-      tick: tick!,
-      writes,
-      unreadNaNs: reconciler.unreadNaNs(),
-      caveat,
-      disagreements: reconciler.disagreements,
-    };
+    const isPartial = run.log.isPartial || run.log.isFull;
+    const caveat = [isPartial && PARTIAL, plan.limit > FEW_OBJECTS && SLOWER].filter(Boolean).join(' ') || undefined;
+    const { disagreements } = reconciler;
+    return { tick: tick!, writes, unreadNaNs: reconciler.unreadNaNs(), isPartial, caveat, disagreements };
   }
 
   const feeder = yield* runs.prepare();
   if (runs.isThere) blindSpots.tracing(feeder.view, feeder.opening);
-  const first = yield* runs.run([feeder], () => runLogged(runner, feeder, update.pairs));
+  const first = yield* runs.run([feeder], () => runLogged(runner, feeder, plan));
   if (!first?.isFaithful) return recordedWrites(tick, first ? otherCourse(runner) : GONE);
   const plain = yield* reconcile(first);
   const suspects = suspectsOf(first);
@@ -48,7 +54,7 @@ export function* writesTask(
 
   // The first run has filled the game's caches, and the last one overwrites whatever still holds a spy.
   const second = yield* runs.run([yield* runs.prepare(), yield* runs.prepare()], (each, index) => {
-    if (index === 0) return runLogged(runner, each, update.pairs, suspects);
+    if (index === 0) return runLogged(runner, each, plan, suspects);
     runner.asRerun(undefined, () => {
       each.enterFrame();
       each.decodeUpdate();

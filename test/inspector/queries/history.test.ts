@@ -98,7 +98,9 @@ describe('searches', () => {
       frame: 2000,
       path: 'game.phase',
     });
-    await expect(inspector.find({ condition: 'game.phaze > 1', direction: 1 })).rejects.toThrow('game has time, phase');
+    await expect(inspector.find({ condition: 'game.phaze > 1', direction: 1 })).rejects.toThrow(
+      'Did you mean game.phase?',
+    );
   });
 
   test('find names the member or the NaN that it found', async () => {
@@ -109,7 +111,7 @@ describe('searches', () => {
     run(4);
     const find = (condition) => inspector.find({ condition, direction: 1 });
     expect(await find('game.list.*.hp < 2')).toEqual({ frame: 1, path: 'game.list.1.hp' });
-    expect(await find('any number became NaN')).toEqual({ frame: 2, path: 'game.list.1.hp' });
+    expect(await find('any number became NaN')).toEqual({ frame: 2, path: 'game.list.1.hp', isNaN: true });
   });
 
   test('a long one lets other work run, and can be cancelled', async () => {

@@ -3,7 +3,7 @@ import { Node } from '../../../store/node-reader.js';
 import type { FrameView } from '../../frame-view.js';
 import { childRef, missingPath, pathOf, type ValueRef } from '../value-ref.js';
 import { walk } from '../walk.js';
-import type { TickWrite, TickWrites } from './tick.js';
+import type { Tick, TickWrite, TickWrites } from './tick.js';
 
 /**
  * The writes at or under a path, and those that replace an object on the way to it. A write is listed under its
@@ -18,16 +18,20 @@ export function writesAt({ tick, writes }: TickWrites, path: Path): TickWrite[] 
     prefixesOf(keys).slice(path[0].type === 'node' ? Math.max(0, keys.length - path.length + 1) : 0);
   const above = new Set(places.flatMap(onTheWay));
 
-  const found = writes.filter((write) => {
+  return writes.filter((write) => {
     const keys = parsePath(write.path).map(keyOf);
     const isAsTyped = path.every((each, at) => at >= keys.length || each.type === 'all' || keyOf(each) === keys[at]);
     return isAsTyped || above.has(keys.join('\0')) || prefixesOf(keys).some((prefix) => exact.has(prefix));
   });
-  // A `*` over an empty list is no mistake.
+}
+
+/** Refuses a path that neither side of a tick has. A `*` over an empty list is no mistake. */
+export function checkReaches({ before, after, frame }: Tick, path: Path): void {
   const wildcard = path.findIndex(({ type }) => type === 'all');
-  const isKnown = view ?? (wildcard > 0 && tick.after.resolve([...path.slice(0, wildcard)]).length > 0);
-  if (found.length === 0 && !isKnown) throw missingPath(tick.after.reader, path, tick.frame);
-  return found;
+  const isEmpty = (view: FrameView): boolean =>
+    view.resolve(path.slice(0, wildcard)).some(({ value }) => value instanceof Node && !view.reader.entryCount(value));
+  const has = (view: FrameView): boolean => view.resolve(path).length > 0 || (wildcard > 0 && isEmpty(view));
+  if (!has(after) && !has(before)) throw missingPath(after.reader, path, frame);
 }
 
 function shortestPaths({ reader }: FrameView, refs: readonly ValueRef[]): string[] {

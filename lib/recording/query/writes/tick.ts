@@ -1,4 +1,5 @@
 // What a recording itself knows of a tick's writes: which values changed in each of its phases, in no order.
+import type { Path } from '../../../base/path.js';
 import type { Task } from '../../../base/task.js';
 import { Op } from '../../../store/format.js';
 import type { Value } from '../../../store/node-reader.js';
@@ -57,8 +58,17 @@ export interface TickWrites {
   readonly writes: readonly TickWrite[];
   /** The paths of the NaNs that the update is known not to have read. */
   readonly unreadNaNs?: ReadonlySet<string>;
-  /** What the list may lack, as a sentence. */
+  /** Some objects were not watched. Their changes are listed all the same, but with no line and in no order. */
+  readonly isPartial?: boolean;
+  /** What the user should know of the list. */
   readonly caveat?: string;
+}
+
+/** Which writes matter most, where the state is too large to watch it all. */
+export interface Focus {
+  readonly on?: Path | 'NaN';
+  /** Watches every object that those change, though the objects stay slower afterwards. */
+  readonly isThorough?: boolean;
 }
 
 export const NO_UPDATE = 'That frame has no update to run again.';
