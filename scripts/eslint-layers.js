@@ -9,6 +9,7 @@ const { exports: entries } = JSON.parse(readFileSync(resolve(ROOT, 'package.json
 /** The folders of lib/, from the top down. A folder may import itself and those on later rows. */
 const LAYERS = [
   ['node'],
+  ['engines'],
   ['rewrite'],
   ['page'],
   ['panel'],
@@ -79,6 +80,8 @@ function objection(file, specifier) {
   if (!/\.(js|json|css)$/.test(specifier)) return 'End a relative import in .js, or Node cannot load the build.';
 
   const to = locate(resolve(dirname(file), specifier));
+  // These apply the adapters' rules to a game that has called no adapter.
+  if (from.top === 'lib' && from.name === 'engines' && to.top === 'adapters') return undefined;
   if (to.top !== from.top) return `${from.top}/ may not reach into ${to.top}/. Only public entries cross that line.`;
   if (from.top !== 'lib') return undefined;
   if (to.isLoose) return 'Import from the file that defines it, not from an entry.';

@@ -118,6 +118,7 @@ export interface Game {
     checkKey(key: unknown, ...rest: unknown[]): unknown;
     addDynamicTexture(key: unknown, ...rest: unknown[]): unknown;
     removeKey(key: string): unknown;
+    on(event: string, listener: (key: string) => unknown): unknown;
     addCanvas(key: string, canvas: HTMLCanvasElement, skipCache: boolean): CanvasTexture;
   };
   sound: { play(): boolean };

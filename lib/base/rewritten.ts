@@ -28,8 +28,6 @@ export interface FileReport {
   readonly writes?: readonly string[];
   /** The globals that a classic script declares. They are among its variables. */
   readonly declares?: readonly string[];
-  /** The code that was left alone, such as `eval at line 4`. */
-  readonly skipped?: readonly string[];
 }
 
 /** A WeakMap or a WeakSet. The value of a WeakSet's entry is `true`. */
@@ -40,7 +38,7 @@ export interface WeakTable {
   get(key: object): unknown;
   set(key: object, value: unknown): void;
   delete(key: object): void;
-  /** The keys that `tablesOf` does not account for. */
+  /** The keys that `tablesOf` does not account for. It accounts for none until a scan has called this. */
   keys(): object[];
 }
 
@@ -70,9 +68,16 @@ export interface RewrittenCode {
   /**
    * Call it at the end of each frame. A restore of a frame is complete only if this still returns what it did then.
    * It grows when an `await`, a `yield` or a promise's callback starts or ends a wait that spans a call of this method,
-   * and when a file loads.
+   * and when a file loads. Once the game has state that no scan can read, it grows at every call.
    */
   progress(): number;
+  /** What last made `progress` grow, as a phrase for the user, such as `WebAssembly memory`. */
+  readonly progressCause: string;
+  /** Makes `progress` grow, for any other step that no restore can take back. */
+  advance(cause: string): void;
+  /** The code that was left alone and has run, such as `eval at src/level.js:4`. */
+  readonly skipped: ReadonlySet<string>;
+  isWasmMemory(buffer: object): boolean;
 }
 
 export const REWRITTEN_CODE: unique symbol = Symbol.for(`tickback.${SHARING_VERSION}.rewritten`);

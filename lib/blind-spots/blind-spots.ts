@@ -1,5 +1,7 @@
 import { warn } from '../base/errors.js';
+import { PAGE_ROOT } from '../base/page-root.js';
 import { parsePath, type Path } from '../base/path.js';
+import { rewrittenCode } from '../base/rewritten.js';
 import type { ResolvedFrame } from '../capture/restore/resolved-frame.js';
 import type { FrameRunner } from '../loop/frame-runner.js';
 import type { FrameView } from '../recording/frame-view.js';
@@ -46,6 +48,14 @@ export class BlindSpots {
     this.silenced = harmless.map(parsePath);
     timeline.restoreListeners.push((resolved, cause) => this.restored(resolved, cause));
     timeline.beforeResume.add(() => this.resuming());
+    this.addFinder(() =>
+      Array.from(rewrittenCode()?.skipped ?? [], (subject) => ({
+        cause: CAUSES.unrewritten,
+        subject,
+        count: 1,
+        paths: [],
+      })),
+    );
   }
 
   /** All that has been found so far. */
@@ -155,6 +165,9 @@ export class BlindSpots {
   /** Returns false for one that the user has silenced. */
   private add(finding: Finding): boolean {
     const { subject } = finding;
+    // A page of rewritten code counts the waits, and runs from the start where one stands in the way.
+    if (finding.cause === CAUSES.promise && rewrittenCode() && this.runner.timeline.roots.table.has(PAGE_ROOT))
+      return false;
     if (this.harmless.some((name) => subject === name || subject.startsWith(`${name}.`))) return false;
     this.found.set(keyOf(finding), finding);
     return true;

@@ -77,6 +77,11 @@ export const CAUSES = {
     what: 'Objects that refused to be restored',
     remedy: 'Freeze, seal or detach an object before it is first recorded, or do that to a copy.',
   },
+  unrewritten: {
+    code: 'unrewritten',
+    what: 'Variables of code that could not be rewritten',
+    remedy: 'Do without the eval or the with statement, or give the field a plain name.',
+  },
   vue: storeCause('Vue', 'vue'),
   mobx: storeCause('Mobx', 'mobx'),
 } satisfies Record<string, Cause>;

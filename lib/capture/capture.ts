@@ -161,6 +161,8 @@ export class Capture {
   /** A new root waits until all that earlier roots reach is written. Returns false once the queues are empty. */
   private reclassifyNext(): boolean {
     const { toReclassify, rootsToReclassify } = this.nodes;
+    // The scan itself may have reached a WeakMap, whose keys it has written already.
+    if (this.reclassified === toReclassify.length) this.comparer.followWeakKeys();
     if (this.reclassified === toReclassify.length) {
       toReclassify.length = this.reclassified = 0;
       if (this.reclassifiedRoots === rootsToReclassify.length) {

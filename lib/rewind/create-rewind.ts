@@ -124,6 +124,7 @@ export function createRewind(options: RewindOptions = {}): Rewind {
     load: (source) => load(timeline, toRecording(source)),
     dispose: () => timeline.dispose(),
   };
+  roots.code?.start(rewind);
   return Object.defineProperty(markAsOwn(rewind), INTERNALS, { value: internals });
 }
 

@@ -1,6 +1,7 @@
 import type * as ES from 'estree';
 import type { AccessWriter } from './access.js';
 import type { Insertions } from './insertions.js';
+import type { Origins } from './origins.js';
 import { HOOKS } from './runtime/hooks.js';
 import { isInside, type Scopes } from './scopes.js';
 import {
@@ -24,6 +25,7 @@ export class Closures {
     private readonly scopes: Scopes,
     private readonly access: AccessWriter,
     private readonly insertions: Insertions,
+    private readonly origins: Origins,
   ) {}
 
   /** The statements that link the functions which a list of statements declares. */
@@ -32,25 +34,23 @@ export class Closures {
       .map((node) => (node.type.startsWith('Export') && (node as ES.ExportNamedDeclaration).declaration) || node)
       .filter((node): node is ES.FunctionDeclaration => node.type === 'FunctionDeclaration')
       .filter((code) => code.id && this.scopes.lifetimes.escapes(code))
-      .map((code) => `${HOOKS}.link(${[code.id.name, ...this.scopeArgument(code)]});`)
+      .map((code) => `${HOOKS}.link(${[code.id.name, ...this.scopeArgument(code)]});${this.naming(code)}`)
       .join('');
   }
 
-  /** Returns false for a function that cannot be linked without losing its name. */
-  expression(code: ES.FunctionExpression | ES.ArrowFunctionExpression): boolean {
+  expression(code: ES.FunctionExpression | ES.ArrowFunctionExpression): void {
     const parent = parentOf(code);
-    if (isMethod(code) || !this.scopes.lifetimes.escapes(code)) return true;
+    if (isMethod(code) || !this.scopes.lifetimes.escapes(code)) return;
     const name = isAnonymous(code) ? inferredName(code) : undefined;
-    if (name === null) return false;
+    if (name === null) return this.computedField(parent as ES.PropertyDefinition, code);
     // An engine names `a.b = function () {}` in stacks, if it sees that very form. `assignment` links it.
     if (parent.type === 'AssignmentExpression' && parent.operator === '=' && parent.left.type === 'MemberExpression')
-      return true;
+      return;
     if (name !== undefined) {
       const key = quote(name);
       this.insertions.wrap(code, `{${name === '__proto__' ? `[${key}]` : key}:`, `}[${key}]`);
     }
     this.insertions.call(code, `${HOOKS}.link(`, this.scopeArgument(code));
-    return true;
   }
 
   assignment(node: ES.AssignmentExpression): void {
@@ -82,6 +82,19 @@ export class Closures {
     const scope = this.access.scopeFor(this.scopes.outerOf(this.scopes.scopeOf(node)), node) ?? NO_SCOPE;
     const access = this.access.classAccess(node, variable ?? node.id ?? undefined);
     this.insertions.append(startOf(node.body) + 1, `static{${HOOKS}.type(this,${scope}${access ? `,${access}` : ''})}`);
+  }
+
+  /** A call around the function would cost it its name, which only running the code tells. So the key reports it. */
+  private computedField({ key }: ES.PropertyDefinition, code: ES.Function): void {
+    if (this.scopeArgument(code).length === 0) return;
+    const { file, line } = this.origins.of(key);
+    this.insertions.call(key, `${HOOKS}.skipped(`, [quote(`a function in a computed field at ${file}:${line}`)]);
+  }
+
+  /** For a constructor in the style before `class`, whose name labels its objects. */
+  private naming({ id }: ES.FunctionDeclaration): string {
+    const name = this.origins.map && this.origins.of(id).name;
+    return name && name !== id.name && /^[A-Z]/.test(name) ? `${HOOKS}.named(${id.name},${quote(name)});` : '';
   }
 
   private scopeArgument(code: ES.Function): string[] {

@@ -9,17 +9,26 @@ export interface Origin {
   readonly name: string | undefined;
 }
 
+/** A library that lies among the game's own files, such as `vendor/phaser.min.js`, counts as a package. */
+const LIBRARY_FILE =
+  /(?:^|\/)(three|pixi|phaser|babylon|kaplay|kaboom|littlejs|excalibur|matter|planck|gsap|howler|jquery)(?:[.-](?:[\d.]+|min|esm|es|module|core|release|legacy|arcade-physics))*\.m?js$/;
+/** A shorter file of such a name is the game's own wrapper. */
+const MIN_LIBRARY_LENGTH = 30_000;
+
 /** Where a piece of the code came from, by its source map if it has one. */
 export class Origins {
+  readonly file: string;
   readonly map: TraceMap | undefined;
   private lineStarts: number[] | undefined;
 
   /** Throws for a map that cannot be read. */
   constructor(
     private readonly code: string,
-    readonly file: string,
+    file: string,
     inputMap?: string | object,
   ) {
+    const library = !isDependency(file) && code.length > MIN_LIBRARY_LENGTH && LIBRARY_FILE.exec(file);
+    this.file = library ? `node_modules/${library[1]}/${posix.basename(file)}` : file;
     this.map = inputMap ? new AnyMap(inputMap as SectionedSourceMapInput) : undefined;
   }
 

@@ -85,9 +85,7 @@ function rewriteAfresh(code: string, { file, sourceType, inputMap }: RewriteOpti
     warnings.push(`The source map of ${file} cannot be read, so its names and lines are not used: ${messageOf(error)}`);
     origins = new Origins(code, file);
   }
-  const transform = new Transform(code, program as unknown as ES.Program, sourceType, origins);
-  const text = transform.run();
-  for (const place of transform.skipped) warnings.push(`The state behind ${place} is not recorded.`);
+  const text = new Transform(code, program as unknown as ES.Program, sourceType, origins).run();
   const options = { source: file, hires: 'boundary', includeContent: !origins.map } as const;
   const map = origins.map
     ? remapping([{ ...text.generateDecodedMap(options), version: 3 }, encodedMap(origins.map)], () => null)

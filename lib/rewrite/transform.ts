@@ -29,8 +29,6 @@ const WAKE = `${HOOKS}.wake(-1);`;
 
 /** One pass over a file. Every variable and #private field stays what it is: the pass only adds ways to reach them. */
 export class Transform {
-  /** The code whose state cannot be recorded, each with its line. */
-  readonly skipped: string[] = [];
   private readonly scopes: Scopes;
   private readonly access: AccessWriter;
   private readonly closures: Closures;
@@ -49,12 +47,11 @@ export class Transform {
     this.scopes = new Scopes(program, sourceType, !isDependency(origins.file));
     this.access = new AccessWriter(this.scopes, origins);
     this.insertions = new Insertions(code);
-    this.closures = new Closures(this.scopes, this.access, this.insertions);
+    this.closures = new Closures(this.scopes, this.access, this.insertions, origins);
   }
 
   run(): MagicString {
     const { program, scopes, insertions } = this;
-    for (const call of scopes.evals) this.skip('eval', call);
     const prologue = this.access.prologue(scopes.top) + this.closures.declarations(program.body);
     forEachChild(program, this.visit);
     const global = scopes.top.set.has('globalThis') ? '(0,eval)("this")' : 'globalThis';
@@ -68,9 +65,13 @@ export class Transform {
   private readonly visit = (node: Node): void => {
     if (node.type === 'Identifier') return this.noteGlobal(node);
     // Any name inside it may be a property of its object, the inserted names too.
-    if (node.type === 'WithStatement') return this.skip('with', node);
+    if (node.type === 'WithStatement') {
+      this.visit(node.object);
+      return this.skip('with', node.object);
+    }
     if (node.type === 'BlockStatement' || node.type === 'StaticBlock') {
-      if (node.body.some((each) => (each as ES.Directive).directive === 'use asm')) return this.skip('asm.js', node);
+      // Any addition would fail its validation. Its state is in a buffer of the game's, and is recorded with that.
+      if (node.body.some((each) => (each as ES.Directive).directive === 'use asm')) return;
       this.openBlock(node);
     } else if (node.type === 'ClassBody') this.closures.class(parentOf(node) as ES.Class);
     else if (node.type === 'TryStatement') return this.visitTry(node);
@@ -87,8 +88,7 @@ export class Transform {
     switch (node.type) {
       case 'FunctionExpression':
       case 'ArrowFunctionExpression':
-        if (!closures.expression(node)) this.skip('a function in a computed field', node);
-        return;
+        return closures.expression(node);
       case 'ObjectExpression':
         return closures.object(node);
       case 'AssignmentExpression':
@@ -101,6 +101,7 @@ export class Transform {
         this.waits++;
         return insertions.call(node, `${HOOKS}.wake(${HOOKS}.sleep(),`);
       case 'CallExpression':
+        if (this.scopes.evals.includes(node.callee)) this.skip('eval', node);
         return this.watchMethod(node);
       case 'NewExpression':
         return this.watchCollection(node);
@@ -232,7 +233,6 @@ export class Transform {
       reads: [...globalsRead],
       writes: [...globalsWritten],
       declares: scopes.top.type === 'global' ? [...scopes.top.set.keys()] : [],
-      skipped: this.skipped,
     };
     const fields = Object.entries(lists).flatMap(([key, list]) =>
       list.length > 0 ? `${key}:[${list.map(quote)}]` : [],
@@ -242,9 +242,10 @@ export class Transform {
     return report(this.origins.file, fields);
   }
 
-  private skip(what: string, node: Node): void {
-    const { file, line } = this.origins.of(node);
-    this.skipped.push(`${what} at ${file}:${line}`);
+  /** Many a library has such code on a path that is never taken, so it is reported only when it runs. */
+  private skip(what: string, expression: Node): void {
+    const { file, line } = this.origins.of(expression);
+    this.insertions.call(expression, `${HOOKS}.skipped(`, [quote(`${what} at ${file}:${line}`)]);
   }
 }
 

@@ -1,13 +1,13 @@
+import { PAGE_ROOT } from '../base/page-root.js';
 import type { FileReport, RewrittenCode } from '../base/rewritten.js';
 import type { TrackOptions } from '../capture/classify/policy.js';
+import { type EngineRules, engines } from '../capture/hidden/engines.js';
 import { noteRooted } from '../capture/hidden/prototypes.js';
 import { type Field, fieldFor, Scope, scopeFor } from '../capture/hidden/scope.js';
 import { Variable } from '../capture/hidden/variable.js';
 
 type Folder = Record<string, unknown>;
 
-/** A closure's variables are the game's, even if the page's table of timers is the first to reach that closure. */
-const OPTIONS: TrackOptions = { claims: (value) => value instanceof Scope };
 const PACKAGE = /^.*node_modules\/(?:\.vite\/deps\/)?((?:@[^/]+\/)?[^/]+?)(?:\.[cm]?js$|\/)/;
 
 const fieldsByReport = new WeakMap<FileReport, Field[]>();
@@ -27,6 +27,7 @@ export class CodeRoots {
   private readonly rootNames = new Map<string, string>();
   private reportCount = 0;
   private update: object | undefined;
+  private engines: EngineRules | undefined;
 
   /** `addRoot` replaces a root of that name. */
   constructor(
@@ -34,6 +35,11 @@ export class CodeRoots {
     private readonly isTaken: (name: string) => boolean,
     private readonly addRoot: (name: string, root: object, options: TrackOptions) => void,
   ) {}
+
+  /** Call it once, with the rewind that these roots belong to. */
+  start(rewind: object): void {
+    this.engines = engines.rulesFor?.(rewind, () => this.isTaken(PAGE_ROOT));
+  }
 
   noteUpdate(update: object): void {
     this.update = update;
@@ -45,6 +51,7 @@ export class CodeRoots {
     code.isRecorded = true;
     if (this.reportCount < code.reports.length) this.addReports(code.reports.slice(this.reportCount));
     this.reportCount = code.reports.length;
+    this.engines?.sample((name, object) => this.root(name, object));
     for (const name of this.awaited) if (Object.hasOwn(globalThis, name)) this.addGlobal(name);
     this.update = undefined;
     const scope = update && code.scopeOf(update);
@@ -64,7 +71,10 @@ export class CodeRoots {
       const fields = fieldsByReport.get(report) ?? report.variables?.().map(fieldFor) ?? [];
       if (fields.length === 0) continue;
       fieldsByReport.set(report, fields);
-      for (const [, value] of fields) noteRooted(value instanceof Variable ? value.current : value);
+      const values = fields.map(valueOf);
+      for (const value of values) noteRooted(value);
+      this.engines?.search(values);
+      if (this.engines?.isEngine(PACKAGE.exec(report.file)?.[1])) continue;
       const file = this.files.get(report.file) ?? { key: '', fields: [] };
       this.files.set(report.file, { ...file, fields: [...file.fields, ...fields] });
       changed.add(report.file);
@@ -84,7 +94,9 @@ export class CodeRoots {
     const parts = path.replace(/\.\w+$/, '').split('/');
     const short = parts.at(-1) === 'index' && !inPackage ? (parts.at(-2) ?? 'index') : parts.at(-1)!;
     file.key ||= this.folders.get(folder)?.entries.has(short) ? path.slice(inPackage?.[0].length) || path : short;
-    this.put(folder, file.key, new Scope(file.fields));
+    // Its data comes before its classes and functions.
+    const isCode = (field: Field): number => Number(typeof valueOf(field) === 'function');
+    this.put(folder, file.key, new Scope([...file.fields].sort((a, b) => isCode(a) - isCode(b))));
   }
 
   private isGamesGlobal(name: string): boolean {
@@ -96,7 +108,7 @@ export class CodeRoots {
     if (!this.isGamesGlobal(name)) return;
     if (!globalsByName.has(name)) globalsByName.set(name, globalVariable(name));
     noteRooted(globalsByName.get(name)!.current);
-    this.put('globals', name, globalsByName.get(name));
+    if (!this.engines?.isEngine(name)) this.put('globals', name, globalsByName.get(name));
   }
 
   /** `path` is a root's name, or `packages/` and a package's. */
@@ -117,8 +129,25 @@ export class CodeRoots {
     let name = this.rootNames.get(wanted) ?? wanted;
     if (!this.rootNames.has(wanted)) while (this.isTaken(name)) name += '_';
     this.rootNames.set(wanted, name);
-    this.addRoot(name, object, OPTIONS);
+    this.addRoot(name, object, this.options());
   }
+
+  private options(): TrackOptions {
+    const { code } = this;
+    const { claims, opaque, ...others } = this.engines?.options ?? {};
+    // Restoring the bytes alone would leave them at odds with the instance's globals and its size.
+    const isWasm = (value: object): boolean => code.isWasmMemory(ArrayBuffer.isView(value) ? value.buffer : value);
+    return {
+      ...others,
+      // A closure's variables are the game's, even if the page's table of timers is the first to reach that closure.
+      claims: (value) => value instanceof Scope || (claims?.(value) ?? false),
+      opaque: (value) => isWasm(value) || (opaque?.(value) ?? false),
+    };
+  }
+}
+
+function valueOf([, value]: Field): unknown {
+  return value instanceof Variable ? value.current : value;
 }
 
 function define(object: object, key: string, value: unknown): void {

@@ -70,7 +70,10 @@ export class Roots {
         code,
         (name) => this.table.has(name),
         (name, object, options) =>
-          this.standing.set(name, this.put(new Root(name, object, new Policy('scan', options, name, this.claimants)))),
+          this.standing.set(
+            name,
+            this.put(new Root(name, object, new Policy('scan', options, name, this.claimants), options.afterRestore)),
+          ),
       );
   }
 

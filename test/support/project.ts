@@ -24,9 +24,11 @@ export function useProject(): Project {
   const root = temporaryFolder();
   afterAll(() => rmSync(root, { recursive: true }));
   const installed = join(root, 'node_modules/tickback');
-  const sources = readdirSync(join(CHECKOUT, 'lib'), { recursive: true, encoding: 'utf8' })
-    .filter((file) => /(?<!\.d)\.tsx?$/.test(file) && !file.includes('assembly'))
-    .map((file) => join('lib', file));
+  const sources = ['lib', 'adapters'].flatMap((folder) =>
+    readdirSync(join(CHECKOUT, folder), { recursive: true, encoding: 'utf8' })
+      .filter((file) => /(?<!\.d)\.tsx?$/.test(file) && !file.includes('assembly'))
+      .map((file) => join(folder, file)),
+  );
   const outdir = join(installed, 'dist/esm');
   buildSync({ absWorkingDir: CHECKOUT, entryPoints: sources, outbase: '.', outdir, target: 'es2022' });
   cpSync(join(CHECKOUT, 'package.json'), join(installed, 'package.json'));

@@ -1,4 +1,5 @@
 import type { ScopeAccess, VariableAccess } from '../../base/rewritten.js';
+import { engines } from './engines.js';
 import { Variable } from './variable.js';
 
 /** A name, and either a Variable or a value that never changes. */
@@ -22,7 +23,7 @@ export function scopeFor(access: ScopeAccess): Scope {
   let scope = scopes.get(access);
   if (!scope) {
     const [outer, ...variables] = access();
-    const fields = variables.map(fieldFor);
+    const fields = (engines.narrow?.(access, variables) ?? variables).map(fieldFor);
     scopes.set(access, (scope = new Scope(outer ? [...fields, ['#outer', scopeFor(outer)]] : fields)));
   }
   return scope;

@@ -72,7 +72,6 @@ export class Comparer {
     const { writes } = this;
     const { all } = this.groups;
     this.nodes.keyBudget = KEY_BUDGET;
-    this.followWeakKeys();
     if (this.checksGetters) this.setAsideNewGetters();
     if (this.checksAllKeys) this.reclassifyAll();
     else
@@ -88,13 +87,12 @@ export class Comparer {
   }
 
   /** An object that joins or leaves a WeakMap of rewritten code gains or loses a field that no comparison shows. */
-  private followWeakKeys(): void {
+  followWeakKeys(): void {
     const { nodes } = this;
     const code = rewrittenCode();
     if (!code || code.keyChanges === this.weakKeyChanges) return;
-    const keys = code.changedKeys(this.weakKeyChanges);
+    const keys = code.changedKeys(this.weakKeyChanges) ?? nodes.objects.keys();
     this.weakKeyChanges = code.keyChanges;
-    if (!keys) return this.markAllDirty(true);
     for (const key of keys) if (nodes.objects.has(key)) nodes.toReclassify.push(nodes.objects.get(key)!);
   }
 

@@ -9,7 +9,7 @@ import { Rewriter, sourceTypeOf } from './rewriter.js';
 
 const SCRIPT = /\.[cm]?[jt]sx?$/;
 /** Goes first in the bundle, so that the game needs no import for it. */
-const RUNTIME = 'lib/rewrite/runtime/start.js';
+const RUNTIME = 'lib/engines/start.js';
 
 export const esbuildPlugin = createEsbuildPlugin((options: RewriteOptions) => {
   let rewriter: Rewriter;

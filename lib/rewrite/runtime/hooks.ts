@@ -14,6 +14,10 @@ export interface Hooks {
   type(type: { prototype: object }, scope?: ScopeAccess, access?: ClassAccess): void;
   wrote<T>(value: T): T;
   file(report: FileReport): void;
+  /** Says that code which was left alone is running. */
+  skipped<T>(value: T, place: string): T;
+  /** Gives a function the name that it had before a minifier changed it. */
+  named(code: object, name: string): void;
   /** For `export default` of an expression, which no variable holds. */
   exported<T>(value: T, file: string): T;
   /** Wraps the receiver of a call of `bind`, `then`, `catch` or `finally`. */
@@ -31,6 +35,8 @@ const PASSING: readonly Exclude<keyof Hooks, 'wake'>[] = [
   'type',
   'wrote',
   'file',
+  'skipped',
+  'named',
   'exported',
   'on',
   'weak',

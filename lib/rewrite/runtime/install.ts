@@ -7,13 +7,15 @@ import {
 } from '../../base/rewritten.js';
 import { HOOKS, type Hooks, IDLE_HOOKS } from './hooks.js';
 import { Binder, link, linkClass, methods, scopeOf } from './links.js';
-import { advance, progress, sleep, Waiter, wake } from './waits.js';
+import { advance, noteUnreadable, progress, progressCause, sleep, Waiter, wake } from './waits.js';
+import { isWasmMemory, watchWasm } from './wasm.js';
 import { changedKeys, countKeyChanges, isFirstAt, noteCollection, notingMethods, tableOf, tablesOf } from './weak.js';
 
 /** Call it before any rewritten code runs, and before `createRewind`. A second call does nothing. */
 export function installRuntime(): void {
   if (rewrittenCode()) return;
   const reports: FileReport[] = [];
+  const skipped = new Set<string>();
   const classes = new WeakMap<object, ClassAccess>();
   const platformGlobals = new Set(Object.getOwnPropertyNames(globalThis));
   const code: RewrittenCode = {
@@ -30,6 +32,12 @@ export function installRuntime(): void {
     },
     changedKeys,
     progress,
+    get progressCause(): string {
+      return progressCause();
+    },
+    advance,
+    skipped,
+    isWasmMemory,
   };
   const noting = notingMethods((entry) => code.onWrite?.(entry as () => unknown));
 
@@ -48,7 +56,15 @@ export function installRuntime(): void {
     },
     file(report) {
       reports.push(report);
-      advance();
+      advance(`the loading of ${report.file}`);
+    },
+    skipped(value, place) {
+      skipped.add(place);
+      noteUnreadable(place);
+      return value;
+    },
+    named(code, name) {
+      classes.set(code, { name });
     },
     exported(value, file) {
       hooks.file({ file, variables: () => [['default', (): unknown => value]] });
@@ -78,6 +94,7 @@ export function installRuntime(): void {
   Object.defineProperty(globalThis, REWRITTEN_CODE, { value: code });
   Object.defineProperty(globalThis, HOOKS, { value: hooks, enumerable: false, writable: true, configurable: true });
   patchToString();
+  watchWasm();
 }
 
 function isPlainPromise(value: unknown, method: string): value is Promise<unknown> {

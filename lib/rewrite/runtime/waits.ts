@@ -1,11 +1,16 @@
 // No restore can put back where an async function or a generator stands, or whether a promise's callback has run.
 // A wait that starts and ends within one frame does no harm. This counts the others.
 
+const WAIT = "an await, a generator or a promise's callback";
+
 /** The number of the frame in progress: how often `progress` has been called. */
 let period = 0;
 /** The waits that have started in this period, and not ended. */
 let open = 0;
 let count = 0;
+let cause = '';
+/** State that no scan can read may change in any frame. This names the first. */
+let unreadable: string | undefined;
 
 export function sleep(): number {
   open++;
@@ -14,17 +19,27 @@ export function sleep(): number {
 
 export function wake<T>(since: number, value?: T): T | undefined {
   if (since === period) open--;
-  else count++;
+  else advance(WAIT);
   return value;
 }
 
 /** For any other step that cannot be taken back. */
-export function advance(): void {
+export function advance(what: string): void {
   count++;
+  cause = what;
+}
+
+export function noteUnreadable(what: string): void {
+  unreadable ??= what;
+}
+
+export function progressCause(): string {
+  return cause;
 }
 
 export function progress(): number {
-  if (open > 0) count++;
+  if (open > 0) advance(WAIT);
+  if (unreadable) advance(unreadable);
   open = 0;
   period++;
   return count;

@@ -1,6 +1,7 @@
 // A weak collection cannot list its keys, so they are noted as they are added.
 // A collection that is made once, such as a module's, is noted at each key. Its entries are then recorded as part of the
-// key, and go when the key does. Any other collection is recorded as a Map, so that its entries go when it does.
+// key, and go when the key does. That starts when a scan first reaches the collection, so a renderer's caches stay out.
+// Any other collection is recorded as a Map, so that its entries go when it does.
 import type { WeakTable } from '../../base/rewritten.js';
 
 type Collection = WeakMap<object, unknown> & WeakSet<object>;
@@ -23,6 +24,7 @@ class Table implements WeakTable {
   /** Its own keys in order. One that has been deleted may be here still, and one that was added again is here twice. */
   private listed: { deref(): object | undefined }[] = [];
   private nextTidying = MAX_HELD_KEYS;
+  private isAtKeys = false;
 
   constructor(
     private readonly collection: Collection,
@@ -43,16 +45,7 @@ class Table implements WeakTable {
   set(key: object, value: unknown): void {
     const isNew = !this.has(key);
     (this.native.set ?? this.native.add).call(this.collection, key, value);
-    if (!isNew) return;
-    if (this.isMadeOnce && hasFields(key)) {
-      const others = tablesByKey.get(key) ?? [];
-      others.splice(others.filter((other) => other.serial < this.serial).length, 0, this);
-      tablesByKey.set(key, others);
-      noteChange(key);
-    } else {
-      this.listed.push(this.listed.length < MAX_HELD_KEYS ? new HeldKey(key) : new WeakRef(key));
-      if (this.listed.length > this.nextTidying) this.keys();
-    }
+    if (isNew) this.note(key);
   }
 
   delete(key: object): boolean {
@@ -66,6 +59,29 @@ class Table implements WeakTable {
   }
 
   keys(): object[] {
+    if (this.isMadeOnce && !this.isAtKeys) {
+      const keys = this.tidy();
+      this.isAtKeys = true;
+      this.listed = [];
+      for (const key of keys) this.note(key);
+    }
+    return this.tidy();
+  }
+
+  private note(key: object): void {
+    if (this.isAtKeys && hasFields(key)) {
+      const others = tablesByKey.get(key) ?? [];
+      others.splice(others.filter((other) => other.serial < this.serial).length, 0, this);
+      tablesByKey.set(key, others);
+      noteChange(key);
+    } else {
+      this.listed.push(this.listed.length < MAX_HELD_KEYS ? new HeldKey(key) : new WeakRef(key));
+      if (this.listed.length > this.nextTidying) this.tidy();
+    }
+  }
+
+  /** Returns the listed keys that it still has. */
+  private tidy(): object[] {
     const latest = new Map<object, Table['listed'][number]>();
     for (const reference of this.listed) {
       const key = reference.deref();

@@ -1,3 +1,4 @@
+import { markAsOwn } from '../../base/own-objects.js';
 import { KERNEL_BYTES } from './kernel-bytes.js';
 
 /** What lib/store/wasm/assembly/index.ts exports. An array is passed as its byte offset in the memory. */
@@ -32,8 +33,8 @@ export function startKernels(byteLength: number): { kernels: Kernels; buffer: Ar
   try {
     compiled ??= new WebAssembly.Module(Uint8Array.from(atob(KERNEL_BYTES), (character) => character.charCodeAt(0)));
     const pages = Math.ceil(byteLength / PAGE_BYTES);
-    const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
-    const { exports } = new WebAssembly.Instance(compiled, { env: { memory } });
+    const memory = markAsOwn(new WebAssembly.Memory({ initial: pages, maximum: pages }));
+    const { exports } = markAsOwn(new WebAssembly.Instance(compiled, { env: { memory } }));
     (collected ??= new FinalizationRegistry(() => memories--)).register(memory.buffer, undefined);
     memories++;
     return { kernels: exports as unknown as Kernels, buffer: memory.buffer };

@@ -1,0 +1,68 @@
+import type { Container, PixiRules } from '../../adapters/pixi/types.js';
+import { describeUnrestored, noteSettings } from '../../adapters/pixi/unrecorded.js';
+import { isPixi7, rulesForPixi7 } from '../../adapters/pixi/v7/index.js';
+import * as v7 from '../../adapters/pixi/v7/rules.js';
+import { isPixi8, rulesForPixi8 } from '../../adapters/pixi/v8/index.js';
+import * as v8 from '../../adapters/pixi/v8/rules.js';
+import { type Fields, hasKeys } from '../../adapters/shared/caches.js';
+import { warnOnce } from '../../adapters/shared/versions.js';
+import type { Engine, Host } from './engine.js';
+
+/** The rules that need no container to start from. */
+type PlainRules = Pick<PixiRules, 'isCache' | 'isResource' | 'isPixis'>;
+
+const isTicker = (value: object): boolean => hasKeys(value, 'deltaMS', 'addOnce');
+
+/** A part of the renderer, which a ticker's listener or a timer leads to. The event system knows what is pressed. */
+function isSystem(value: object): boolean {
+  const hasRenderer = '_renderer' in value || 'renderer' in value;
+  return hasRenderer && 'extension' in Object(value.constructor) && !('rootBoundary' in value);
+}
+
+/** The renderer listens for `unload` on what it has drawn, so that depends on what the GPU holds, and not on the game. */
+function isRenderersListener(owner: object, key: PropertyKey): boolean {
+  return key === '_eventsCount' ? v8.isContainer(owner) : key === 'unload' && isListenerTable(owner);
+}
+
+/** EventEmitter3 makes each from a prototype that has none itself. */
+function isListenerTable(value: object): boolean {
+  return Object.getPrototypeOf(value) !== null && !(value instanceof Object);
+}
+
+function recountListeners(container: Fields): void {
+  container._eventsCount = Reflect.ownKeys(container._events as object).length;
+}
+
+export const pixi8 = (host: Host): Engine => pixi(host, v8, isPixi8, rulesForPixi8);
+export const pixi7 = (host: Host): Engine => pixi(host, v7, isPixi7, rulesForPixi7);
+
+function pixi(
+  { rewind, isPage }: Host,
+  plain: PlainRules,
+  isContainer: (value: object) => boolean,
+  rulesFor: (container: Container) => PixiRules,
+): Engine {
+  let rules: PixiRules | undefined;
+  return {
+    names: /^(?:pixi|pixi[.-]js|pixi__js|PIXI|@pixi\/(?!sound|ui|react).+)$/,
+    needsSourceMap: 'Pixi',
+    // three's textures have `isTexture` too, and both versions have the same ticker.
+    recognizes: (value) => plain.isPixis(value) && !('mapping' in value) && !isTicker(value),
+    claims: (value) => plain.isPixis(value),
+    ignore: (owner, key) => plain.isCache(owner, key) || isRenderersListener(owner, key),
+    opaque(value): boolean {
+      if (!rules && isContainer(value) && !Reflect.get(value, 'destroyed')) rules = rulesFor(value as Container);
+      noteSettings(value as Fields);
+      return isTicker(value) ? !isPage() : (rules ?? plain).isResource(value) || isSystem(value);
+    },
+    // The event system wraps its settings in a proxy, only to hear of changes.
+    harmless: (value) => hasKeys(value, 'globalMove', 'wheel') || (rules?.isHarmless(value) ?? false),
+    afterRestore(objects): void {
+      rules?.refresh(objects);
+      for (const value of objects as Iterable<Fields>) {
+        if (v8.isContainer(value)) recountListeners(value);
+        warnOnce(rewind, describeUnrestored(value));
+      }
+    },
+  };
+}
