@@ -15,7 +15,7 @@ const LAYERS = [
   ['panel'],
   ['browser'],
   ['inspector'],
-  ['console'],
+  ['console', 'explore'],
   ['edit', 'flight'],
   ['rewind'],
   ['why'],

@@ -18,3 +18,9 @@ export function randomAt(seed: number, index: number): number {
 export function freshSeed(random: () => number = Math.random): number {
   return Math.floor(random() * 2 ** 32);
 }
+
+/** A generator of its own, which gives a seed's draws in order. */
+export function randomSequence(seed: number): () => number {
+  let draws = 0;
+  return () => randomAt(seed, draws++);
+}

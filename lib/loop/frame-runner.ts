@@ -137,6 +137,12 @@ export class FrameRunner {
     }
   }
 
+  /** For an update that was broken off from outside, and so never came to its end. */
+  abandonUpdate(): void {
+    this.source = undefined;
+    this.clock.release();
+  }
+
   checkCanRerun(method: string): void {
     this.timeline.checkIdle(method);
     if (this.update) return;

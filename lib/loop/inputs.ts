@@ -16,6 +16,8 @@ export interface AnswerLog {
   readonly byInput: ReadonlyMap<string, readonly unknown[]>;
   /** The frame's note `spawned`. */
   readonly spawned: unknown;
+  /** For made-up inputs, where nobody knows how often the update will ask. */
+  readonly repeatsLast?: boolean;
   /** The first answer that the re-run asked for in vain, kept in case the game swallows the error. */
   missing?: TickbackError;
 }
@@ -163,6 +165,7 @@ export class Inputs {
   private answer(logged: AnswerLog, name: string, index: number): unknown {
     const answers = logged.byInput.get(name) ?? [];
     if (index < answers.length) return answers[index];
+    if (logged.repeatsLast && answers.length > 0) return answers.at(-1);
     const path = appendSegment('$inputs', isIdentifier(name) ? { type: 'name', name } : { type: 'key', key: name });
     const message = `The re-run asked the input ${describe(name)} for answer ${index + 1}, but this frame logged ${answers.length}. Either it threw then, or the code or something untracked has changed its course; record again with this code.`;
     throw (logged.missing ??= new TickbackError('INPUT_NOT_LOGGED', message, { path }));

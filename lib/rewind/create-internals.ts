@@ -5,6 +5,7 @@ import { runEarly } from '../loop/early-run.js';
 import type { FrameRunner } from '../loop/frame-runner.js';
 import type { LiveLoop } from '../loop/live-loop.js';
 import { replayTask } from '../replay/replay.js';
+import { Simulator } from '../replay/simulator.js';
 import { LiveNodes } from '../timeline/live-nodes.js';
 import { presentTask } from '../timeline/present.js';
 import { Probe } from '../timeline/probe.js';
@@ -56,6 +57,7 @@ export function createInternals(runner: FrameRunner, { breakpoints }: LiveLoop, 
     },
 
     createProbe: (skippedRoots) => new Probe(timeline, skippedRoots),
+    createSimulator: () => new Simulator(runner),
     storeOutsideWrites: () => recorder.advance('outside'),
     runEarly: (log, action) => runEarly(runner, log, action),
 

@@ -12,6 +12,7 @@ import type { Focus, TickWrites, Trace } from '../recording/query/writes/tick.js
 import type { History } from '../recording/recording.js';
 import type { Recording } from '../recording/types.js';
 import type { ReplayOptions, ReplayResult } from '../replay/result.js';
+import type { Given, Simulator, Snapshot } from '../replay/simulator.js';
 import type { Guard } from '../timeline/guard.js';
 import type { LiveNodes } from '../timeline/live-nodes.js';
 import type { Probe } from '../timeline/probe.js';
@@ -34,6 +35,8 @@ export type {
   Trace,
   Trigger,
 };
+export type { Given, Simulator, Snapshot };
+export { UPDATE_CALLER } from '../loop/frame-runner.js';
 
 export interface RewindStatus {
   readonly mode: 'live' | 'paused' | 'playing' | 'disposed';
@@ -87,6 +90,8 @@ export interface Internals {
 
   /** A way to tell whether the roots, other than those named, change between two points in time. Dispose of it. */
   createProbe(skippedRoots: readonly string[]): Probe;
+  /** A way to run a paused game on made-up inputs. Dispose of it. */
+  createSimulator(): Simulator;
   /** Stores a live game's writes since the last frame as outside writes, also those made after `beginUpdate`. */
   storeOutsideWrites(): void;
   /** Runs game code ahead of the update that will store it, and again inside that update in a replay. */

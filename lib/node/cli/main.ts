@@ -3,20 +3,22 @@ import { messageOf } from '../../base/errors.js';
 import { VERSION } from '../../base/version.js';
 import { addDiff } from './diff.js';
 import { addDump } from './dump.js';
+import { addExplore } from './explore.js';
 import { addExport } from './export.js';
 import { addFind } from './find.js';
 import { addInfo } from './info.js';
 import { addReplay } from './replay.js';
 import { addServe } from './serve.js';
+import { addShrink } from './shrink.js';
 import { complain, endQuietlyOnClosedPipe, Exit, printableLines } from './terminal.js';
 import { addView } from './view.js';
 
-const COMMANDS = [addInfo, addDump, addExport, addFind, addDiff, addReplay, addView, addServe];
+const COMMANDS = [addInfo, addDump, addExport, addFind, addDiff, addReplay, addExplore, addShrink, addView, addServe];
 
 const EXIT_CODES = `
 Exit codes:
   0  done
-  1  find found nothing, diff found a difference, or a replay failed
+  1  find found nothing, diff found a difference, a replay failed, or explore found a failure
   2  bad arguments, or a file that cannot be read`;
 
 export async function main(argv: readonly string[]): Promise<void> {

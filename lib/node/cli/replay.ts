@@ -1,12 +1,13 @@
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { inspect } from 'node:util';
 import type { Command } from 'commander';
-import { errorNote, messageOf, TickbackError } from '../../base/errors.js';
+import { errorNote, messageOf } from '../../base/errors.js';
+import { HANG, HANG_FAILURE } from '../../explore/failure.js';
 import { printable } from '../../recording/text/printable.js';
 import type { Rewind } from '../../rewind/api.js';
+import { internalsOf } from '../../rewind/internals.js';
 import type { BlindSpot } from '../../rewind/types.js';
+import { Watchdog } from '../explore/watchdog.js';
+import { type Game, importGame, startGame } from '../game-module.js';
 import { openRecording, type RangeFlags, readingCommand, withRange } from './arguments.js';
 import { complain, Exit, print, printJson, progress } from './terminal.js';
 
@@ -34,8 +35,6 @@ interface Verdict {
   problem?: string;
 }
 
-const MODULE_HELP = "The module's default export must be a function that sets up a new game and returns its rewind.";
-
 export function addReplay(program: Command): void {
   withRange(readingCommand(program, 'replay', 'run recordings against the game, and fail on a divergence or a throw'))
     .argument('<files...>', '.tickback files')
@@ -46,9 +45,9 @@ export function addReplay(program: Command): void {
       // What the game prints must not end up in the JSON.
       if (flags.json) console.log = console.info = console.debug = console.error;
       try {
-        const createGame = await importGame(flags.game);
+        const game = await importGame(flags.game);
         for (const file of files) {
-          const verdict = await replayFile(file, createGame, flags);
+          const verdict = await replayFile(file, game, flags);
           if (!verdict.ok)
             process.exitCode = Math.max(Number(process.exitCode ?? 0), verdict.problem ? Exit.Error : Exit.No);
           await (flags.json ? printJson(verdict) : print(linesOf(verdict).map(printable)));
@@ -62,38 +61,20 @@ export function addReplay(program: Command): void {
     });
 }
 
-async function importGame(module: string): Promise<() => unknown> {
-  if (!existsSync(module))
-    throw new TickbackError('BAD_GAME', `${module}: There is no such file. Check the path after --game.`);
-  let exported: unknown;
-  try {
-    exported = ((await import(pathToFileURL(resolve(module)).href)) as { default?: unknown }).default;
-  } catch (cause) {
-    const isTypeScript = (cause as NodeJS.ErrnoException | undefined)?.code === 'ERR_UNKNOWN_FILE_EXTENSION';
-    const remedy = isTypeScript
-      ? 'Compile it first, or give Node a loader in NODE_OPTIONS.'
-      : 'It must load in Node, with no page.';
-    throw new TickbackError('BAD_GAME', `${module} did not load: ${messageOf(cause)}\n${remedy}`, { cause });
-  }
-  // Compiled to CommonJS, a default export lies one level deeper.
-  const create = (exported as { default?: unknown } | undefined)?.default ?? exported;
-  if (typeof create !== 'function')
-    throw new TickbackError('BAD_GAME', `${module} exports no such function. ${MODULE_HELP}`);
-  return create as () => unknown;
-}
-
-async function replayFile(file: string, createGame: () => unknown, flags: Flags): Promise<Verdict> {
-  const rewind = (await createGame()) as Rewind;
-  if (typeof (rewind as Partial<Rewind> | undefined)?.replay !== 'function') {
-    throw new TickbackError('BAD_GAME', `${flags.game} returned no rewind. ${MODULE_HELP}`);
-  }
+async function replayFile(file: string, game: Game, flags: Flags): Promise<Verdict> {
+  const rewind = await startGame(game);
   try {
     const { history, bytes } = openRecording(file, flags);
     // Any copy of tickback can load bytes, but only an opened recording can be larger than the default limit.
     rewind.load(flags.maxBytes ? history : bytes);
     const { from = history.first, to = history.last, compare } = flags;
     reportTicks(rewind, progress(`Replaying ${file}`), to - from);
-    const result = rewind.replay({ from, to, compare });
+    // A hang that `explore` has found would hang here too.
+    const result =
+      history.crash?.name === HANG
+        ? new Watchdog().run(internalsOf(rewind, 'replay')!.replay({ from, to, compare }, () => undefined))
+        : rewind.replay({ from, to, compare });
+    if (!result) return { file, ok: false, frame: rewind.frame + 1, hint: `${HANG_FAILURE.message}.` };
     const { ok, frames, divergence, hint } = result;
     const show = (value: unknown): string => inspect(value, { breakLength: Infinity, customInspect: false });
     const where = divergence && {

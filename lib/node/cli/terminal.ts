@@ -53,15 +53,21 @@ export function printJson(value: unknown): Promise<void> {
   return print([printable(JSON.stringify(value))]);
 }
 
-/** Returns a function to call with the part that is done. Short work shows nothing; a log gets a line now and then. */
+/** Returns a function to call with the part that is done. */
 export function progress(activity: string): (part: number) => void {
+  const show = status();
+  return (part): void => show(() => `${activity}: ${Math.floor(part * 100)}%`);
+}
+
+/** Returns a function that shows how the work stands. Short work shows nothing; a log gets a line now and then. */
+export function status(): (describe: () => string) => void {
   const { isTTY } = process.stderr;
   const everyMs = isTTY ? 250 : 5000;
   let due = realNow() + Math.max(everyMs, 1000);
-  return (part): void => {
+  return (describe): void => {
     if (realNow() < due) return;
     due = realNow() + everyMs;
-    const text = printable(`${activity}: ${Math.floor(part * 100)}%`);
+    const text = printable(describe());
     showsProgress = isTTY;
     writeAtOnce(isTTY ? CLEAR_LINE + text : `${text}\n`);
   };

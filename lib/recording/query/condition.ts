@@ -54,7 +54,7 @@ function isInGame(reader: NodeReader, node: Node): boolean {
   return reader.kind(node) === Kind.Cell || refOf(reader, node).depth > 0;
 }
 
-function countNaNs(reader: NodeReader, handle: number): number {
+export function countNaNs(reader: NodeReader, handle: number): number {
   const { dictionary } = reader;
   const kind = handle < FIRST_NODE ? Kind.Free : dictionary.kind(handle);
   let count = 0;
