@@ -85,6 +85,14 @@ describe('info', () => {
     expect(stdout).toMatch(/\d+% .* cave\.bats/);
   });
 
+  test('shows a bookmark, whose note stays text', () => {
+    const { rewind, play } = startGame();
+    play(5);
+    rewind.bookmark('it \u001b[31mhappened', 3);
+    const { stdout } = tickback(['info', write('marked.tickback', rewind.save())]);
+    expect(stdout).toContain('Bookmark  at frame 3: it \\u001b[31mhappened');
+  });
+
   test('has the same in JSON', () => {
     const summary = {
       first: 0,

@@ -38,6 +38,17 @@ function expectCurrent(path, { history }) {
 }
 
 describe('the file', () => {
+  test('gets a bookmark that is made in a pause, with no new frame', () => {
+    const { rewind, play } = startGame();
+    const { path, flush } = record(rewind);
+    play(10);
+    flush();
+    rewind.seek(4);
+    rewind.bookmark('here');
+    flush();
+    expect(open(path).bookmarks).toEqual([{ frame: 4, note: 'here' }]);
+  });
+
   test('opens from the start, is left alone by ticks, and is current after a flush', () => {
     const { rewind, play } = startGame();
     const { path, flush } = record(rewind);

@@ -1,9 +1,11 @@
 import { readRecording } from 'tickback';
+import { serveInspector } from 'tickback/node';
 import { bytesOf } from '../support/browser.js';
 import { until } from '../support/until.js';
-import { usePanel } from './page.js';
+import { startCounter } from '../timeline/counter.js';
+import { helpersFor, usePanel } from './page.js';
 
-const { open } = usePanel();
+const { browser, open } = usePanel();
 
 /** Each retry pushes the orcs harder, so `x` tells the runs apart. */
 async function start(options) {
@@ -185,3 +187,39 @@ test('the end of a longer file is in reach of the graphs, and its NaN frames are
     }),
   );
 });
+
+test.each([false, true])(
+  "a server's viewer saves and compares a branch, and changes it unless readOnly is %s",
+  async (readOnly) => {
+    const { rewind, game, run } = startCounter();
+    run(30);
+    rewind.bookmark('the bug');
+    rewind.seek(10);
+    rewind.resume();
+    game.note = 'second';
+    run(5);
+    const server = await serveInspector({ readOnly });
+    try {
+      server.add('one', rewind);
+      const { page, press, sees, button } = helpersFor(await browser.open(`${server.url}#match=one`));
+      const lane = page.getByRole('button', { name: 'Branch 1 10–30 the bug' });
+      await lane.click();
+      const [download] = await Promise.all([page.waitForEvent('download'), press('Save the branch')]);
+      expect(readRecording(await bytesOf(download)).bookmarks).toEqual([{ frame: 30, note: 'the bug' }]);
+      await press('Compare');
+      await sees('first differs from the history at frame 11');
+      await lane.click();
+      await button('Compare').waitFor();
+      const changers = ['Switch to it', 'Keep', 'Delete the branch', 'Undo', 'Add a bookmark'];
+      expect(await Promise.all(changers.map((name) => button(name).count()))).toEqual(
+        changers.map(() => (readOnly ? 0 : 1)),
+      );
+      if (!readOnly)
+        await press('Switch to it').then(() => page.locator('[role=slider][aria-valuenow="30"]').waitFor());
+      expect(game.n).toBe(readOnly ? 15 : 30);
+      await page.close();
+    } finally {
+      await server.close();
+    }
+  },
+);

@@ -63,7 +63,10 @@ test.each(SEEDS)('no run and no edit is lost in random play, seeks, edits, repla
   seek();
 
   const found = new Map();
-  for (const history of [rewind.history, ...branches.all.flatMap((side) => (side.kind === 'edits' ? [] : side.history))])
+  for (const history of [
+    rewind.history,
+    ...branches.all.flatMap((side) => (side.kind === 'edits' ? [] : side.history)),
+  ])
     for (const state of history.series('game')) found.set(state.stamp, JSON.stringify(state));
   expect(found).toEqual(played);
   const aside = branches.all.filter(({ kind }) => kind === 'edits').map(({ edits }) => edits.at(-1));

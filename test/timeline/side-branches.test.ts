@@ -1,6 +1,7 @@
 import { readRecording } from 'tickback';
 import { createConsole } from 'tickback/console';
 import { runSync } from '../../lib/base/task.js';
+import { readBookmarks } from '../../lib/recording/bookmarks.js';
 import { editsIn } from '../../lib/recording/query/read-notes.js';
 import { internalsOf } from '../../lib/rewind/internals.js';
 import { seededRandom } from '../../sandbox/seeded-random.js';
@@ -213,6 +214,12 @@ describe('bookmarks', () => {
     rewind.resume();
     run(20);
     expect(rewind.history.bookmarks).toEqual([]);
+  });
+
+  test('are left out of a file if they are malformed', () => {
+    const listed = [null, 7, { frame: 1.5, note: '' }, { frame: 2 }, { frame: 1, note: 'x'.repeat(301) }];
+    expect(readBookmarks([...listed, { frame: 4, note: 'sound', more: 1 }])).toEqual([{ frame: 4, note: 'sound' }]);
+    expect(readBookmarks('none')).toEqual([]);
   });
 
   test('refuse a bad note, a frame outside the history, and too many', () => {

@@ -9,11 +9,16 @@ import type { Panel, ViewProps } from '../model.js';
 import { Button, NoteInput } from '../widgets/controls.js';
 import { withProgress } from '../work.js';
 
-export function switchTo(panel: Panel, { id }: BranchInfo): void {
+/** With no branch, it switches to the one that was set aside last. */
+export function switchTo(panel: Panel, branch?: BranchInfo): void {
   panel.focus('[role=slider]');
-  void panel.attempt((inspector) =>
-    withProgress(panel, 'Switching', (signal) => inspector.switchBranch({ branch: id }, signal)),
-  );
+  void panel.attempt(async (inspector) => {
+    await withProgress(panel, 'Switching', (signal) =>
+      branch ? inspector.switchBranch({ branch: branch.id }, signal) : inspector.undoResume({}, signal),
+    );
+    // A server's viewer has a picture of its own, which must follow the game to where the switch has put it.
+    if (panel.status?.moves === 'picture') await inspector.live({});
+  });
 }
 
 /** What can be done with a branch. It floats under the lanes, so it takes no room from the tabs and moves nothing. */

@@ -4,7 +4,7 @@ import { classes, nameOfBranch, percent } from '../format.js';
 import type { Panel, ViewProps } from '../model.js';
 import { Button } from '../widgets/controls.js';
 import { Icon } from '../widgets/icon.js';
-import { BranchActions } from './branch-actions.js';
+import { BranchActions, switchTo } from './branch-actions.js';
 import { shareOf } from './zoom.js';
 
 /** A lane for each run beside the history, the newest on top, and the actions of the one that is open. */
@@ -36,7 +36,7 @@ export function Branches({ panel, status, span }: ViewProps & { span: Span }): J
           class="undo"
           label="Undo"
           hint={`Bring back the run that was set aside last, up to frame ${game.discarded.to}`}
-          onClick={() => void panel.attempt((inspector) => inspector.undoResume({}))}
+          onClick={() => switchTo(panel)}
         />
       )}
     </>
