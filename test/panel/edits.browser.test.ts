@@ -3,8 +3,8 @@ import { usePanel } from './page.js';
 
 const { open } = usePanel();
 
-async function start() {
-  const helpers = await open();
+async function start(options) {
+  const helpers = await open(options);
   const { page, tab, at } = helpers;
   await tab('Table');
   return {
@@ -101,4 +101,12 @@ test('Insert copies the selected row', async () => {
   await press('Insert a row');
   await page.waitForFunction(() => game.orcs.length === 4);
   expect(await page.evaluate(() => [game.orcs[3].name, game.orcs[3].pos === game.orcs[0].pos])).toEqual(['Ugg', false]);
+});
+
+test("the reason for a refusal is in sight, also in a narrow table's last column", async () => {
+  const { page, type } = await start({ viewport: { width: 500, height: 900 } });
+  await type('game.orcs.2.pos.y', 'far');
+  await page.keyboard.press('Enter');
+  const { x, width } = await page.getByRole('alert').boundingBox();
+  expect([x >= 0, x + width <= 501]).toEqual([true, true]);
 });

@@ -40,7 +40,8 @@ select.quiet { appearance: none; max-width: none; text-align: center; border-col
 select.quiet:hover { color: var(--text); }
 .number { width: 9ch; padding: 0 6px; font-family: var(--mono); text-align: right; }
 .note { flex: 1 1 70px; width: 0; padding: 0 6px; }
-.button.of-name { max-width: 240px; justify-content: start; overflow: hidden; }
+.button.of-name { display: block; max-width: 200px; overflow: hidden; text-overflow: ellipsis; }
+.button.of-name .icon { display: inline; margin-right: 4px; vertical-align: middle; }
 .field { display: flex; flex: 1 1 120px; align-items: center; gap: 1px; min-width: 0; padding-left: 5px; }
 .field > .icon { margin-right: 3px; color: var(--dim); }
 .field input { flex: 1; width: 0; height: 100%; outline: 0; font-family: var(--mono); }

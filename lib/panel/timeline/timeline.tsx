@@ -88,11 +88,11 @@ export function Timeline({ panel, status }: ViewProps): JSX.Element {
           {extent.last > last && <Band kind="lost" within={span} span={{ from: last, to: extent.last }} />}
           {loop && <Band kind="loop" within={span} span={loop} />}
           <Ruler span={span} width={width} tickRate={tickRate} />
-          {marks.map((mark) => (
-            <Cursor span={span} frame={mark.frame} kind={`mark ${mark.kind}`} />
-          ))}
           {panel.zoom && <Band kind="window" within={{ from: extent.first, to: extent.last }} span={span} />}
         </div>
+        {marks.map((mark) => (
+          <Cursor span={span} frame={mark.frame} kind={`mark ${mark.kind}`} />
+        ))}
         <Cursor span={span} frame={hover?.frame} kind="hover-line" />
         <Cursor span={span} frame={frame} kind="playhead" />
         {hover && (

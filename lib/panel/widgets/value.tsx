@@ -70,6 +70,11 @@ export function Editor({ panel, slot, onClose }: EditorProps): JSX.Element {
     });
   }, []);
 
+  useLayoutEffect(
+    () => void input.current!.nextElementSibling?.scrollIntoView({ block: 'nearest', inline: 'nearest' }),
+    [error],
+  );
+
   function send(): Promise<unknown> {
     isTyped.current = false;
     return panel.inspector.set({ path: slot.anchor, text: input.current!.value });
