@@ -4,7 +4,7 @@ import { pathsToModuleNameMapper } from 'ts-jest';
 const { paths } = JSON.parse(readFileSync(new URL('tsconfig.json', import.meta.url), 'utf8')).compilerOptions;
 
 /** Packages that ship only ES modules, which jest cannot load as they are. */
-const ESM_PACKAGES = ['three', 'preact', 'pixi\\.js', 'earcut'];
+const ESM_PACKAGES = ['three', 'preact', 'pixi\\.js', 'earcut', 'devalue'];
 
 /**
  * Reading a global is very slow in jest's sandbox, so modules get these as arguments. That cuts the time of a test that

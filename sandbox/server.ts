@@ -16,8 +16,8 @@ function globalBundle(checkout: string): Plugin {
     setup(bundler): void {
       bundler.onResolve({ filter: /tickback\.global\.js$/ }, () => ({ path: GLOBAL_BUNDLE, namespace: 'global' }));
       bundler.onLoad({ filter: /./, namespace: 'global' }, async () => {
-        const entryPoints = [join(checkout, 'lib/page/index.ts')];
-        const script = { format: 'iife', globalName: 'Tickback', target: 'es2022' } as const;
+        const entryPoints = [join(checkout, 'lib/global.ts')];
+        const script = { format: 'iife', target: 'es2022' } as const;
         const { outputFiles } = await build({ entryPoints, bundle: true, write: false, ...script });
         return { contents: outputFiles[0].contents, loader: 'copy' };
       });

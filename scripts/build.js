@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { cpSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { bundleTypes } from './bundle-types.js';
-import { bundleGlobal, GLOBAL_BUNDLE } from './global-bundle.js';
+import { bundleGlobal, SCRIPT_ENTRIES } from './global-bundle.js';
 import { buildPage } from './page-bundle.js';
 
 const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
@@ -24,5 +24,6 @@ await bundleTypes('dist/cjs');
 cpSync('dist/cjs', 'dist/esm', { recursive: true, filter: (path) => !path.endsWith('.js') });
 compile('--outDir', 'dist/esm', '--noCheck', '--declaration', 'false');
 writeFileSync('dist/cjs/package.json', '{ "type": "commonjs" }\n');
-writeFileSync(`dist/${GLOBAL_BUNDLE}`, await bundleGlobal('.', { minify: true }));
+for (const name of Object.keys(SCRIPT_ENTRIES))
+  writeFileSync(`dist/${name}`, await bundleGlobal('.', { minify: true, name }));
 await buildPage();

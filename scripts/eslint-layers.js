@@ -32,7 +32,7 @@ const LAYERS = [
 const BEHIND_REWIND = ['why', 'replay', 'blind-spots', 'loop', 'timeline'];
 
 /** The only files that may lie directly in lib/. Each is a public entry, and may import any folder. */
-const ENTRY_FILES = ['index', 'off', 'text'];
+const ENTRY_FILES = ['global', 'index', 'off', 'text'];
 
 /**
  * @param {string} folder

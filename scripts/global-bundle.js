@@ -1,21 +1,23 @@
-// The page adapter as a classic script, which defines `Tickback`.
+// The classic scripts, which define `Tickback`: the page adapter, and the recorder alone.
 import { resolve } from 'node:path';
 import { build } from 'esbuild';
 
 export const GLOBAL_BUNDLE = 'tickback.global.js';
+export const RECORDER_BUNDLE = 'tickback.record.js';
+/** @type {Record<string, string>} */
+export const SCRIPT_ENTRIES = { [GLOBAL_BUNDLE]: 'lib/global.ts', [RECORDER_BUNDLE]: 'lib/page/record/script.ts' };
 
 /**
  * @param {string} checkout
- * @param {{ minify?: boolean }} [options]
+ * @param {{ minify?: boolean, name?: string }} [options]
  * @returns {Promise<string>}
  */
-export async function bundleGlobal(checkout, { minify = false } = {}) {
+export async function bundleGlobal(checkout, { minify = false, name = GLOBAL_BUNDLE } = {}) {
   const { outputFiles } = await build({
     absWorkingDir: resolve(checkout),
-    entryPoints: ['lib/page/index.ts'],
+    entryPoints: [SCRIPT_ENTRIES[name]],
     bundle: true,
     format: 'iife',
-    globalName: 'Tickback',
     target: 'es2022',
     minify,
     write: false,

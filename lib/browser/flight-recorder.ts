@@ -1,3 +1,4 @@
+import { datedFileName } from '../base/download.js';
 import { A_STRING, checkOptions, type Rule } from '../base/check.js';
 import { listen, realDateNow } from '../base/host.js';
 import { Flight, FLIGHT_RULES, type FlightOptions } from '../flight/flight.js';
@@ -5,7 +6,7 @@ import { saveRecording } from '../recording/file/save.js';
 import type { Rewind } from '../rewind/api.js';
 import { internalsOf } from '../rewind/internals.js';
 import { openDatabase, storeBatch } from './database.js';
-import { datedFileName, downloadRecording } from './download.js';
+import { downloadRecording } from './download.js';
 import { isHotkey, isPressOf } from './hotkey.js';
 import { beginRun, DEFAULT_NAME, pruneRuns } from './runs.js';
 

@@ -68,6 +68,11 @@ export class Clock implements GameClock {
     notes.performanceOrigin = this.performanceOrigin;
   }
 
+  jumpTo(time: number): void {
+    this.base = time;
+    this.runningSince &&= realNow();
+  }
+
   stop(): void {
     this.base = this.timeAt(realNow());
     this.runningSince = undefined;

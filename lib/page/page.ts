@@ -1,7 +1,8 @@
 import type { Rewind } from 'tickback';
-import { createState, type PageState } from './state.js';
-import type { Scheduler } from './turns/scheduler.js';
-import type { Turns } from './turns/turns.js';
+import type { Turns } from './frames/turns.js';
+import type { Recorder } from './record/recorder.js';
+import { isForTool } from './record/targets.js';
+import type { PageState } from './state.js';
 
 /** Receives the input events of a live game. */
 export interface EventReceiver {
@@ -16,14 +17,19 @@ export interface EventReceiver {
 export interface Attachment {
   readonly rewind: Rewind;
   readonly turns: Turns;
-  readonly scheduler: Scheduler;
   readonly frames: EventReceiver;
+  /** tickback has attached by itself, and gives way to a rewind that the game makes. */
+  readonly isAutomatic: boolean;
+  /** Disposes of the rewind, but lets the page's time and its log go on as they are. */
+  giveWay(): void;
 }
 
 /** What the hooks share. A page has one clock and one keyboard, so there is one of these. */
 export const page: {
-  readonly state: PageState;
-  /** Undefined before `attach` and after `detach`, when every hook passes its calls on to the browser. */
+  /** `installPage` sets these two. */
+  recorder: Recorder;
+  state: PageState;
+  /** Undefined before `attach` and after `detach`, when every hook passes its calls on to the recorder. */
   attachment: Attachment | undefined;
   /** The input event that was dispatched last. */
   event: Event | undefined;
@@ -41,7 +47,8 @@ export const page: {
   /** The functions that were given to a timer or an animation frame during start-up. */
   readonly startUpCallbacks: WeakSet<object>;
 } = {
-  state: createState(),
+  recorder: undefined!,
+  state: undefined!,
   attachment: undefined,
   event: undefined,
   isInTool: false,
@@ -74,11 +81,6 @@ export function noteStarted(): void {
 /** Call it when a hook has changed the page's state. */
 export function noteChange(): void {
   if (!page.attachment?.turns.isRunning) page.outsideChanges++;
-}
-
-/** Whether an event comes from the panel, or from another element that is marked as no part of the game. */
-export function isForTool(event: Event): boolean {
-  return event.composedPath().some((target) => target instanceof Element && target.hasAttribute('data-tickback'));
 }
 
 /** Whether the code that is running belongs to a tool, such as the panel. A tool's timers and listeners are not recorded. */

@@ -4,29 +4,35 @@ import { mountPanel } from '../panel/index.js';
 import type { Internals } from '../rewind/internals.js';
 import { adviser } from './advice.js';
 import { PageBlindSpots } from './blind-spots.js';
+import { RewindDebugger } from './debugger.js';
 import { ElementWatcher } from './elements.js';
 import { Changes } from './frames/changes.js';
 import { Frames } from './frames/frames.js';
 import { ReplayMicrotasks } from './frames/replay-microtasks.js';
 import { StepRunner } from './frames/step-runner.js';
 import type { Step } from './frames/steps.js';
-import { adoptTimers, releaseTimers } from './hooks/timers.js';
+import { Turns } from './frames/turns.js';
 import { syncListeners } from './input/listeners.js';
+import { LogPosition } from './log/position.js';
 import type { AttachOptions } from './options.js';
 import { asTool, type Attachment, page } from './page.js';
 import { addRoot, Globals } from './roots.js';
 import { Screen } from './screen.js';
-import { Scheduler } from './turns/scheduler.js';
-import type { Turns } from './turns/turns.js';
 
 const DEFAULT_PICTURE_BYTES = 64 * 2 ** 20;
+
+/** These are given each session as it starts. */
+export const onAttach = new Set<(session: PageSession) => void>();
 
 /** Ties a page to a rewind, from `attach` to `detach`. */
 export class PageSession implements Attachment {
   readonly turns: Turns;
   readonly frames: Frames;
-  /** These two run by themselves, so they are made in `start`, once the roots have been accepted. */
-  scheduler!: Scheduler;
+  readonly position = new LogPosition(page.recorder, page.state);
+  readonly debugger: RewindDebugger;
+  isAutomatic = false;
+  private isGivingWay = false;
+  /** It runs by itself, so it is made in `start`, once the roots have been accepted. */
   private elements!: ElementWatcher;
   private readonly changes: Changes;
   private readonly screen: Screen;
@@ -37,13 +43,13 @@ export class PageSession implements Attachment {
 
   constructor(
     readonly rewind: Rewind,
-    private readonly internals: Internals,
+    readonly internals: Internals,
     private readonly options: AttachOptions,
   ) {
     const { state } = page;
     const { draw, maxPictureBytes = draw ? 0 : DEFAULT_PICTURE_BYTES } = options;
-    const runner = new StepRunner(rewind, internals, state);
-    this.turns = runner.turns;
+    this.turns = new Turns(rewind, page.recorder);
+    const runner = new StepRunner(this.turns, internals, state);
     this.changes = new Changes(internals);
     this.screen = new Screen(rewind, state, draw && ((): void => this.redraw(draw)), maxPictureBytes);
     this.replayMicrotasks = new ReplayMicrotasks(this.changes, () => {
@@ -55,18 +61,21 @@ export class PageSession implements Attachment {
       replay: (runFrame, steps) => this.replay(runFrame, steps),
       onMicrotaskWrite: (after) => this.blindSpots.noteMicrotasks(after),
     });
+    this.debugger = new RewindDebugger(rewind, internals.clock, this.turns, this.frames, this.position);
   }
 
   start(roots: Readonly<Record<string, unknown>>): void {
-    const { rewind, screen, turns } = this;
+    const { rewind, screen, internals, position } = this;
     this.addRoots(roots);
-    this.scheduler = new Scheduler(page.state, this.frames);
+    page.attachment?.giveWay();
     this.elements = new ElementWatcher(rewind);
     this.internals.blindSpots.addFinder(() => this.blindSpots.find());
     page.attachment = this;
     page.startedAfter = Infinity;
-    page.state.time = turns.time;
-    adoptTimers(turns.time);
+    page.state.time = page.recorder.time;
+    this.debugger.plugIn(this.options.seed !== undefined);
+    internals.onEdit(() => position.edited());
+    internals.history.details = { ...internals.history.details, pageLog: () => this.logOfHistory() };
     if (this.options.panel ?? true) {
       const panelOptions = { preview: screen.preview.bind(screen), advise: adviser(this.rootNames) };
       this.removePanel = asTool(() => mountPanel(rewind, panelOptions));
@@ -75,6 +84,12 @@ export class PageSession implements Attachment {
       next: ({ frame, cause }) => (cause === 'record' ? this.recorded(frame) : this.refresh()),
       complete: () => this.stop(),
     });
+    for (const listener of onAttach) listener(this);
+  }
+
+  giveWay(): void {
+    this.isGivingWay = true;
+    this.rewind.dispose();
   }
 
   private readonly rootNames = (): string[] => [...this.internals.roots().keys()].filter((name) => name !== PAGE_ROOT);
@@ -85,8 +100,8 @@ export class PageSession implements Attachment {
     rewind.track(PAGE_ROOT, page.state, {
       // A frame meter or an analytics script sets other timers in a replay. If the game does, its own state will show it.
       compare: false,
-      // The objects that a timer is given belong to the game's roots, and to their options.
-      ignore: ['args'],
+      // The objects that a timer is given belong to the roots that the game has named, and to their options.
+      ignore: this.isAutomatic ? [] : ['args'],
       afterRestore: () => this.restored(),
     });
     const rootOptions: TrackOptions = { ignore, opaque: (value) => value === rewind || (opaque?.(value) ?? false) };
@@ -99,15 +114,23 @@ export class PageSession implements Attachment {
     if (!this.rewind.paused) this.globals?.bindNew();
   }
 
+  /** A history that has come from a file has none. */
+  private logOfHistory(): Uint8Array | undefined {
+    const { position, rewind } = this;
+    if (!position.isOwnRun || page.attachment !== this) return undefined;
+    const lastTurn = rewind.history.last < 0 ? undefined : (rewind.history.inputs().args[3] as number | undefined);
+    return position.deflated(rewind.paused && lastTurn !== undefined ? position.endOf(lastTurn) : position.turn);
+  }
+
   private recorded(frame: number): void {
+    this.position.recorded();
     this.elements.recorded(frame);
     this.screen.recorded(frame);
   }
 
   private restored(): void {
     syncListeners();
-    this.scheduler.reset();
-    this.frames.restored();
+    this.debugger.restored();
     this.screen.restored();
   }
 
@@ -142,10 +165,8 @@ export class PageSession implements Attachment {
   }
 
   private stop(): void {
-    const now = this.turns.time;
     page.attachment = undefined;
-    this.scheduler.stop();
-    releaseTimers(now);
+    this.debugger.unplug(this.isGivingWay);
     this.changes.dispose();
     this.elements.dispose();
     this.screen.dispose();

@@ -17,6 +17,9 @@ export interface PageState extends Callbacks {
   time: number;
   /** Distinguishes this frame from a discarded frame with the same number. `time` is too coarse for that. */
   branch: number;
+  /** Which run of the page made the frame, and the last turn of that run's log which the frame includes. */
+  run: number;
+  turn: number;
   /** How many steps have run. */
   steps: number;
   listeners: Listener[];
@@ -24,20 +27,9 @@ export interface PageState extends Callbacks {
   held: Map<string, EventRecord>;
 }
 
-/** The game's timers are numbered from here, clear of the browser's own ids. */
-const FIRST_ID = 1_000_000;
-
-export function createState(): PageState {
-  return {
-    time: 0,
-    branch: 0,
-    steps: 0,
-    nextId: FIRST_ID,
-    timers: new Map(),
-    animationFrames: new Map(),
-    listeners: [],
-    held: new Map(),
-  };
+/** The recorder's table of callbacks becomes the state, so that a restore writes into it. */
+export function createState(callbacks: Callbacks): PageState {
+  return Object.assign(callbacks, { time: 0, branch: 0, run: 0, turn: 0, steps: 0, listeners: [], held: new Map() });
 }
 
 /** Every function of the game's that the browser may call. */

@@ -17,7 +17,7 @@ const IDENTIFIERS = /(?<![\p{ID_Continue}$]|[^.]\.)[\p{ID_Start}_$][\p{ID_Contin
 const LITERALS = new Set(['this', 'null', 'true', 'false', 'arguments']);
 
 /** What the window had before the game loaded. */
-const builtIn = new Set(Object.getOwnPropertyNames(globalThis));
+const builtIn = new Set([...Object.getOwnPropertyNames(globalThis), 'Tickback']);
 
 export function findVariable(name: string): Variable | undefined {
   if (builtIn.has(name) || LITERALS.has(name) || !IDENTIFIER.test(name)) return undefined;

@@ -1,6 +1,8 @@
+import { datedFileName } from '../base/download.js';
 import { messageOf } from '../base/errors.js';
+import { pageHooks } from '../base/page-root.js';
 import { nextTurn, runSliced, SLICE_MS } from '../base/scheduler.js';
-import { datedFileName, downloadRecording } from '../browser/download.js';
+import { downloadRecording } from '../browser/download.js';
 import { previousRun } from '../browser/runs.js';
 import { inspectRecording } from '../inspector/inspect-recording.js';
 import type { BranchInfo } from '../inspector/types.js';
@@ -36,7 +38,21 @@ export function showFile(panel: Panel, file: OpenFile | undefined): void {
 
 export async function openFile(panel: Panel, file: File): Promise<void> {
   const opened = await read(panel, file);
-  if (opened) showFile(panel, opened);
+  if (!opened) return;
+  const log = opened.history.details.pageLog?.();
+  const hasFrames = opened.history.last >= 0;
+  if (hasFrames || !log) showFile(panel, opened);
+  if (!log) return;
+  const run = (): void => void panel.attempt(async () => pageHooks.runLog!(log));
+  const remedy = `Open it with: npx tickback view FILE --page DIR_OR_URL`;
+  if (!hasFrames) {
+    if (pageHooks.runLog) run();
+    else
+      panel.say({ tone: 'error', text: `${file.name} holds a page's inputs, which only its game can show. ${remedy}` });
+  } else if (pageHooks.runLog) {
+    const text = "The file also holds the page's inputs, from the start.";
+    panel.say({ tone: 'info', text, actions: [{ label: 'Run them in this page', run }] });
+  }
 }
 
 export function setOverlay(panel: Panel, overlay: Panel['overlay']): void {

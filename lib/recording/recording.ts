@@ -47,6 +47,8 @@ export interface Details {
   readonly label?: string | (() => string);
   readonly crash?: Crash;
   readonly lost?: readonly Loss[];
+  /** The input log of the page that it was recorded in, deflated. */
+  readonly pageLog?: () => Uint8Array | undefined;
 }
 
 /** The one implementation of Recording. It asks for its source each time, since a resume replaces a live history's. */

@@ -46,6 +46,8 @@ export function createInternals(runner: FrameRunner, { breakpoints }: LiveLoop, 
     shownSource: () => timeline.shownBranch,
 
     edit: (action, text) => timeline.edit(action, text === undefined ? [] : [text]),
+    onEdit: (hook) => void timeline.beforeEdit.add(hook),
+    onResume: (hook) => void timeline.beforeResume.add(hook),
     setBookmark: (frame, note) => recorder.branch.setBookmark(frame, note),
     breakWhen: (condition, label) => void breakpoints.add(conditionTrigger(condition, timeline.view), label),
 

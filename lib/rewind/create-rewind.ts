@@ -11,6 +11,7 @@ import {
 } from '../base/check.js';
 import type { Hooks } from '../base/hooks.js';
 import { markAsOwn } from '../base/own-objects.js';
+import { pageHooks } from '../base/page-root.js';
 import { freshSeed } from '../base/random.js';
 import { runSync } from '../base/task.js';
 import { BlindSpots } from '../blind-spots/blind-spots.js';
@@ -125,7 +126,9 @@ export function createRewind(options: RewindOptions = {}): Rewind {
     dispose: () => timeline.dispose(),
   };
   roots.code?.start(rewind);
-  return Object.defineProperty(markAsOwn(rewind), INTERNALS, { value: internals });
+  Object.defineProperty(markAsOwn(rewind), INTERNALS, { value: internals });
+  pageHooks.onRewind?.(rewind, createRewind);
+  return rewind;
 }
 
 function addHook(hooks: Hooks, hook: () => void): () => void {

@@ -6,6 +6,7 @@ import type { BlindSpots } from '../blind-spots/blind-spots.js';
 import type { Cause, Finding } from '../blind-spots/causes.js';
 import type { Root } from '../capture/root.js';
 import type { Breakpoints, Label, ListedBreakpoint, Trigger } from '../loop/breakpoints.js';
+import type { Clock } from '../loop/clock.js';
 import type { EarlyLog } from '../loop/early-run.js';
 import type { FrameView, Source } from '../recording/frame-view.js';
 import type { Focus, TickWrites, Trace } from '../recording/query/writes/tick.js';
@@ -57,8 +58,8 @@ export interface Internals {
   readonly version: number;
   readonly history: History;
   readonly nodes: LiveNodes;
-  /** `Date.now` and `performance.now` when the rewind's clock was 0. A load brings those of its file. */
-  readonly clock: { readonly dateOrigin: number; readonly performanceOrigin: number };
+  /** The origins are `Date.now` and `performance.now` when the rewind's clock was 0. A load brings those of its file. */
+  readonly clock: Pick<Clock, 'dateOrigin' | 'performanceOrigin' | 'seed' | 'draws' | 'random' | 'jumpTo' | 'stop'>;
   readonly breakpoints: Pick<Breakpoints, 'add' | 'list' | 'remove' | 'onHit'>;
   readonly blindSpots: Readonly<Pick<BlindSpots, 'list' | 'addFinder' | 'resumedFrom'>>;
   /** The runs beside the history: futures that were set aside, and those that tools add. */
@@ -78,6 +79,10 @@ export interface Internals {
 
   /** Runs code that may write to the state. Its writes are recorded with the next frame and, in a pause, drawn. `text` names it as an event. */
   edit<T>(action: () => T, text?: string): T;
+  /** Calls the hook before each such edit. */
+  onEdit(hook: () => void): void;
+  /** Calls the hook when the game is about to go on from a restored frame. */
+  onResume(hook: () => void): void;
   /** With no note, it removes the frame's bookmark. */
   setBookmark(frame: number, note: string | undefined): void;
   /** As the public `breakWhen`, for a breakpoint that tools list. */

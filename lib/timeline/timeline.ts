@@ -37,6 +37,7 @@ export class Timeline {
   readonly events = new Subject<FrameEvent>();
   /** These run when the game is about to go on from a restored frame. */
   readonly beforeResume = new Hooks();
+  readonly beforeEdit = new Hooks();
   /** These run once a frame has been written into the live objects. */
   readonly restoreListeners: ((frame: ResolvedFrame, cause: RestoreCause) => void)[] = [];
   readonly restorer = new FrameRestorer();
@@ -184,6 +185,7 @@ export class Timeline {
     // Playback's next frame would drop the edit.
     if (this.mode === 'playing') this.move({ name: 'pause' });
     this.counts.edits++;
+    this.beforeEdit.run();
     this.wasEditedInPause ||= this.paused;
     if (this.paused) this.pauseEdits.push(...texts);
     else this.noteEdits(texts);

@@ -1,6 +1,6 @@
 // Replays the first release's recordings. It ran all of an animation frame's timers and callbacks in one batch.
 import { call, type Callbacks, callTimer, firstDue, isLoop, MIN_NESTED_DELAY } from '../turns/callbacks.js';
-import type { Turns } from '../turns/turns.js';
+import type { Turns } from './turns.js';
 import type { BatchBeat } from './steps.js';
 
 /** How far an interval caught up, in milliseconds. */
@@ -25,7 +25,7 @@ export function runBatch(callbacks: Callbacks, turns: Turns, beat: BatchBeat, ea
 /** That release gave the least delay to every timer of a loop, and not only to deeply nested ones. */
 export function runBatchTurn(callbacks: Callbacks, turns: Turns, time: number, action: () => void): void {
   const firstNew = callbacks.nextId;
-  turns.run({ time, reads: 0 }, action);
+  turns.run(time, action);
   for (let id = firstNew; id < callbacks.nextId; id++) {
     const timer = callbacks.timers.get(id);
     if (timer && isLoop(timer)) timer.due = Math.max(timer.due, time + MIN_NESTED_DELAY);

@@ -1,22 +1,17 @@
 import type { Rewind } from 'tickback';
-import { realNow } from '../../base/host.js';
 import type { Internals } from '../../rewind/internals.js';
-import { adoptTimers } from '../hooks/timers.js';
 import { corrections } from '../input/held.js';
-import { describeRecord, recordOf } from '../input/records.js';
+import { describeRecord, eventOf, recordOf, targetOf } from '../input/records.js';
+import { MIN_FRAME_MS } from '../log/format.js';
 import { type EventReceiver, hasStarted, noteStarted, page } from '../page.js';
 import type { PageState } from '../state.js';
 import { firstDue, hasLoop, isLoop, type Pending, type Timer } from '../turns/callbacks.js';
-import type { TurnRunner } from '../turns/scheduler.js';
-import type { Turn } from '../turns/turns.js';
 import type { Changes } from './changes.js';
 import { OpenFrame } from './open-frame.js';
 import { SetUpCheck } from './set-up-check.js';
 import { nameOf, type StepRunner } from './step-runner.js';
 import { type AnimationBeat, type Beat, describeBeat, type Step } from './steps.js';
 
-/** A loop of timers gets a frame for each turn, but no more often than this. */
-const MIN_FRAME_MS = 8;
 /** The microtasks of loops and pointer moves are checked in one turn of so many. A prime, so each callback has its turn. */
 const CHECK_EVERY = 31;
 
@@ -33,13 +28,13 @@ export interface FrameHooks {
 }
 
 /** Makes the rewind's frames out of the page's turns. */
-export class Frames implements TurnRunner, EventReceiver {
-  private readonly tick: (steps: Step[], beat?: Beat) => void;
+export class Frames implements EventReceiver {
+  /** Whether input may have been kept from the game since its last turn. */
+  wasPaused = false;
+  private readonly tick: Frames['update'];
   private readonly open: OpenFrame;
   /** All the listeners of an event share a step. */
-  private readonly eventSteps = new WeakMap<Event, { step: Step; turn: Turn }>();
-  private wasPaused = false;
-  private timestamp = 0;
+  private readonly eventSteps = new WeakMap<Event, Step>();
   private routineTurns = 0;
 
   constructor(
@@ -51,7 +46,7 @@ export class Frames implements TurnRunner, EventReceiver {
     private readonly hooks: FrameHooks,
   ) {
     this.open = new OpenFrame(internals, changes);
-    this.tick = rewind.loop((steps: Step[], beat?: Beat) => this.update(steps, beat));
+    this.tick = rewind.loop((...args: Parameters<Frames['update']>) => this.update(...args));
   }
 
   /** Call it after each restore, since a seek and a resume may both come between two turns. */
@@ -61,17 +56,7 @@ export class Frames implements TurnRunner, EventReceiver {
     if (!this.rewind.paused) return;
     // The pause has stored what the steps wrote as outside writes, or the restore has undone it.
     this.open.take();
-    this.runner.outside.failure = undefined;
-  }
-
-  clock(): number {
-    return this.runner.turns.time;
-  }
-
-  isReady(): boolean {
-    if (this.rewind.paused) this.wasPaused = true;
-    else adoptTimers(this.clock());
-    return !this.rewind.paused;
+    this.runner.turns.failure = undefined;
   }
 
   runTimer(timer: Timer): void {
@@ -79,22 +64,16 @@ export class Frames implements TurnRunner, EventReceiver {
     const beat = { due: timer.due };
     if (rewind.frame < 0 && !isLoop(timer)) {
       // It may be the game's start-up. Before frame 0, no resume can run it a second time.
-      runner.runBeat(beat, state.time, this.clock());
-      runner.outside.failure = undefined;
+      runner.runBeat(beat, state.time, page.recorder.time);
+      runner.turns.failure = undefined;
       return;
     }
-    this.correctHeldKeys();
     const isMainLoop = isLoop(timer) && (document.hidden || !hasLoop(state.animationFrames));
-    this.runCallback(timer, beat, isMainLoop && this.clock() - state.time >= MIN_FRAME_MS);
+    this.runCallback(timer, beat, isMainLoop && page.recorder.time - state.time >= MIN_FRAME_MS);
   }
 
-  startRendering(realTime: number): void {
-    this.timestamp = Math.max(this.state.time, this.clock() - Math.max(0, realNow() - realTime));
-    this.correctHeldKeys();
-  }
-
-  runAnimationCallback(pending: Pending, isLast: boolean): void {
-    const beat: AnimationBeat = { timestamp: this.timestamp, name: nameOf(pending) };
+  runAnimationCallback(pending: Pending, timestamp: number, isLast: boolean): void {
+    const beat: AnimationBeat = { timestamp, name: nameOf(pending) };
     const endsFrame = isLast && isLoop(pending);
     if (endsFrame) beat.nextDue = firstDue(this.state, Infinity)?.[1].due;
     this.runCallback(pending, beat, endsFrame);
@@ -104,10 +83,11 @@ export class Frames implements TurnRunner, EventReceiver {
     const { rewind, state } = this;
     this.changes.renewBudget();
     if (rewind.paused) {
+      this.wasPaused = true;
       this.hooks.prepare();
       return this.tick([]);
     }
-    if (rewind.frame >= 0 || !firstDue(state, this.clock())) this.begin();
+    if (rewind.frame >= 0 || !firstDue(state, page.recorder.clock())) this.begin();
     this.storeIfChanged();
   }
 
@@ -118,19 +98,19 @@ export class Frames implements TurnRunner, EventReceiver {
   deliver<T>(event: Event, listen: () => T): T | undefined {
     const { state, runner } = this;
     const isLoopless = !hasLoop(state.animationFrames);
-    let current = this.eventSteps.get(event);
-    if (current && current.step === this.open.steps.at(-1)) this.open.findOutsideWrites();
-    if (!current) {
-      if (isLoopless && !hasLoop(state.timers)) this.storeIfChanged();
-      const step = this.addStep({ event: recordOf(event) }, isLoopless);
+    let step = this.eventSteps.get(event);
+    if (step && step === this.open.steps.at(-1)) this.open.findOutsideWrites();
+    if (!step) {
+      // The log has begun this event's turn, which is no part of the frame before it.
+      if (isLoopless && !hasLoop(state.timers)) this.storeIfChanged(page.recorder.turn - 1);
+      step = this.addStep({ event: recordOf(event) }, isLoopless);
       if (!step) return undefined;
-      this.eventSteps.set(event, (current = { step, turn: { time: step.turn.time, reads: 0 } }));
+      this.eventSteps.set(event, step);
       Object.defineProperty(event, 'timeStamp', { value: step.turn.time, configurable: true });
       runner.count(step);
     }
-    const { step, turn } = current;
     const setUp = new SetUpCheck(state);
-    const result = this.internals.runEarly(step.turn, () => runner.turns.run(turn, () => runner.runListener(listen)));
+    const result = this.internals.runEarly(step.turn, () => runner.turns.run(undefined, listen));
     if (setUp.addedCanvas) this.open.skipInReplay(true);
     this.open.endTurn(false, isLoopless);
     if (setUp.requestedCallback || (isLoopless && this.open.deservesFrame)) noteStarted();
@@ -141,7 +121,7 @@ export class Frames implements TurnRunner, EventReceiver {
   }
 
   deliverInTurn<T>(listen: () => T): T | undefined {
-    return this.runner.runListener(listen);
+    return this.runner.turns.run(undefined, listen);
   }
 
   private runCallback(pending: Pending, beat: Beat, endsFrame: boolean): void {
@@ -154,7 +134,7 @@ export class Frames implements TurnRunner, EventReceiver {
     const isInStartUp = !wasStarted || page.startUpCallbacks.has(pending.callback);
     const setUp = isLoop(pending) ? undefined : new SetUpCheck(state, isInStartUp);
     this.runner.runStep(step);
-    if (setUp?.isStartUp) open.skipInReplay(wasStarted || this.runner.outside.failure !== undefined);
+    if (setUp?.isStartUp) open.skipInReplay(wasStarted || this.runner.turns.failure !== undefined);
     else if (setUp?.addedCanvas) open.skipInReplay(true);
     open.endTurn(isLoop(pending), mustScan);
     if (this.isCheckDue(isLoop(pending))) this.checkMicrotasks(describeBeat(beat));
@@ -186,11 +166,14 @@ export class Frames implements TurnRunner, EventReceiver {
   }
 
   /** Tells the game of the keys and buttons that were pressed or released while it could not hear. */
-  private correctHeldKeys(): void {
+  correctHeldKeys(): void {
+    const { recorder } = page;
     const events = corrections(this.state.held, this.wasPaused);
     this.wasPaused = false;
     for (const event of events) {
       const isLoopless = !hasLoop(this.state.animationFrames);
+      recorder.events.log(eventOf(event, 0), targetOf(event.target));
+      recorder.enter();
       const step = this.addStep({ event }, isLoopless);
       if (!step) return;
       this.runner.runStep(step);
@@ -207,45 +190,47 @@ export class Frames implements TurnRunner, EventReceiver {
     rewind.beginUpdate();
     if (mustScan && open.steps.length === 0) this.changes.mark(true);
     const what = cause.event ? describeRecord(cause.event) : describeBeat(cause.beat!);
-    const step = { what, serial: this.state.steps, turn: { time: this.clock(), answers: {} }, ...cause };
+    const step = { what, serial: this.state.steps, turn: { time: page.recorder.time, answers: {} }, ...cause };
     open.add(step);
     return step;
   }
 
-  private storeIfChanged(): void {
+  private storeIfChanged(lastTurn?: number): void {
     const { open } = this;
     if (!open.hasNewSteps || this.rewind.paused) return;
     open.storeOutsideWrites();
     open.hasNewSteps = false;
-    if (open.deservesFrame || this.runner.outside.failure) this.store(undefined);
+    if (open.deservesFrame || this.runner.turns.failure) this.store(undefined, lastTurn);
   }
 
-  private store(beat: Beat | undefined): void {
-    const { outside } = this.runner;
+  private store(beat: Beat | undefined, lastTurn = page.recorder.turn): void {
+    const { turns } = this.runner;
     try {
-      this.tick(this.open.take(), beat);
+      this.tick(this.open.take(), beat, page.recorder.time, lastTurn);
     } catch (error) {
       // The game's own errors were reported as they happened.
-      if (error !== outside.failure?.error) throw error;
+      if (error !== turns.failure?.error) throw error;
     } finally {
-      outside.failure = undefined;
+      turns.failure = undefined;
     }
   }
 
-  private update(steps: Step[], beat: Beat | undefined): void {
+  /** The first release passed no time and no turn. */
+  private update(steps: Step[], beat?: Beat, time?: number, turn?: number): void {
     const { state, runner } = this;
-    const { outside } = runner;
-    const now = outside.clock();
+    const { turns } = runner;
+    const now = time ?? this.internals.clock.performanceOrigin + this.rewind.now();
     if (this.rewind.replaying) {
-      outside.failure = undefined;
+      turns.failure = undefined;
       this.hooks.replay(() => runner.replayFrame(steps, beat, now), steps);
     } else {
       if (beat) runner.runBeat(beat, now, now);
       state.branch = restores;
     }
     state.time = now;
-    const { failure } = outside;
-    if (this.rewind.replaying) outside.failure = undefined;
+    state.turn = turn ?? state.turn;
+    const { failure } = turns;
+    if (this.rewind.replaying) turns.failure = undefined;
     if (failure) throw failure.error;
   }
 }

@@ -1,4 +1,3 @@
-import type { Rewind } from 'tickback';
 import type { Internals } from '../../rewind/internals.js';
 import { noteHeld } from '../input/held.js';
 import { syncListeners } from '../input/listeners.js';
@@ -6,25 +5,17 @@ import { dispatchRecord } from '../input/records.js';
 import { noteStarted } from '../page.js';
 import type { PageState } from '../state.js';
 import { call, callTimer, firstDue, isLoop, type Pending, takeTimer } from '../turns/callbacks.js';
-import { Turns } from '../turns/turns.js';
 import { runBatch, runBatchTurn } from './batches.js';
-import { RewindOutside } from './rewind-outside.js';
 import type { AnimationBeat, Beat, Step, TimerBeat } from './steps.js';
+import type { Turns } from './turns.js';
 
 /** Runs the game's code that a step or a beat stands for, in the same way live and in a replay. */
 export class StepRunner {
-  readonly outside: RewindOutside;
-  readonly turns: Turns;
-  private isFirstRelease = false;
-
   constructor(
-    rewind: Rewind,
+    readonly turns: Turns,
     private readonly internals: Internals,
     private readonly state: PageState,
-  ) {
-    this.outside = new RewindOutside(rewind, internals.clock);
-    this.turns = new Turns(this.outside);
-  }
+  ) {}
 
   /** The count is in the state. So when a step's writes are stored as outside writes, a replay knows to skip the step. */
   count({ serial, event }: Step): void {
@@ -34,31 +25,23 @@ export class StepRunner {
 
   runStep(step: Step): void {
     const { turn, event, beat } = step;
-    const { state, turns, outside } = this;
+    const { state, turns } = this;
     this.count(step);
     this.internals.runEarly(turn, () => {
-      this.isFirstRelease = outside.hasLoggedRandom = turn.draws === undefined;
+      const isFirstRelease = (turns.hasLoggedRandom = turn.draws === undefined);
       if (beat) return this.runBeat(beat, turn.time, turn.time);
       const dispatch = (): void => dispatchRecord(event!, turn.time);
-      if (this.isFirstRelease) runBatchTurn(state, turns, turn.time, dispatch);
-      else turns.run({ time: turn.time, reads: 0 }, dispatch);
+      if (isFirstRelease) runBatchTurn(state, turns, turn.time, dispatch);
+      else turns.run(turn.time, dispatch);
     });
-    this.isFirstRelease = outside.hasLoggedRandom = false;
+    turns.hasLoggedRandom = false;
   }
 
   /** `earliest` is the time of the turn before. */
   runBeat(beat: Beat, earliest: number, now: number): void {
     if ('due' in beat) return this.runTimer(beat, now);
     if ('name' in beat) return this.runAnimationCallback(beat, now);
-    this.isFirstRelease = true;
     runBatch(this.state, this.turns, beat, earliest, now);
-    this.isFirstRelease = false;
-  }
-
-  /** Runs a listener in the turn that is running. The microtasks of the listener before it may have seen a later time. */
-  runListener<T>(listen: () => T): T | undefined {
-    if (!this.isFirstRelease) this.turns.letTimePass();
-    return this.turns.run(undefined, listen);
   }
 
   /** Runs a recorded frame again, with any callbacks that changed code has requested and the recording lacks. */
@@ -105,7 +88,7 @@ export class StepRunner {
 
   private runTurn(pending: Pending, time: number, action: () => void): void {
     if (isLoop(pending)) noteStarted();
-    this.turns.run({ time, reads: 0 }, action);
+    this.turns.run(time, action);
   }
 }
 

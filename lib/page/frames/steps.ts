@@ -1,4 +1,4 @@
-// The arguments of a page's frame: `[steps, beat]`. Recordings store the names of these fields.
+// The arguments of a page's frame: `[steps, beat, time, turn]`. Recordings store the names of these fields.
 import type { EarlyLog } from '../../rewind/internals.js';
 import type { EventRecord } from '../input/records.js';
 

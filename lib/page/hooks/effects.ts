@@ -1,17 +1,27 @@
 import { isRepeating, page } from '../page.js';
-import { hookAccessor, hookMethod, type Method } from './patch.js';
+import { hookAccessor, hookMethod, type Method } from '../turns/patch.js';
 
-/** A hook that calls `instead` in place of the real method during a replay or a redraw. */
-export function skippedInReplay(instead: (self: unknown) => unknown = (): void => undefined): (real: Method) => Method {
+/** In a replay, a redraw or a run from the start. */
+function isSilent(): boolean {
+  return isRepeating() || page.recorder.player !== undefined;
+}
+
+/** A hook that calls `instead` in place of the real method while the page is silent. */
+function skippedInReplay(instead: (self: unknown) => unknown = (): void => undefined): (real: Method) => Method {
   return (real) =>
     function (...args) {
-      return isRepeating() ? instead(this) : real.apply(this, args);
+      return isSilent() ? instead(this) : real.apply(this, args);
     };
 }
 
+/** In a run from the start, the recorder takes such a promise's outcome from the log. */
+const resolved = (real: Method): Method =>
+  function (...args) {
+    return isRepeating() ? Promise.resolve() : real.apply(this, args);
+  };
+
 /** Holds back what a replay must not do again: sound, cookies, dialogs, and seizing the screen or the pointer. */
 export function hookEffects(): void {
-  const resolved = skippedInReplay(() => Promise.resolve());
   hookMethod(HTMLMediaElement.prototype, 'play', resolved);
   hookMethod(HTMLMediaElement.prototype, 'pause', skippedInReplay());
   hookAccessor(HTMLMediaElement.prototype, 'currentTime', (_, set) => ({ set: skippedInReplay()(set) }));
@@ -24,12 +34,6 @@ export function hookEffects(): void {
     hookMethod(Element.prototype, name, skippedInReplay());
 
   hookMethod(window, 'alert', skippedInReplay());
-  for (const name of ['confirm', 'prompt']) {
-    hookMethod(window, name, (dialog) => (...args) => {
-      const show = (): unknown => dialog.apply(window, args);
-      return page.attachment ? page.attachment.turns.ask(name, show) : show();
-    });
-  }
 }
 
 function hookWebAudio(): void {
@@ -48,7 +52,7 @@ function hookWebAudio(): void {
     'stop',
     (stop) =>
       function (...args) {
-        if (!isRepeating() && !neverStarted.has(this as object)) stop.apply(this, args);
+        if (!isSilent() && !neverStarted.has(this as object)) stop.apply(this, args);
       },
   );
 }

@@ -1,7 +1,7 @@
 // What a download or a message did to the game is in the recording, and a replay repeats those writes. So a replay
 // must not wait for the same thing again: the answer would come later, and do its work a second time in the live game.
 import { isReplaying, page } from '../page.js';
-import { hookAccessor, hookMethod, type Method } from './patch.js';
+import { hookAccessor, hookMethod, type Method } from '../turns/patch.js';
 
 /** The events by which a download, a socket, a worker or a database answers. */
 const ANSWERS = new Set(

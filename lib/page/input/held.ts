@@ -1,4 +1,4 @@
-import { isForTool } from '../page.js';
+import { isForTool } from '../record/targets.js';
 import { type EventRecord, recordOf } from './records.js';
 
 /** For each type of event that presses a key or a button, the types that release it. */

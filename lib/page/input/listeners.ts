@@ -1,10 +1,14 @@
-import { hookAccessor, hookMethod, type Method, previous } from '../hooks/patch.js';
-import { isForTool, isToolRunning, noteChange, page } from '../page.js';
+import { host, listen } from '../../base/host.js';
+import { isToolRunning, noteChange, page } from '../page.js';
+import { isForTool, isToolElement } from '../record/targets.js';
 import type { Listener } from '../state.js';
+import { hookAccessor, hookMethod, type Method } from '../turns/patch.js';
 import { notePhysicallyHeld } from './held.js';
 import { INPUT_TYPES, isInput } from './records.js';
 
-const { addEventListener: realListen, removeEventListener: realUnlisten } = previous;
+/** The recorder's hooks, which lie beneath these. */
+let realListen: EventTarget['addEventListener'];
+let realUnlisten: EventTarget['removeEventListener'];
 
 type Given = EventListenerOrEventListenerObject | null;
 type Callback = EventListener;
@@ -16,7 +20,8 @@ const originals = new WeakMap<object, Callback>();
 let applied = new Set<Listener>();
 
 export function hookListeners(): void {
-  for (const type of INPUT_TYPES) realListen.call(window, type, onInput, { capture: true, passive: true });
+  ({ addEventListener: realListen, removeEventListener: realUnlisten } = EventTarget.prototype);
+  for (const type of INPUT_TYPES) listen(window, type, onInput, { capture: true, passive: true });
   hookMethod(EventTarget.prototype, 'addEventListener', () => addListener as Method);
   hookMethod(EventTarget.prototype, 'removeEventListener', () => removeListener as Method);
   for (const owner of [window, Document.prototype, HTMLElement.prototype, SVGElement.prototype]) {
@@ -39,7 +44,12 @@ function onInput(event: Event): void {
   if (page.attachment?.turns.isRunning || !isInput(event)) return;
   page.event = event;
   notePhysicallyHeld(event);
-  if (!page.attachment) return;
+  expectEvent(event);
+}
+
+/** Call it before an input event's first listener. */
+export function expectEvent(event: Event): void {
+  if (!page.attachment || !isInput(event) || !INPUT_TYPES.has(event.type)) return;
   page.attachment.frames.expect(event);
   // The parser sets the handler of an attribute such as `onclick` without calling any hook.
   for (const target of event.composedPath()) {
@@ -51,27 +61,22 @@ function wrapperOf(listener: Callback): EventListener {
   let wrapper = wrappers.get(listener);
   if (wrapper) return wrapper;
   wrapper = function (this: EventTarget, event: Event): unknown {
-    const listen = (): unknown => {
+    const run = (): unknown => {
       const once = find(this, event.type, listener, event.eventPhase === Event.CAPTURING_PHASE ? 'capture' : undefined);
       if (once?.once) forget(once);
       return listener.call(this, event);
     };
     const { attachment } = page;
-    if (!attachment || !isInput(event) || isToolElement(this)) return listen();
+    if (!attachment || !isInput(event) || isToolElement(this)) return run();
     const { rewind, turns, frames } = attachment;
-    if (turns.isRunning) return frames.deliverInTurn(listen);
-    return rewind.paused || isForTool(event) ? undefined : frames.deliver(event, listen);
+    if (turns.isRunning) return frames.deliverInTurn(run);
+    if (rewind.paused || isForTool(event)) return undefined;
+    page.recorder.turnTime();
+    return page.recorder.muted(() => frames.deliver(event, run));
   };
   wrappers.set(listener, wrapper);
   originals.set(wrapper, listener);
   return wrapper;
-}
-
-function isToolElement(target: EventTarget): boolean {
-  for (let node: unknown = target; node instanceof Element; node = (node.getRootNode() as ShadowRoot).host) {
-    if (node.closest('[data-tickback]')) return true;
-  }
-  return false;
 }
 
 /** Whether this target's listeners are rewound. Other elements come and go, and their listeners go with them. */
@@ -99,7 +104,8 @@ function addListener(
   const target = this ?? window;
   const listener = callbackOf(type, given);
   page.subscriptions++;
-  if (!listener || isToolRunning()) return realListen.call(target, type, given, options);
+  if (isToolRunning()) return host.addEventListener.call(target, type, given, options);
+  if (!listener) return realListen.call(target, type, given, options);
   if (!isPermanent(target)) return realListen.call(target, type, wrapperOf(listener), options);
   const { once = false, passive, signal } = Object(options) as AddEventListenerOptions;
   const phase = phaseOf(options);

@@ -1,3 +1,6 @@
+import { copyGamepad } from '../record/describe-event.js';
+import { words } from '../turns/patch.js';
+
 /** An input event as plain data. A field that is zero, false or empty is left out. */
 export interface EventRecord {
   type: string;
@@ -5,8 +8,6 @@ export interface EventRecord {
   target: string;
   [field: string]: unknown;
 }
-
-const words = (text: string): string[] => text.split(' ');
 
 const POINTER_PHASES = words('down up move over out enter leave');
 /** By the class of their events. */
@@ -60,6 +61,10 @@ export function describeRecord({ type, code, clientX = 0, clientY = 0 }: EventRe
 }
 
 export function dispatchRecord(record: EventRecord, timeStamp: number): void {
+  targetOf(record.target).dispatchEvent(eventOf(record, timeStamp));
+}
+
+export function eventOf(record: EventRecord, timeStamp: number): Event {
   const Class = (window as unknown as Record<string, typeof Event | undefined>)[CLASSES.get(record.type)!] ?? Event;
   const event = new Class(record.type, Object.fromEntries(FLAGS.map((name) => [name, record[name]])));
   // The constructors take only some of the fields: not `keyCode` or `offsetX`, which old games rely on.
@@ -75,8 +80,9 @@ export function dispatchRecord(record: EventRecord, timeStamp: number): void {
     event.preventDefault();
     fields.defaultPrevented = false;
   }
-  for (const [name, value] of Object.entries(fields)) Object.defineProperty(event, name, { value });
-  targetOf(record.target).dispatchEvent(event);
+  for (const [name, value] of Object.entries(fields))
+    Object.defineProperty(event, name, { value, enumerable: true, configurable: true });
+  return event;
 }
 
 function recordOfTouch(touch: Fields): Fields {
@@ -99,12 +105,7 @@ function selectorOf(target: EventTarget | null): string {
   return `${selectorOf(parent)} > ${CSS.escape(localName)}:nth-child(${position})`;
 }
 
-function targetOf(selector: string): EventTarget {
+export function targetOf(selector: string): EventTarget {
   if (selector === 'window') return window;
   return (selector !== 'document' && document.querySelector(selector)) || document;
-}
-
-export function copyGamepad({ id, index, connected, mapping, timestamp, axes, buttons }: Gamepad): object {
-  const copies = buttons.map(({ pressed, touched, value }) => ({ pressed, touched, value }));
-  return { id, index, connected, mapping, timestamp, axes: [...axes], buttons: copies };
 }

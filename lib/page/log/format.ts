@@ -30,7 +30,7 @@ export const Line = {
   Timer: 1,
   Event: 2,
   Answer: 3,
-  /** Code ran that no hook had called: a module that was imported, a script that was added, or a console. */
+  /** Code ran that no hook had called, such as a module that was imported or a line in a console. */
   Unseen: 4,
   Read: 5,
   /** A read of a whole number, as its difference from the last. */
@@ -59,3 +59,39 @@ export type Fields = Record<string, Json | undefined>;
 
 /** Set in a turn's check if the turn drew on a canvas. */
 export const DREW = 1;
+
+export interface LoggedError {
+  /** It was not caught, or was a rejection that was not handled, or was caught and given to `console.error`. */
+  readonly via: 'throw' | 'rejection' | 'console';
+  readonly name: string;
+  readonly message: string;
+  readonly stack?: string;
+}
+
+/** An error that comes this long after the crash so far is taken for a new crash, and not for a consequence. */
+export const NEW_CRASH_MS = 5000;
+
+/** A game that runs on timers has a frame for each of their turns, but no more often than this. */
+export const MIN_FRAME_MS = 8;
+/** Timers make no frames for this long after an animation frame. */
+const ANIMATION_GAP_MS = 100;
+
+/** Counts a log's frames, as its turns go by. */
+export class FrameCounter {
+  frame = 0;
+  private nextTimerFrame = 0;
+
+  count(kind: number, time: number): number {
+    if (kind === Line.Frame || (kind === Line.Timer && time >= this.nextTimerFrame)) {
+      this.nextTimerFrame = time + (kind === Line.Frame ? ANIMATION_GAP_MS : MIN_FRAME_MS);
+      this.frame++;
+    }
+    return this.frame;
+  }
+}
+
+/** A pointer's other positions are stored as their difference from `clientX` or `clientY`, under `+` and their name. */
+export function positionBase(field: string): string | undefined {
+  const axis = /^(?:page|screen|offset|layer)([XY])$|^([xy])$/.exec(field);
+  return axis ? `client${(axis[1] ?? axis[2]).toUpperCase()}` : undefined;
+}

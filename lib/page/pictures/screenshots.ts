@@ -1,4 +1,4 @@
-import { hookMethod } from '../hooks/patch.js';
+import { hookMethod } from '../turns/patch.js';
 import { cut, isBlank, join, type Tile, type Tiled } from './tiles.js';
 
 /** A larger canvas is stored scaled down, since the cost of reading one grows with its pixels. */

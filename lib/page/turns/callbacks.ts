@@ -1,5 +1,6 @@
 // A page's pending timers and animation callbacks as plain data, under the rules of the HTML standard's timers.
 // Recordings store the names of these fields.
+import { shared } from '../../base/shared.js';
 
 /** A callback that is this deep in a chain of callbacks is part of a loop, and not a follow-up to an input. */
 export const LOOP_DEPTH = 2;
@@ -34,16 +35,23 @@ export interface Callbacks {
   animationFrames: Map<number, Pending>;
 }
 
+/** The game's timers are numbered from here, clear of the browser's own ids. */
+const FIRST_ID = 1_000_000;
+
 /** The callback that is running. What it requests is one level deeper. */
-let running: (Pending & Partial<Timer>) | undefined;
+const running = shared<{ callback?: Pending & Partial<Timer> }>('running callback', {});
+
+export function createCallbacks(): Callbacks {
+  return { nextId: FIRST_ID, timers: new Map(), animationFrames: new Map() };
+}
 
 export function call(pending: Pending, args: unknown[]): void {
-  const outer = running;
-  running = pending;
+  const outer = running.callback;
+  running.callback = pending;
   try {
     pending.callback.apply(globalThis, args);
   } finally {
-    running = outer;
+    running.callback = outer;
   }
 }
 
@@ -52,11 +60,15 @@ export function callTimer(timer: Timer): void {
 }
 
 export function createPending(callback: Callback): Pending {
-  return { callback, depth: running ? Math.min(LOOP_DEPTH, running.depth + 1) : 0 };
+  return { callback, depth: Math.min(LOOP_DEPTH, (running.callback?.depth ?? -1) + 1) };
 }
 
-export function createTimer(callback: Callback, delay: number, args: unknown[], repeats: boolean, now: number): Timer {
-  const level = running?.nesting ?? 0;
+/** `given` are the arguments of `setTimeout` or `setInterval`. */
+export function createTimer(given: unknown[], repeats: boolean, now: number): Timer {
+  const [handler, timeout, ...args] = given;
+  const callback = typeof handler === 'function' ? (handler as Callback) : scriptOf(`${handler}`);
+  const delay = Math.max(0, (timeout as number) | 0);
+  const level = running.callback?.nesting ?? 0;
   return {
     callback,
     depth: repeats ? LOOP_DEPTH : createPending(callback).depth,
@@ -93,6 +105,10 @@ export function takeTimer({ timers }: Callbacks, id: number, now: number): void 
   const period = Math.max(1, clamp(timer.every, timer.nesting ?? 0));
   timer.due += period * (1 + Math.max(0, Math.floor((now - timer.due) / period)));
   timer.nesting = deeper(timer.nesting ?? 0);
+}
+
+function scriptOf(source: string): Callback {
+  return () => (0, eval)(source);
 }
 
 function clamp(delay: number, level: number): number {

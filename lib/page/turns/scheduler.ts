@@ -14,10 +14,11 @@ export interface TurnRunner {
   clock(): number;
   /** Called before a timer or an animation frame. False withholds it, as in a pause. */
   isReady(): boolean;
-  runTimer(timer: Timer): void;
+  isHidden(): boolean;
+  runTimer(id: number, timer: Timer): void;
   /** `realTime` is the browser's timestamp of the animation frame. */
   startRendering(realTime: number): void;
-  runAnimationCallback(pending: Pending, isLast: boolean): void;
+  runAnimationCallback(id: number, pending: Pending, isLast: boolean): void;
   /** Called once for each animation frame, after all its callbacks and their microtasks, also if they were withheld. */
   endRendering(): void;
 }
@@ -31,15 +32,13 @@ export class Scheduler {
   private left: number[] = [];
   /** The ids of this animation frame's callbacks that have yet to run, the next one last. */
   private batch: number[] = [];
-  private readonly hiddenInterval: number;
-  private isStopped = false;
 
   constructor(
     private readonly callbacks: Callbacks,
     private readonly runner: TurnRunner,
   ) {
     this.requestAnimationCallbacks();
-    this.hiddenInterval = host.setInterval(() => document.hidden && this.onHiddenInterval(), HIDDEN_INTERVAL_MS);
+    host.setInterval(() => runner.isHidden() && this.onHiddenInterval(), HIDDEN_INTERVAL_MS);
   }
 
   /** Call it when a callback has been put into the table, or cancelled. */
@@ -62,18 +61,11 @@ export class Scheduler {
     this.requestAnimationCallbacks();
   }
 
-  stop(): void {
-    this.isStopped = true;
-    this.reset();
-    for (const request of [...this.left, ...this.requested]) host.cancelAnimationFrame(request);
-    host.clearTimeout(this.hiddenInterval);
-  }
-
   private scheduleTimer(id: number): void {
     host.clearTimeout(this.realTimers.get(id));
     this.realTimers.delete(id);
     const timer = this.callbacks.timers.get(id);
-    if (!timer || this.isStopped) return;
+    if (!timer) return;
     const delay = Math.ceil(timer.due - this.runner.clock() - ROUNDING_MS);
     this.realTimers.set(
       id,
@@ -83,7 +75,7 @@ export class Scheduler {
 
   /** One for each of the page's callbacks, and one to end the animation frame. */
   private requestAnimationCallbacks(): void {
-    while (this.requested.length <= this.callbacks.animationFrames.size && !this.isStopped)
+    while (this.requested.length <= this.callbacks.animationFrames.size)
       this.requested.push(host.requestAnimationFrame(this.onAnimationCallback));
   }
 
@@ -94,7 +86,7 @@ export class Scheduler {
     if (!runner.isReady()) return;
     const due = firstDue(callbacks, runner.clock());
     try {
-      if (due) runner.runTimer(due[1]);
+      if (due) runner.runTimer(...due);
     } finally {
       if (due) this.scheduleTimer(due[0]);
       if (due?.[0] !== id) this.scheduleTimer(id);
@@ -111,7 +103,7 @@ export class Scheduler {
     if (this.left.length === 0) return runner.endRendering();
     if (!this.hasNext()) return;
     const id = this.batch.pop()!;
-    runner.runAnimationCallback(this.callbacks.animationFrames.get(id)!, !this.hasNext());
+    runner.runAnimationCallback(id, this.callbacks.animationFrames.get(id)!, !this.hasNext());
   };
 
   /** A callback that is requested from now on belongs to the next animation frame. */

@@ -9,6 +9,7 @@ import { readBookmarks } from '../bookmarks.js';
 import { History } from '../recording.js';
 import type { Crash, Loss, ReadOptions, Recording } from '../types.js';
 import type { Info } from './encoder.js';
+import { LogPieces } from './log-records.js';
 import { decodeOrigin } from './origin-json.js';
 import { readRecords, RecordType } from './records.js';
 import { blockCount, lazyChunk, Packed, type StoredChunk } from './stored-chunk.js';
@@ -52,6 +53,7 @@ export class Contents {
   private origin: Packed | undefined;
   private readonly blocks = new Map<number, Packed>();
   private readonly chunks = new Map<number, StoredChunk>();
+  private readonly log = new LogPieces();
   private bytesNeeded = 0;
   private mostCells = 0;
 
@@ -96,7 +98,7 @@ export class Contents {
     const bookmarks = info?.bookmarks?.filter(({ frame }) => frame >= ring.first && frame <= ring.last);
     const source = { ring, bytes: bytes.length, tickRate: info?.tickRate ?? 60, origin, bookmarks };
     const history = new History(() => source);
-    history.details = { label: info?.label, crash: info?.crash, lost };
+    history.details = { label: info?.label, crash: info?.crash, lost, pageLog: () => this.log.joined() };
     return history;
   }
 
@@ -108,6 +110,7 @@ export class Contents {
     else if (type === RecordType.Block) this.takeBlock(input);
     else if (type === RecordType.Keyframe) this.takeKeyframe(input);
     else if (type === RecordType.Frames) this.takeFrames(input);
+    else if (type === RecordType.Log) this.log.take(payload);
   }
 
   private takeBlock(input: ByteReader): void {

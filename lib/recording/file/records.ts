@@ -21,9 +21,16 @@ export const FILE_HEADER: Readonly<Uint8Array> = /* @__PURE__ */ Uint8Array.of(
 const MAGIC_BYTES = 8;
 const VERSION = 1;
 
-/** A record starts with `TB` and two letters for its type: `in`, `or`, `bl`, `kf`, `fr`. */
+/** A record starts with `TB` and two letters for its type: `in`, `or`, `bl`, `kf`, `fr`, `lg`. */
 const MARKER = 0x4254;
-export const RecordType = { Info: 0x6e69, Origin: 0x726f, Block: 0x6c62, Keyframe: 0x666b, Frames: 0x7266 } as const;
+export const RecordType = {
+  Info: 0x6e69,
+  Origin: 0x726f,
+  Block: 0x6c62,
+  Keyframe: 0x666b,
+  Frames: 0x7266,
+  Log: 0x676c,
+} as const;
 const RECORD_HEADER = 20;
 const BYTES_PER_STEP = 2 ** 16;
 

@@ -5,6 +5,7 @@ import { Ring } from '../../store/ring.js';
 import type { History } from '../recording.js';
 import type { Crash } from '../types.js';
 import { blocksOf, Encoder, frameBytesOf } from './encoder.js';
+import { logRecords } from './log-records.js';
 import { crcTask, FILE_HEADER } from './records.js';
 
 const LEVEL = 6;
@@ -32,6 +33,8 @@ export function* saveTask(
   const info = encoder.info({ first, last, tickRate, label, crash, bookmarks });
   const records = [FILE_HEADER, info];
   if (origin) records.push(encoder.origin(origin));
+  const pageLog = history.details.pageLog?.();
+  if (pageLog) records.push(...logRecords(pageLog, stamp));
   const ids = new Map<Uint8Array | undefined, number>([[undefined, 0]]);
   const idOf = (block: Uint8Array | undefined): number => {
     if (!ids.has(block)) records.push(encoder.block(ids.set(block, ids.size).size - 1, block!));

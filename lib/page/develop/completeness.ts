@@ -1,0 +1,37 @@
+import { rewrittenCode } from '../../base/rewritten.js';
+import type { PageSession } from '../session.js';
+import { page } from '../page.js';
+
+/** Knows how far back a restore is complete. Before that, the game has done something that no scan can see. */
+export class Completeness {
+  private progress = rewrittenCode()?.progress();
+  private changedIn = 0;
+  private cause = '';
+
+  constructor(private readonly session: PageSession) {
+    session.rewind.frame$.subscribe(({ cause }) => cause === 'record' && this.sample());
+  }
+
+  /** Call it when the game is about to go on. Returns what the restored frame lacks, if anything. */
+  lack(): string | undefined {
+    const { position, internals, rewind } = this.session;
+    const { requests, events } = page.recorder;
+    if (!position.isRewound) return undefined;
+    this.sample();
+    if (position.turn < this.changedIn) return this.cause;
+    if (position.turn < requests.lastSettledIn) return 'a promise that has settled since';
+    if (position.turn < events.lastAnsweredIn) return 'a download or a message that has come since';
+    return internals.blindSpots.resumedFrom === rewind.frame
+      ? "the state that the panel's blind spots list"
+      : undefined;
+  }
+
+  private sample(): void {
+    const code = rewrittenCode();
+    const progress = code?.progress();
+    if (progress === this.progress) return;
+    this.progress = progress;
+    this.changedIn = page.recorder.turn;
+    this.cause = code!.progressCause;
+  }
+}

@@ -1,0 +1,110 @@
+import type { RerunResult, RerunStatus } from '../launch.js';
+import type { PageLog, Turn } from '../log/types.js';
+import { Line } from '../log/format.js';
+import { page } from '../page.js';
+import type { Installation } from '../record/install.js';
+import type { Recorder } from '../record/recorder.js';
+import { LogPlayer } from '../rerun/player.js';
+import { skipDrawing } from '../rerun/skip-drawing.js';
+import { drive, type Steps, until } from '../rerun/steps.js';
+import type { PageRewind } from './page-rewind.js';
+
+/** A tester's file opens with this many frames on the timeline. */
+const VIEWED_FRAMES = 600;
+/** While drawing is left out, one frame in so many is still drawn, and so are the last few. */
+const DRAW_EVERY = 60;
+const DRAWN_AT_END = 5;
+
+export interface RunOptions {
+  /** A test stops at its first fault. A view stops at the crash. The page's own run is recorded from its start. */
+  readonly kind: 'test' | 'view' | 'own';
+  readonly compares: boolean;
+  /** Whether the page must have a recorder of its own, if the recorded page had. */
+  readonly needsRecorder: boolean;
+  onProgress?(frame: number, frames: number): void;
+  onEnd?(result: RerunResult): void;
+  /** Is given what the game has lost by running on a log. */
+  onLive?(lost: string[]): void;
+}
+
+/** One run of a log, from the page's start until the game is live again. */
+export class Run {
+  result: RerunResult | undefined;
+  private heartbeat = 0;
+  private readonly player: LogPlayer;
+  private readonly lastTurn: Turn;
+
+  /** Create it before the recorder's hooks are in place. */
+  constructor(
+    private readonly recorder: Recorder,
+    private readonly log: PageLog,
+    private readonly rewind: PageRewind,
+    private readonly options: RunOptions,
+  ) {
+    const { kind, compares } = options;
+    this.lastTurn = (kind === 'view' && log.crash?.turn) || log.turns.at(-1)!;
+    this.player = new LogPlayer(recorder, log, compares, () =>
+      kind === 'own' ? page.attachment?.rewind.frame : undefined,
+    );
+    skipDrawing(() => this.isUnseen());
+  }
+
+  start(installation: Installation): void {
+    this.player.installation = installation;
+    drive(this.recorder, this.steps(), () => this.heartbeat++);
+  }
+
+  status(): RerunStatus {
+    const { player, log, heartbeat, result } = this;
+    return { frame: player.turn.frame, frames: log.frames, heartbeat, result };
+  }
+
+  private *steps(): Steps {
+    const { player, recorder, options, lastTurn } = this;
+    yield* player.start();
+    this.checkRecorder();
+    while (player.turn.number < lastTurn.number && !this.mustStop()) {
+      const { kind, frame } = player.turn;
+      if (options.kind === 'view' && (kind === Line.Frame || frame === 0) && frame >= lastTurn.frame - VIEWED_FRAMES)
+        this.rewind.start(frame);
+      yield* player.step();
+      options.onProgress?.(frame, lastTurn.frame);
+    }
+    if (options.kind === 'view') this.rewind.start(player.turn.frame);
+    this.result = yield* player.finish();
+    if (options.kind === 'test') return;
+    this.rewind.current?.pause();
+    options.onEnd?.(this.result);
+    yield* until(() => !recorder.isPaused(), Infinity);
+    options.onLive?.(yield* player.goLive());
+  }
+
+  private mustStop(): boolean {
+    const { refusal, divergence, errors } = this.player.verdict;
+    if (this.options.kind !== 'test') return refusal !== undefined || this.recorder.isPaused();
+    // The recording has no pauses.
+    if (this.recorder.isPaused()) page.attachment?.rewind.resume();
+    return refusal !== undefined || divergence !== undefined || errors.length > 0;
+  }
+
+  private checkRecorder(): void {
+    const { verdict, installation } = this.player;
+    if (!this.options.needsRecorder || this.log.header.isInjected || installation.copies > 1) return;
+    const message =
+      'The page has no recorder, and the recorded one had. Use the build that was given to the tester, with tickback.record.js as its first script.';
+    verdict.refuse('NO_RECORDER', message);
+  }
+
+  /** An attached page keeps pictures. */
+  private isUnseen(): boolean {
+    const { frame } = this.player.turn;
+    const isNear = (end: number | undefined): boolean => end !== undefined && Math.abs(end - frame) < DRAWN_AT_END;
+    return (
+      !this.result &&
+      !page.attachment &&
+      frame % DRAW_EVERY !== 0 &&
+      !isNear(this.lastTurn.frame) &&
+      !isNear(this.log.crash?.frame)
+    );
+  }
+}
