@@ -6,15 +6,18 @@ import { localInspector, type Pace } from './local.js';
 import { picturePlayhead } from './playhead.js';
 import { Reader } from './queries/reader.js';
 import type { Status } from './types.js';
+import { type Looks, saveWithLooks, storedLooks } from './world/stored.js';
 
-/** An inspector of what `readRecording` returned. It starts paused at the last frame. */
-export function inspectRecording(recording: Recording, pace: Pace = {}): Inspector {
+/** An inspector of what `readRecording` returned. It starts paused at the last frame. Default `looks`: the file's own. */
+export function inspectRecording(recording: Recording, options: Pace & { looks?: Looks } = {}): Inspector {
   const history = historyOf(recording);
+  const { looks, ...pace } = options;
   const playhead = picturePlayhead(() => history.source);
   const reader = new Reader({
     source: () => history.source,
     frame: () => playhead.position().frame,
-    save: (onProgress) => saveTask(history, onProgress),
+    save: (onProgress) => (looks ? saveWithLooks(history, looks, onProgress) : saveTask(history, onProgress)),
+    labels: (looks ?? storedLooks(history.source))?.labels,
   });
   const { first, last, tickRate, bytes, label, crash, lost, bookmarks } = history;
   const file = { label, crash, lost: [...lost] };

@@ -169,8 +169,11 @@ export const METHODS = {
     string | null
   >,
   removeBreakpoint: command({ id: INTEGER }),
-  /** Runs a range again, and leaves the game paused where it ends, diverges or is cancelled. A move or an edit cancels it. */
-  replay: command({ from: INTEGER, to: INTEGER }, returns<Data.Replayed>()),
+  /**
+   * Runs a range again, by default from the oldest frame. It leaves the game paused where it ends, diverges or is
+   * cancelled, but puts a server's match back. A move or an edit cancels it.
+   */
+  replay: command({ from: optional(INTEGER), to: INTEGER }, returns<Data.Replayed>()),
   /** Runs a range without comparing, adds that run as a branch, and leaves the game paused where it was. */
   tryFix: command({ from: INTEGER, to: INTEGER, condition: optional(TEXT) }, returns<Data.TriedFix>()),
   runLine: command(

@@ -4,7 +4,7 @@ import type { Handlers } from './inspector.js';
 import { clamp } from './ranges.js';
 import type { Span, Status } from './types.js';
 
-export type Position = Pick<Status, 'mode' | 'frame' | 'speed' | 'loop'>;
+export type Position = Pick<Status, 'mode' | 'frame' | 'speed' | 'loop' | 'displaced'>;
 
 /** The frame that a viewer is at, and the moves that change it. */
 export interface Playhead {
@@ -37,11 +37,14 @@ export function picturePlayhead(source: () => Source, gameFrame?: () => number):
   let speed = 0;
   let since = 0;
   let loop: Span | undefined;
+  /** The history that `held` is a frame of. */
+  let heldIn = gameFrame ? undefined : source();
+  let displaced: Status['displaced'];
   const bounds = (): Span => spanWithin(source(), loop) ?? { from: source().ring.first, to: source().ring.last };
 
   function frame(): number {
     if (held === undefined) return gameFrame!();
-    if (speed === 0) return nearestFrame(source(), held);
+    if (speed === 0) return stillFrame(held);
     const { from, to } = bounds();
     const reached = held + Math.trunc(((realNow() - since) / 1000) * source().tickRate * speed);
     const length = to - from + 1;
@@ -50,9 +53,21 @@ export function picturePlayhead(source: () => Source, gameFrame?: () => number):
     return nearestFrame(source(), reached);
   }
 
+  /** The game goes on under a paused picture, and may evict its frame or put another run in its place. */
+  function stillFrame(asked: number): number {
+    const now = source();
+    const isReplaced = now !== heldIn && asked > (now.lastShared?.(heldIn!) ?? -1);
+    if (now.ring.last >= 0 && (isReplaced || (asked >= 0 && asked < now.ring.first)))
+      displaced = { from: displaced?.from ?? asked, cause: isReplaced ? 'replaced' : 'evicted' };
+    heldIn = now;
+    return (held = nearestFrame(now, asked));
+  }
+
   function hold(at: number): void {
-    held = nearestFrame(source(), at);
+    heldIn = source();
+    held = nearestFrame(heldIn, at);
     speed = 0;
+    displaced = undefined;
   }
 
   function play(wanted: number): void {
@@ -67,6 +82,7 @@ export function picturePlayhead(source: () => Source, gameFrame?: () => number):
       mode: held === undefined ? 'live' : speed === 0 ? 'paused' : 'playing',
       speed,
       loop: spanWithin(source(), loop),
+      displaced,
     }),
     moves: {
       seek: (args) => hold(args.frame),
@@ -81,7 +97,7 @@ export function picturePlayhead(source: () => Source, gameFrame?: () => number):
       live(): void {
         hold(source().ring.last);
         loop = undefined;
-        if (gameFrame) held = undefined;
+        if (gameFrame) held = heldIn = undefined;
       },
     },
   };

@@ -24,6 +24,8 @@ export interface Status {
   /** Frames a tick while playing, and otherwise 0. */
   speed: number;
   loop?: Span;
+  /** A paused picture no longer shows the frame `from` that was asked for, because of what the game did since. */
+  displaced?: { from: number; cause: 'evicted' | 'replaced' };
   bytes: number;
   /** Goes up when an answer may be stale though `frame` is the same: after an edit, a resume, a load, or a move and back. */
   revision: number;
@@ -160,6 +162,8 @@ export interface Table {
   total: number;
   from: number;
   rows: TableRow[];
+  /** The game has given a way to add rows and none to remove them, or the other way round. */
+  only?: 'add' | 'remove';
   /** The index of the selected entity's row, if it has one that passes the filter. */
   selected?: number;
 }

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import type { Status } from '../inspector/types.js';
 import { BlindSpotNotice } from './blind-spots.js';
 import { editNotices } from './edit-notices.js';
 import { loadIntoGame, showFile } from './files.js';
@@ -20,6 +21,7 @@ export function Notices({ panel, status }: ViewProps): JSX.Element {
       tone: 'error',
       text: 'Recording has stopped: the state outgrew maxBytes, or the rewind was disposed.',
     },
+    ...pictureNotices(status),
     ...editNotices({ panel, status }),
     hit && { tone: 'info', text: `Paused by a breakpoint: ${hit.text}` },
     panel.notice &&
@@ -56,6 +58,23 @@ export function Notices({ panel, status }: ViewProps): JSX.Element {
       </div>
     </div>
   );
+}
+
+/** What a server's match has done under this viewer's picture. */
+function pictureNotices({ moves, mode, frame, last, displaced, game }: Status): Notice[] {
+  const notices: Notice[] = [];
+  if (displaced) {
+    const text =
+      displaced.cause === 'evicted'
+        ? `Frame ${displaced.from} has left the history, which is full. This is the oldest frame, ${frame}.`
+        : `The run that you paused at frame ${displaced.from} was replaced. This is frame ${frame} of the new one.`;
+    notices.push({ tone: 'error', text });
+  }
+  if (moves === 'picture' && game?.replayProgress !== undefined)
+    notices.push({ tone: 'info', text: 'The game is paused for a replay, and is put back afterwards.' });
+  else if (moves === 'picture' && game?.paused && game.frame < last && (mode === 'live' || frame !== game.frame))
+    notices.push({ tone: 'info', text: `The game has been restored to frame ${game.frame}.` });
+  return notices;
 }
 
 function fileNotices({ panel, status }: ViewProps): Notice[] {

@@ -9,6 +9,14 @@ import type { Bookmark } from './bookmarks.js';
 import type { Origin } from './origin.js';
 import { resolve, type ValueRef } from './query/value-ref.js';
 
+/** A part of what a server's layers drew: deflated JSON for `count` frames or, with none, the description. */
+export interface WorldRecord {
+  readonly first: number;
+  readonly count: number;
+  readonly size: number;
+  readonly deflated: Uint8Array;
+}
+
 /** Where a Recording gets its frames: a live history, or a file. */
 export interface Source {
   readonly ring: Ring;
@@ -17,6 +25,10 @@ export interface Source {
   /** Older files have none. */
   readonly origin?: Origin;
   readonly bookmarks?: readonly Bookmark[];
+  /** Only in a file that was downloaded from a server. */
+  readonly world?: readonly WorldRecord[];
+  /** The frame after which it parts from another history of the same game. */
+  lastShared?(other: Source): number;
   /** The live value of a handle in a frame. A file has none. */
   liveValue?(dictionary: Dictionary, handle: number, frame: number): unknown;
 }

@@ -2,10 +2,11 @@ import { A_STRING, checkArgument, checkOptions, type Rule } from '../base/check.
 import { messageOf, TickbackError } from '../base/errors.js';
 import { hasWildcard, parsePath, type Path } from '../base/path.js';
 import { runSync } from '../base/task.js';
+import { Chunk } from '../store/chunk.js';
 import { frameOutside } from '../store/cursor.js';
-import type { Ring } from '../store/ring.js';
+import { Ring } from '../store/ring.js';
 import type { Bookmark } from './bookmarks.js';
-import { type FrameView, MovingView, type Source } from './frame-view.js';
+import { type FrameView, MovingView, type Source, type WorldRecord } from './frame-view.js';
 import { parseCondition } from './query/condition.js';
 import { costsOf } from './query/costs.js';
 import { coverageOf } from './query/coverage.js';
@@ -209,6 +210,26 @@ export class History implements Recording {
     const { from, to } = this.#range(range);
     return Array.from({ length: to - from + 1 }, (_, index) => from + index);
   }
+}
+
+/** Shares the stored bytes, and does not grow with the original. */
+export function copyOfChunk(chunk: Chunk): Chunk {
+  return new Chunk(chunk.keyframe, chunk.first, chunk.count, chunk.storedSegments());
+}
+
+/** The frames that a history has now, with no tie to its game. `world` is saved with them. */
+export function copyOfHistory(history: History, world?: readonly WorldRecord[]): History {
+  const { ring, bytes, tickRate, origin, bookmarks } = history.source;
+  const copy = Object.assign(new Ring(ring.chunks.map(copyOfChunk), ring.first), { maxCells: ring.maxCells });
+  return historyOver(
+    { ring: copy, bytes, tickRate, origin, bookmarks, world },
+    { ...history.details, label: history.label },
+  );
+}
+
+/** A function of its own, so that the closure holds nothing but the source. */
+function historyOver(source: Source, details: Details): History {
+  return Object.assign(new History(() => source), { details });
 }
 
 export function valueAt(view: FrameView, path: Path): unknown {

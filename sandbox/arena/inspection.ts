@@ -46,7 +46,8 @@ export function inspectionOf(arena: Arena): MatchOptions {
     fields,
     entities: {
       'ecs.Medkit': { create: () => addMedkit(arena, [0, 8]), remove },
-      'ecs.*': { create: () => addPlayer(arena, [0, -8]), remove },
+      'ecs.Player': { create: () => addPlayer(arena, [0, -8]), remove },
+      'ecs.*': { remove },
     },
     enums: { 'ecs.Player.team.*': TEAMS },
     hints: {

@@ -7,19 +7,23 @@ import { missingPath, pathOf } from '../../recording/query/value-ref.js';
 import type { Trigger } from '../../rewind/internals.js';
 import type { ArgsOf, Handlers } from '../inspector.js';
 import { MAX_BRANCH_NAME } from '../methods.js';
+import type { Playhead } from '../playhead.js';
 import { describeCopy } from '../queries/describe.js';
 import { refuseMisspelt, spellCondition } from '../queries/spelling.js';
 import { columnsOfStore } from '../queries/table-shape.js';
 import { watchChange, watchCondition, type Watcher } from '../queries/watchers.js';
-import type { Replayed, Span } from '../types.js';
+import type { Replayed } from '../types.js';
 import type { Game } from './game.js';
 import { tryFix } from './try-fix.js';
 
-/** `owner` marks the breakpoints that this viewer adds. */
-export function commandsOf(game: Game, owner: object): Handlers {
+/** `owner` marks the breakpoints that this viewer adds. `picture` is its playhead, if that is not the game's own. */
+export function commandsOf(game: Game, owner: object, picture?: Playhead): Handlers {
   const { rewind, internals } = game;
   const { branches } = internals;
   const state = new LiveState(rewind);
+
+  /** A viewer with a picture of its own leaves the game where it was. */
+  const moving = <T>(task: Task<T>): Task<T> => (picture ? game.borrow(task) : task);
 
   function* shown(): Task<FrameView | undefined> {
     return (yield* game.present(rewind.frame)) ?? internals.shownView();
@@ -56,9 +60,15 @@ export function commandsOf(game: Game, owner: object): Handlers {
 
   return {
     pauseGame: () => rewind.pause(),
-    restoreGame: ({ frame }) => rewind.seek(frame),
+    restoreGame({ frame }): void {
+      game.checkNotBorrowed();
+      rewind.seek(frame);
+    },
     *resumeGame(): Task<void> {
+      game.checkNotBorrowed();
+      const isAtGame = picture?.position().frame === rewind.frame;
       yield* internals.resume();
+      if (isAtGame) picture.moves.live({});
       game.dropMarksAfter(rewind.frame);
     },
     undoResume: () => game.switchTo(),
@@ -89,8 +99,8 @@ export function commandsOf(game: Game, owner: object): Handlers {
     },
     addBreakpoint,
     removeBreakpoint: ({ id }) => internals.breakpoints.remove((each) => each.id === id),
-    replay: (span) => replay(game, span),
-    tryFix: (args) => tryFix(game, args),
+    replay: (args) => moving(replay(game, args)),
+    tryFix: (args) => moving(tryFix(game, args)),
   };
 }
 
@@ -107,8 +117,8 @@ function triggerOf(watcher: Watcher): Trigger {
   };
 }
 
-function* replay(game: Game, span: Span): Task<Replayed> {
-  const result = yield* game.replay(span);
+function* replay(game: Game, { from = game.rewind.history.first, to }: ArgsOf<'replay'>): Task<Replayed> {
+  const result = yield* game.replay({ from, to });
   const { ok, frames, divergence, hint, unchecked } = result;
   if (ok) return { ok, frames, unchecked };
   const error = 'error' in result ? messageOf(result.error) : undefined;

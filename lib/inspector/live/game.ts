@@ -1,5 +1,5 @@
-import { warn } from '../../base/errors.js';
-import { cancelUnless, type Task } from '../../base/task.js';
+import { TickbackError, warn } from '../../base/errors.js';
+import { cancelUnless, runSync, type Task } from '../../base/task.js';
 import { openTask } from '../../recording/file/open.js';
 import type { FrameView, Source } from '../../recording/frame-view.js';
 import type { Rewind } from '../../rewind/api.js';
@@ -23,6 +23,7 @@ export class Game {
   /** The edited live objects as a frame, until the next move or edit. */
   private edited: { view: FrameView; guard: Guard } | undefined;
   private running: { progress: number } | undefined;
+  private isBorrowed = false;
   private loading: { progress: number } | undefined;
 
   private constructor(
@@ -90,6 +91,46 @@ export class Game {
     } finally {
       if (this.running === running) this.running = undefined;
     }
+  }
+
+  /**
+   * Runs a task that moves the game, and then puts the game back as it was, since others are playing it. That holds
+   * when the task fails or is cancelled too, but not once anything else has moved or edited the game.
+   */
+  *borrow<T>(task: Task<T>): Task<T> {
+    this.checkNotBorrowed();
+    const { rewind, internals } = this;
+    const wasLive = !rewind.paused;
+    rewind.pause();
+    const { frame } = rewind;
+    const known = internals.branches.all;
+    let guard: Guard | undefined;
+    let isDisturbed = false;
+    this.isBorrowed = true;
+    try {
+      for (let slice = task.next(); ; slice = task.next()) {
+        if (slice.done) return slice.value;
+        guard = internals.guard();
+        yield slice.value;
+        [isDisturbed, guard] = [isDisturbed || guard.isSpoiled, undefined];
+      }
+    } finally {
+      this.isBorrowed = false;
+      isDisturbed ||= guard?.isSpoiled === true;
+      task.return(undefined as T);
+      const { mode, showsReplay } = internals.status();
+      if (!isDisturbed && mode !== 'disposed') {
+        const edits = internals.branches.all.find((side) => side.kind === 'edits' && !known.includes(side));
+        if (edits) runSync(internals.switchTo(edits));
+        else if (showsReplay || rewind.frame !== frame) rewind.seek(frame);
+        if (wasLive) rewind.resume();
+      }
+    }
+  }
+
+  checkNotBorrowed(): void {
+    if (this.isBorrowed)
+      throw new TickbackError('BUSY', 'A viewer is replaying the game, which is put back afterwards. Try again then.');
   }
 
   *load(bytes: Uint8Array): Task<void> {

@@ -6,6 +6,7 @@ import { localInspector, type Pace } from '../local.js';
 import { picturePlayhead } from '../playhead.js';
 import { Reader } from '../queries/reader.js';
 import type { Status } from '../types.js';
+import { type Looks, saveWithLooks } from '../world/stored.js';
 import { commandsOf } from './commands.js';
 import { consoleOf } from './console.js';
 import { Game } from './game.js';
@@ -16,6 +17,8 @@ export interface InspectOptions extends Pace {
   moves?: 'game' | 'picture';
   /** Refuses every command, and moves only its own picture. */
   readOnly?: boolean;
+  /** What a server has said about the game. A save puts it into the file. */
+  looks?: Looks;
 }
 
 /** One viewer's inspector of a live game. Undefined for a rewind that is not enabled, which has nothing to show. */
@@ -27,7 +30,7 @@ export function inspectRewind(
   const internals = internalsOf(rewind, caller);
   if (!internals) return undefined;
   const { history, branches } = internals;
-  const { readOnly = false } = options;
+  const { readOnly = false, looks } = options;
   const game = Game.of(rewind, internals);
   const own = readOnly || options.moves === 'picture' ? undefined : gamePlayhead(rewind, internals);
   const playhead =
@@ -50,7 +53,11 @@ export function inspectRewind(
   const reader = new Reader({
     source: () => history.source,
     frame: frameToRead,
-    save: (onProgress, branch) => saveTask(branch === undefined ? history : branches.get(branch).history, onProgress),
+    save(onProgress, branch) {
+      const run = branch === undefined ? history : branches.get(branch).history;
+      return looks ? saveWithLooks(run, looks, onProgress) : saveTask(run, onProgress);
+    },
+    labels: looks?.labels,
     branches,
     present: (frame) => game.present(frame),
     rerunner: () => (readOnly || !internals.status().hasLoop ? undefined : internals),
@@ -83,7 +90,7 @@ export function inspectRewind(
         ...reader.handlers(),
         ...playhead.moves,
         ...consoleOf(game, readOnly),
-        ...(readOnly ? {} : commandsOf(game, viewer)),
+        ...(readOnly ? {} : commandsOf(game, viewer, own ? undefined : playhead)),
       },
       status,
       refusal: 'This inspector is read-only, so it cannot change the game.',

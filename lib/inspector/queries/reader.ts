@@ -8,9 +8,10 @@ import { searchFrames } from '../../recording/query/search.js';
 import { UnseenPaths } from '../../recording/query/unseen-paths.js';
 import { checkRange } from '../../recording/recording.js';
 import type { Internals } from '../../rewind/internals.js';
+import type { FieldLabels } from '../field-labels.js';
 import type { ArgsOf, Handlers, ResultOf } from '../inspector.js';
 import { windowOf } from '../ranges.js';
-import type { Cause, Difference, Found } from '../types.js';
+import type { Cause, Difference, Found, Slot } from '../types.js';
 import { readEntity } from './entity.js';
 import { anchorAt, Causes, type Rerunner } from './causes.js';
 import { HistoryIndexes } from './history-indexes.js';
@@ -36,6 +37,7 @@ export interface Subject {
   /** The frame that the viewer is shown. */
   frame(): number;
   save(onProgress: (share: number) => void, branch?: number): Task<Uint8Array>;
+  readonly labels?: FieldLabels;
   /** A file has none. */
   readonly branches?: Internals['branches'];
   /** The live objects, if they stand at this frame and differ from what it recorded. */
@@ -58,12 +60,24 @@ export class Reader {
   handlers(): Handlers {
     const { subject } = this;
     return {
-      tree: (args) => this.at(args.frame, (frames) => readTree(frames, args)),
+      tree: (args) =>
+        this.labelled(
+          this.at(args.frame, (frames) => readTree(frames, args)),
+          ({ rows }) => rows,
+        ),
       search: (args) => this.at(args.frame, (frames) => search(frames, args.text)),
       locate: (args) => this.at(args.frame, (frames) => locate(frames, args.path)),
       tables: (args) => this.at(args.frame, ({ now }) => findTables(now.reader)),
-      table: (args) => this.at(args.frame, (frames) => readTable(frames, args)),
-      entity: (args) => this.at(args.frame, (frames) => readEntity(frames, args.path)),
+      table: (args) =>
+        this.labelled(
+          this.at(args.frame, (frames) => readTable(frames, args, subject.labels)),
+          ({ rows }) => rows.flatMap(({ cells }) => cells),
+        ),
+      entity: (args) =>
+        this.labelled(
+          this.at(args.frame, (frames) => readEntity(frames, args.path)),
+          (entity) => entity?.components.flatMap(({ fields }) => fields) ?? [],
+        ),
       diff: (args) => this.diff(args),
       partsAt: ({ branch }) => this.partsAt(branch),
       find: (args) => this.findCondition(args),
@@ -114,6 +128,12 @@ export class Reader {
       yield;
       return read(now);
     });
+  }
+
+  private *labelled<T>(reading: Task<T>, slotsOf: (result: T) => readonly (Slot | null)[]): Task<T> {
+    const result = yield* reading;
+    for (const slot of slotsOf(result)) this.subject.labels?.explain(slot);
+    return result;
   }
 
   private source(): Source {

@@ -1,11 +1,10 @@
 import { TickbackError } from '../../base/errors.js';
-import { match } from '../../base/evaluate.js';
-import { parseExpression, pathsIn } from '../../base/expression.js';
-import { formatPath, parsePath } from '../../base/path.js';
+import { parsePath } from '../../base/path.js';
 import type { Task } from '../../base/task.js';
 import { missingPath, type ValueRef } from '../../recording/query/value-ref.js';
 import { Node, type NodeReader } from '../../store/node-reader.js';
 import { entityIn } from '../entity-id.js';
+import type { FieldLabels } from '../field-labels.js';
 import type { ArgsOf } from '../inspector.js';
 import { windowOf } from '../ranges.js';
 import type { Table, TableRow } from '../types.js';
@@ -13,13 +12,13 @@ import { ecsRowOf } from './anchors.js';
 import { textOf } from './describe.js';
 import { rowsInUse } from './rows-in-use.js';
 import { refAt, slotOf } from './slots.js';
+import { filterOf } from './table-filter.js';
 import { shapeOf, type TableShape } from './table-shape.js';
 import type { FramePair } from './views.js';
 
-const CONDITION = /[<>=]|\sis\s/;
 const ROWS_PER_YIELD = 32;
 
-export function* readTable(frames: FramePair, args: ArgsOf<'table'>): Task<Table> {
+export function* readTable(frames: FramePair, args: ArgsOf<'table'>, labels?: FieldLabels): Task<Table> {
   const { reader, frame } = frames.now;
   const ref = refAt(frames, args.path);
   if (!ref) throw missingPath(reader, parsePath(args.path), frame);
@@ -28,7 +27,8 @@ export function* readTable(frames: FramePair, args: ArgsOf<'table'>): Task<Table
     const message = `${args.path} is ${textOf(reader, ref.value)}, which has no rows. Choose a list, a Map, a Set or an object.`;
     throw new TickbackError('NOT_A_COLLECTION', message, { path: args.path });
   }
-  const order = yield* orderOf(reader, shape, args, shape.kind === 'columns' ? rowsInUse(reader, ref) : undefined);
+  const isInUse = shape.kind === 'columns' ? rowsInUse(reader, ref) : undefined;
+  const order = yield* orderOf(reader, shape, args, isInUse, labels);
   const total = order?.length ?? shape.size;
   const { from, to } = windowOf(args, total);
   const rows: TableRow[] = [];
@@ -72,11 +72,12 @@ function* orderOf(
   shape: TableShape,
   args: ArgsOf<'table'>,
   isInUse?: (row: number) => boolean,
+  labels?: FieldLabels,
 ): Task<number[] | undefined> {
   const filter = args.filter?.trim();
   const column = args.sort === undefined ? -1 : shape.columns.indexOf(args.sort);
   if ((!filter && column < 0 && !isInUse) || shape.size === 0) return undefined;
-  const passes = filter ? filterOf(reader, shape, filter) : () => true;
+  const passes = filter ? filterOf(reader, shape, filter, labels) : () => true;
   const rows: number[] = [];
   const keys: (number | string)[] = [];
   for (let row = 0; row < shape.size; row++) {
@@ -98,23 +99,4 @@ function sortKeyOf(reader: NodeReader, ref: ValueRef | undefined): number | stri
   const value = ref?.value;
   const isOrdered = typeof value === 'bigint' || (typeof value === 'number' && !Number.isNaN(value));
   return isOrdered ? Number(value) : textOf(reader, value);
-}
-
-function filterOf(reader: NodeReader, shape: TableShape, filter: string): (row: number) => boolean {
-  if (!CONDITION.test(filter)) {
-    const has = (text: string): boolean => text.toLowerCase().includes(filter.toLowerCase());
-    const shows = (ref: ValueRef | undefined): boolean => ref !== undefined && has(textOf(reader, ref.value));
-    return (row) =>
-      has(shape.label(row)) || shows(shape.member(row)) || shape.columns.some((_, at) => shows(shape.cell(row, at)));
-  }
-  const expression = parseExpression(filter);
-  const columns = new Map(pathsIn(expression).map((path) => [path, columnNamed(shape, formatPath(path))]));
-  return (row) => match(expression, (path) => ({ path, tree: shape.cell(row, columns.get(path)!) })) !== undefined;
-}
-
-function columnNamed({ columns }: TableShape, name: string): number {
-  const column = columns.includes(name) ? columns.indexOf(name) : columns.indexOf(`(${name})`);
-  if (column >= 0) return column;
-  const message = `There is no column ${name}. Use one of ${columns.join(', ')}, and put text in quotes.`;
-  throw new TickbackError('PATH_NOT_FOUND', message);
 }

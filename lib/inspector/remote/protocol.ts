@@ -28,7 +28,7 @@ export interface MatchInfo {
   name: string;
   frame: number;
   tickRate: number;
-  state: 'running' | 'paused' | 'stopped' | 'off';
+  state: 'running' | 'paused' | 'stopped' | 'off' | 'ended';
   /** Of the newest update. A game that calls `record` has none. */
   tickMs?: number;
   bytes: number;
@@ -41,7 +41,7 @@ export interface Overview {
   readOnly: boolean;
   matches: MatchInfo[];
   /** The match that this viewer watches, while there is one of that name. `serial` goes up each time it is opened. */
-  watched?: { name: string; serial: number; status: Status };
+  watched?: { name: string; serial: number; isEnded: boolean; status: Status };
 }
 
 export type Request =

@@ -2,6 +2,7 @@ import { runSliced, SLICE_MS } from '../../base/scheduler.js';
 import type { Point } from '../../base/shapes.js';
 import type { Task } from '../../base/task.js';
 import type { FrameView, Source } from '../../recording/frame-view.js';
+import type { History } from '../../recording/recording.js';
 import type { WorldInspector } from '../inspector.js';
 import type { Pace } from '../local.js';
 import { nearestFrame } from '../playhead.js';
@@ -10,6 +11,7 @@ import { keysIn } from './keys.js';
 import { debugLayers, describedWorld } from './layers.js';
 import { findBodies, locateBody } from './positions.js';
 import { layerOf, originOf } from './shapes.js';
+import { storedLooks } from './stored.js';
 import { Trails } from './trails.js';
 import type { Bodies, GameWorld, WorldOptions } from './types.js';
 
@@ -17,6 +19,11 @@ export interface WorldSubject {
   source(): Source;
   /** The live objects, if they stand at this frame and differ from what it recorded. */
   present?(frame: number): Task<FrameView | undefined>;
+}
+
+/** The world of a file: as its server drew it, or else whatever has a position. */
+export function inspectWorldOf(file: History): WorldInspector {
+  return inspectWorld({ source: () => file.source }, storedLooks(file.source)?.world);
 }
 
 /** Reads the world view's shapes from a history, so that the past is drawn like the present. */

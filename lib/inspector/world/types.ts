@@ -6,6 +6,7 @@ export type Layer = readonly Shape[] | ((get: <Value = unknown>(path: string) =>
 
 /** `y-down` is a canvas. With `z-up` the ground is x and y, and with `y-up` it is x and z. */
 export type Axes = 'y-down' | 'z-up' | 'y-up';
+export const AXES: readonly Axes[] = ['y-down', 'z-up', 'y-up'];
 
 export interface WorldOptions {
   /** Default: `y-up` if things have a z, and otherwise `y-down`. */

@@ -1,57 +1,30 @@
 import { A_FUNCTION, checkOptions } from '../../base/check.js';
 import { TickbackError } from '../../base/errors.js';
-import { formatPath, parsePath, type Path, type Segment } from '../../base/path.js';
+import { formatPath, parsePath, type Path } from '../../base/path.js';
+import type { LiveReader, LiveRef } from '../../edit/live-reader.js';
 import { LiveState } from '../../edit/live-state.js';
+import { ByPattern, type FieldLabels, type LabelOptions, textOf } from '../../inspector/field-labels.js';
 import type { Inspector } from '../../inspector/inspector.js';
-import type { Slot } from '../../inspector/types.js';
 import type { Rewind } from '../../rewind/api.js';
 
-/** Each is keyed by a path, in which `*` stands for any member. */
-export interface EditorOptions {
-  /** How the rows of a table are made and removed. `row` is an index, or the key in a Map or an object. */
+export interface EditorOptions extends LabelOptions {
+  /** How the rows of a table are made and removed, by its path. `row` is an index, or the key in a Map or an object. */
   entities?: Readonly<Record<string, { create?(): unknown; remove?(row: number | string): unknown }>>;
-  /** Names for the numbers in a field: a list, or a TypeScript enum. They are shown, and can be typed in. */
-  enums?: Readonly<Record<string, readonly string[] | Readonly<Record<string, string | number>>>>;
-  /** A line about a field, shown with its value. */
-  hints?: Readonly<Record<string, string>>;
 }
 
 type Maker = NonNullable<EditorOptions['entities']>[string];
-type Names = NonNullable<EditorOptions['enums']>[string];
 
-/** Looks up a path in a record of patterns. The first pattern that fits wins. */
-class ByPattern<T> {
-  private readonly entries: [Path, T][];
-
-  constructor(record: Readonly<Record<string, T>> = {}) {
-    this.entries = Object.entries(record).map(([pattern, value]) => [parsePath(pattern), value]);
-  }
-
-  get isEmpty(): boolean {
-    return this.entries.length === 0;
-  }
-
-  get(path: Path): T | undefined {
-    const fits = (segment: Segment, at: number): boolean =>
-      segment.type === 'all' || String(keyOf(segment)) === String(keyOf(path[at]));
-    return this.entries.find(([pattern]) => pattern.length === path.length && pattern.every(fits))?.[1];
-  }
-}
-
-/** Adds to an inspector's tree and tables what only the game knows. */
+/** Makes an inspector's edits in the game's own way. */
 export class TableEditor {
   private readonly makers: ByPattern<Maker>;
-  private readonly enums: ByPattern<Map<string, number>>;
-  private readonly hints: ByPattern<string>;
 
-  constructor({ entities = {}, enums = {}, hints }: EditorOptions) {
+  constructor(
+    { entities = {} }: EditorOptions,
+    private readonly labels: FieldLabels,
+  ) {
     for (const [path, maker] of Object.entries(entities))
       checkOptions(`entities["${path}"]`, maker, { create: A_FUNCTION, remove: A_FUNCTION });
     this.makers = new ByPattern(entities);
-    this.enums = new ByPattern(
-      Object.fromEntries(Object.entries(enums).map(([path, names]) => [path, valuesOf(names)])),
-    );
-    this.hints = new ByPattern(hints);
   }
 
   extend(inspector: Inspector, rewind: Rewind): Inspector {
@@ -67,17 +40,15 @@ export class TableEditor {
     };
     return {
       ...inspector,
-      tree: async (args, signal) => {
-        const tree = await inspector.tree(args, signal);
-        return { ...tree, rows: tree.rows.map((row) => this.explain(row)) };
-      },
       table: async (args, signal) => {
         const table = await inspector.table(args, signal);
-        const rows = table.rows.map((row) => ({ ...row, cells: row.cells.map((cell) => cell && this.explain(cell)) }));
-        return { ...table, rows, resizable: table.resizable || this.makers.get(parsePath(args.path)) !== undefined };
+        const { create, remove } = this.makers.get(parsePath(args.path)) ?? {};
+        if (table.resizable || (!create && !remove)) return table;
+        return { ...table, resizable: true, only: !create ? 'remove' : !remove ? 'add' : undefined };
       },
       set: async ({ path, text }, signal) => {
-        const value = this.enums.isEmpty ? undefined : this.enums.get(await rooted(path))?.get(text.trim());
+        const { enums } = this.labels;
+        const value = enums.isEmpty ? undefined : enums.get(await rooted(path))?.get(text.trim());
         return inspector.set({ path, text: value === undefined ? text : String(value) }, signal);
       },
       insertRow: async (args, signal) => {
@@ -94,7 +65,7 @@ export class TableEditor {
         // From the live objects, since the member may have moved since the last frame.
         const asked = parsePath(args.path);
         const member = asked.at(-1)!.type === 'node' ? [...path.slice(0, -1), asked.at(-1)!] : path;
-        const row = args.index ?? keyOf(state.reader.segmentTo(state.find(member)[0]));
+        const row = args.index ?? rowOf(state.reader, state.find(member)[0]);
         return change(
           `Row ${row} of ${formatPath(args.index === undefined ? path.slice(0, -1) : path)} is deleted`,
           () => maker.remove!(row),
@@ -102,26 +73,12 @@ export class TableEditor {
       },
     };
   }
-
-  private explain<T extends Slot>(slot: T): T {
-    if (this.enums.isEmpty && this.hints.isEmpty) return slot;
-    const path = parsePath(slot.path);
-    const values = [...(this.enums.get(path) ?? [])];
-    const name = values.find(([, value]) => String(value) === slot.value.text)?.[0];
-    const choices = values.map(([each, value]) => `${each} = ${value}`).join(', ');
-    const hint = [this.hints.get(path), choices].filter(Boolean).join('\n') || undefined;
-    return { ...slot, value: { ...slot.value, text: name ?? slot.value.text, hint } };
-  }
 }
 
-function keyOf(segment: Segment): number | string {
-  if (segment.type === 'name') return /^\d+$/.test(segment.name) ? Number(segment.name) : segment.name;
-  if (segment.type === 'key') return typeof segment.key === 'number' ? segment.key : String(segment.key);
-  return segment.type === 'node' ? `#${segment.id}` : '*';
-}
-
-/** A TypeScript enum also maps each number back to its name, and those entries are left out. */
-function valuesOf(names: Names): Map<string, number> {
-  if (Array.isArray(names)) return new Map(names.map((name: string, value) => [name, value]));
-  return new Map(Object.entries(names).filter((entry): entry is [string, number] => typeof entry[1] === 'number'));
+/** A Map's key is passed as it is. An object's key is a number only where that number is written the same way. */
+function rowOf(reader: LiveReader, member: LiveRef): number | string {
+  const { key, parent } = member;
+  if (typeof key === 'number') return key;
+  if (typeof key !== 'string') return textOf(reader.segmentTo(member));
+  return parent?.kind !== 'map' && /^(0|[1-9]\d*)$/.test(key) && Number.isSafeInteger(Number(key)) ? Number(key) : key;
 }

@@ -1,5 +1,8 @@
 import type { Client, Inspector } from '../../inspector/inspector.js';
-import type { FILE_METHODS } from '../../inspector/remote/protocol.js';
+import type { CALLS, FILE_METHODS } from '../../inspector/remote/protocol.js';
+
+/** A match as one viewer's socket reaches it. */
+export type OpenMatch = Client<typeof CALLS> & Pick<Inspector, 'status$' | 'dispose'>;
 
 /** A multiple of 3, so that base64 needs no padding. */
 const PIECE_BYTES = 3 * 2 ** 16;

@@ -1,18 +1,22 @@
 import { A_FUNCTION, checkOptions, isRecord, type Rule } from '../../base/check.js';
 import { describe, messageOf } from '../../base/errors.js';
-import type { Client, Inspector } from '../../inspector/inspector.js';
+import { FieldLabels } from '../../inspector/field-labels.js';
 import { Game } from '../../inspector/live/game.js';
 import { inspectRewind } from '../../inspector/live/inspect-rewind.js';
-import type { Pace } from '../../inspector/local.js';
-import type { CALLS, MatchInfo } from '../../inspector/remote/protocol.js';
+import type { MatchInfo } from '../../inspector/remote/protocol.js';
 import { inspectWorld } from '../../inspector/world/inspect-world.js';
-import type { WorldOptions } from '../../inspector/world/types.js';
+import { describedWorld } from '../../inspector/world/layers.js';
+import type { Looks } from '../../inspector/world/stored.js';
+import { AXES, type WorldOptions } from '../../inspector/world/types.js';
+import { keeping, type Source } from '../../recording/frame-view.js';
 import { plotIn } from '../../recording/query/read-notes.js';
+import { copyOfHistory, History } from '../../recording/recording.js';
 import type { Rewind } from '../../rewind/api.js';
 import { type Internals, internalsOf } from '../../rewind/internals.js';
 import { type EditorOptions, TableEditor } from './editor.js';
-import { fileTransferOf } from './file-transfer.js';
-import { nextTurn } from './turns.js';
+import { EndedMatch } from './ended-matches.js';
+import { fileTransferOf, type OpenMatch } from './file-transfer.js';
+import { PACE } from './turns.js';
 
 export interface MatchOptions extends EditorOptions {
   /** More columns for the list of matches. It is called only while someone is looking. */
@@ -20,13 +24,8 @@ export interface MatchOptions extends EditorOptions {
   world?: WorldOptions;
 }
 
-/** A match as one viewer's socket reaches it. */
-export type OpenMatch = Client<typeof CALLS> & Pick<Inspector, 'status$' | 'dispose'>;
-
 const MAX_FIELDS = 16;
 const MAX_FIELD_TEXT = 200;
-/** A slice is short, since a tick that falls due waits for it to end. */
-const PACE: Pace = { sliceMs: 1, statusMs: 50, nextTurn };
 
 const recordOf = (accepts: Rule[0], expected: string): Rule => [
   (value) => isRecord(value) && Object.values(value).every(accepts),
@@ -40,14 +39,18 @@ const RULES: Record<keyof MatchOptions, Rule> = {
   hints: recordOf((hint) => typeof hint === 'string', 'strings by path'),
 };
 const WORLD_RULES: Record<keyof WorldOptions, Rule> = {
-  axes: [(axes) => axes === 'y-down' || axes === 'z-up' || axes === 'y-up', '"y-down", "z-up" or "y-up"'],
+  axes: [(axes) => AXES.some((each) => each === axes), '"y-down", "z-up" or "y-up"'],
   layers: recordOf((layer) => Array.isArray(layer) || typeof layer === 'function', 'lists of shapes, or functions'),
 };
 
 /** A listed game. It subscribes to nothing, so it costs a tick nothing. */
 export class Match {
+  /** Set when it is removed while someone is looking at its past. */
+  ended: EndedMatch | undefined;
   private readonly internals: Internals | undefined;
+  private readonly looks: Looks | undefined;
   private readonly editor: TableEditor;
+  private remembered: Source | undefined;
 
   constructor(
     readonly name: string,
@@ -57,7 +60,10 @@ export class Match {
     this.internals = internalsOf(rewind, 'add');
     checkOptions('add()', options, RULES);
     checkOptions('world', options.world, WORLD_RULES);
-    this.editor = new TableEditor(options);
+    const { world, enums, hints } = options;
+    const labels = new FieldLabels({ enums, hints });
+    this.looks = (world ?? enums ?? hints) && { world: describedWorld(world), labels };
+    this.editor = new TableEditor(options, labels);
   }
 
   info(): MatchInfo {
@@ -74,16 +80,32 @@ export class Match {
 
   /** For one viewer. Undefined for a rewind that is not enabled. */
   open(readOnly: boolean): OpenMatch | undefined {
-    const { rewind, internals } = this;
-    const inspector = inspectRewind(rewind, { moves: 'picture', readOnly, ...PACE });
+    const { rewind, internals, looks } = this;
+    const inspector = inspectRewind(rewind, { moves: 'picture', readOnly, looks, ...PACE });
     if (!internals || !inspector) return undefined;
     const game = Game.of(rewind, internals);
     const world = inspectWorld(
       { source: () => internals.history.source, present: (frame) => game.present(frame) },
-      this.options.world,
+      looks?.world,
       PACE,
     );
     return { ...this.editor.extend(inspector, rewind), ...world, ...fileTransferOf(inspector) };
+  }
+
+  /** Holds on to the frames while a viewer is in the past, since a game may dispose of its rewind before it removes the match. */
+  remember(isWanted: boolean): void {
+    const history = this.internals?.history;
+    if (!isWanted) this.remembered = undefined;
+    else if (history && history.last >= 0)
+      this.remembered = { ...keeping(history.source), bookmarks: history.bookmarks };
+  }
+
+  end(): EndedMatch | undefined {
+    this.remember(true);
+    const { remembered, internals } = this;
+    if (!remembered || !internals) return undefined;
+    const history = Object.assign(new History(() => remembered), { details: internals.history.details });
+    return (this.ended = new EndedMatch(this.info(), copyOfHistory(history), this.looks));
   }
 
   private fields(): MatchInfo['fields'] {

@@ -4,6 +4,7 @@ import { describe, TickbackError } from '../../base/errors.js';
 import { repeat } from '../../base/scheduler.js';
 import { type MatchInfo, MAX_MESSAGE_BYTES } from '../../inspector/remote/protocol.js';
 import type { Rewind } from '../../rewind/api.js';
+import { EndedMatches } from './ended-matches.js';
 import { Match, type MatchOptions } from './match.js';
 import { pageHtml } from './page.js';
 import { openSite } from './site.js';
@@ -23,7 +24,7 @@ export interface InspectorServerOptions {
 export interface InspectorServer {
   /** Includes the access token. */
   readonly url: string;
-  /** Lists a match. Returns a function that removes it. */
+  /** Lists a match. Returns a function that removes it. If someone is looking at its past then, its history stays for a while. */
   add(name: string, rewind: Rewind, options?: MatchOptions): () => void;
   /** Drops the viewers and frees the port. The matches go on. */
   close(): Promise<void>;
@@ -45,7 +46,8 @@ export async function serveInspector(options: InspectorServerOptions = {}): Prom
   checkOptions('serveInspector()', options, RULES);
   const { readOnly = false, ...address } = options;
   const matches = new Map<string, Match>();
-  const lobby = { readOnly, matches, list: [] as MatchInfo[] };
+  const ended = new EndedMatches();
+  const lobby = { readOnly, matches, ended, list: [] as MatchInfo[] };
   const viewers = new Set<Viewer>();
   const sockets = new WebSocketServer({
     noServer: true,
@@ -58,8 +60,21 @@ export async function serveInspector(options: InspectorServerOptions = {}): Prom
   let closing: Promise<void> | undefined;
 
   function relist(): void {
-    lobby.list = [...matches.values()].map((match) => match.info());
+    const byName = new Map(ended.all.filter(({ name }) => !matches.has(name)).map((match) => [match.name, match]));
+    lobby.list = [...matches.values(), ...byName.values()].map((match) => match.info());
     for (const viewer of viewers) viewer.refresh();
+    for (const match of matches.values()) match.remember(isStudied(match));
+  }
+
+  function isStudied(match: Match): boolean {
+    return [...viewers].some((viewer) => viewer.isInPastOf(match));
+  }
+
+  function remove(match: Match | undefined): void {
+    if (!match || matches.get(match.name) !== match) return;
+    matches.delete(match.name);
+    const kept = isStudied(match) && match.end();
+    if (kept) ended.add(kept);
   }
 
   function join(socket: WebSocket): void {
@@ -74,6 +89,7 @@ export async function serveInspector(options: InspectorServerOptions = {}): Prom
     viewer.close();
     viewers.delete(viewer);
     if (viewers.size > 0) return;
+    for (const match of matches.values()) match.remember(false);
     stopListing?.();
     stopListing = undefined;
   }
@@ -96,11 +112,12 @@ export async function serveInspector(options: InspectorServerOptions = {}): Prom
         throw new TickbackError('NAME_TAKEN', `A match is named ${describe(name)}. Remove it, or choose another name.`);
       // Viewers hear of it from the timer, since this may be called in the middle of a tick.
       const match = new WeakRef(matches.set(name, new Match(name, rewind, matchOptions)).get(name)!);
-      return () => void (matches.get(name) === match.deref() && matches.delete(name));
+      return () => remove(match.deref());
     },
     close(): Promise<void> {
       viewers.forEach(leave);
       matches.clear();
+      ended.clear();
       sockets.close();
       return (closing ??= site.close());
     },

@@ -1,5 +1,9 @@
 // The queries of all viewers take turns. It is one queue for the process, as there is one event loop to share.
 import { host, realNow } from '../../base/host.js';
+import type { Pace } from '../../inspector/local.js';
+
+/** A slice is short, since a tick that falls due waits for it to end. */
+export const PACE: Pace = { sliceMs: 1, statusMs: 50, nextTurn };
 
 /** After each millisecond of queries the game has two to itself, so more viewers slow the viewers and not the game. */
 const REST_FOR_WORK = 2;

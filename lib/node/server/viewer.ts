@@ -11,7 +11,9 @@ import {
   type Request,
 } from '../../inspector/remote/protocol.js';
 import { Calls } from './calls.js';
-import type { Match, OpenMatch } from './match.js';
+import { EndedMatch, type EndedMatches } from './ended-matches.js';
+import type { OpenMatch } from './file-transfer.js';
+import { Match } from './match.js';
 import { RateLimiter } from './rate-limiter.js';
 import { checkRequest, parseMessage } from './requests.js';
 
@@ -23,6 +25,7 @@ const PING_MS = 15_000;
 export interface Lobby {
   readonly readOnly: boolean;
   readonly matches: ReadonlyMap<string, Match>;
+  readonly ended: EndedMatches;
   readonly list: MatchInfo[];
 }
 
@@ -33,7 +36,9 @@ export class Viewer {
   private readonly results = new Map<CallName, unknown>();
   private readonly stopPings: () => void;
   private wanted: string | null = null;
-  private match: Match | undefined;
+  private match: Match | EndedMatch | undefined;
+  /** The frame that its picture is held at. Undefined while it follows the game. */
+  private past: number | undefined;
   private target: OpenMatch | undefined;
   private watched: Overview['watched'];
   private serial = 0;
@@ -60,9 +65,13 @@ export class Viewer {
 
   /** Call it when the list has changed. It follows a match that has gone, or has come back under the same name. */
   refresh(): void {
-    const match = this.wanted === null ? undefined : this.lobby.matches.get(this.wanted);
+    const match = this.chosen();
     if (match !== this.match) this.open(match);
     this.push();
+  }
+
+  isInPastOf(match: Match): boolean {
+    return this.match === match && this.past !== undefined;
   }
 
   close(): void {
@@ -71,16 +80,32 @@ export class Viewer {
     this.socket.terminate();
   }
 
-  private open(match: Match | undefined): void {
+  /** A viewer who is in the past of an ended match stays there, even if a new match has taken its name. */
+  private chosen(): Match | EndedMatch | undefined {
+    const { match, wanted } = this;
+    const { matches, ended } = this.lobby;
+    const own = match instanceof EndedMatch ? match : this.past === undefined ? undefined : match?.ended;
+    if (own?.name === wanted && ended.renew(own)) return own;
+    return wanted === null
+      ? undefined
+      : (matches.get(wanted) ?? ended.all.filter(({ name }) => name === wanted).at(-1));
+  }
+
+  private open(match: Match | EndedMatch | undefined): void {
+    const isEnded = match instanceof EndedMatch;
+    const frame = isEnded && this.match?.name === match.name ? this.past : undefined;
     this.calls.cancelAll();
     this.target?.dispose();
     this.match = match;
-    this.watched = undefined;
+    this.watched = this.past = undefined;
     this.target = match?.open(this.lobby.readOnly);
+    if (frame !== undefined) this.target!.seek({ frame }).catch((error: unknown) => this.refuse(error));
     const serial = ++this.serial;
     this.target?.status$.subscribe({
       next: (status) => {
-        this.watched = { name: match!.name, serial, status };
+        if (this.past === undefined && status.mode !== 'live' && match instanceof Match) match.remember(true);
+        if (status.last >= 0) this.past = status.mode === 'live' ? undefined : status.frame;
+        this.watched = { name: match!.name, serial, isEnded, status };
         this.push();
       },
       error: (error: unknown) => this.refuse(error),
@@ -118,7 +143,8 @@ export class Viewer {
     // The match may have been removed since the list was last made.
     this.refresh();
     const method = this.target?.[name] as ((args: object, signal: AbortSignal) => Promise<unknown>) | undefined;
-    if (!method) throw new TickbackError('NO_MATCH', 'The match has ended, or is not recorded. Choose another.');
+    if (!method || (kind === 'command' && this.match instanceof EndedMatch))
+      throw new TickbackError('NO_MATCH', 'The match has ended, or is not recorded. Choose another.');
     const result = await this.calls.run(id, kind === 'query', (signal) => method(args, signal));
     this.send({ type: 'result', id, name, delta: deltaOf(this.results.get(name), result) });
     this.results.set(name, result);

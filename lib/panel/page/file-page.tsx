@@ -5,7 +5,7 @@ import { runSliced, SLICE_MS } from '../../base/scheduler.js';
 import type { Task } from '../../base/task.js';
 import { inspectRecording } from '../../inspector/inspect-recording.js';
 import type { Target } from '../../inspector/remote/protocol.js';
-import { inspectWorld } from '../../inspector/world/inspect-world.js';
+import { inspectWorldOf } from '../../inspector/world/inspect-world.js';
 import { openTask } from '../../recording/file/open.js';
 import type { History } from '../../recording/recording.js';
 import { useTask } from '../hooks.js';
@@ -20,7 +20,7 @@ function* read(element: HTMLElement, onProgress: (share: number) => void): Task<
 }
 
 function targetOf(history: History): Target {
-  return { ...inspectRecording(history), ...inspectWorld({ source: () => history.source }) };
+  return { ...inspectRecording(history), ...inspectWorldOf(history) };
 }
 
 /** Shows the recording that the page was written with. */

@@ -5,7 +5,7 @@ import { formatBytes, formatTime, percent } from '../format.js';
 import { Empty, Field } from '../widgets/controls.js';
 
 const SAMPLES = 40;
-const STATES = { running: 'Running', paused: 'Paused', stopped: 'Not recording', off: 'Not recording' };
+const STATES = { running: 'Running', paused: 'Paused', stopped: 'Not recording', off: 'Not recording', ended: 'Ended' };
 
 export function linkTo(name: string): string {
   return `#${new URLSearchParams({ match: name })}`;

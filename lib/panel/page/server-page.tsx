@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { distinctUntilChanged } from 'rxjs';
 import type { Overview } from '../../inspector/remote/protocol.js';
-import { Empty } from '../widgets/controls.js';
+import { Button, Empty } from '../widgets/controls.js';
 import { Connection } from './connection.js';
 import { Inspected, Page } from './frame.js';
 import { linkTo, MatchList, namedMatch } from './match-list.js';
@@ -20,15 +20,22 @@ export function ServerPage(): JSX.Element {
   const [state, setState] = useState<LinkState>('connecting');
   const [overview, setOverview] = useState<Overview | undefined>(undefined);
   const [name, setName] = useState(namedMatch);
+  /** Goes up to leave an ended match for the new one of its name. */
+  const [visit, setVisit] = useState(0);
   useLayoutEffect(() => {
     window.onhashchange = (): void => setName(namedMatch());
-    connection.overview$.pipe(distinctUntilChanged((a, b) => a?.matches === b?.matches)).subscribe(setOverview);
+    connection.overview$
+      .pipe(distinctUntilChanged((a, b) => a?.matches === b?.matches && a?.watched?.isEnded === b?.watched?.isEnded))
+      .subscribe(setOverview);
     keepConnected(connection, setState);
   }, []);
   useLayoutEffect(() => void (document.title = `${name ?? 'Matches'} · tickback`), [name]);
 
   const { matches = [], readOnly } = overview ?? {};
   const match = matches.find((each) => each.name === name);
+  const isEnded = name !== undefined && overview?.watched?.name === name && overview.watched.isEnded;
+  const isReplaced = isEnded && match !== undefined && match.state !== 'ended';
+  const fields = isReplaced ? undefined : match?.fields;
   const [label, advice] = STATES[state];
   const bar = (
     <>
@@ -46,7 +53,7 @@ export function ServerPage(): JSX.Element {
           ))}
         </select>
       )}
-      <span class="fields dim">{match?.fields.map(([field, text]) => `${field} ${text}`).join('  ·  ')}</span>
+      <span class="fields dim">{fields?.map(([field, text]) => `${field} ${text}`).join('  ·  ')}</span>
       {readOnly && <span class="badge">read-only</span>}
       <span class={`state is-${state}`} role="status">
         {label}
@@ -57,9 +64,11 @@ export function ServerPage(): JSX.Element {
   function body(): JSX.Element | undefined {
     if (!overview) return undefined;
     if (name === undefined) return <MatchList matches={matches} />;
-    if (!match) return <Empty title="This match is not running">It opens here if one of this name is added.</Empty>;
-    if (match.state === 'off') return <Empty title="This match is not recorded">Its rewind has enabled: false.</Empty>;
-    return <Inspected key={name} open={() => connection.watch(name)} scope="server" />;
+    if (!match && !isEnded)
+      return <Empty title="This match is not running">It opens here if one of this name is added.</Empty>;
+    if (match?.state === 'off' && !isEnded)
+      return <Empty title="This match is not recorded">Its rewind has enabled: false.</Empty>;
+    return <Inspected key={`${visit} ${name}`} open={() => connection.watch(name)} scope="server" />;
   }
 
   return (
@@ -72,6 +81,13 @@ export function ServerPage(): JSX.Element {
       <div class="content" inert={advice !== undefined}>
         {body()}
       </div>
+      {isEnded && (
+        <p class="ended" role="status">
+          This match has ended. Its history stays until ten minutes after its last viewer leaves: save the recording to
+          keep it.
+          {isReplaced && <Button kind="plain" label="Open the new match" onClick={() => setVisit(visit + 1)} />}
+        </p>
+      )}
     </Page>
   );
 }

@@ -20,6 +20,7 @@ a:hover { text-decoration: underline; }
 .is-connected::before, .is-running::before { background: var(--live); }
 .is-paused::before { background: var(--paused); }
 .is-lost::before, .is-refused::before { background: var(--bad); }
+.ended { display: flex; flex: none; flex-wrap: wrap; align-items: center; gap: 4px 12px; margin: 0; padding: 6px 12px; background: color-mix(in srgb, var(--paused) 16%, var(--back)); }
 .content, .inspected { display: flex; flex: 1; flex-direction: column; min-height: 0; }
 .content { overflow: auto; }
 .content[inert] { opacity: .5; }
@@ -50,7 +51,7 @@ const WORLD_RULES = `
 .viewport > canvas, .viewport > .labels, .viewport > .empty { position: absolute; inset: 0; width: 100%; height: 100%; }
 .viewport > .labels, .viewport > .empty { pointer-events: none; align-content: center; }
 .labels > span { position: absolute; padding: 0 4px; border-radius: 3px; background: color-mix(in srgb, var(--back) 75%, transparent); font-size: 11px; translate: -50% -100%; white-space: nowrap; }
-.world .side.is-wide { width: min(700px, 45%); }
+.world .side.is-wide { width: min(700px, 40%); }
 .world .beside { display: flex; gap: 4px; margin-left: auto; }
 @container (width < 720px) {
   .panel .game-controls.of-game { flex: 1 0 100%; flex-wrap: wrap; }

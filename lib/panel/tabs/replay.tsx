@@ -27,9 +27,8 @@ export function ReplayTab({ panel, status }: ViewProps): JSX.Element {
   function run(): void {
     setResult(undefined);
     task.run(async (signal) => {
-      // A full history moves on at every tick, so its oldest frame is known only once the game has stopped.
-      await inspector.pauseGame({}, signal);
-      const from = Math.max(span.from, given.from ?? panel.status?.first ?? 0);
+      // A full history moves on at every tick, so its oldest frame is left for the game to fill in.
+      const from = given.from ?? (span.from > status.first ? span.from : undefined);
       setResult(await inspector.replay({ from, to: span.to }, signal));
     });
   }

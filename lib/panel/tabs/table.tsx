@@ -67,6 +67,8 @@ function Collection({ panel, status, path, picker }: ViewProps & { path: string;
     );
   const selectedRow = data?.rows.find(isSelected);
   const canResize = panel.canEdit && data?.resizable === true && !path.startsWith('$');
+  const canAdd = canResize && data.only !== 'remove';
+  const canRemove = canResize && data.only !== 'add';
   const needsKey = data?.kind === 'map' || data?.kind === 'record';
 
   function insert(table: Table): void {
@@ -103,7 +105,7 @@ function Collection({ panel, status, path, picker }: ViewProps & { path: string;
             {countOf(data.size, 'row')}
           </span>
         )}
-        {canResize && data.kind !== 'columns' && (needsKey || data.size === 0 || data.kind === 'set') && (
+        {canAdd && data.kind !== 'columns' && (needsKey || data.size === 0 || data.kind === 'set') && (
           <Field
             icon="plus"
             label={needsKey ? 'Key of the new row' : 'Value of the new row'}
@@ -112,7 +114,7 @@ function Collection({ panel, status, path, picker }: ViewProps & { path: string;
             onEnter={() => insert(data)}
           />
         )}
-        {canResize && (
+        {canAdd && (
           <Button
             icon="plus"
             label="Insert a row"
@@ -120,7 +122,7 @@ function Collection({ panel, status, path, picker }: ViewProps & { path: string;
             onClick={() => insert(data)}
           />
         )}
-        {canResize && (
+        {canRemove && (
           <Button icon="trash" label="Delete the row" disabled={!selectedRow} onClick={() => remove(selectedRow!)} />
         )}
       </div>
@@ -132,7 +134,7 @@ function Collection({ panel, status, path, picker }: ViewProps & { path: string;
         table={data}
         sort={sort}
         onSort={(next) => setView({ path, filter, sort: next })}
-        onDelete={canResize ? remove : undefined}
+        onDelete={canRemove ? remove : undefined}
       />
     </div>
   );

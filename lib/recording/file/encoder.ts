@@ -2,6 +2,7 @@ import { type DeflateOptions, deflateSync } from 'fflate';
 import { ByteWriter } from '../../store/bytes.js';
 import type { Chunk } from '../../store/chunk.js';
 import type { Bookmark } from '../bookmarks.js';
+import type { WorldRecord } from '../frame-view.js';
 import type { Origin } from '../origin.js';
 import type { Crash } from '../types.js';
 import { encodeOrigin } from './origin-json.js';
@@ -39,6 +40,14 @@ export class Encoder {
 
   origin(origin: Origin): Uint8Array {
     return this.compress(RecordType.Origin, encodeOrigin(origin));
+  }
+
+  world({ first, count, size, deflated }: WorldRecord): Uint8Array {
+    const { fields } = this;
+    fields.double(first);
+    fields.varint(count);
+    fields.varint(size);
+    return this.finish(RecordType.World, deflated);
   }
 
   /** Ids start at 1. */

@@ -6,6 +6,7 @@ import { ROW_BYTES } from '../../store/dictionary.js';
 import { CELL_BYTES, MAX_CELLS, MAX_NODES } from '../../store/format.js';
 import { Ring } from '../../store/ring.js';
 import { readBookmarks } from '../bookmarks.js';
+import type { WorldRecord } from '../frame-view.js';
 import { History } from '../recording.js';
 import type { Crash, Loss, ReadOptions, Recording } from '../types.js';
 import type { Info } from './encoder.js';
@@ -51,6 +52,7 @@ export class Contents {
   readonly allPacked: Packed[] = [];
   private info: Info | undefined;
   private origin: Packed | undefined;
+  private readonly world: WorldRecord[] = [];
   private readonly blocks = new Map<number, Packed>();
   private readonly chunks = new Map<number, StoredChunk>();
   private readonly log = new LogPieces();
@@ -96,7 +98,7 @@ export class Contents {
 
     const origin = this.origin && decodeOrigin(this.origin.bytes);
     const bookmarks = info?.bookmarks?.filter(({ frame }) => frame >= ring.first && frame <= ring.last);
-    const source = { ring, bytes: bytes.length, tickRate: info?.tickRate ?? 60, origin, bookmarks };
+    const source = { ring, bytes: bytes.length, tickRate: info?.tickRate ?? 60, origin, world: this.world, bookmarks };
     const history = new History(() => source);
     history.details = { label: info?.label, crash: info?.crash, lost, pageLog: () => this.log.joined() };
     return history;
@@ -111,6 +113,13 @@ export class Contents {
     else if (type === RecordType.Keyframe) this.takeKeyframe(input);
     else if (type === RecordType.Frames) this.takeFrames(input);
     else if (type === RecordType.Log) this.log.take(payload);
+    else if (type === RecordType.World) this.takeWorld(input);
+  }
+
+  /** These are inflated one at a time and not kept, so they do not count against `maxBytes`. */
+  private takeWorld(input: ByteReader): void {
+    const [first, count, size] = [input.double(), input.varint(), input.varint()];
+    this.world.push({ first, count, size, deflated: input.bytes.subarray(input.at) });
   }
 
   private takeBlock(input: ByteReader): void {

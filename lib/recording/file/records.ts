@@ -21,7 +21,7 @@ export const FILE_HEADER: Readonly<Uint8Array> = /* @__PURE__ */ Uint8Array.of(
 const MAGIC_BYTES = 8;
 const VERSION = 1;
 
-/** A record starts with `TB` and two letters for its type: `in`, `or`, `bl`, `kf`, `fr`, `lg`. */
+/** A record starts with `TB` and two letters for its type: `in`, `or`, `bl`, `kf`, `fr`, `lg`, `wo`. */
 const MARKER = 0x4254;
 export const RecordType = {
   Info: 0x6e69,
@@ -30,6 +30,7 @@ export const RecordType = {
   Keyframe: 0x666b,
   Frames: 0x7266,
   Log: 0x676c,
+  World: 0x6f77,
 } as const;
 const RECORD_HEADER = 20;
 const BYTES_PER_STEP = 2 ** 16;

@@ -1,8 +1,8 @@
 import { runSync, type Task } from '../../base/task.js';
-import { Chunk } from '../../store/chunk.js';
+import type { Chunk } from '../../store/chunk.js';
 import { Cursor } from '../../store/cursor.js';
 import { Ring } from '../../store/ring.js';
-import type { History } from '../recording.js';
+import { copyOfChunk, type History } from '../recording.js';
 import type { Crash } from '../types.js';
 import { blocksOf, Encoder, frameBytesOf } from './encoder.js';
 import { logRecords } from './log-records.js';
@@ -25,8 +25,8 @@ export function* saveTask(
   stepBytes = STEP_BYTES,
 ): Task<Uint8Array<ArrayBuffer>> {
   const { first, last, tickRate, label, bookmarks } = history;
-  const { ring, origin } = history.source;
-  const chunks = ring.chunks.map((each) => new Chunk(each.keyframe, each.first, each.count, each.storedSegments()));
+  const { ring, origin, world = [] } = history.source;
+  const chunks = ring.chunks.map(copyOfChunk);
   let stamp = 0;
   for (const segment of chunks.at(-1)?.segments ?? []) stamp = yield* crcTask(segment, stamp);
   const encoder = new Encoder(stamp, LEVEL);
@@ -47,6 +47,7 @@ export function* saveTask(
     records.push(encoder.keyframe(chunk, blocks));
     for (const record of framesOf(encoder, chunk, stepBytes)) yield void (record && records.push(record));
   }
+  for (const record of world) yield void records.push(encoder.world(record));
   // The description is written at both ends, so that the label and the crash survive damage to either.
   records.push(info);
   const file = new Uint8Array(records.reduce((size, record) => size + record.length, 0));

@@ -90,18 +90,8 @@ export class WorldRenderer {
 
   /** The selectable body at a point on the canvas. */
   pick(click: Pixel): Placed | undefined {
-    const { picture, rig } = this;
-    if (!picture || !rig) return undefined;
-    const project = (point: Point): Pixel | undefined => rig.project(toScene(point, picture.axes));
-    const measure = (body: Placed): Footprint => {
-      const spot = body.type === 'sphere' || body.type === 'point' ? this.spotOf(body) : undefined;
-      return spot ? { points: [spot], radius: spot.radius } : footprintOf(body, project, 0, picture.axes);
-    };
-    return pick(
-      picture.bodies.filter(({ path }) => path !== undefined),
-      measure,
-      click,
-    );
+    const bodies = this.rig && this.picture?.bodies.filter(({ path }) => path !== undefined);
+    return pick(bodies ?? [], (body) => this.footprintOf(body), click);
   }
 
   dispose(): void {
@@ -182,7 +172,7 @@ export class WorldRenderer {
     }
     const fade = (index: number): THREE.Color =>
       index >= trail.past
-        ? colorOf(palette.edge)
+        ? colorOf(palette.dim)
         : colorOf(palette.edge)
             .clone()
             .lerp(colorOf(palette.paused), (index + 1) / trail.past);
@@ -211,10 +201,19 @@ export class WorldRenderer {
       const spot = this.spotOf(body);
       if (!spot) continue;
       const span = (labels.children[count++] ?? labels.appendChild(document.createElement('span'))) as HTMLElement;
+      const corners = body.type === 'box' ? this.footprintOf(body).points : [];
+      const top = corners.length > 0 ? Math.min(...corners.map(({ y }) => y)) : spot.y - spot.radius;
       span.textContent = body.label ?? body.path ?? '';
-      Object.assign(span.style, { left: `${spot.x}px`, top: `${spot.y - spot.radius - 3}px` });
+      Object.assign(span.style, { left: `${spot.x}px`, top: `${top - 3}px` });
     }
     while (labels.children.length > count) labels.lastChild!.remove();
+  }
+
+  private footprintOf(body: Body): Footprint {
+    const { axes } = this.picture!;
+    const spot = body.type === 'sphere' || body.type === 'point' ? this.spotOf(body) : undefined;
+    if (spot) return { points: [spot], radius: spot.radius };
+    return footprintOf(body, (point) => this.rig!.project(toScene(point, axes)), 0, axes);
   }
 
   private spotOf(body: Body): { x: number; y: number; radius: number } | undefined {

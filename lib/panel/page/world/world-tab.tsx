@@ -3,14 +3,14 @@ import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Point } from '../../../base/shapes.js';
 import { entityIn } from '../../../inspector/entity-id.js';
 import type { WorldInspector } from '../../../inspector/inspector.js';
-import { inspectWorld } from '../../../inspector/world/inspect-world.js';
+import { inspectWorldOf } from '../../../inspector/world/inspect-world.js';
 import { originOf } from '../../../inspector/world/shapes.js';
 import type { Axes, Bodies } from '../../../inspector/world/types.js';
 import { LayerSwitches, useLayerColors } from '../../canvas/layers.js';
 import { isClick, type Pixel } from '../../canvas/pick.js';
 import { classes } from '../../format.js';
 import { refreshKeyOf, useQuery } from '../../hooks.js';
-import type { OpenFile, PanelTab, Selection, ViewProps } from '../../model.js';
+import type { PanelTab, Selection, ViewProps } from '../../model.js';
 import { PALETTES } from '../../styles/theme.js';
 import { StateTab } from '../../tabs/state.js';
 import { TableTab } from '../../tabs/table.js';
@@ -27,7 +27,7 @@ export function worldTab(world: WorldInspector, scope: string): PanelTab {
     title: 'World',
     View(props): JSX.Element {
       const { file } = props.panel;
-      const shown = useMemo(() => (file ? worldOf(file) : world), [file]);
+      const shown = useMemo(() => (file ? inspectWorldOf(file.history) : world), [file]);
       return <WorldView {...props} world={shown} scope={file?.name ?? scope} />;
     },
     start(panel): () => void {
@@ -35,10 +35,6 @@ export function worldTab(world: WorldInspector, scope: string): PanelTab {
       return () => undefined;
     },
   };
-}
-
-function worldOf({ history }: OpenFile): WorldInspector {
-  return inspectWorld({ source: () => history.source });
 }
 
 function WorldView({ panel, status, world, scope }: ViewProps & { world: WorldInspector; scope: string }): JSX.Element {
