@@ -55,7 +55,8 @@ function* bringBackEdits(timeline: Timeline, side: SideBranch, edited: Branch): 
   timeline.seek(frame);
   sides.remove(side);
   const write = (): TickbackError | undefined => restorer.show(edited.resolveFrame(frame + 1), undefined);
-  const failure = timeline.edit(() => timeline.during('a restore', write), side.edits);
+  const texts = side.edits?.filter((text) => !recorder.notes.edits?.includes(text));
+  const failure = timeline.edit(() => timeline.during('a restore', write), texts);
   if (failure) throw failure;
 }
 

@@ -13,6 +13,7 @@ import { setEditsAside } from './pause-edits.js';
 import { Recorder } from './recorder.js';
 import { type LoopPhase, Roots } from './roots.js';
 import type { Settings } from './settings.js';
+import type { SideBranch } from './side-branches.js';
 import { LIVE, type Move, shownIn, type State, stateAfter } from './state.js';
 
 export interface FrameEvent {
@@ -49,6 +50,8 @@ export class Timeline {
   private wasEditedInPause = false;
   /** What each edit of this pause was. A resume hands them to the next frame's notes. */
   private pauseEdits: string[] = [];
+  /** A copy of the edits in the open frame, which only a resume from the last frame makes again. */
+  private openFrameEdits: SideBranch | undefined;
 
   constructor(
     limits: Omit<Settings, 'roots' | 'names' | 'setup'>,
@@ -171,7 +174,11 @@ export class Timeline {
     if (typeof shown === 'object') recorder.switchTo(shown, true);
     else if (forkPoint !== undefined) {
       recorder.switchTo(fork ?? recorder.branch.fork(forkPoint), forkPoint < recorder.branch.ring.last);
-    } else if (shown !== 'present') failure = this.during('a restore', () => redoOpenFrame(recorder.branch));
+    } else if (shown !== 'present') {
+      failure = this.during('a restore', () => redoOpenFrame(recorder.branch));
+      if (this.openFrameEdits) recorder.sides.remove(this.openFrameEdits);
+    }
+    this.openFrameEdits = undefined;
     this.noteEdits(this.pauseEdits.splice(0));
     this.roots.resume();
     this.restorer.reset();
@@ -249,6 +256,7 @@ export class Timeline {
   /** Replaces the history, and pauses at its last frame. */
   adopt(branch: Branch): void {
     this.rescueEdits();
+    this.openFrameEdits = undefined;
     this.move({ name: 'pause' });
     this.move({ name: 'show', shown: branch.ring.last });
     this.recorder.switchTo(branch, !this.recorder.isEmpty);
@@ -298,8 +306,10 @@ export class Timeline {
 
   /** Call it before the live objects are overwritten. */
   private rescueEdits(): void {
-    const edits = this.pauseEdits.splice(0);
+    const waiting = (shownIn(this.state) === 'present' && this.recorder.notes.edits) || [];
+    const edits = [...waiting, ...this.pauseEdits.splice(0)];
     if (this.hasUnrecordedEdits) setEditsAside(this, edits);
+    else if (waiting.length > 0) this.openFrameEdits = setEditsAside(this, edits);
   }
 
   /** Writes that no frame has yet go into the open frame, where a seek cannot lose them. If that fails, the game stays live. */

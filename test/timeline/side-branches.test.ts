@@ -174,6 +174,23 @@ describe('the edits of a pause', () => {
     expect([game.orcs[0] === added, second]).toEqual([true, { hp: 2, boss: true }]);
   });
 
+  test('include a live edit that no frame has yet, unless the game goes on from where it was', () => {
+    const { rewind, game, run, retry, branches, internals, switchTo } = start();
+    const aside = () => branches.all.filter(({ kind }) => kind === 'edits');
+    run(10);
+    internals.edit(() => (game.note = 'first'), 'the first');
+    rewind.seek(5);
+    expect(aside().map(({ edits }) => edits)).toEqual([['the first']]);
+    rewind.seek(10);
+    rewind.resume();
+    run(1);
+    expect([game.note, aside()]).toEqual(['first', []]);
+    internals.edit(() => (game.note = 'second'), 'the second');
+    retry(5, 'other', 2);
+    switchTo(aside()[0]);
+    expect({ ...game }).toEqual({ n: 11, note: 'second' });
+  });
+
   test('outlast a full history', () => {
     const { rewind, game, run, branches, internals, switchTo } = startNoise();
     run(1500);
