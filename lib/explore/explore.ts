@@ -12,6 +12,8 @@ import { inSession, noInputs, type Script, type SessionOptions } from './session
 export interface Found {
   readonly failure: Failure;
   readonly branch: Branch;
+  /** The frame after which the run's own inputs start. */
+  readonly from: number;
 }
 
 /** What a search has covered so far. */
@@ -66,7 +68,7 @@ export function exploreTask(rewind: Rewind, options: ExploreTaskOptions): Task<C
     for (let run; (run = yield* explorer.next(isOver));) {
       if (reported.has(keyOf(run.failure))) continue;
       reported.add(keyOf(run.failure));
-      options.onFound({ failure: run.failure, branch: yield* driver.record(run) });
+      options.onFound({ failure: run.failure, branch: yield* driver.record(run), from: run.start.frame });
     }
     return coverage();
   });

@@ -1,4 +1,5 @@
 import { errorNote } from '../base/errors.js';
+import { ANY_NAN } from '../recording/query/condition.js';
 import { UPDATE_CALLER } from '../rewind/internals.js';
 
 /** The name of the error that a recording has for an update that did not return. */
@@ -29,6 +30,11 @@ export function nanFailure(path: string): Failure {
 
 export function conditionFailure(condition: string): Failure {
   return { kind: 'condition', message: `${condition} holds`, condition };
+}
+
+/** Whether it is what a search `until` that condition was for. */
+export function isGoal({ kind }: Failure, until: string | undefined): boolean {
+  return until !== undefined && kind === (ANY_NAN.test(until) ? 'nan' : 'condition');
 }
 
 /** Two failures are the same if their keys are. Two throws are if they come from one place and differ only in numbers. */

@@ -9,13 +9,17 @@ import { ANY_NAN } from '../recording/query/condition.js';
 import type { Rewind } from '../rewind/api.js';
 import { refuse } from '../rewind/disabled.js';
 import { type Internals, internalsOf, type Simulator, type Snapshot } from '../rewind/internals.js';
-import { Driver, type Host, type Start } from './driver.js';
+import { type Branch, Driver, type Host, type Start } from './driver.js';
 import type { InputGenerator } from './inputs/bot.js';
 import type { Input } from './inputs/input.js';
 import { InputShape } from './inputs/learn.js';
 import { addWrites, lastOutsideWrite, readInputs, type RecordedInputs } from './inputs/recorded.js';
 import { checkExact } from './state/check-exact.js';
 import { checkPaths } from './state/check-paths.js';
+
+export const DEFAULT_SECONDS = 30;
+/** A slice is at least this many times as long as it takes to hand the game back and borrow it again. */
+const SLICE_PER_HANDOVER = 2;
 
 export interface SessionOptions {
   readonly host: Host;
@@ -24,6 +28,9 @@ export interface SessionOptions {
   readonly generator?: InputGenerator;
   /** Starts from the state shown, with its edits, and not from the history's first frame. */
   readonly fromHere?: boolean;
+  /** The run to read, if not the one shown, and the frame to start from, if not its first. */
+  readonly branch?: Branch;
+  readonly from?: number;
   /** Asked often. Once it holds, the work ends with what it has. */
   readonly isOver: () => boolean;
 }
@@ -53,7 +60,7 @@ export function* inSession<T>(rewind: Rewind, options: SessionOptions, work: (se
   }
   if (!internals.shownView()) throw noInputs('has no frames yet');
   rewind.pause();
-  const simulator = internals.createSimulator();
+  const simulator = internals.createSimulator(options.branch);
   function* task(): Task<T> {
     const session = yield* open(rewind, internals, simulator, options);
     yield* checkExact(session.driver, session.script, options.generator);
@@ -74,7 +81,7 @@ export function noInputs(reason: string): TickbackError {
 function* open(rewind: Rewind, internals: Internals, simulator: Simulator, options: SessionOptions): Task<Session> {
   const { host, spread = [], fromHere } = options;
   const until = options.until === undefined || ANY_NAN.test(options.until) ? undefined : options.until;
-  const source = internals.shownSource();
+  const source = simulator.branch;
   yield* checkPaths(source, [
     ...(until === undefined ? [] : pathsIn(parseExpression(until))),
     ...spread.map(parsePath),
@@ -90,7 +97,7 @@ function* open(rewind: Rewind, internals: Internals, simulator: Simulator, optio
 
   const here = (frame: number): Start => ({ frame, snapshot: simulator.snapshot(), previous: recorded.get(frame) });
   const startAt = (frame: number): Start => (simulator.restoreFrame(frame), here(frame));
-  const start = fromHere ? here(internals.status().frame) : startAt(source.ring.first);
+  const start = fromHere ? here(internals.status().frame) : startAt(Math.max(source.ring.first, options.from ?? 0));
   const driver = new Driver(rewind, internals, simulator, shape, host, until);
   if (driver.conditionHolds) {
     const message = `${until} holds already in frame ${start.frame}, where the run starts. Give a condition that does not hold yet.`;
@@ -100,7 +107,7 @@ function* open(rewind: Rewind, internals: Internals, simulator: Simulator, optio
     [...recorded].flatMap(([frame, input]) => (frame > first ? input : []));
   function* sinceLastWrite(): Task<Script | undefined> {
     const frame = yield* lastOutsideWrite(source, source.ring.last);
-    return frame === undefined
+    return frame === undefined || frame <= start.frame
       ? undefined
       : { start: { ...startAt(frame), dropsPast: true }, inputs: inputsAfter(frame) };
   }
@@ -113,10 +120,11 @@ function* borrowing<T>(internals: Internals, simulator: Simulator, sliceMs: numb
   const guard = internals.guard();
   try {
     for (let borrowed: Snapshot | undefined; !guard.isSpoiled; yield NEW_TURN) {
+      const start = realNow();
       const present = simulator.snapshot();
       try {
         if (borrowed) simulator.restore(borrowed);
-        const end = realNow() + sliceMs;
+        const end = realNow() + Math.max(sliceMs, (realNow() - start) * 2 * SLICE_PER_HANDOVER);
         do {
           const slice = task.next();
           if (slice.done) return slice.value;

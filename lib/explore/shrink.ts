@@ -4,7 +4,7 @@ import { ANY_NAN } from '../recording/query/condition.js';
 import type { Rewind } from '../rewind/api.js';
 import type { Run } from './driver.js';
 import type { Found } from './explore.js';
-import type { Failure } from './failure.js';
+import { type Failure, isGoal } from './failure.js';
 import { stepsOf } from './inputs/steps.js';
 import { chooseSpread } from './search/choose-spread.js';
 import { inSession, type Script, type Session, type SessionOptions } from './session.js';
@@ -29,7 +29,7 @@ export interface ShrinkTaskOptions extends Omit<SessionOptions, 'fromHere'> {
 export function shrinkTask(rewind: Rewind, options: ShrinkTaskOptions): Task<Shrunk> {
   return inSession(rewind, options, function* (session) {
     const { driver } = session;
-    const original = yield* findFailure(session, options.until, rewind.history.crash !== undefined);
+    const original = yield* findFailure(session, options.until, !options.branch && rewind.history.crash !== undefined);
     const spread = yield* chooseSpread(driver, original.start, original.inputs, options);
     const shrinker = new Shrinker(driver, spread, original, options.isOver, options.generator);
     options.onStart?.(original.failure, () => shrinker.best.length);
@@ -38,6 +38,7 @@ export function shrinkTask(rewind: Rewind, options: ShrinkTaskOptions): Task<Shr
       isComplete: !options.isOver(),
       failure: run.failure,
       branch: yield* driver.record(run),
+      from: run.start.frame,
       framesBefore: original.inputs.length,
       frames: run.inputs.length,
       steps: stepsOf(driver.shape, run.inputs),
@@ -50,7 +51,7 @@ export function shrinkTask(rewind: Rewind, options: ShrinkTaskOptions): Task<Shr
 function* findFailure(session: Session, until: string | undefined, hasCrash: boolean): Task<Run> {
   const { driver, script } = session;
   const wantsNaN = until !== undefined && ANY_NAN.test(until);
-  const isWanted = (run: Run): boolean => until === undefined || run.failure.kind === (wantsNaN ? 'nan' : 'condition');
+  const isWanted = ({ failure }: Run): boolean => until === undefined || isGoal(failure, until);
 
   function* runOf({ start, inputs }: Script): Task<Run | undefined> {
     let { failure, count } = yield* driver.play(start, inputs, { scanEvery: wantsNaN ? 1 : Infinity });
@@ -66,12 +67,11 @@ function* findFailure(session: Session, until: string | undefined, hasCrash: boo
   if (rest && isWanted(rest)) return rest;
 
   const inputs = `The recording's ${script.inputs.length} frames of inputs`;
-  let message = `${inputs} do not fail in this game: nothing throws, and no number becomes NaN. Say what is wrong with a condition, as in --until 'player.pos.y > 600'.`;
+  let message = `${inputs} do not fail in this game: nothing throws, and no number becomes NaN. Say what is wrong with an until condition, such as player.pos.y > 600.`;
   if (driver.unanswered) message = `${inputs} do not fit this game. ${driver.unanswered.message}`;
   else if (whole)
     message = `${inputs} fail in another way before ${until} holds. ${whole.failure.message}. Leave out the condition to shrink that.`;
-  else if (until !== undefined)
-    message = `${inputs} never make ${until} hold in this game. Check the condition with tickback find.`;
+  else if (until !== undefined) message = `${inputs} never make ${until} hold in this game. Check the condition.`;
   else if (hasCrash)
     message = `${inputs} do not make this game's update throw, though the recording ends in a crash. Use the code that made the recording.`;
   throw new TickbackError('NO_FAILURE', message);

@@ -47,6 +47,7 @@ const SPAN = { from: NUMBER, to: NUMBER };
 /** With a `branch`, a query reads that run in place of the history. */
 const OF = { branch: optional(INTEGER) };
 export const MAX_BRANCH_NAME = 80;
+const SEARCH = { until: optional(TEXT), spread: optional(listOf(TEXT)) };
 const DIRECTION = oneOf(1, -1);
 /** The viewer's settings, which a console line can reach as the root `panel`. */
 const SETTINGS = { panel: optional(OBJECT) };
@@ -176,6 +177,10 @@ export const METHODS = {
   replay: command({ from: optional(INTEGER), to: INTEGER }, returns<Data.Replayed>()),
   /** Runs a range without comparing, adds that run as a branch, and leaves the game paused where it was. */
   tryFix: command({ from: INTEGER, to: INTEGER, condition: optional(TEXT) }, returns<Data.TriedFix>()),
+  /** Plays on from the game's frame by itself. `status.game.exploration` tells what it finds, and each failure becomes a branch. */
+  explore: command(SEARCH),
+  /** Shrinks the failure of the history, or of a branch, into a new branch. */
+  shrink: command({ ...SEARCH, ...OF }),
   runLine: command(
     { line: TEXT, ...SETTINGS, controls: optional(objectWith(CONTROLS)) },
     returns<Data.ConsoleAnswer>(),

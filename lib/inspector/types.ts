@@ -67,6 +67,34 @@ export interface GameStatus {
   breakpoints: Breakpoint[];
   /** Where breakpoints paused the game and replays diverged, oldest first. */
   marks: Mark[];
+  /** The last search for failures or shrinking, running or over. */
+  exploration?: Exploration;
+}
+
+export interface Exploration {
+  isRunning: boolean;
+  seconds: number;
+  /** The share of its time that has passed. */
+  progress: number;
+  runs: FailingRun[];
+  /** One of these is set once the inputs have been read. */
+  covered?: {
+    ticks: number;
+    states: number;
+    spread: readonly string[];
+    controls: readonly string[];
+    unanswered?: string;
+  };
+  shrinking?: { framesBefore: number; frames: number };
+}
+
+/** A branch that starts after frame `from`, and fails in frame `to`. */
+export interface FailingRun extends Span {
+  branch: number;
+  message: string;
+  /** The user's condition, if that is the failure. */
+  until?: string;
+  shrunk?: { framesBefore: number; steps: string[]; isComplete: boolean };
 }
 
 export interface BranchInfo extends Span {

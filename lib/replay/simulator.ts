@@ -46,7 +46,11 @@ export class Simulator implements InputSource {
   private readonly restored = new Dictionary();
   private target: FrameTarget | undefined;
 
-  constructor(private readonly runner: FrameRunner) {
+  /** `branch` is the history whose frames it starts from. */
+  constructor(
+    private readonly runner: FrameRunner,
+    readonly branch: Branch = runner.timeline.shownBranch,
+  ) {
     runner.checkCanRerun('explore');
     this.capture = this.createCapture();
     this.times.time = Number(runner.timeline.view!.note('time'));
@@ -77,18 +81,18 @@ export class Simulator implements InputSource {
     this.times.time = time;
   }
 
-  /** Writes a frame of the branch shown into the live objects. */
+  /** Writes a frame of the branch into the live objects. */
   restoreFrame(frame: number): void {
-    const { timeline, clock } = this.runner;
-    const branch = timeline.shownBranch;
+    const { branch } = this;
+    const { clock } = this.runner;
     this.show(branch.resolveFrame(frame));
     clock.rewindTo(branch.playhead);
     this.times.time = Number(branch.playhead.note('time'));
   }
 
-  /** A branch that shares the frames up to `frame` with the one shown. Dispose of it. */
+  /** A branch that shares the frames up to `frame` with the simulator's. Dispose of it. */
   fork(frame: number): Branch {
-    return this.runner.timeline.shownBranch.fork(frame);
+    return this.branch.fork(frame);
   }
 
   /** Ticks must run inside this. With a branch, each becomes a frame of it. */

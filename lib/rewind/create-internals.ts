@@ -59,7 +59,7 @@ export function createInternals(runner: FrameRunner, { breakpoints }: LiveLoop, 
     },
 
     createProbe: (skippedRoots) => new Probe(timeline, skippedRoots),
-    createSimulator: () => new Simulator(runner),
+    createSimulator: (branch) => new Simulator(runner, branch),
     storeOutsideWrites: () => recorder.advance('outside'),
     runEarly: (log, action) => runEarly(runner, log, action),
 

@@ -96,7 +96,7 @@ export interface Internals {
   /** A way to tell whether the roots, other than those named, change between two points in time. Dispose of it. */
   createProbe(skippedRoots: readonly string[]): Probe;
   /** A way to run a paused game on made-up inputs. Dispose of it. */
-  createSimulator(): Simulator;
+  createSimulator(branch?: Simulator['branch']): Simulator;
   /** Stores a live game's writes since the last frame as outside writes, also those made after `beginUpdate`. */
   storeOutsideWrites(): void;
   /** Runs game code ahead of the update that will store it, and again inside that update in a replay. */

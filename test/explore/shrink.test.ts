@@ -70,7 +70,7 @@ test('stopped at once, it gives the run as it was and says so', async () => {
 });
 
 test.each([
-  ['that does not fail', walker(), {}, /do not fail in this game.*--until/],
+  ['that does not fail', walker(), {}, /do not fail in this game.*until condition/],
   ['whose condition never holds', walker(), { until: 'walker.x > 99' }, /never make walker\.x > 99 hold/],
   ['that fails before the condition holds', pits, { until: 'walker.x > 99' }, /in another way.*The east pit/],
   ['whose crash has been mended', pits, { game: gameOf(walker()) }, /Use the code that made the recording/],

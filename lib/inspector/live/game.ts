@@ -6,6 +6,7 @@ import type { Rewind } from '../../rewind/api.js';
 import type { Guard, Internals, SideBranch } from '../../rewind/internals.js';
 import type { ReplayResult } from '../../rewind/types.js';
 import type { BranchInfo, GameStatus, Mark, Span } from '../types.js';
+import { Explorations } from './explore.js';
 
 const MAX_MARKS = 100;
 /** About how much of a load goes to opening the file. */
@@ -14,6 +15,7 @@ const games = new WeakMap<Rewind, Game>();
 
 /** What all the viewers of one game share: its marks, its edits that no frame has yet, and the work under way. */
 export class Game {
+  readonly explorations: Explorations;
   private marks: Mark[] = [];
   private revisions = 0;
   private readonly historyIds = new WeakMap<Source, number>();
@@ -30,6 +32,7 @@ export class Game {
     readonly rewind: Rewind,
     readonly internals: Internals,
   ) {
+    this.explorations = new Explorations(rewind, internals);
     internals.breakpoints.onHit(({ text }, frame) => this.mark({ frame, kind: 'breakpoint', text }));
   }
 
@@ -72,6 +75,7 @@ export class Game {
       unrecorded: this.unrecorded,
       replayProgress: this.running?.progress,
       loadProgress: this.loading?.progress,
+      exploration: this.explorations.status,
       stopped: isStopped,
       maxBytes,
       discarded: discarded && { from: discarded.first, to: discarded.last },

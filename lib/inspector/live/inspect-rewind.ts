@@ -9,6 +9,7 @@ import type { Status } from '../types.js';
 import { type Looks, saveWithLooks } from '../world/stored.js';
 import { commandsOf } from './commands.js';
 import { consoleOf } from './console.js';
+import { REFUSED_EXPLORATIONS } from './explore.js';
 import { Game } from './game.js';
 import { gamePlayhead } from './game-playhead.js';
 
@@ -91,6 +92,7 @@ export function inspectRewind(
         ...playhead.moves,
         ...consoleOf(game, readOnly),
         ...(readOnly ? {} : commandsOf(game, viewer, own ? undefined : playhead)),
+        ...(own ? game.explorations.handlers : REFUSED_EXPLORATIONS),
       },
       status,
       refusal: 'This inspector is read-only, so it cannot change the game.',

@@ -3,8 +3,8 @@ import { accessSync, constants, existsSync, statSync, writeFileSync } from 'node
 import { dirname, resolve } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import { messageOf, TickbackError } from '../../base/errors.js';
+import { DEFAULT_SECONDS } from '../../explore/session.js';
 import { parseCondition } from '../../recording/query/condition.js';
-import { DEFAULT_SECONDS } from '../explore/search.js';
 import type { Finding, SearchOptions } from '../explore/types.js';
 import { DEFAULT_TIMEOUT } from '../explore/watchdog.js';
 import { collect, openRecording, wholeNumber } from './arguments.js';

@@ -3,8 +3,7 @@ import { A_COUNT, A_FUNCTION, AN_INTEGER, checkOptions, type Rule } from '../../
 import { TickbackError } from '../../base/errors.js';
 import { realNow } from '../../base/host.js';
 import { randomAt } from '../../base/random.js';
-import { keyOf } from '../../explore/failure.js';
-import { ANY_NAN } from '../../recording/query/condition.js';
+import { isGoal, keyOf } from '../../explore/failure.js';
 import type { Covered } from './jobs.js';
 import { Search, SEARCH_RULES } from './search.js';
 import type { ExploreOptions, ExploreResult, Finding } from './types.js';
@@ -120,8 +119,7 @@ class Tally {
     keys.add(keyOf(finding));
     findings.push(finding);
     onFinding?.(finding);
-    const isGoal = finding.kind === (until !== undefined && ANY_NAN.test(until) ? 'nan' : 'condition');
-    this.isFull = isGoal || findings.length >= maxFailures;
+    this.isFull = isGoal(finding, until) || findings.length >= maxFailures;
     if (this.isFull) search.stop();
   }
 }

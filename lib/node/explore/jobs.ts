@@ -140,8 +140,8 @@ async function shrink(rewind: Rewind, job: Common, link: Link<'shrink'>, game: G
       (report = (): void => link.report({ framesBefore, frames: frames() }))();
     },
   });
-  const { failure, branch, ...rest } = await runReporting(task, () => report?.());
-  return { ...rest, finding: findingOf(rewind, { failure, branch }) };
+  const { framesBefore, frames, steps, isComplete, startsAt, ...found } = await runReporting(task, () => report?.());
+  return { framesBefore, frames, steps, isComplete, startsAt, finding: findingOf(rewind, found) };
 }
 
 /** Lets the event loop run between slices, so that a request to stop gets through. */

@@ -3,12 +3,12 @@ import { fileURLToPath } from 'node:url';
 import { A_COUNT, A_FUNCTION, A_STRING, checkArgument, type Rule } from '../../base/check.js';
 import { TickbackError, warn } from '../../base/errors.js';
 import { keyOf } from '../../explore/failure.js';
+import { DEFAULT_SECONDS } from '../../explore/session.js';
 import { readRecordingFile } from '../read-file.js';
 import { type JobKind, type Jobs, runJob } from './jobs.js';
 import type { Finding, SearchOptions } from './types.js';
 import { type RunningJob, startWorker } from './workers.js';
 
-export const DEFAULT_SECONDS = 30;
 /** A timer cannot wait longer. */
 const MAX_SECONDS = 2_000_000;
 

@@ -87,6 +87,11 @@ export const VIEW_RULES = `
 .source i { flex: none; width: 5ch; margin-right: 10px; color: var(--dim); font-style: normal; text-align: right; user-select: none; }
 .source .culprit { background: color-mix(in srgb, var(--glow) 18%, transparent); color: var(--text); }
 
+.exploration .covered { order: 1; color: var(--dim); }
+.failing-run { display: grid; gap: 4px; padding-left: 10px; border-left: 2px solid var(--bad); overflow-wrap: anywhere; }
+.failing-run .actions { align-items: center; }
+.failing-run ol { margin: 0; padding-left: 4ch; font-family: var(--mono); list-style: decimal; }
+
 .event, .difference { cursor: pointer; }
 .event .frame { flex: none; width: 7ch; text-align: right; }
 .event .kind { flex: none; width: 6ch; margin-left: 8px; color: var(--accent); }

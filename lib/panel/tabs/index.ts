@@ -3,6 +3,7 @@ import { GraphsTab } from '../graphs/graphs-tab.js';
 import type { PanelTab } from '../model.js';
 import { DiffTab } from './diff.js';
 import { EventsTab } from './events.js';
+import { ExploreTab } from './explore.js';
 import { MemoryTab } from './memory.js';
 import { ReplayTab } from './replay.js';
 import { StateTab } from './state.js';
@@ -15,6 +16,13 @@ export const TABS: readonly PanelTab[] = [
   { id: 'events', title: 'Events', View: EventsTab },
   { id: 'diff', title: 'Diff', View: DiffTab },
   { id: 'replay', title: 'Replay', View: ReplayTab, isOffered: ({ game }) => game?.readOnly === false },
+  {
+    id: 'explore',
+    title: 'Explore',
+    View: ExploreTab,
+    // A server's match cannot wait for a search.
+    isOffered: ({ game, moves }) => game?.readOnly === false && moves === 'game',
+  },
   { id: 'memory', title: 'Memory', View: MemoryTab },
   CONSOLE_TAB,
 ];
