@@ -148,8 +148,12 @@ export class Paths implements Scope {
     }
     const owners = this.openRoots().filter((ref) => matching(name, this.namesIn([ref])) !== undefined);
     const starts = owners.map((owner): Path => [this.state.reader.segmentTo(owner), first]);
-    if (starts.length > 1) refuse(`${name} could be ${starts.map(formatPath).join(' or ')}. Say which.`);
-    return starts.length === 1 ? [...starts[0], ...rest] : typed;
+    const reached = new Set(starts.map((start) => this.state.resolve(start, 1).at(0)?.value));
+    // Two ways to one object lead to the same fields.
+    const isOneObject = rest.length > 0 && reached.size === 1 && !reached.has(undefined);
+    if (starts.length > 1 && !isOneObject)
+      refuse(`${name} could be ${starts.map(formatPath).join(' or ')}. Say which.`);
+    return starts.length > 0 ? [...starts[0], ...rest] : typed;
   }
 
   private choose(name: string, names: readonly string[]): string | undefined {

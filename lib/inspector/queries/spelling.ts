@@ -62,9 +62,12 @@ function rooted(view: FrameView, typed: Path): Path {
   if (root !== undefined) return [named(root), ...typed.slice(1)];
   const owners = openRoots(reader).filter((each) => matching(name, namesIn(reader, [each])) !== undefined);
   const starts = owners.map(({ entry }) => [named(String(entry!.key)), typed[0]]);
-  if (starts.length > 1)
+  const reached = new Set(starts.map((start) => view.resolve(start).at(0)?.value));
+  // Two ways to one object lead to the same fields.
+  const isOneObject = typed.length > 1 && reached.size === 1 && !reached.has(undefined);
+  if (starts.length > 1 && !isOneObject)
     throw new TickbackError('PATH_NOT_FOUND', `${name} could be ${starts.map(formatPath).join(' or ')}. Say which.`);
-  return starts.length === 1 ? [...starts[0], ...typed.slice(1)] : typed;
+  return starts.length > 0 ? [...starts[0], ...typed.slice(1)] : typed;
 }
 
 /** The roots that are objects with fields. Those fields may start a path. */
