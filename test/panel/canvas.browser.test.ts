@@ -114,3 +114,24 @@ test("the sandbox draws its slimes' sight and the player's probes, and a click s
   await page.getByRole('heading', { name: 'player', exact: true }).waitFor();
   await page.getByRole('img', { name: 'a trail' }).waitFor();
 });
+
+test('a pin and a graph stay with their orc, and the pin is reported once that orc is destroyed', async () => {
+  const { page, tab, run, at, press, sees } = await open();
+  await tab('Table');
+  await at('game.orcs.1.pos.y').click();
+  await press('Graph');
+  await tab('Console');
+  for (const line of ['cpin game.orcs.1.pos.y 300', 'destroy game.orcs.0']) {
+    await page.getByRole('combobox', { name: 'Console' }).fill(line);
+    await page.keyboard.press('Enter');
+  }
+  await page.waitForFunction('game.orcs.length === 2');
+  await run(1);
+  await tab('Graphs');
+  await sees(/^300$/, page.getByRole('tabpanel'));
+  await page.evaluate('game.orcs.shift()');
+  await run(1);
+  await tab('Console');
+  await sees('game.orcs.1 is gone');
+  expect(await page.evaluate('game.orcs.map(({ name, pos }) => [name, pos.y])')).toEqual([['Zed', 9]]);
+});

@@ -73,6 +73,12 @@ describe('a replay', () => {
     expect(rewind.history.get('game.orcs.0')).toEqual({ id: 0, mood: 5, pos: { x: 0, y: 11 } });
   });
 
+  it('that tries a fix leaves the match running too', async () => {
+    const { target, rewind, game } = await served();
+    await target.tryFix({ from: 2, to: 6 });
+    expect([rewind.paused, rewind.frame, game.orcs[0].pos.y]).toEqual([false, 10, 10]);
+  });
+
   it('leaves a paused match at its frame, with its edits', async () => {
     const { target, rewind, game } = await served();
     await target.restoreGame({ frame: 8 });

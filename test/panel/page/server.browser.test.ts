@@ -177,7 +177,9 @@ describe('tickback view', () => {
     const game = rewind.track('game', {
       orcs: [HOSTILE, 'Ugluk'].map((name, index) => ({ name, pos: { x: index * 50, y: 0 } })),
     });
-    const tick = rewind.loop(() => game.orcs[1].pos.y++);
+    const tick = rewind.loop(() =>
+      rewind.draw('notes', { type: 'label', at: [25, 0], label: `step ${++game.orcs[1].pos.y}` }),
+    );
     for (let count = 0; count < 30; count++) tick();
     writeFileSync(file, rewind.save());
   });
@@ -224,10 +226,15 @@ describe('tickback view', () => {
     expect(await labels.allTextContents()).toEqual(expect.arrayContaining(['orc 4949', 'orc 5050']));
   });
 
-  it('serves the page', async () => {
+  it('serves the page, with the debug shapes of each frame in the world', async () => {
     const page = await browser.open(/http\S+/.exec(await start(CLI, ['view', file]).nextLine())[0]);
     await goTo(page, 12);
     await page.getByText(HOSTILE, { exact: true }).waitFor();
+    await tab(page, 'World');
+    const label = page.locator('.labels span', { hasText: 'step 12' });
+    await label.waitFor();
+    await page.getByRole('checkbox', { name: 'notes 1' }).press('Space');
+    await label.waitFor({ state: 'detached' });
   });
 
   it('never writes over the recording', () => {
