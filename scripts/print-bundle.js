@@ -2,4 +2,4 @@
 import { fileURLToPath } from 'node:url';
 import { bundleGlobal } from './global-bundle.js';
 
-process.stdout.write(await bundleGlobal(fileURLToPath(new URL('..', import.meta.url))));
+process.stdout.write(await bundleGlobal(fileURLToPath(new URL('..', import.meta.url)), { name: process.argv[2] }));

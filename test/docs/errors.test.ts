@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CHECKOUT } from '../support/processes.js';
 
-/** The ways in which the source gives a code: to the constructor, to `checkArgument`, and to a field or default named `code`. */
-const PLACES_OF_CODES = /new TickbackError\([^,]*|checkArgument\([^;]*|\bcode(?::| =) [^\n]*/g;
+/** The ways in which the source gives a code: to the constructor, to `checkArgument` or `refuse`, and to a field or default named `code`. */
+const PLACES_OF_CODES = /new TickbackError\([^,]*|checkArgument\([^;]*|\bcode(?::| =) [^\n]*|\.refuse\([^,]*/g;
 /** A text in capitals, unless it is an error of the system, such as ENOENT. */
 const CODE = /'((?!E[A-Z]+')[A-Z][A-Z_]{3,})'/g;
 

@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
-import type { Command } from 'commander';
-import { errorNote, messageOf } from '../../base/errors.js';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { errorNote, messageOf, TickbackError } from '../../base/errors.js';
 import { HANG, HANG_FAILURE } from '../../explore/failure.js';
 import { printable } from '../../recording/text/printable.js';
 import type { Rewind } from '../../rewind/api.js';
@@ -9,6 +9,7 @@ import type { BlindSpot } from '../../rewind/types.js';
 import { Watchdog } from '../explore/watchdog.js';
 import { type Game, importGame, startGame } from '../game-module.js';
 import { openRecording, type RangeFlags, readingCommand, withRange } from './arguments.js';
+import { type PageFlags, replayPages } from './replay-pages.js';
 import { complain, Exit, print, printJson, progress } from './terminal.js';
 
 interface Flags extends RangeFlags {
@@ -38,10 +39,34 @@ interface Verdict {
 export function addReplay(program: Command): void {
   withRange(readingCommand(program, 'replay', 'run recordings against the game, and fail on a divergence or a throw'))
     .argument('<files...>', '.tickback files')
-    .requiredOption('--game <module>', 'a module whose default export sets up a new game and returns its rewind')
+    .option('--game <module>', 'a module whose default export sets up a new game and returns its rewind')
+    .addOption(
+      new Option('--page <folder or URL>', "run a page's recording in a headless browser").conflicts([
+        'game',
+        'from',
+        'to',
+        'maxBytes',
+      ]),
+    )
+    .addOption(
+      new Option('--screenshot <png>', 'with --page, save the page as the run left it')
+        .argParser(pngPath)
+        .conflicts('game'),
+    )
+    .addOption(
+      new Option('--timeout <seconds>', 'with --page, how long the page may hang (default: 30)')
+        .argParser(seconds)
+        .conflicts('game'),
+    )
     .option('--no-compare', 'fail only on a throw, for a game that has changed since the recording')
     .option('--json', 'print a line of JSON for each file')
-    .action(async (files: string[], flags: Flags) => {
+    .action(async (files: string[], flags: Flags & Partial<PageFlags>) => {
+      if (flags.page !== undefined) return replayPages(files, { ...flags, page: flags.page });
+      if (flags.game === undefined)
+        throw new TickbackError(
+          'BAD_ARGUMENT',
+          "Name the game: pass --game <module>, or for a page's recording, --page <folder or URL>.",
+        );
       // What the game prints must not end up in the JSON.
       if (flags.json) console.log = console.info = console.debug = console.error;
       try {
@@ -59,6 +84,16 @@ export function addReplay(program: Command): void {
       // The game's timers and sockets would keep the process alive.
       process.stderr.write('', () => process.exit());
     });
+}
+
+function pngPath(path: string): string {
+  if (!/\.png$/i.test(path)) throw new InvalidArgumentError('Pass a path that ends in .png.');
+  return path;
+}
+
+function seconds(text: string): number {
+  if (!(Number(text) > 0)) throw new InvalidArgumentError('Pass a number of seconds above 0.');
+  return Number(text);
 }
 
 async function replayFile(file: string, game: Game, flags: Flags): Promise<Verdict> {
