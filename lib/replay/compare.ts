@@ -2,6 +2,8 @@ import { isReferenceInOlderFiles } from '../capture/classify/class-info.js';
 import { newestVersionOf } from '../capture/classify/class-versions.js';
 import type { Layout } from '../capture/classify/layout.js';
 import { Accessor } from '../capture/classify/properties.js';
+import { haveSameSource } from '../capture/hidden/prototypes.js';
+import { fieldsOfScope } from '../capture/hidden/scope.js';
 import { decoratedKey } from '../capture/observe/tracked.js';
 import { isA } from '../capture/scan/write-node.js';
 import { childRef, pathOf } from '../recording/query/value-ref.js';
@@ -179,7 +181,9 @@ export class Comparison {
     for (const { entry, mayBeLate } of mine) {
       const other = unmatched.get(keyOf(entry, true));
       unmatched.delete(keyOf(entry, true));
-      if (other ? !this.sameValues(entry.value, other.entry.value) : !mayBeLate)
+      const isSame = (actual: Value): boolean =>
+        this.sameValues(entry.value, actual) || this.keepsOriginal(otherHandle, entry.value, actual);
+      if (other ? !isSame(other.entry.value) : !mayBeLate)
         this.report(ours, entry, entry.value, other?.entry.value);
       if (other && !mayBeLate) isInOrder &&= position < (position = other.index);
     }
@@ -196,6 +200,13 @@ export class Comparison {
     const isList = kind === Kind.Array || kind === Kind.Sparse;
     if (!isInOrder || (isList && recorded.length(ours) !== actual.length(theirs)))
       this.report(ours, undefined, ours, theirs);
+  }
+
+  /** A closure that was made between updates is not made again, and its constants cannot be set to the stand-ins. */
+  private keepsOriginal(owner: number, ours: Value, theirs: Value): boolean {
+    const { values } = this.rerun.capture.nodes;
+    if (!(ours instanceof Node && theirs instanceof Node) || !fieldsOfScope(values[owner] as object)) return false;
+    return this.feeder.originalOf(ours.handle) === values[theirs.handle];
   }
 
   private compareElements(ours: Node, theirs: Node): void {
@@ -239,7 +250,7 @@ function entriesOf(reader: NodeReader, node: Node): { entry: Entry; index: numbe
 /** Each realm has its own built-in classes, and a file has only their names. */
 function isSameClass(a: Layout['type'], b: Layout['type'], inAnyVersion: boolean): boolean {
   if (a === b || (inAnyVersion && newestVersionOf(a) === newestVersionOf(b))) return true;
-  return a.isBuiltIn && b.isBuiltIn && a.name === b.name;
+  return a.isBuiltIn ? b.isBuiltIn && a.name === b.name : haveSameSource(a.prototype!, b.prototype);
 }
 
 /** A closure, symbol or host object that the re-run made is a new one, but of the same making. */

@@ -1,7 +1,7 @@
 // A scan does not go from an object to its class. But a class can hold state: in static fields, on its prototype, or in
 // the scope that its methods close over. So an object gets a link to such a prototype, unless a file's variable leads there.
 import { isObject } from '../../base/check.js';
-import type { ClassAccess, RewrittenCode } from '../../base/rewritten.js';
+import { type ClassAccess, type RewrittenCode, rewrittenCode } from '../../base/rewritten.js';
 import { ownValue } from '../classify/class-info.js';
 import { constructorOf } from '../classify/fingerprint.js';
 import type { Field } from './scope.js';
@@ -60,6 +60,13 @@ export function holdsState(prototype: object, code: RewrittenCode): boolean {
     const scopes = [value, get, set].map((part) => typeof part === 'function' && code.scopeOf(part as object));
     return scopes.some((scope) => scope && scope !== (type && code.scopeOf(type)));
   });
+}
+
+/** Whether two prototypes come from two runs of one class in rewritten code, as when a function declares it. */
+export function haveSameSource(one: object, other: object | null): boolean {
+  const [first, second] = [one, other].map((prototype) => prototype && constructorOf(prototype));
+  if (!first || !second || rewrittenCode()?.scopeOf(first) === undefined) return false;
+  return Function.prototype.toString.call(first) === Function.prototype.toString.call(second);
 }
 
 function hasStatics(type: object, code: RewrittenCode): boolean {
