@@ -47,6 +47,10 @@ export interface RewrittenCode {
   readonly reports: readonly FileReport[];
   /** Called after each write to a variable or a #private field, with the function that the game's line called. */
   onWrite: ((entry: (value: unknown) => unknown) => void) | undefined;
+  /** The same, with the variable's name, while `isAfterWait`. */
+  onLateWrite: ((name: string, entry: (value: unknown) => unknown) => void) | undefined;
+  /** Set when an `await` ends or a promise's callback starts. The listener clears it with each frame. */
+  isAfterWait: boolean;
   /** Set once a rewind has scanned the state. */
   isRecorded: boolean;
 

@@ -27,6 +27,7 @@ import { load } from '../timeline/load/load.js';
 import { observe } from '../timeline/observe.js';
 import { SOME_NAMES } from '../timeline/roots.js';
 import { Timeline } from '../timeline/timeline.js';
+import { traceLateWrites } from '../why/late-writes.js';
 import { listWritesTask, whyTask } from '../why/why.js';
 import type { Rewind, RewindOptions } from './api.js';
 import { createInternals } from './create-internals.js';
@@ -126,6 +127,7 @@ export function createRewind(options: RewindOptions = {}): Rewind {
     dispose: () => timeline.dispose(),
   };
   roots.code?.start(rewind);
+  traceLateWrites(timeline);
   Object.defineProperty(markAsOwn(rewind), INTERNALS, { value: internals });
   pageHooks.onRewind?.(rewind, createRewind);
   return rewind;

@@ -99,7 +99,7 @@ export class Transform {
       case 'AwaitExpression':
       case 'YieldExpression':
         this.waits++;
-        return insertions.call(node, `${HOOKS}.wake(${HOOKS}.sleep(),`);
+        return insertions.call(node, `${HOOKS}.${node.type === 'AwaitExpression' ? 'wake' : 'step'}(${HOOKS}.sleep(),`);
       case 'CallExpression':
         if (this.scopes.evals.includes(node.callee)) this.skip('eval', node);
         return this.watchMethod(node);
@@ -173,7 +173,11 @@ export class Transform {
   }
 
   private noteWrite(node: Node, pattern: Node): void {
-    if (this.writesState(pattern)) this.insertions.call(node, `${HOOKS}.wrote(`);
+    if (!this.writesState(pattern)) return;
+    const target = pattern.type === 'MemberExpression' ? pattern.property : pattern;
+    const name = 'name' in target && (this.origins.of(target).name ?? target.name).replace(/^#/, '');
+    const shown = name ? [quote(target.type === 'PrivateIdentifier' ? `#${name}` : name)] : [];
+    this.insertions.call(node, `${HOOKS}.wrote(`, shown);
   }
 
   private writesState(pattern: Node): boolean {

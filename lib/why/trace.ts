@@ -4,9 +4,10 @@ import type { FrameRunner } from '../loop/frame-runner.js';
 import type { MovingView, Source } from '../recording/frame-view.js';
 import { differenceTask } from '../recording/query/diff.js';
 import { pathOf, topOf } from '../recording/query/value-ref.js';
-import type { Trace } from '../recording/query/writes/tick.js';
+import { OUTSIDE, type Trace } from '../recording/query/writes/tick.js';
 import type { InputFeeder } from '../replay/input-feeder.js';
 import type { Node } from '../store/node-reader.js';
+import { lateStackOf } from './late-writes.js';
 import { BOUND, DERIVED, GONE, NOT_STATE, otherCourse, traceOf, UNSEEN } from './reasons.js';
 import { canSpyOn } from './spy.js';
 import { TickRuns } from './tick-runs.js';
@@ -36,7 +37,10 @@ export function* traceTask(
   const probe = yield* runs.prepare();
   if (!runs.isThere) return { reason: GONE };
   const target = watchTargetOf(probe.view, change);
-  if (typeof target === 'string') return { reason: target };
+  if (typeof target === 'string') {
+    const stack = target === OUTSIDE && lateStackOf(runner.timeline, yield* runs.prepare(), change.path, change.frame);
+    return stack ? { stack } : { reason: target };
+  }
   const feeder = yield* runs.prepare();
   if (runs.isThere) blindSpots.tracing(feeder.view, feeder.opening);
   const first = yield* rerunWatched(target, [feeder]);

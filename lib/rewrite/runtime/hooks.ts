@@ -12,7 +12,8 @@ export interface Hooks {
   /** The same for the methods of an object literal. With no keys, it finds them itself. */
   methods<T extends object>(object: T, scope?: ScopeAccess, ...keys: string[]): T;
   type(type: { prototype: object }, scope?: ScopeAccess, access?: ClassAccess): void;
-  wrote<T>(value: T): T;
+  /** `name` is given for a write to one variable or #private field. */
+  wrote<T>(value: T, name?: string): T;
   file(report: FileReport): void;
   /** Says that code which was left alone is running. */
   skipped<T>(value: T, place: string): T;
@@ -27,9 +28,11 @@ export interface Hooks {
   /** `wake(sleep(), await x)` */
   sleep(): number;
   wake<T>(since: number, value?: T): T | undefined;
+  /** The same for a `yield`, whose code goes on within its caller. */
+  step<T>(since: number, value?: T): T | undefined;
 }
 
-const PASSING: readonly Exclude<keyof Hooks, 'wake'>[] = [
+const PASSING: readonly Exclude<keyof Hooks, 'wake' | 'step'>[] = [
   'link',
   'methods',
   'type',
@@ -44,4 +47,4 @@ const PASSING: readonly Exclude<keyof Hooks, 'wake'>[] = [
 ];
 
 /** The source of hooks that do nothing, for where there is no runtime. It can stand wherever an identifier is read. */
-export const IDLE_HOOKS = `Object({${PASSING.map((name) => `${name}:v=>v`).join()},wake:(_,v)=>v})`;
+export const IDLE_HOOKS = `Object({${PASSING.map((name) => `${name}:v=>v`).join()},wake:(_,v)=>v,step:(_,v)=>v})`;

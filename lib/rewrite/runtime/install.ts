@@ -7,7 +7,7 @@ import {
 } from '../../base/rewritten.js';
 import { HOOKS, type Hooks, IDLE_HOOKS } from './hooks.js';
 import { Binder, link, linkClass, methods, scopeOf } from './links.js';
-import { advance, noteUnreadable, progress, progressCause, sleep, Waiter, wake } from './waits.js';
+import { advance, latest, noteUnreadable, progress, progressCause, sleep, step, Waiter, wake } from './waits.js';
 import { isWasmMemory, watchWasm } from './wasm.js';
 import { changedKeys, countKeyChanges, isFirstAt, noteCollection, notingMethods, tableOf, tablesOf } from './weak.js';
 
@@ -21,6 +21,13 @@ export function installRuntime(): void {
   const code: RewrittenCode = {
     reports,
     onWrite: undefined,
+    onLateWrite: undefined,
+    get isAfterWait(): boolean {
+      return latest.hasWoken;
+    },
+    set isAfterWait(value) {
+      latest.hasWoken = value;
+    },
     isRecorded: false,
     scopeOf,
     classOf: (type) => classes.get(type),
@@ -46,12 +53,14 @@ export function installRuntime(): void {
     methods,
     sleep,
     wake,
+    step,
     type(type, scope, access) {
       linkClass(type, scope);
       if (access) classes.set(type, access);
     },
-    wrote(value) {
+    wrote(value, name) {
       if (code.onWrite !== undefined) code.onWrite(hooks.wrote);
+      else if (latest.hasWoken && name !== undefined) code.onLateWrite?.(name, hooks.wrote);
       return value;
     },
     file(report) {

@@ -12,12 +12,19 @@ let cause = '';
 /** State that no scan can read may change in any frame. This names the first. */
 let unreadable: string | undefined;
 
+export const latest = { hasWoken: false };
+
 export function sleep(): number {
   open++;
   return period;
 }
 
 export function wake<T>(since: number, value?: T): T | undefined {
+  latest.hasWoken = true;
+  return step(since, value);
+}
+
+export function step<T>(since: number, value?: T): T | undefined {
   if (since === period) open--;
   else advance(WAIT);
   return value;

@@ -72,12 +72,13 @@ export interface Focus {
 }
 
 export const NO_UPDATE = 'That frame has no update to run again.';
+export const OUTSIDE = 'It was written outside the update.';
 export const BY_HOOK = 'An afterUpdate hook wrote it.';
 
 /** `view` is at the end of the frame. */
 export function outsideReason(view: FrameView): string {
   const edits = editsIn(view);
-  if (!edits?.length) return 'It was written outside the update.';
+  if (!edits?.length) return OUTSIDE;
   return `It was written outside the update, where the game was edited: ${edits.join('; ')}`;
 }
 
