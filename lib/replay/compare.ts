@@ -183,8 +183,7 @@ export class Comparison {
       unmatched.delete(keyOf(entry, true));
       const isSame = (actual: Value): boolean =>
         this.sameValues(entry.value, actual) || this.keepsOriginal(otherHandle, entry.value, actual);
-      if (other ? !isSame(other.entry.value) : !mayBeLate)
-        this.report(ours, entry, entry.value, other?.entry.value);
+      if (other ? !isSame(other.entry.value) : !mayBeLate) this.report(ours, entry, entry.value, other?.entry.value);
       if (other && !mayBeLate) isInOrder &&= position < (position = other.index);
     }
     // The code may have gained fields, or reordered them, since a file was recorded.

@@ -74,7 +74,7 @@ export class AccessWriter {
   private reports(kept: readonly Kept[]): string {
     const byFile = new Map<string, string[]>();
     for (const variable of kept) {
-      const { file } = variable.declaration ? this.origins.of(variable.declaration) : this.origins;
+      const file = variable.declaration ? this.origins.of(variable.declaration).file : this.origins.unmappedFile;
       if (!byFile.has(file)) byFile.set(file, []);
       byFile.get(file)!.push(this.accessTo(variable));
     }

@@ -33,7 +33,7 @@ export class Closures {
     return statements
       .map((node) => (node.type.startsWith('Export') && (node as ES.ExportNamedDeclaration).declaration) || node)
       .filter((node): node is ES.FunctionDeclaration => node.type === 'FunctionDeclaration')
-      .filter((code) => code.id && this.scopes.lifetimes.escapes(code))
+      .filter((code) => code.id && this.scopes.lifetimes.escapes(code) && !this.scopes.ownCode.nodes.has(code))
       .map((code) => `${HOOKS}.link(${[code.id.name, ...this.scopeArgument(code)]});${this.naming(code)}`)
       .join('');
   }

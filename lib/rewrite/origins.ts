@@ -32,10 +32,16 @@ export class Origins {
     this.map = inputMap ? new AnyMap(inputMap as SectionedSourceMapInput) : undefined;
   }
 
+  /** Where the code belongs that the map says nothing of. In a game's bundle, that is the bundler's own. */
+  get unmappedFile(): string {
+    const isBundle = this.map !== undefined && this.map.sources.length > 1 && !isDependency(this.file);
+    return isBundle ? `node_modules/bundler/${posix.basename(this.file)}` : this.file;
+  }
+
   of(node: Node): Origin {
     const position = this.positionOf(startOf(node));
     const found = this.map && originalPositionFor(this.map, position);
-    if (!found?.source) return { file: this.file, line: position.line, name: undefined };
+    if (!found?.source) return { file: this.unmappedFile, line: position.line, name: undefined };
     // A file that was compiled by itself keeps the name that it was asked for by.
     const isBundle = this.map!.sources.length > 1 || stem(found.source) !== stem(this.file);
     const name = found.name && isIdentifier(found.name.replace(/^#/, '')) ? found.name : undefined;

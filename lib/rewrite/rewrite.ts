@@ -11,6 +11,7 @@ import { Closures } from './closures.js';
 import { Insertions } from './insertions.js';
 import { Lifetimes } from './lifetimes.js';
 import { Origins } from './origins.js';
+import { findOwnCode } from './own-code.js';
 import { HOOKS, IDLE_HOOKS } from './runtime/hooks.js';
 import { Scopes, type SourceType } from './scopes.js';
 import { Transform } from './transform.js';
@@ -44,7 +45,18 @@ export interface Rewritten {
 }
 
 /** The version alone would let a checkout that is being worked on use stale results. */
-const BUILD = [VERSION, IDLE_HOOKS, Transform, Scopes, Lifetimes, Closures, AccessWriter, Insertions, Origins].join();
+const BUILD = [
+  VERSION,
+  IDLE_HOOKS,
+  Transform,
+  Scopes,
+  Lifetimes,
+  Closures,
+  AccessWriter,
+  Insertions,
+  Origins,
+  findOwnCode,
+].join();
 
 /**
  * Adds to a file what the scan needs to reach its variables, closures and #private fields. Lines keep their numbers.

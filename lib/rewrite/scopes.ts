@@ -2,6 +2,7 @@ import { analyze, type Scope, type ScopeManager, type Variable } from 'eslint-sc
 import type * as ES from 'estree';
 import { visitorKeys } from 'oxc-parser';
 import { isInLoop, Lifetimes } from './lifetimes.js';
+import { findOwnCode, type OwnCode } from './own-code.js';
 import { isCallee, isFunction, linkParents, type Node, parentOf } from './syntax.js';
 
 export type SourceType = 'module' | 'commonjs' | 'script';
@@ -28,6 +29,7 @@ export class Scopes {
   readonly manager: ScopeManager;
   readonly lifetimes: Lifetimes;
   readonly top: Scope;
+  readonly ownCode: OwnCode;
   readonly kept = new Map<Scope, Kept[]>();
   /** The identifiers that write a recorded variable or a global. */
   readonly writes = new Set<Node>();
@@ -42,6 +44,7 @@ export class Scopes {
 
   /** `isOwn` is false for a dependency, of which less is worth showing. */
   constructor(
+    code: string,
     program: ES.Program,
     sourceType: SourceType,
     private readonly isOwn: boolean,
@@ -56,6 +59,7 @@ export class Scopes {
     });
     this.lifetimes = new Lifetimes(this.manager);
     this.top = this.manager.acquire(program, true)!;
+    this.ownCode = findOwnCode(code, program, this.manager, (node) => this.lifetimes.runsOnce(node));
     this.findFreeNames();
     this.findExports(program);
     for (const scope of this.manager.scopes) for (const variable of scope.variables) this.consider(variable);
@@ -103,6 +107,7 @@ export class Scopes {
     const imported = defs[0]?.type === 'ImportBinding' ? String(defs[0].parent.source.value) : undefined;
     // An import is recorded with the file that exports it, unless that is data.
     if ((imported && !JSON_FILE.test(imported)) || AWKWARD_NAME.test(name)) return;
+    if (this.ownCode.variables.has(variable)) return;
     const isOfFile = this.isOfFile(scope);
     // The outer variable of the same name has it.
     if (scope.block.type === 'ClassDeclaration' && this.isOfFile(scope.upper!)) return;

@@ -44,7 +44,7 @@ export class Transform {
     private readonly sourceType: SourceType,
     private readonly origins: Origins,
   ) {
-    this.scopes = new Scopes(program, sourceType, !isDependency(origins.file));
+    this.scopes = new Scopes(code, program, sourceType, !isDependency(origins.file));
     this.access = new AccessWriter(this.scopes, origins);
     this.insertions = new Insertions(code);
     this.closures = new Closures(this.scopes, this.access, this.insertions, origins);
@@ -64,6 +64,7 @@ export class Transform {
 
   private readonly visit = (node: Node): void => {
     if (node.type === 'Identifier') return this.noteGlobal(node);
+    if (this.scopes.ownCode.nodes.has(node)) return;
     // Any name inside it may be a property of its object, the inserted names too.
     if (node.type === 'WithStatement') {
       this.visit(node.object);
@@ -243,7 +244,7 @@ export class Transform {
     );
     if (exports && !scopes.top.set.has('module'))
       fields.push(`variables:()=>[${variableAccess('exports', 'module.exports', false)}]`);
-    return report(this.origins.file, fields);
+    return report(exports ? this.origins.unmappedFile : this.origins.file, fields);
   }
 
   /** Many a library has such code on a path that is never taken, so it is reported only when it runs. */

@@ -1,4 +1,4 @@
-import { runInThisContext } from 'node:vm';
+import { promiseHooks } from 'node:v8';
 import { createRewind } from 'tickback';
 import { rewrittenCode } from '../../lib/base/rewritten.js';
 import { rewrite } from '../../lib/rewrite/rewrite.js';
@@ -7,13 +7,9 @@ import './load.js';
 
 const FIRST_SEED = Number(process.env.TICKBACK_SEED ?? 1);
 const RUNS = Number(process.env.TICKBACK_RUNS ?? 150);
+/** Enough for a program's waits to end. */
+const SETTLING_MICROTASKS = 200;
 const seeds = (count) => Array.from({ length: count }, (_, index) => FIRST_SEED + index);
-
-// The programs leave promises rejected. Jest's own `process` is a copy, which gets no events.
-const realProcess = runInThisContext('process');
-const overlook = () => {};
-beforeAll(() => void realProcess.on('unhandledRejection', overlook));
-afterAll(() => void realProcess.off('unhandledRejection', overlook));
 
 /** An error's message quotes the code, so only its kind is compared. */
 function show(value) {
@@ -39,9 +35,15 @@ function start(code) {
 
 /** A step runs in each microtask, so a callback that comes one microtask late changes the order. */
 async function outcomeOf(code) {
+  // The programs leave promises rejected, which would fail the test.
+  const promises = [];
+  const stopListing = promiseHooks.onInit((promise) => promises.push(promise));
   const step = start(code);
   const lines = [];
   for (let count = 0; count < 8; count++) lines.push(...(await step()));
+  for (let count = 0; count < SETTLING_MICROTASKS; count++) await null;
+  stopListing();
+  for (const promise of promises) promise.catch(() => {});
   return lines;
 }
 
@@ -54,8 +56,6 @@ test('a generated program does what it did, in the same order', async () => {
     lines += expected.length;
   }
   expect(lines / RUNS).toBeGreaterThan(50);
-  // Node reports rejections once the microtasks have run out.
-  await new Promise(setImmediate);
 });
 
 test('a generated program goes on from a restored frame as it did the first time', () => {

@@ -55,7 +55,13 @@ export function generate(seed: number, isRestorable = false): string {
   }
 
   function value(at: Place): string {
-    if (at.depth <= 0) return choose(() => target(at), name, () => `${pick([0, 1, 2, 7])}`, () => `${target(at)}++`);
+    if (at.depth <= 0)
+      return choose(
+        () => target(at),
+        name,
+        () => `${pick([0, 1, 2, 7])}`,
+        () => `${target(at)}++`,
+      );
     const inner = (): string => value(deeper(at));
     const code = (): string => closure(deeper(at));
     return choose(
@@ -86,7 +92,9 @@ export function generate(seed: number, isRestorable = false): string {
       at.wait && (() => `log(${at.wait} (${inner()}))`),
       at.wait && (() => `log(${at.wait} (${inner()}))`),
       at.wait === 'await' && (() => `await Promise.reject(${inner()})`),
-      !isRestorable && (() => `Promise.${pick(['resolve', 'reject'])}(1).${pick(['then', 'catch', 'finally'])}(${code()}).then(log, log)`),
+      !isRestorable &&
+        (() =>
+          `Promise.${pick(['resolve', 'reject'])}(1).${pick(['then', 'catch', 'finally'])}(${code()}).then(log, log)`),
       !isRestorable && (() => `eval('${name()}++')`),
     );
   }
@@ -95,7 +103,11 @@ export function generate(seed: number, isRestorable = false): string {
     const first = pick(LEXICAL);
     const second = pick(LEXICAL.filter((each) => each !== first));
     const inHead = { ...at, wait: undefined, depth: Math.min(at.depth, 1) };
-    const text = choose(() => '', () => first, () => `${first}, ${second} = ${closure(deeper(inHead))}`);
+    const text = choose(
+      () => '',
+      () => first,
+      () => `${first}, ${second} = ${closure(deeper(inHead))}`,
+    );
     return [text, new Set([first, second])];
   }
 
@@ -180,7 +192,12 @@ export function generate(seed: number, isRestorable = false): string {
       () => declare(at, LEXICAL, (each) => `let ${each} = ${first()}${end()}`),
       () => declare(at, LEXICAL, (each) => `${pick(['let', 'const'])} [${each}] = [${first()}]${end()}`),
       () => `var ${pick(HOISTED)} = ${first()}${end()}`,
-      () => declare(at, FUNCTIONS, (each) => `function ${each}${rest(deeper(at), { hasArguments: true, hasPrivates: false })}`),
+      () =>
+        declare(
+          at,
+          FUNCTIONS,
+          (each) => `function ${each}${rest(deeper(at), { hasArguments: true, hasPrivates: false })}`,
+        ),
       () => (at.hasPrivates ? ';' : declare(at, ['C'], () => type(deeper(at), true))),
       () => `if (${value(deeper(at))}) ${block(at)} else log(${value(deeper(at))})${end()}`,
       () => loop(at),

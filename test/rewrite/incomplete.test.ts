@@ -33,12 +33,15 @@ test('work that starts and ends within a frame leaves a restore complete', async
   expect(await isCompleteAfter(game.quick)).toBe(true);
 });
 
-test.each(['wait', 'then'])('%s makes it incomplete when it starts and when it ends, but not meanwhile', async (start) => {
-  expect(await isCompleteAfter(game[start])).toBe(false);
-  expect(await isCompleteAfter(game.plain)).toBe(true);
-  expect(await isCompleteAfter(game.open)).toBe(false);
-  expect(code.progressCause).toContain('await');
-});
+test.each(['wait', 'then'])(
+  '%s makes it incomplete when it starts and when it ends, but not meanwhile',
+  async (start) => {
+    expect(await isCompleteAfter(game[start])).toBe(false);
+    expect(await isCompleteAfter(game.plain)).toBe(true);
+    expect(await isCompleteAfter(game.open)).toBe(false);
+    expect(code.progressCause).toContain('await');
+  },
+);
 
 test('so does a step of a generator, and a file that loads', async () => {
   for (let count = 0; count < 3; count++) expect(await isCompleteAfter(game.next)).toBe(false);
@@ -58,7 +61,10 @@ test.each([
   await game.open();
   frame();
   frame();
-  expect(rewind.why('files.level.score')).toMatchObject({ frame: 2, stack: expect.stringContaining(`level.js:${line}:`) });
+  expect(rewind.why('files.level.score')).toMatchObject({
+    frame: 2,
+    stack: expect.stringContaining(`level.js:${line}:`),
+  });
   rewind.dispose();
   warn.mockRestore();
 });

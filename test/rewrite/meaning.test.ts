@@ -5,15 +5,27 @@ import { load } from './load.js';
 /** Each is a function's body, and what it returns. */
 const TRAPS = {
   'the dead zone': [`const f = () => x; try { f(); } catch (e) { return e.name; } let x = 1;`, 'ReferenceError'],
-  'a write to a constant': [`const c = 1, f = () => { c = 2; }; try { f(); } catch (e) { return e.name; }`, 'TypeError'],
+  'a write to a constant': [
+    `const c = 1, f = () => { c = 2; }; try { f(); } catch (e) { return e.name; }`,
+    'TypeError',
+  ],
   'inferred names': [
     `let a = () => a, b; b = function () { return b; }; const { c = () => c } = {}, o = { d: () => o };
     return [a.name, b.name, c.name, o.d.name];`,
     ['a', 'b', 'c', 'd'],
   ],
-  'computed names': [`const k = 'z'; return [{ [k]: () => k }.z.name, new (class { [k] = () => k; })().z.name];`, ['z', 'z']],
-  'the receiver of a call': [`'use strict'; let f = function () { return this; }; f = f; return (() => f())();`, undefined],
-  'missing semicolons': ['let n = 0, f = () => n++\nf = f\nconst g = () => { n = 1\nf()\nf``\nn++\n++n }\ng(); return n', 5],
+  'computed names': [
+    `const k = 'z'; return [{ [k]: () => k }.z.name, new (class { [k] = () => k; })().z.name];`,
+    ['z', 'z'],
+  ],
+  'the receiver of a call': [
+    `'use strict'; let f = function () { return this; }; f = f; return (() => f())();`,
+    undefined,
+  ],
+  'missing semicolons': [
+    'let n = 0, f = () => n++\nf = f\nconst g = () => { n = 1\nf()\nf``\nn++\n++n }\ng(); return n',
+    5,
+  ],
   'direct eval': [`let x = 1; const f = () => x++; f(); eval('var y = x++'); return [eval('x'), y];`, [3, 2]],
   with: [`let x = 1; const f = () => x; with ({ x: 5 }) return [x++, f()];`, [5, 1]],
   'arguments that alias': [`function f(a) { const g = () => a; arguments[0] = 7; return g(); } return f(1);`, 7],
@@ -47,7 +59,10 @@ const TRAPS = {
     [true, true, 2, [], [], 'TypeError'],
   ],
   'keys of a closure': [`const make = (n) => () => n; return Reflect.ownKeys(make(1));`, ['length', 'name']],
-  'a bind of its own': [`const o = { bind() { return this === o; } }; return [o.bind(), o.none?.bind(o)];`, [true, undefined]],
+  'a bind of its own': [
+    `const o = { bind() { return this === o; } }; return [o.bind(), o.none?.bind(o)];`,
+    [true, undefined],
+  ],
 };
 
 test.each(Object.entries(TRAPS))('keeps the meaning of %s', (_, [body, expected]) => {

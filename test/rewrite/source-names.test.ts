@@ -48,8 +48,8 @@ test('a minified bundle shows its files, variables and classes by the names in i
   expect(minified).not.toMatch(/score|health|Hero|Sword/);
   expect(rewind.history.get('files.main.score', 3)).toBe(6);
   expect(rewind.history.get('packages.dice.index.rolls', 3)).toBe(3);
-  const tree = createConsole(rewind).run('show files.main');
-  expect(JSON.stringify(tree)).toMatch(/hero.*Hero.*#health.*Sword.*score.*step/s);
+  const { text } = createConsole(rewind).run('print files.main');
+  expect(text).toMatch(/hero: Hero \{sword: Sword \{edge: 3\}, "?#health"?: 3\}\n {2}score: 6\n.*step: \[function/s);
 });
 
 test.each([
