@@ -22,6 +22,12 @@ export function matching(word: string, names: Iterable<string>): string | undefi
   return all.includes(word) ? word : all.find((name) => name.toLowerCase() === word.toLowerCase());
 }
 
+/** The owners that have this very name, or else those that have it in any letter case. */
+export function ownersOf<T>(word: string, owners: readonly T[], namesIn: (owner: T) => string[]): T[] {
+  const exact = owners.filter((owner) => namesIn(owner).includes(word));
+  return exact.length > 0 ? exact : owners.filter((owner) => matching(word, namesIn(owner)) !== undefined);
+}
+
 /** "Did you mean …?", or else what there is to choose from. */
 export function suggestion(word: string, names: readonly string[], otherwise: string): string {
   const meant = nearest(word, names);

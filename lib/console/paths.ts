@@ -9,7 +9,7 @@ import { keyName } from './controls.js';
 import { inline, plural } from './format.js';
 import { refuse, tidy } from './line.js';
 import { methodsOf } from './methods.js';
-import { matching, nearest } from './nearest.js';
+import { matching, nearest, ownersOf } from './nearest.js';
 
 export const MAX_ALIAS_DEPTH = 8;
 const MAX_LISTED = 12;
@@ -146,14 +146,10 @@ export class Paths implements Scope {
       if (depth === MAX_ALIAS_DEPTH) refuse(`The alias ${name} leads back to itself. Change it, or unalias it.`);
       return this.rooted([...parsePath(alias), ...rest], depth + 1);
     }
-    const owners = this.openRoots().filter((ref) => matching(name, this.namesIn([ref])) !== undefined);
+    const owners = ownersOf(name, this.openRoots(), (ref) => this.namesIn([ref]));
     const starts = owners.map((owner): Path => [this.state.reader.segmentTo(owner), first]);
-    const reached = new Set(starts.map((start) => this.state.resolve(start, 1).at(0)?.value));
-    // Two ways to one object lead to the same fields.
-    const isOneObject = rest.length > 0 && reached.size === 1 && !reached.has(undefined);
-    if (starts.length > 1 && !isOneObject)
-      refuse(`${name} could be ${starts.map(formatPath).join(' or ')}. Say which.`);
-    return starts.length > 0 ? [...starts[0], ...rest] : typed;
+    if (starts.length > 1) refuse(`${name} could be ${starts.map(formatPath).join(' or ')}. Say which.`);
+    return starts.length === 1 ? [...starts[0], ...rest] : typed;
   }
 
   private choose(name: string, names: readonly string[]): string | undefined {

@@ -155,6 +155,13 @@ test('an exact match wins, and keys that differ only by case get a warning', () 
   expect(stats).toEqual({ hp: 1, HP: 5 });
 });
 
+test('a field that is typed exactly wins over one in another case, under another root', () => {
+  const { rewind, refused } = start();
+  const other = rewind.track('other', { Ticks: 0 });
+  createConsole(rewind).run('Ticks = 3');
+  expect([other.Ticks, refused('TICKS = 4')]).toEqual([3, expect.stringContaining('Say which')]);
+});
+
 test('a field that two roots have must be named in full', () => {
   const { rewind, refused } = start();
   rewind.track('other', { ticks: 0 });

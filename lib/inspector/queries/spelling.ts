@@ -2,7 +2,7 @@
 import { TickbackError } from '../../base/errors.js';
 import { formatPath, parsePath, type Path, type Segment } from '../../base/path.js';
 import { normalizeCondition } from '../../console/condition.js';
-import { matching, nearest } from '../../console/nearest.js';
+import { matching, nearest, ownersOf } from '../../console/nearest.js';
 import { nameIn } from '../../console/paths.js';
 import type { FrameView } from '../../recording/frame-view.js';
 import { childrenOf, follow, topOf, type ValueRef } from '../../recording/query/value-ref.js';
@@ -60,14 +60,11 @@ function rooted(view: FrameView, typed: Path): Path {
   if (name === undefined || view.resolve(typed.slice(0, 1)).length > 0) return typed;
   const root = matching(name, namesIn(reader, [topOf(reader)]));
   if (root !== undefined) return [named(root), ...typed.slice(1)];
-  const owners = openRoots(reader).filter((each) => matching(name, namesIn(reader, [each])) !== undefined);
+  const owners = ownersOf(name, openRoots(reader), (each) => namesIn(reader, [each]));
   const starts = owners.map(({ entry }) => [named(String(entry!.key)), typed[0]]);
-  const reached = new Set(starts.map((start) => view.resolve(start).at(0)?.value));
-  // Two ways to one object lead to the same fields.
-  const isOneObject = typed.length > 1 && reached.size === 1 && !reached.has(undefined);
-  if (starts.length > 1 && !isOneObject)
+  if (starts.length > 1)
     throw new TickbackError('PATH_NOT_FOUND', `${name} could be ${starts.map(formatPath).join(' or ')}. Say which.`);
-  return starts.length > 0 ? [...starts[0], ...typed.slice(1)] : typed;
+  return starts.length === 1 ? [...starts[0], ...typed.slice(1)] : typed;
 }
 
 /** The roots that are objects with fields. Those fields may start a path. */

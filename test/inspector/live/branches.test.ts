@@ -51,14 +51,3 @@ test('a recording, whose ids mean other objects, is compared by its values', asy
   expect([await totalAt(11), await totalAt(12)]).toEqual([0, 3]);
   inspector.dispose();
 });
-
-test('a short path through two roots is taken if both lead to one object', async () => {
-  const { rewind, game, run, inspector } = start();
-  rewind.track('view', { shots: game.shots, time: 0 });
-  run(4);
-  expect((await inspector.find({ condition: 'shots.0.x > 1', direction: 1 })).frame).toBe(3);
-  await expect(inspector.find({ condition: 'time > 1', direction: 1 })).rejects.toThrow(/Say which/);
-  await inspector.runLine({ line: 'shots.0.x = 7' });
-  expect(game.shots[0].x).toBe(7);
-  inspector.dispose();
-});
