@@ -1,5 +1,5 @@
 import { type Batch, INFO_KEY } from '../flight/journal.js';
-import { concat, FILE_HEADER } from '../recording/file/records.js';
+import { concat, headerFor } from '../recording/file/records.js';
 import type { Crash } from '../recording/types.js';
 
 const DATABASE = 'tickback';
@@ -9,6 +9,8 @@ const PIECES = 'pieces';
 
 /** One start of a flight recorder. Each has an id of its own, so tabs cannot overwrite each other. */
 export interface Run {
+  /** Some frames lack their state. Older runs do not say. */
+  readonly isSparse?: boolean;
   readonly id: string;
   readonly name: string;
   readonly savedAt: number;
@@ -53,9 +55,9 @@ export function readRuns(database: IDBDatabase): Promise<Run[]> {
   return resultOf(database.transaction(RUNS).objectStore(RUNS).getAll() as IDBRequest<Run[]>);
 }
 
-export async function readFile(database: IDBDatabase, id: string): Promise<Uint8Array<ArrayBuffer>> {
+export async function readFile(database: IDBDatabase, { id, isSparse = false }: Run): Promise<Uint8Array<ArrayBuffer>> {
   const request = database.transaction(PIECES).objectStore(PIECES).getAll(piecesOf(id));
-  return concat([FILE_HEADER, ...(await resultOf(request as IDBRequest<Uint8Array[]>))]);
+  return concat([headerFor(isSparse), ...(await resultOf(request as IDBRequest<Uint8Array[]>))]);
 }
 
 function piecesOf(id: string): IDBKeyRange {

@@ -41,8 +41,12 @@ export function startFlightRecorder(rewind: Rewind, options: FlightRecorderOptio
   const listening = new AbortController();
   let stopped: Promise<void> | undefined;
 
-  const flush = (): Promise<void> => stopped ?? writer.flush();
+  function flush(): Promise<void> {
+    if (!stopped) flight.storeState();
+    return stopped ?? writer.flush();
+  }
   function stop(): Promise<void> {
+    if (!stopped) flight.storeState();
     flight.stop();
     listening.abort();
     return (stopped ??= writer.close());
@@ -65,7 +69,7 @@ export function startFlightRecorder(rewind: Rewind, options: FlightRecorderOptio
     event.preventDefault();
     downloadRecording(saveRecording(internals.history, flight.crash), datedFileName(name));
   });
-  flight.start(() => writer.isBusy || flush(), stop);
+  flight.start(() => writer.isBusy || writer.flush(), stop);
   return { flush, stop };
 }
 
@@ -136,7 +140,8 @@ class RunWriter {
     const { flight, name } = this;
     const { label, crash } = flight.info;
     const batch = flight.next();
-    const wasThere = await storeBatch(database, { id: this.run.id, name, savedAt: realDateNow(), label, crash }, batch);
+    const run = { id: this.run.id, name, savedAt: realDateNow(), label, crash, isSparse: flight.isSparse };
+    const wasThere = await storeBatch(database, run, batch);
     if (batch) flight.succeeded(batch);
     return wasThere || batch?.isWhole === true;
   }

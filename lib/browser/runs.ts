@@ -78,7 +78,7 @@ export async function previousRun(options: PreviousRunOptions = {}): Promise<Pre
     database = await openDatabase();
     const runs = await endedRuns(database, options.name ?? DEFAULT_NAME);
     const run = runs.find(({ crash }) => crash || !options.crashed);
-    return run && { bytes: await readFile(database, run.id), savedAt: run.savedAt, label: run.label, crash: run.crash };
+    return run && { bytes: await readFile(database, run), savedAt: run.savedAt, label: run.label, crash: run.crash };
   } catch (cause) {
     const message = `The previous run cannot be read from IndexedDB (${messageOf(cause)}). Allow this site to store data.`;
     throw new TickbackError('CANNOT_READ', message, { cause });

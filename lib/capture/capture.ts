@@ -1,6 +1,6 @@
 import type { Task } from '../base/task.js';
 import type { Dictionary, Keyframe } from '../store/dictionary.js';
-import { FIRST_NODE, hasShape, Kind } from '../store/format.js';
+import { FIRST_NODE, Handle, hasShape, Kind } from '../store/format.js';
 import { FrameWriter } from '../store/frame-writer.js';
 import { noteClassChange } from './classify/class-versions.js';
 import { isRevoked } from './classify/foreign-proxies.js';
@@ -12,6 +12,7 @@ import { COPIES } from './copy.js';
 import { isClosure } from './hidden/hidden-fields.js';
 import { ResolvedFrame } from './restore/resolved-frame.js';
 import type { Subject } from './root.js';
+import { KEY_BUDGET } from './scan/compare-members.js';
 import { Comparer } from './scan/comparer.js';
 import { Groups } from './scan/group.js';
 import { Nodes } from './scan/nodes.js';
@@ -112,6 +113,38 @@ export class Capture {
   scanOutside(withNotes: boolean): void {
     this.comparer.compareAll(withNotes);
     this.settle();
+  }
+
+  /** Compares the notes and leaves the state unread. Without `isWhole`, only what the notes hold and not their own fields. */
+  scanNotes(isWhole = true): void {
+    const { nodes, comparer } = this;
+    nodes.keyBudget = KEY_BUDGET;
+    for (const handle of this.noteHandles().slice(isWhole ? 0 : 1))
+      if (!comparer.compare(handle, nodes.layoutOf(handle))) nodes.toReclassify.push(handle);
+    this.settle();
+  }
+
+  /** The rest of an update's scan, after `scanNotes`. By now the notes may hold a part of the next frame. */
+  scanState(): void {
+    const { nodes, comparer } = this;
+    const notes = this.noteHandles();
+    for (const handle of notes) comparer.detach(handle);
+    this.scanUpdate();
+    for (const handle of notes) comparer.attach(handle, nodes.values[handle] as object, nodes.layoutOf(handle));
+  }
+
+  /** The notes, and then the copies that they hold. */
+  private noteHandles(): number[] {
+    const { dictionary, nodes } = this;
+    const handles = new Set<number>().add(Handle.Notes);
+    for (const parent of handles) {
+      const start = dictionary.position(parent);
+      for (let at = start, end = start + dictionary.slots(parent); at < end; at++) {
+        const child = dictionary.handleAt(at);
+        if (child >= FIRST_NODE && nodes.policies[child] === COPIES && this.groups.of(child)) handles.add(child);
+      }
+    }
+    return [...handles];
   }
 
   /** Writes the nodes that are new or have changed their keys, and frees those that are out of reach. */

@@ -34,6 +34,8 @@ export class Flight {
   /** Encoded, and not yet known to be stored. Keeping it makes a retry cheap, however long the history is. */
   private unstored: Batch | undefined;
   private retryAt = 0;
+  /** The newest frame at the timer's last turn. If it is the same at the next, the game is at rest. */
+  private lastSeen = -1;
   private readonly reported = new Set<'loss' | 'failure'>();
 
   constructor(
@@ -44,22 +46,47 @@ export class Flight {
   }
 
   get info(): Info {
-    const { ring, tickRate, bookmarks } = this.follow();
+    const { ring, tickRate, bookmarks, owesState } = this.follow();
     const { label } = this.internals.history;
-    return { first: ring.first, last: ring.last, tickRate, label, crash: this.crash, bookmarks };
+    // A frame that may still be given its state has to wait, since a record is never rewritten.
+    return {
+      first: ring.first,
+      last: owesState ? ring.last - 1 : ring.last,
+      tickRate,
+      label,
+      crash: this.crash,
+      bookmarks,
+    };
+  }
+
+  get isSparse(): boolean {
+    return this.follow().ring.isSparse;
   }
 
   /** Calls `flush` from time to time, and `stop` once the rewind is disposed. It keeps no process alive. */
   start(flush: () => void, stop: () => void): void {
     this.timer = host.setInterval(() => {
-      if (this.isDisposed) stop();
-      else if (realNow() >= this.retryAt) flush();
+      if (this.isDisposed) return stop();
+      const { last } = this.follow().ring;
+      if (last === this.lastSeen) this.storeState();
+      this.lastSeen = last;
+      if (realNow() >= this.retryAt) flush();
     }, this.options.everyMs ?? 500);
     (this.timer as { unref?(): void }).unref?.();
   }
 
   stop(): void {
     host.clearTimeout(this.timer);
+  }
+
+  /** Gives the newest frame its state, so that the frames before it can be checked. Call it before a flush that may be the last. */
+  storeState(): void {
+    try {
+      this.follow().storeState?.();
+    } catch (error) {
+      // The game may be broken, and that is when its frames must be saved.
+      warn(`The flight recorder could not store the last frame's state. ${messageOf(error)}`);
+    }
   }
 
   /** All that is not stored yet, if anything. Call `succeeded` once it is. */
@@ -72,6 +99,7 @@ export class Flight {
 
   /** Returns false if the error repeats the last: a game that throws in every tick crashed at the first of them. */
   noteCrash(error: unknown): boolean {
+    this.storeState();
     const frame = this.follow().ring.last;
     const note = errorNote(error);
     if (note.name === this.crash?.name && note.message === this.crash.message) return false;

@@ -27,6 +27,8 @@ export interface Batch {
   readonly conflicts: boolean;
   /** It is a whole recording, and replaces everything stored so far. */
   readonly isWhole: boolean;
+  /** Some frames lack their state, which the file's header must say. */
+  readonly isSparse: boolean;
 }
 
 /** One batch that does what these two do in turn, whether or not the first has been stored. */
@@ -37,6 +39,7 @@ export function mergeBatches(first: Batch, second: Batch): Batch {
     removed: first.isWhole ? [] : [...first.removed, ...second.removed],
     conflicts: first.conflicts || second.conflicts,
     isWhole: first.isWhole,
+    isSparse: second.isSparse,
   };
 }
 
@@ -54,13 +57,14 @@ export class Journal {
   private readonly blockIds = new Map<Uint8Array, number>();
   private nextKey = ORIGIN_KEY + 1;
   private ring: Ring | undefined;
+  private isSparse = false;
   private info = '';
   private origin: Origin | undefined;
 
-  /** Undefined if nothing has changed since the last call. */
+  /** Undefined if nothing has changed since the last call. The frames after `info.last` are left for later. */
   next({ ring, origin }: Source, info: Info): Batch | undefined {
     const isWhole = this.ring === undefined;
-    const conflicts = ring !== this.ring;
+    const conflicts = ring !== this.ring || ring.isSparse !== this.isSparse;
     const removed = this.forgetAllBut(ring.chunks);
     const added: Piece[] = [];
     const add = (bytes: Uint8Array): number => {
@@ -70,17 +74,18 @@ export class Journal {
     if (origin && (conflicts || !isSameOrigin(origin, this.origin)))
       added.push({ key: ORIGIN_KEY, bytes: this.encoder.origin(origin) });
     this.origin = origin;
-    for (const chunk of ring.chunks) this.catchUp(chunk, add);
+    for (const chunk of ring.chunks) if (chunk.first <= info.last) this.catchUp(chunk, info.last, add);
     const text = JSON.stringify(info);
     if (!conflicts && added.length === 0 && text === this.info) return undefined;
     this.ring = ring;
+    this.isSparse = ring.isSparse;
     this.info = text;
     // This record goes last, because it hides the frames before `first`. A file that is cut earlier still needs them.
     added.push({ key: INFO_KEY, bytes: this.encoder.info(info) });
-    return { added, removed, conflicts, isWhole };
+    return { added, removed, conflicts, isWhole, isSparse: ring.isSparse };
   }
 
-  private catchUp(chunk: Chunk, add: (record: Uint8Array) => number): void {
+  private catchUp(chunk: Chunk, last: number, add: (record: Uint8Array) => number): void {
     const { encoder, blockIds } = this;
     let written = this.chunks.get(chunk);
     if (!written) {
@@ -91,10 +96,11 @@ export class Journal {
       written = { keys: [add(encoder.keyframe(chunk, ids))], frames: 0, bytes: 0 };
       this.chunks.set(chunk, written);
     }
-    if (written.frames === chunk.count) return;
-    const bytes = frameBytesOf(chunk, written.bytes);
-    written.keys.push(add(encoder.frames(chunk, written.frames, bytes)));
-    written.frames = chunk.count;
+    const part = chunk.last > last ? chunk.snapshot(false) : chunk;
+    if (written.frames >= part.count) return;
+    const bytes = frameBytesOf(part, written.bytes);
+    written.keys.push(add(encoder.frames(part, written.frames, bytes)));
+    written.frames = part.count;
     written.bytes += bytes.length;
   }
 

@@ -7,6 +7,8 @@ import { parseCondition } from '../recording/query/condition.js';
 export interface Trigger {
   /** It is asked once for each live frame. */
   fires(view: FrameView): boolean;
+  /** It asks the live objects, so the frame needs no state. */
+  readonly readsLive?: boolean;
   /** The game goes on from this frame, which is not the last one that `fires` saw. */
   rewindTo?(view: FrameView): void;
 }
@@ -35,6 +37,7 @@ export function conditionTrigger(condition: string | (() => boolean), shown: Fra
   let held = remembers && !shown ? undefined : false;
   if (remembers && shown) holds(shown);
   return {
+    readsLive: typeof condition === 'function',
     fires(view): boolean {
       const before = held;
       held = Boolean(holds(view));
@@ -57,6 +60,12 @@ export class Breakpoints {
   add(trigger: Trigger, label?: Label): () => void {
     this.all.set(trigger, label && { ...label, id: this.nextId++ });
     return (): void => void this.all.delete(trigger);
+  }
+
+  /** Whether any of them reads the state of each frame. */
+  get readState(): boolean {
+    if (this.all.size > 0) for (const trigger of this.all.keys()) if (!trigger.readsLive) return true;
+    return false;
   }
 
   list(): ListedBreakpoint[] {

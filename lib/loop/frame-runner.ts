@@ -1,6 +1,7 @@
 import { errorNote, TickbackError } from '../base/errors.js';
 import { Hooks } from '../base/hooks.js';
 import { realNow } from '../base/host.js';
+import type { Branch } from '../timeline/branch.js';
 import type { Notes } from '../timeline/notes.js';
 import type { Phase } from '../timeline/recorder.js';
 import type { Timeline } from '../timeline/timeline.js';
@@ -30,6 +31,8 @@ export interface InputSource {
   readonly answers?: AnswerLog;
   /** Sets the clock and the generator for the update, and gives the frame's times. */
   start(realTime: number): Pick<Notes, 'time' | 'frameTime'>;
+  /** Whether the frame is stored without its state. It is asked once the update has returned. */
+  skipsState?(): boolean;
   /** Whether the frame has writes of `afterUpdate` hooks. It is asked once the update has returned. */
   hasHooks(): boolean;
   /** Makes those writes. */
@@ -39,6 +42,8 @@ export interface InputSource {
 /** Where a frame is recorded. */
 export interface FrameTarget {
   readonly notes: Notes;
+  /** Left out where that is the branch shown. */
+  readonly branch?: Branch;
   advance(phase: Phase): void;
 }
 
@@ -83,9 +88,14 @@ export class FrameRunner {
       // With no loop there is no telling when the update runs, so every answer counts.
       notes: () => (this.source || !this.update ? this.notes : undefined),
       answers: () => this.source?.answers,
-      capture: () => timeline.shownBranch.capture,
+      capture: () => (this.rerunTarget?.branch ?? timeline.shownBranch).capture,
       isNamed,
     });
+  }
+
+  /** The frame that the live objects show, also while a re-run is taking them through others. */
+  get frame(): number {
+    return this.rerunTarget?.branch?.ring.last ?? this.timeline.frame;
   }
 
   /** With no target, it only runs the update. */
@@ -107,8 +117,9 @@ export class FrameRunner {
     notes.error = outcome.thrown && errorNote(outcome.thrown.error);
     inputs.endFrame(notes);
     try {
-      if (outcome.thrown || !source.hasHooks()) this.storeFrame(target, 'update');
-      else this.storeWithHooks(source, target);
+      if (outcome.thrown) this.storeFrame(target, 'update');
+      else if (source.hasHooks()) this.storeWithHooks(source, target);
+      else this.storeFrame(target, source.skipsState?.() ? 'notes' : 'update');
     } catch (error) {
       outcome.fault = { error };
     }
@@ -197,7 +208,7 @@ export class FrameRunner {
     this.storeFrame(target, 'hooks');
   }
 
-  private storeFrame(target: FrameTarget, lastScan: 'update' | 'hooks'): void {
+  private storeFrame(target: FrameTarget, lastScan: 'update' | 'notes' | 'hooks'): void {
     this.clock.stamp(target.notes);
     this.annotations.closeFrame(target.notes);
     target.advance(lastScan);

@@ -83,6 +83,11 @@ export class Inputs {
     };
   }
 
+  /** Whether code is running ahead of its update. */
+  get isEarly(): boolean {
+    return this.early !== undefined;
+  }
+
   /** While `action` runs, inputs log their answers in `answers` or, in a replay, take them from there. */
   withEarlyAnswers<T>(answers: EarlyAnswers, action: () => T): T {
     const outer = this.early;

@@ -13,7 +13,7 @@ import {
 } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Batch, Piece } from '../flight/journal.js';
-import { concat, FILE_HEADER } from '../recording/file/records.js';
+import { concat, FILE_HEADER, headerFor } from '../recording/file/records.js';
 
 /** A file is rewritten when it has grown to twice what it needs, and this much more. */
 const SLACK_BYTES = 2 ** 14;
@@ -61,12 +61,13 @@ export class FlightFile {
     return isIntact ? undefined : 'cut or overwritten';
   }
 
-  write({ added, removed, conflicts }: Batch): void {
+  write({ added, removed, conflicts, isSparse }: Batch): void {
     const { spans, descriptor } = this;
     for (const key of [...removed, ...added.map((piece) => piece.key)]) spans.delete(key);
     let needed = 0;
     for (const { length } of spans.values()) needed += length;
-    if (descriptor === undefined || conflicts || this.size > needed * 2 + SLACK_BYTES) return this.rewrite(added);
+    if (descriptor === undefined || conflicts || this.size > needed * 2 + SLACK_BYTES)
+      return this.rewrite(added, isSparse);
     try {
       writeFileSync(descriptor, concat(added.map(({ bytes }) => bytes)));
     } catch (error) {
@@ -85,7 +86,7 @@ export class FlightFile {
   }
 
   /** Copies records as they are, so nothing is compressed twice. */
-  private rewrite(added: readonly Piece[]): void {
+  private rewrite(added: readonly Piece[], isSparse: boolean): void {
     const temporary = `${this.path}.tmp`;
     mkdirSync(dirname(this.path), { recursive: true });
     rmSync(temporary, { force: true });
@@ -93,7 +94,7 @@ export class FlightFile {
     const spans = new Map<number, Span>();
     let size = FILE_HEADER.length;
     try {
-      let waiting: Readonly<Uint8Array>[] = [FILE_HEADER];
+      let waiting: Readonly<Uint8Array>[] = [headerFor(isSparse)];
       let written = 0;
       for (const [key, source] of [...this.spans, ...added.map(({ key, bytes }) => [key, bytes] as const)].sort(
         byKey,

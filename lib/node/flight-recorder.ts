@@ -55,6 +55,11 @@ export function startFlightRecorder(rewind: Rewind, options: FlightRecorderOptio
   }
 
   function flush(): void {
+    if (!isStopped) flight.storeState();
+    flushStored();
+  }
+
+  function flushStored(): void {
     if (isStopped) return;
     try {
       write();
@@ -74,7 +79,7 @@ export function startFlightRecorder(rewind: Rewind, options: FlightRecorderOptio
   const stopListening = onProcessEnd(flush, (error) => {
     if (flight.noteCrash(error)) flush();
   });
-  flight.start(flush, stop);
+  flight.start(flushStored, stop);
   flush();
   return { flush, stop };
 }

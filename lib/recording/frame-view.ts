@@ -1,10 +1,11 @@
 import type { Path } from '../base/path.js';
+import type { Task } from '../base/task.js';
 import { Cursor } from '../store/cursor.js';
 import { detach } from '../store/detach.js';
 import type { Dictionary } from '../store/dictionary.js';
 import { External, Handle, Kind } from '../store/format.js';
 import { type Node, NodeReader, type Value } from '../store/node-reader.js';
-import { Ring } from '../store/ring.js';
+import type { Ring } from '../store/ring.js';
 import type { Bookmark } from './bookmarks.js';
 import type { Origin } from './origin.js';
 import { resolve, type ValueRef } from './query/value-ref.js';
@@ -31,13 +32,19 @@ export interface Source {
   lastShared?(other: Source): number;
   /** The live value of a handle in a frame. A file has none. */
   liveValue?(dictionary: Dictionary, handle: number, frame: number): unknown;
+  /** The newest frame has no state yet, and the live objects still hold it. */
+  readonly owesState?: boolean;
+  /** Stores that state, unless the game is in the middle of an update. */
+  storeState?(): void;
+  /** Runs the stretch around a frame again, so that the frame has its state. Undefined where the game may not be run. */
+  fill?(frame: number): Task<void> | undefined;
 }
 
 /** A source that keeps the frames which `source` has now, even if the game evicts them while they are being read. */
 export function keeping(source: Source): Source {
   const { ring, bytes, tickRate, origin } = source;
   return {
-    ring: Object.assign(new Ring(ring.chunks, ring.first), { maxCells: ring.maxCells }),
+    ring: ring.with(ring.chunks),
     bytes,
     tickRate,
     origin,
@@ -81,7 +88,8 @@ export class FrameView {
   /** The live value behind something kept by reference. */
   readonly reference = (node: Node): unknown => {
     const { reader } = this;
-    if (reader.kind(node) !== Kind.External || reader.external(node).type >= External.Accessor) return undefined;
+    const isReference = reader.dictionary.kind(node.handle) === Kind.External;
+    if (!isReference || reader.external(node).type >= External.Accessor) return undefined;
     return this.source.liveValue?.(reader.dictionary, node.handle, this.frame);
   };
 }
@@ -95,8 +103,8 @@ export class MovingView extends FrameView {
     this.cursor = cursor;
   }
 
-  at(frame: number): this {
-    this.cursor.seek(frame);
+  at(frame: number, line?: Ring): this {
+    this.cursor.seek(frame, line);
     this.frame = frame;
     return this;
   }

@@ -2,9 +2,8 @@ import { A_STRING, checkArgument, checkOptions, type Rule } from '../base/check.
 import { messageOf, TickbackError } from '../base/errors.js';
 import { hasWildcard, parsePath, type Path } from '../base/path.js';
 import { runSync } from '../base/task.js';
-import { Chunk } from '../store/chunk.js';
 import { frameOutside } from '../store/cursor.js';
-import { Ring } from '../store/ring.js';
+import type { Ring } from '../store/ring.js';
 import type { Bookmark } from './bookmarks.js';
 import { type FrameView, MovingView, type Source, type WorldRecord } from './frame-view.js';
 import { parseCondition } from './query/condition.js';
@@ -14,7 +13,7 @@ import { diffRefs, pairsAt } from './query/diff.js';
 import { BUILT_IN_PLOTS, inputsIn, logsIn, plotIn, plotNamesIn } from './query/read-notes.js';
 import { searchFrames, whereHolds } from './query/search.js';
 import { UnseenPaths } from './query/unseen-paths.js';
-import { missingPath, topOf } from './query/value-ref.js';
+import { missingPath, readsState, topOf } from './query/value-ref.js';
 import type {
   Change,
   Crash,
@@ -121,8 +120,15 @@ export class History implements Recording {
     this.#views = [];
   }
 
+  withoutState(range?: FrameRange): Required<FrameRange>[] {
+    this.#storeState(range?.to);
+    const { from, to } = this.#range(range);
+    return this.source.ring.withoutState(from, to);
+  }
+
   get(path: string, frame?: number): unknown {
     const segments = parsePath(path);
+    if (readsState(segments)) this.#storeState(frame);
     const view = this.view(frame);
     const isEmptyList =
       hasWildcard(segments) &&
@@ -133,11 +139,13 @@ export class History implements Recording {
 
   series(path: string, range?: FrameRange): unknown[] {
     const segments = parsePath(path);
+    if (readsState(segments)) this.#storeState(range?.to);
     return this.#frames(range).map((frame) => (this.#has(frame) ? valueAt(this.view(frame), segments) : undefined));
   }
 
   changes(path: string, range?: FrameRange): Change[] {
     const segments = parsePath(path);
+    if (readsState(segments)) this.#storeState(range?.to);
     const frames = this.#frames(range).filter((frame) => this.#has(frame) && this.#has(frame - 1));
     const roots = UnseenPaths.roots([segments]);
     const changes = frames.flatMap((frame) => {
@@ -153,6 +161,7 @@ export class History implements Recording {
   diff(from: number, to: number): Change[] {
     checkArgument('The first frame of diff', from, A_FRAME);
     checkArgument('The second frame of diff', to, A_FRAME);
+    this.#storeState(Math.max(from, to));
     const [before, after] = [this.view(from, 1), this.view(to)];
     return diffRefs(before, after, [[topOf(before.reader), topOf(after.reader)]]);
   }
@@ -160,9 +169,9 @@ export class History implements Recording {
   find(text: string, range?: FrameRange): number | undefined {
     const condition = parseCondition(text);
     const roots = UnseenPaths.roots(condition.paths);
-    const found = runSync(
-      searchFrames(this.source, whereHolds(condition), { ...this.#range(range), onFrame: roots.see }),
-    );
+    this.#storeState(range?.to);
+    const options = { ...this.#range(range), onFrame: roots.see, fills: false };
+    const found = runSync(searchFrames(this.source, whereHolds(condition), options));
     if (found === undefined) roots.check();
     return found;
   }
@@ -192,7 +201,13 @@ export class History implements Recording {
   }
 
   coverage(frame?: number): RootCoverage[] {
+    this.#storeState(frame);
     return coverageOf(this.view(frame).reader);
+  }
+
+  /** The newest frame of a live game can always be given its state. */
+  #storeState(frame: number | undefined): void {
+    if (frame === undefined || frame === this.last) this.source.storeState?.();
   }
 
   /** False also for a frame that a damaged file has lost. */
@@ -212,15 +227,13 @@ export class History implements Recording {
   }
 }
 
-/** Shares the stored bytes, and does not grow with the original. */
-export function copyOfChunk(chunk: Chunk): Chunk {
-  return new Chunk(chunk.keyframe, chunk.first, chunk.count, chunk.storedSegments());
-}
-
 /** The frames that a history has now, with no tie to its game. `world` is saved with them. */
 export function copyOfHistory(history: History, world?: readonly WorldRecord[]): History {
+  history.source.storeState?.();
   const { ring, bytes, tickRate, origin, bookmarks } = history.source;
-  const copy = Object.assign(new Ring(ring.chunks.map(copyOfChunk), ring.first), { maxCells: ring.maxCells });
+  const copy = ring.with(ring.chunks.map((chunk) => chunk.snapshot()));
+  // A fill holds objects of the game.
+  copy.fills = [];
   return historyOver(
     { ring: copy, bytes, tickRate, origin, bookmarks, world },
     { ...history.details, label: history.label },

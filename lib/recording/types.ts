@@ -80,6 +80,8 @@ export interface Recording {
   readonly lost: readonly Loss[];
   /** In the order of their frames. */
   readonly bookmarks: readonly Bookmark[];
+  /** With `stateEvery`: the frames that have only their inputs, plots and logs. Reading their state is an error, until `fill` has run them again. */
+  withoutState(range?: FrameRange): Required<FrameRange>[];
   /** A detached copy. Default frame: the last. A path that the frame lacks is an error; in a series it is undefined. */
   get(path: string, frame?: number): unknown;
   series(path: string, range?: FrameRange): unknown[];

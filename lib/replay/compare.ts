@@ -47,6 +47,13 @@ export class Comparison {
     this.firstNewIds = [this.recorded.dictionary.nextId, this.actual.dictionary.nextId];
   }
 
+  /** After a run: each node that the re-run has spawned since `startFrame`, with the recorded one that it stands in for. */
+  *spawned(): Generator<[actual: number, recorded: number]> {
+    const { partners, firstNewIds } = this;
+    for (let ours = FIRST_NODE; ours < partners.length; ours++)
+      if (this.actual.dictionary.id(partners[ours]) >= firstNewIds[1]) yield [partners[ours], ours];
+  }
+
   /** Returns the difference nearest to the roots. */
   run(mostNodes = Infinity): Divergence | undefined {
     const { queue } = this;

@@ -35,7 +35,10 @@ export function hintFor(
     hints.push(
       `The update writes to an answer of the input ${describe(written)}, which a replay has only as a copy: answer with an id or an index.`,
     );
-  if (!recordsOutsideWrites) hints.push('With outsideWrites: false, a write made between two updates is not replayed.');
+  const stretch = stretchBefore(feeder.view);
+  if (stretch) hints.push(stretch);
+  else if (!recordsOutsideWrites)
+    hints.push('With outsideWrites: false, a write made between two updates is not replayed.');
   const doubts = feeder.doubts();
   if (doubts.length > 0) hints.push(`The load could not check these. ${doubts.join(' ')}`);
   hints.push(UNTRACKED);
@@ -43,6 +46,12 @@ export function hintFor(
   const engines = engineHint(feeder.view, isRounding);
   if (engines) hints.splice(isRounding ? 0 : hints.length, 0, engines);
   return hints.join(' ');
+}
+
+function stretchBefore({ source: { ring }, frame }: FrameView): string | undefined {
+  if (ring.storesState(frame) && ring.storesState(frame - 1)) return undefined;
+  const { from } = ring.stretchAt(frame);
+  return `The cause may lie in any frame from ${from} on, since those were stored without state. With stateEvery, a write made between two updates is not recorded, and an argument that is an object of the game's should be passed as an id.`;
 }
 
 /** The language leaves the last bit of `Math.cos`, `Math.pow` and their like to each engine. */

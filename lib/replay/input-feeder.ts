@@ -10,6 +10,7 @@ import type { AnswerLog } from '../loop/inputs.js';
 import { MovingView } from '../recording/frame-view.js';
 import { FIRST_NODE, Handle, Op } from '../store/format.js';
 import type { Node } from '../store/node-reader.js';
+import type { Ring } from '../store/ring.js';
 import type { Branch } from '../timeline/branch.js';
 import { describeDoubts } from '../timeline/load/doubt.js';
 
@@ -26,6 +27,8 @@ export class InputFeeder {
   /** The nodes with lower ids were made before the frame of `startAt` ended. */
   private firstNewId = 0;
   private hasHooks = false;
+  /** Whether `enterFrame` has left any of the frame to decode. */
+  private hasMore = false;
   private answers = new Map<string, unknown[]>();
 
   constructor(readonly branch: Branch) {
@@ -33,9 +36,13 @@ export class InputFeeder {
     this.resolved = new ResolvedFrame(this.view.cursor.dictionary, (handle) => this.liveObjectOf(handle));
   }
 
-  /** Maps every node of the frame to its original object. Restore that frame before running the next one. */
-  startAt(frame: number): void {
-    const { dictionary } = this.view.at(frame).cursor;
+  /**
+   * Maps every node of the frame to its original object. Restore that frame before running the next one.
+   * The frames after it are read from `line`: by default a fill if the frame is in one, and otherwise as they were stored.
+   */
+  startAt(frame: number, line?: Ring): void {
+    const { dictionary } = this.view.at(frame, line).cursor;
+    this.view.reader.checkState();
     this.liveObjects = this.branch.objects.valuesAt(dictionary, frame);
     this.firstNewId = dictionary.nextId;
     this.nodeIds = this.liveObjects.map((_, handle) => dictionary.id(handle));
@@ -44,6 +51,11 @@ export class InputFeeder {
   /** The frame of `startAt`, in the form that restores quickest. It is right until the next frame is entered. */
   get opening(): ResolvedFrame {
     return ResolvedFrame.of(this.resolved.dictionary, this.liveObjects);
+  }
+
+  /** Whether the frame that it has decoded last has its state. */
+  get hasState(): boolean {
+    return this.resolved.dictionary.noState === undefined;
   }
 
   /** False for a node that the recorded update spawned, until `assign` has said what the re-run spawned in its place. */
@@ -74,17 +86,20 @@ export class InputFeeder {
   enterFrame(): boolean {
     const { view } = this;
     const patch = new Patch(this.resolved);
+    const hadState = this.hasState;
     view.frame++;
-    let op = view.cursor.advance(patch);
-    const hasUpdate = op === Op.UpdateStart;
-    if (hasUpdate) patch.apply();
-    else while (op !== Op.End) op = view.cursor.advance();
-    return hasUpdate;
+    const opening = view.cursor.advance(patch);
+    this.hasMore = opening === Op.UpdateStart;
+    if (this.hasMore) patch.apply();
+    else for (let op = opening; op !== Op.End;) op = view.cursor.advance();
+    // A keyframe holds no outside writes, and neither does a stretch, so there its notes are enough.
+    const isInStretch = !hadState || !this.hasState;
+    return this.hasMore || (opening === Op.Jump && isInStretch && Number(view.note('updateTime')) >= 0);
   }
 
   /** Moves the view to what the recorded update left. */
   decodeUpdate(): void {
-    this.hasHooks = this.view.cursor.advance() === Op.UpdateEnd;
+    this.hasHooks = this.hasMore && this.view.cursor.advance() === Op.UpdateEnd;
   }
 
   get times(): { time: number; frameTime: number } {
@@ -142,7 +157,8 @@ export class InputFeeder {
     return this.liveObjects[handle];
   }
 
-  private note(name: string): unknown {
+  /** A fresh copy of one of the frame's notes. */
+  note(name: string): unknown {
     const { reader } = this.view;
     const index = reader.shape(reader.value(Handle.Notes) as Node).keys.indexOf(name);
     return index < 0 ? undefined : revive(this.resolved, reader.dictionary.position(Handle.Notes) + index, reader);

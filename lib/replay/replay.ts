@@ -5,11 +5,11 @@ import type { BlindSpots } from '../blind-spots/blind-spots.js';
 import type { FrameRunner } from '../loop/frame-runner.js';
 import { moveTo } from '../recording/move-to.js';
 import { checkRange, RANGE_RULES } from '../recording/recording.js';
-import { frameOutside } from '../store/cursor.js';
+import { frameOutside, noState } from '../store/cursor.js';
 import { InputFeeder } from './input-feeder.js';
 import { Rerun } from './rerun.js';
 import type { Failure, ReplayOptions, ReplayResult } from './result.js';
-import { nothingCompared } from './unchecked.js';
+import { noStateAfter, nothingCompared } from './unchecked.js';
 
 /**
  * Between two slices the game is paused, and shows the replay so far. If anything moves or edits the game there, the
@@ -25,11 +25,16 @@ export function* replayTask(
   runner.checkCanRerun('replay');
   const { timeline } = runner;
   const { branch } = timeline.recorder;
-  const { from, to } = checkRange(branch.ring, options);
+  const asked = checkRange(branch.ring, options);
+  const compares = options.compare ?? true;
+  timeline.storeState();
+  // A replay starts from a stored state, and can only be compared at one.
+  const from = branch.ring.storedState(asked.from, -1) ?? asked.from;
+  const to = (compares ? branch.ring.storedState(asked.to, 1) : undefined) ?? asked.to;
   for (let frame = from; frame <= to; frame = branch.ring.chunkAt(frame)!.last + 1) {
     if (!branch.ring.chunkAt(frame)) throw frameOutside(branch.ring, frame);
   }
-  const compares = options.compare ?? true;
+  if (!branch.ring.storesState(from)) throw noState(branch.ring, from);
   timeline.pause();
   let guard = timeline.guard();
   // The game's own code can dispose of the rewind inside a slice, where no guard is watching.
@@ -56,6 +61,7 @@ export function* replayTask(
   const feeder = new InputFeeder(branch);
   let rerun: Rerun | undefined;
   let hasRestored = false;
+  let isDone = false;
   let failure: Failure | undefined;
   try {
     for (const view of [branch.playhead, feeder.view]) yield* guarded(moveTo(view, from));
@@ -75,8 +81,9 @@ export function* replayTask(
       failure = rerun.next(onProgress !== undefined);
       blindSpots.searchReplayed(rerun.branch, firstNewId);
     }
-    const frames = timeline.frame - from;
+    const frames = Math.max(0, (failure ? timeline.frame : asked.to) - asked.from);
     const unchecked = [...blindSpots.warn(), ...rerun.unchecked];
+    if (compares && !branch.ring.storesState(to)) unchecked.push(...noStateAfter(branch.ring.stretchAt(to)));
     if (failure || !compares) timeline.announceReplay();
     else {
       yield* yieldToHost();
@@ -85,9 +92,12 @@ export function* replayTask(
     const result = { ok: !failure, frames, ...failure, ...(unchecked.length > 0 && { unchecked }) };
     // Not enumerable, since programs compare a whole result with `{ ok: true, frames }`.
     const exact = { value: !failure && compares && unchecked.length === 0 };
+    isDone = true;
     return Object.defineProperty(result, 'exact', exact) as ReplayResult;
   } finally {
     // All that has matched is a recorded frame, which is shown with its original objects.
-    if (hasRestored && compares && !failure && isUndisturbed()) timeline.endMatchingReplay();
+    const hasMatched = hasRestored && compares && !failure && isUndisturbed();
+    if (hasMatched) timeline.endMatchingReplay();
+    if (hasMatched && isDone && timeline.frame !== asked.to) timeline.seek(asked.to);
   }
 }

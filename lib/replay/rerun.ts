@@ -1,11 +1,13 @@
-import { warn } from '../base/errors.js';
+import { errorNote, warn } from '../base/errors.js';
 import type { Task } from '../base/task.js';
 import type { BlindSpot } from '../blind-spots/report.js';
-import type { FrameRunner, FrameTarget, InputSource } from '../loop/frame-runner.js';
+import type { FrameRunner, FrameTarget, InputSource, Thrown } from '../loop/frame-runner.js';
 import { spySources } from '../loop/globals.js';
 import { editsIn } from '../recording/query/read-notes.js';
+import { Reference } from '../store/detach.js';
 import type { Branch } from '../timeline/branch.js';
 import { advance, explain, type Phase } from '../timeline/recorder.js';
+import { SpotCheck } from '../timeline/spot-check.js';
 import { Comparison } from './compare.js';
 import { hintFor } from './hint.js';
 import { upgradeClasses } from './hot-reload.js';
@@ -13,21 +15,27 @@ import type { InputFeeder } from './input-feeder.js';
 import type { Divergence, Failure } from './result.js';
 import { framesNotRun } from './unchecked.js';
 
+/** What a divergence gives for a value of which only a checksum was recorded. */
+const NOT_STORED = new Reference('another value');
+
 /** Runs recorded frames again, and records them into a branch of its own, which `resume` can keep. */
 export class Rerun implements FrameTarget {
   readonly notes: Branch['notes'];
-  private readonly comparison: Comparison;
+  protected readonly comparison: Comparison;
   /** The unrecorded globals that the update has used. */
   private readonly usedGlobals = new Set<string>();
   /** The frames that had no update to run. */
   private readonly skippedFrames: number[] = [];
   /** What a load could not check, once that may be why the run has left the recording. */
   private doubts: readonly string[] = [];
+  /** For the frames since the last stored state, and the first of them that it has found wrong. */
+  private spotCheck: SpotCheck | undefined;
+  private spotted: Divergence | undefined;
 
   /** `branch` is a fork at the feeder's frame. */
   constructor(
-    private readonly runner: FrameRunner,
-    private readonly feeder: InputFeeder,
+    protected readonly runner: FrameRunner,
+    protected readonly feeder: InputFeeder,
     readonly branch: Branch,
     private readonly compares: boolean,
   ) {
@@ -48,18 +56,20 @@ export class Rerun implements FrameTarget {
   next(hasYielded: boolean): Failure | undefined {
     const { runner, branch } = this;
     const { annotations, clock, timeline } = runner;
-    const { frame } = this.feeder.view;
+    const { feeder } = this;
+    const { frame } = feeder.view;
+    const hadState = feeder.hasState;
     try {
       if (hasYielded) this.undoStrayWrites();
       return runner.asRerun(this, () => {
         annotations.nextFrame(this.notes);
-        this.comparison.startFrame();
-        const failure = this.feeder.enterFrame() ? this.runRecordedUpdate() : this.restoreFrame();
+        if (hadState) this.startStretch();
+        const failure = feeder.enterFrame() ? this.runRecordedUpdate(hadState) : this.takeFrame(hadState);
         if (failure) clock.rewindTo(branch.tip);
         return failure;
       });
     } catch (fault) {
-      timeline.seek(frame);
+      if (timeline.shownBranch === branch) timeline.seek(feeder.branch.ring.storedState(frame, -1)!);
       throw explain(fault, branch, timeline.recorder.settings);
     }
   }
@@ -88,7 +98,33 @@ export class Rerun implements FrameTarget {
     if (failure) throw failure;
   }
 
-  private runRecordedUpdate(): Failure | undefined {
+  /** Call it at a frame with state. What is spawned from here on is matched at the next such frame. */
+  private startStretch(): void {
+    const { feeder } = this;
+    const skipsState = this.compares && !feeder.branch.ring.storesState(feeder.view.frame + 1);
+    this.comparison.startFrame();
+    this.spotCheck = skipsState ? new SpotCheck(feeder.resolved) : undefined;
+    this.spotted = undefined;
+  }
+
+  /** A stored state gives the values on both sides, so a failed spot check waits for the next one. */
+  private compare(): Divergence | undefined {
+    const { view, hasState, branch } = this.feeder;
+    if (hasState) return this.comparison.run() ?? this.spotted;
+    const check = view.note('check');
+    const found = !this.spotted && typeof check === 'number' && this.spotCheck?.compare(check);
+    if (found) this.spotted = { frame: view.frame, recorded: NOT_STORED, actual: NOT_STORED, ...found };
+    return branch.ring.chunkAt(view.frame + 1) ? undefined : this.spotted;
+  }
+
+  private failureOf(divergence: Divergence, thrown?: Thrown): Failure {
+    const { feeder, usedGlobals, runner } = this;
+    const hint = hintFor(feeder, divergence, thrown !== undefined, usedGlobals, runner.options.outsideWrites);
+    return { divergence, hint, ...thrown };
+  }
+
+  /** Only a frame that follows a stored state can have outside writes. */
+  private runRecordedUpdate(hasOutsideWrites: boolean): Failure | undefined {
     const { runner, feeder, comparison } = this;
     feeder.decodeUpdate();
     this.notes.edits = editsIn(feeder.view);
@@ -96,6 +132,7 @@ export class Rerun implements FrameTarget {
     let divergence: Divergence | undefined;
     const source: InputSource = {
       ...recorded,
+      hasOutsideWrites,
       // The hooks' writes refer to what the update spawned, and only a comparison finds those objects in the re-run.
       runHooks: () => (recorded.answers.missing || (divergence = comparison.run()) ? undefined : recorded.runHooks()),
     };
@@ -107,11 +144,12 @@ export class Rerun implements FrameTarget {
       divergence = { frame: feeder.view.frame, path: missing.path!, recorded: undefined, actual: undefined };
       return { divergence, hint: missing.message, error: missing };
     }
-    divergence ??= comparison.run();
+    divergence ??= this.compare();
+    // An update that throws stores its state, so this one did not.
+    if (thrown && this.compares && !feeder.hasState)
+      divergence = { frame: feeder.view.frame, path: '$error', recorded: undefined, actual: errorNote(thrown.error) };
     if (!this.compares && !thrown) this.warnOfDoubts();
-    if (!divergence) return thrown;
-    const hint = hintFor(feeder, divergence, thrown !== undefined, this.usedGlobals, runner.options.outsideWrites);
-    return { divergence, hint, ...thrown };
+    return divergence ? this.failureOf(divergence, thrown) : thrown;
   }
 
   /** Without a comparison, a run that has left the recording looks like a fix, though the load may be the cause. */
@@ -124,8 +162,13 @@ export class Rerun implements FrameTarget {
     warn([opening, ...doubts].join('\n  '));
   }
 
-  /** A frame that has no inputs to run on is taken as it was. */
-  private restoreFrame(): undefined {
+  /** A frame that has no inputs to run on is taken as it was. After a stretch, it is all that the stretch can be checked against. */
+  private takeFrame(hadState: boolean): Failure | undefined {
+    const divergence = hadState ? undefined : this.compare();
+    return divergence ? this.failureOf(divergence) : this.restoreFrame();
+  }
+
+  protected restoreFrame(): undefined {
     const { runner, feeder } = this;
     const { frame } = feeder.view;
     const failure = runner.timeline.restorer.show(feeder.branch.resolveFrame(frame), undefined);

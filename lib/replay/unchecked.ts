@@ -5,6 +5,7 @@ import { type FrameView, MovingView } from '../recording/frame-view.js';
 import { moveTo } from '../recording/move-to.js';
 import { fingerprint, sameFingerprint } from '../recording/query/fingerprint.js';
 import { childrenOf, topOf } from '../recording/query/value-ref.js';
+import type { Stretch } from '../store/ring.js';
 import type { Branch } from '../timeline/branch.js';
 import type { Roots } from '../timeline/roots.js';
 
@@ -17,6 +18,12 @@ export function framesNotRun(frames: readonly number[]): BlindSpot[] {
     frames.length === 1 ? `Frame ${frames[0]} was` : `${frames.length} frames, from frame ${frames[0]}, were`;
   const message = `${which} restored and not run again. A frame has no inputs if record() made it, or if its changes took more than a quarter of maxBytes. Make every frame with loop(), or raise maxBytes.`;
   return [{ cause: 'not run', message, count: frames.length, paths: [] }];
+}
+
+/** For frames without state at the end of a history, as a process that was killed leaves them. */
+export function noStateAfter({ from, to }: Stretch): BlindSpot[] {
+  const message = `Frames ${from} to ${to} have no stored state after them, so only a few of their values could be compared.`;
+  return [{ cause: 'no state', message, count: to - from + 1, paths: [] }];
 }
 
 /** Says so if a replay had nothing to compare, because no state that is compared changes anywhere in the history. */
@@ -34,10 +41,10 @@ export function* nothingCompared(branch: Branch, roots: Roots): Task<BlindSpot[]
     );
   }
   const view = new MovingView(branch);
-  const first = printOf(yield* moveTo(view, ring.first));
+  const first = printOf(yield* moveTo(view, ring.storedState(ring.first, 1) ?? ring.first));
   for (let frame = ring.first + 1; frame <= ring.last; frame++) {
     yield;
-    if (ring.chunkAt(frame) && !sameFingerprint(first, printOf(view.at(frame)))) return [];
+    if (ring.storesState(frame) && !sameFingerprint(first, printOf(view.at(frame)))) return [];
   }
   if (names.size > 0 && ring.last - ring.first < LONG_REST) return [];
   const paths = [...names].map(String);

@@ -1,7 +1,7 @@
 import type { Observable } from 'rxjs';
 import type { DebugShape } from '../base/shapes.js';
 import type { BindOptions, TrackOptions } from '../capture/classify/policy.js';
-import type { Recording } from '../recording/types.js';
+import type { FrameRange, Recording } from '../recording/types.js';
 import type { ReplayOptions, ReplayResult } from '../replay/result.js';
 import type { Write } from '../why/why.js';
 import type { Projection, ProjectionOptions } from './projections.js';
@@ -13,11 +13,16 @@ export interface RewindOptions {
   maxBytes?: number;
   /** Frames a second, for showing time. Default 60. */
   tickRate?: number;
+  /**
+   * Stores state for one frame in this many, and for the others only their inputs, plots and logs. Those are run again
+   * when they are needed, so it needs `loop`. With `'auto'`, recording takes about a tenth of a frame. Default 1.
+   */
+  stateEvery?: number | 'auto';
   /** Seed of `random()`. Default: a fresh one, stored in the recording. */
   seed?: number;
   /** Inside an update, Math.random, Date and performance.now answer from this rewind. Default false. */
   patchGlobals?: boolean;
-  /** Record writes made between two updates (by a key handler, say) as inputs. Default true; false saves one scan a tick. */
+  /** Record writes made between two updates (by a key handler, say) as inputs. Default true; false saves one scan a tick. A `stateEvery` above 1 records none. */
   outsideWrites?: boolean;
   /** Stable names for the classes, functions, symbols and assets that a file refers to: `{ Orc, idle, chase }`. They survive minifying. */
   names?: Readonly<Record<string, object | symbol>>;
@@ -100,6 +105,8 @@ export interface Rewind {
   now(): number;
   /** Restores `from` and re-runs the update on the logged inputs up to `to`. The history stays as it is; the game is left paused. */
   replay(options?: ReplayOptions): ReplayResult;
+  /** With `stateEvery`: runs a range again, so that `history` and `save` have state for each of its frames. The game is left as it was. */
+  fill(range?: FrameRange): void;
   /** The last write that changed `path`, up to `frame`, with the stack of the line that made it. */
   why(path: string, frame?: number): Write | undefined;
   /** The writes of the tick that made `frame`, in order, each with its stack. With `path`, only those that reach it. */

@@ -4,6 +4,7 @@ import { conditionTrigger } from '../loop/breakpoints.js';
 import { runEarly } from '../loop/early-run.js';
 import type { FrameRunner } from '../loop/frame-runner.js';
 import type { LiveLoop } from '../loop/live-loop.js';
+import type { StretchFiller } from '../replay/filler.js';
 import { replayTask } from '../replay/replay.js';
 import { Simulator } from '../replay/simulator.js';
 import { LiveNodes } from '../timeline/live-nodes.js';
@@ -16,9 +17,15 @@ import { writesTask } from '../why/writes/writes.js';
 import type { Internals, SideBranch } from './internals.js';
 import { Projections } from './projections.js';
 
-export function createInternals(runner: FrameRunner, { breakpoints }: LiveLoop, blindSpots: BlindSpots): Internals {
+export function createInternals(
+  runner: FrameRunner,
+  live: LiveLoop,
+  blindSpots: BlindSpots,
+  filler: StretchFiller,
+): Internals {
   const { timeline } = runner;
   const { recorder } = timeline;
+  const { breakpoints } = live;
   return {
     version: SHARING_VERSION,
     history: recorder.history,
@@ -36,9 +43,13 @@ export function createInternals(runner: FrameRunner, { breakpoints }: LiveLoop, 
       showsReplay: timeline.showsReplay,
       hasUnrecordedEdits: timeline.hasUnrecordedEdits,
       isStopped: recorder.isStopped,
+      isAhead: live.isAhead,
       hasLoop: runner.update !== undefined,
       maxBytes: recorder.settings.maxBytes,
     }),
+    recordingCost: () => live.recordingCost,
+    lostStretches: () => filler.lostIn(recorder.branch),
+    withoutRunning: (action) => filler.withoutRunning(action),
     guard: () => timeline.guard(),
     roots: () => timeline.roots.table,
     shownView: () => timeline.view,
@@ -60,7 +71,8 @@ export function createInternals(runner: FrameRunner, { breakpoints }: LiveLoop, 
 
     createProbe: (skippedRoots) => new Probe(timeline, skippedRoots),
     createSimulator: (branch) => new Simulator(runner, branch),
-    storeOutsideWrites: () => recorder.advance('outside'),
+    beginUpdate: (endUpdate) => live.beginUpdate(endUpdate),
+    storeOutsideWrites: () => live.storeOutsideWrites(),
     runEarly: (log, action) => runEarly(runner, log, action),
 
     resume: () => resumeTask(timeline),
@@ -68,6 +80,7 @@ export function createInternals(runner: FrameRunner, { breakpoints }: LiveLoop, 
     switchTo: (side) => switchTask(timeline, side),
     load: (file, onFrame) => loadTask(timeline, file, onFrame),
     replay: (options, onProgress) => replayTask(runner, blindSpots, options, onProgress),
+    fill: (range, maxBytes, onProgress) => filler.fill(range, maxBytes, onProgress),
     why: (path, frame) => whyTask(runner, blindSpots, path, frame),
     trace: (source, change) => traceTask(runner, blindSpots, source, change),
     writes: (source, frame, focus) => writesTask(runner, blindSpots, source, frame, focus),

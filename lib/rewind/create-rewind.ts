@@ -9,6 +9,7 @@ import {
   checkOptions,
   type Rule,
 } from '../base/check.js';
+import { TickbackError } from '../base/errors.js';
 import type { Hooks } from '../base/hooks.js';
 import { markAsOwn } from '../base/own-objects.js';
 import { pageHooks } from '../base/page-root.js';
@@ -19,9 +20,11 @@ import { conditionTrigger } from '../loop/breakpoints.js';
 import { Clock } from '../loop/clock.js';
 import { FrameRunner } from '../loop/frame-runner.js';
 import { LiveLoop } from '../loop/live-loop.js';
+import { Spacing } from '../loop/spacing.js';
 import { toRecording } from '../recording/file/read.js';
 import { saveRecording } from '../recording/file/save.js';
 import type { Recording } from '../recording/types.js';
+import { StretchFiller } from '../replay/filler.js';
 import { replayTask } from '../replay/replay.js';
 import { load } from '../timeline/load/load.js';
 import { observe } from '../timeline/observe.js';
@@ -38,6 +41,7 @@ const OPTION_RULES: Record<keyof RewindOptions, Rule> = {
   maxFrames: A_COUNT,
   maxBytes: A_COUNT,
   tickRate: [(value) => Number.isFinite(value) && (value as number) > 0, 'a number above 0'],
+  stateEvery: [(value) => value === 'auto' || A_COUNT[0](value), `${A_COUNT[1]}, or "auto"`],
   seed: A_NUMBER,
   patchGlobals: A_BOOLEAN,
   outsideWrites: A_BOOLEAN,
@@ -53,18 +57,26 @@ export function createRewind(options: RewindOptions = {}): Rewind {
   checkOptions('createRewind', options, OPTION_RULES);
   if (options.enabled === false) return createDisabledRewind(options, EMPTY);
   const { maxFrames = 36_000, maxBytes = 64 * 2 ** 20, tickRate = 60 } = options;
-  const { patchGlobals = false, outsideWrites = true, noticePlots = false } = options;
+  const { stateEvery = 1, patchGlobals = false, noticePlots = false } = options;
+  const skipsState = stateEvery !== 'auto' && stateEvery > 1;
+  const { outsideWrites = !skipsState } = options;
+  if (skipsState && outsideWrites) {
+    const message = `With stateEvery: ${stateEvery}, no scan is made that could see a write between two updates. Leave out outsideWrites and make such writes inside the update, or set stateEvery to 1 or "auto".`;
+    throw new TickbackError('BAD_OPTION', message);
+  }
   const names = new Map<unknown, string>(Object.entries(options.names ?? {}).map(([name, value]) => [value, name]));
   const clock = new Clock(options.seed ?? freshSeed());
   const timeline = new Timeline({ maxFrames, maxBytes, tickRate }, names, clock);
   const runner = new FrameRunner(timeline, clock, { patchGlobals, outsideWrites, noticePlots });
-  const live = new LiveLoop(runner);
+  const spacing = new Spacing(stateEvery, maxFrames, tickRate);
+  const live = new LiveLoop(runner, spacing);
+  const filler = (timeline.filler = new StretchFiller(runner, spacing));
   const blindSpots = new BlindSpots(runner, options.harmless ?? []);
   const { roots, recorder } = timeline;
   const { inputs, annotations } = runner;
   recorder.history.details = { label: options.label };
 
-  const internals = createInternals(runner, live, blindSpots);
+  const internals = createInternals(runner, live, blindSpots, filler);
   const rewind: Rewind = {
     track: (name, root, trackOptions) => roots.track(name, root, trackOptions),
     proxy: (name, root, trackOptions) => roots.proxy(name, root, trackOptions),
@@ -88,7 +100,7 @@ export function createRewind(options: RewindOptions = {}): Rewind {
     resume: () => timeline.resume(),
 
     get frame(): number {
-      return timeline.frame;
+      return runner.frame;
     },
     get paused(): boolean {
       return timeline.paused && !timeline.isReplaying;
@@ -107,6 +119,7 @@ export function createRewind(options: RewindOptions = {}): Rewind {
     random: () => clock.random(),
     now: () => clock.now(),
     replay: (replayOptions) => runSync(replayTask(runner, blindSpots, replayOptions)),
+    fill: (range) => runSync(filler.fill(range)),
     why: (path, frame) => runSync(whyTask(runner, blindSpots, path, frame)),
     writes: (frame, path) => runSync(listWritesTask(runner, blindSpots, frame, path)),
     breakWhen: (condition) => live.breakpoints.add(conditionTrigger(condition, timeline.view)),

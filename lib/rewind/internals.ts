@@ -8,10 +8,12 @@ import type { Root } from '../capture/root.js';
 import type { Breakpoints, Label, ListedBreakpoint, Trigger } from '../loop/breakpoints.js';
 import type { Clock } from '../loop/clock.js';
 import type { EarlyLog } from '../loop/early-run.js';
+import type { RecordingCost } from '../loop/spacing.js';
 import type { FrameView, Source } from '../recording/frame-view.js';
 import type { Focus, TickWrites, Trace } from '../recording/query/writes/tick.js';
 import type { History } from '../recording/recording.js';
-import type { Recording } from '../recording/types.js';
+import type { FrameRange, Recording } from '../recording/types.js';
+import type { LostStretch } from '../replay/filler.js';
 import type { ReplayOptions, ReplayResult } from '../replay/result.js';
 import type { Given, Simulator, Snapshot } from '../replay/simulator.js';
 import type { Guard } from '../timeline/guard.js';
@@ -32,6 +34,7 @@ export type {
   ListedBreakpoint,
   LiveNodes,
   Probe,
+  RecordingCost,
   SideBranch,
   Trace,
   Trigger,
@@ -50,6 +53,8 @@ export interface RewindStatus {
   readonly hasUnrecordedEdits: boolean;
   /** The state has outgrown a limit, so no frames are being stored. */
   readonly isStopped: boolean;
+  /** Code has run for the next update already. Asking for the newest state would end that frame early. */
+  readonly isAhead: boolean;
   readonly hasLoop: boolean;
   readonly maxBytes: number;
 }
@@ -69,6 +74,11 @@ export interface Internals {
   readonly projections: Projections;
 
   status(): RewindStatus;
+  recordingCost(): RecordingCost;
+  /** The stretches of the history that could not be filled in, because they took another course. */
+  lostStretches(): readonly LostStretch[];
+  /** Frames that `action` reads are not filled in, so that it runs none of the game's code. */
+  withoutRunning<T>(action: () => T): T;
   guard(): Guard;
   roots(): ReadonlyMap<string, Root>;
   /** The frame that the live objects show, and the history's newest. Undefined before the first frame. */
@@ -97,6 +107,8 @@ export interface Internals {
   createProbe(skippedRoots: readonly string[]): Probe;
   /** A way to run a paused game on made-up inputs. Dispose of it. */
   createSimulator(branch?: Simulator['branch']): Simulator;
+  /** As the public one. If the newest frame's state is needed before the update comes, `endUpdate` must tick at once. */
+  beginUpdate(endUpdate: () => void): void;
   /** Stores a live game's writes since the last frame as outside writes, also those made after `beginUpdate`. */
   storeOutsideWrites(): void;
   /** Runs game code ahead of the update that will store it, and again inside that update in a replay. */
@@ -111,6 +123,8 @@ export interface Internals {
   switchTo(branch: SideBranch): Task<void>;
   load(file: Recording, onFrame: (frame: number) => void): Task<void>;
   replay(options: ReplayOptions, onProgress: (share: number) => void): Task<ReplayResult>;
+  /** As the public `fill`, with a budget of its own. */
+  fill(range: FrameRange, maxBytes: number, onProgress: (share: number) => void): Task<void>;
   why(path: string, frame?: number): Task<Write | undefined>;
   /** The second half of `why`: finds the line that made a change which is already known. */
   trace(source: Source, change: FoundChange): Task<Trace>;

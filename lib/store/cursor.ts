@@ -3,9 +3,10 @@ import { ByteReader, damaged } from './bytes.js';
 import type { Chunk } from './chunk.js';
 import { Dictionary, type Keyframe, sizeAfter, spliceWork } from './dictionary.js';
 import { CELL_BYTES, FIRST_NODE, hasEntries, isNodeKind, Kind, MAX_NODES, Op, slotCount } from './format.js';
+import { readIds } from './ids.js';
 import { NumberLane } from './lanes/number-lane.js';
 import { WordLane } from './lanes/word-lane.js';
-import { Ring } from './ring.js';
+import type { Ring } from './ring.js';
 import { readSlots } from './slot-codec.js';
 
 /** Follows a frame as it is decoded. */
@@ -27,7 +28,11 @@ export class Cursor {
   readonly dictionary = new Dictionary();
   /** The last frame that has been decoded whole. */
   frame = -1;
+  /** The ring that it is decoding: its own, or one of that ring's fills. */
+  private line: Ring;
   private chunk: Chunk | undefined;
+  private revision = 0;
+  private readonly aliases = new Map<number, number>();
   private segment = 0;
   /** Cells moved by splices since the keyframe. */
   private spliced = 0;
@@ -35,7 +40,17 @@ export class Cursor {
   private readonly numberLane = new NumberLane(this.dictionary);
   private readonly wordLane = new WordLane(this.dictionary);
 
-  constructor(readonly ring: Ring) {}
+  /** With `isRaw` it passes over fills, and shows a frame that has only notes with the state stored before it. */
+  constructor(
+    readonly ring: Ring,
+    readonly isRaw = false,
+  ) {
+    this.line = ring;
+  }
+
+  lineAt(frame: number): Ring {
+    return this.isRaw ? this.ring : this.ring.lineAt(frame);
+  }
 
   /** How many bytes of its chunk's frames it has read. */
   get bytesRead(): number {
@@ -44,21 +59,30 @@ export class Cursor {
     return bytes;
   }
 
-  seek(frame: number): void {
-    const chunk = this.chunkOf(frame);
-    if (chunk !== this.chunk || frame < this.frame) this.enter(chunk);
+  seek(frame: number, line = this.lineAt(frame)): void {
+    // A fill from a file has the frame that it starts from only as its first keyframe.
+    const chunk = line !== this.ring && frame === line.first ? line.chunks[0] : this.chunkOf(frame, line);
+    if (chunk !== this.chunk || chunk.revision !== this.revision || frame < this.frame) this.enter(chunk);
+    this.line = line;
     while (this.frame < frame) this.run(false);
     this.flush();
+    this.describe(frame);
   }
 
   /**
    * Decodes the next part of the next frame, and returns the op that ended it: `UpdateStart` after outside writes,
    * `UpdateEnd` before the writes of hooks, `Jump`, or `End`. Go on until `End` before seeking.
+   * It stays on the line of the last seek, and so enters no fill.
    */
   advance(listener?: FrameListener): number {
-    if (!this.chunk || this.frame === this.chunk.last) this.enter(this.chunkOf(this.frame + 1));
+    const next = this.frame + 1;
+    const isOutdated = this.chunk !== undefined && this.chunk.revision !== this.revision;
+    if (this.line !== this.ring && next > this.line.last) this.seek(this.frame, this.ring);
+    else if (isOutdated) this.seek(this.frame, this.line);
+    if (!this.chunk || next > this.chunk.last) this.enter(this.chunkOf(next, this.line));
     const op = this.run(true, listener);
     this.flush();
+    if (op !== Op.UpdateStart) this.describe(next);
     return op;
   }
 
@@ -72,8 +96,10 @@ export class Cursor {
 
   /** A ring of the frames up to the current one. It shares their bytes, and never writes to them. */
   ringSoFar(): Ring {
-    const earlier = this.ring.chunks.filter((chunk) => chunk.last < this.frame);
-    return new Ring([...earlier, this.chunk!.cut(this.frame, this.segment, this.input.at)], this.ring.first);
+    const { ring, line, frame } = this;
+    const before = line === ring ? [] : ring.chunks.filter((chunk) => chunk.last < line.chunks[0].first);
+    const earlier = line.chunks.filter((chunk) => chunk.last < frame);
+    return ring.with([...before, ...earlier, this.chunk!.cut(frame, this.segment, this.input.at)]);
   }
 
   /** The current frame as a keyframe, which shares what it can with the chunk's own. */
@@ -84,8 +110,16 @@ export class Cursor {
     return keyframe;
   }
 
-  private chunkOf(frame: number): Chunk {
-    const chunk = Number.isInteger(frame) ? this.ring.chunkAt(frame) : undefined;
+  private describe(frame: number): void {
+    const { ring, line, dictionary } = this;
+    if (!ring.isSparse) return;
+    dictionary.fill = line === ring ? undefined : line;
+    const hasState = this.isRaw || this.chunk!.statelessRunAt(frame) < 0;
+    dictionary.noState = hasState ? undefined : (): Error => noState(ring, frame);
+  }
+
+  private chunkOf(frame: number, line: Ring): Chunk {
+    const chunk = Number.isInteger(frame) ? line.chunkAt(frame) : undefined;
     if (!chunk) throw frameOutside(this.ring, frame);
     return chunk;
   }
@@ -94,7 +128,9 @@ export class Cursor {
     this.dictionary.load(chunk.keyframe);
     this.numberLane.clear();
     this.wordLane.clear();
+    if (this.aliases.size > 0) this.aliases.clear();
     this.chunk = chunk;
+    this.revision = chunk.revision;
     this.frame = chunk.first - 1;
     this.segment = -1;
     this.spliced = 0;
@@ -126,6 +162,7 @@ export class Cursor {
       this.wordLane.decode(input, listener?.laneCost);
       return;
     }
+    if (op === Op.Ids) return readIds(input, this.dictionary, this.aliases);
     this.flush();
     const { dictionary } = this;
     const start = input.at - 1;
@@ -174,7 +211,13 @@ export class Cursor {
     listener?.willChange?.(old, true);
     listener?.willChange?.(handle, false);
     readSlots(input, dictionary, dictionary.replaceNode(slot, handle), dictionary.size(handle));
+    if (this.aliases.size > 0) this.takeAlias(handle);
     listener?.opCost?.(handle, input.at - start, Op.Create, -1);
+  }
+
+  private takeAlias(handle: number): void {
+    const alias = this.aliases.get(this.dictionary.id(handle));
+    if (alias !== undefined) this.dictionary.setId(handle, alias);
   }
 
   private allocate(handle: number, input: ByteReader): void {
@@ -187,6 +230,7 @@ export class Cursor {
     const fits = slots <= size && size <= input.bytes.length && position + size <= this.ring.maxCells;
     if (!fits || !isNodeKind(kind)) throw damaged('a node has no place');
     dictionary.allocate(handle, kind, shape, position, size);
+    if (this.aliases.size > 0) this.takeAlias(handle);
     readSlots(input, dictionary, position, slots);
     if (size > slots)
       dictionary.cells.bytes.set(input.raw((size - slots) * CELL_BYTES), (position + slots) * CELL_BYTES);
@@ -232,4 +276,14 @@ export function frameOutside({ first, last }: Ring, frame: number): TickbackErro
     message = `Frame ${frame} is no longer in the history (${holds}). Raise maxFrames or maxBytes to keep more.`;
   }
   return new TickbackError('FRAME_OUTSIDE_HISTORY', message, { frame });
+}
+
+/** `more` is a sentence on what is known all the same. */
+export function noState(ring: Ring, frame: number, more = ''): TickbackError {
+  const { from, to } = ring.stretchAt(frame);
+  const stored = [from - 1, to + 1].filter((each) => ring.storesState(each));
+  const frames = from === to ? `Frame ${from} has` : `Frames ${from} to ${to} have`;
+  const nearest = stored.length > 0 ? `, or read frame ${stored.join(' or ')}` : '';
+  const message = `${frames} inputs, plots and logs, but no state. ${more && `${more} `}Fill in a range with rewind.fill() or tickback fill${nearest}.`;
+  return new TickbackError('NO_STATE', message, { frame });
 }

@@ -38,6 +38,10 @@ export class Dictionary {
   rowCount: number = FIRST_NODE;
   cellCount = 0;
   nextId = 1;
+  /** Set while it holds a frame that has only notes. The other nodes are then an earlier frame's, and reading them throws this. */
+  noState: (() => Error) | undefined = undefined;
+  /** The fill that its frame was decoded from, if any. A fill has handles of its own. */
+  fill: object | undefined = undefined;
   private spare = new Int32Array(64);
 
   kind(handle: number): Kind {
@@ -119,6 +123,11 @@ export class Dictionary {
       this.cellCount = position + size;
     }
     this.cells.touchRange(position * CELL_BYTES, (position + size) * CELL_BYTES);
+  }
+
+  setId(handle: number, id: number): void {
+    this.rows.numbers[handle * 3 + 2] = id;
+    this.touchRow(handle);
   }
 
   free(handle: number): void {

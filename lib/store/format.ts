@@ -101,6 +101,8 @@ export const Op = {
   Jump: 11,
   /** A new object takes the slot, the shape and the cells of an old one, which is freed. */
   Replace: 12,
+  /** Sets the next id, and gives some of the nodes to come the ids that a stored state has for them. */
+  Ids: 13,
 } as const;
 
 export const MAX_NODES = 2 ** 22;

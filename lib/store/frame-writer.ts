@@ -2,6 +2,7 @@ import { Allocator, capacityFor } from './allocator.js';
 import { ByteWriter, grown, putVarint } from './bytes.js';
 import { Dictionary, type Edits, type Keyframe, ROW_BYTES, sizeAfter, spliceWork } from './dictionary.js';
 import { CELL_BYTES, Kind, MAX_CELLS, MAX_NODES, Op } from './format.js';
+import { writeIds } from './ids.js';
 import { IN_NUMBER_LANE, IN_WORD_LANE, MAX_VARINT } from './lanes/lane-format.js';
 import { NumberLane } from './lanes/number-lane.js';
 import { WordLane } from './lanes/word-lane.js';
@@ -103,7 +104,9 @@ export class FrameWriter implements ArenaClient {
   setNumber(handle: number, position: number, value: number): void {
     this.joinLane(position);
     this.dictionary.cells.numbers[position] = value;
-    if (this.laneFlags !== IN_NUMBER_LANE) this.slotWritten(handle, position);
+    // A reused cell cannot join while a half of it is still in the word lane.
+    const isInLane = this.laneFlags === IN_NUMBER_LANE && (this.flags[position] & IN_NUMBER_LANE) !== 0;
+    if (!isInLane) this.slotWritten(handle, position);
   }
 
   /** A quicker `setNumber` for one that is in its lane already. It says false for any other. */
@@ -199,6 +202,12 @@ export class FrameWriter implements ArenaClient {
     writeSlots(out, dictionary, start, size);
     this.work += OP_WORK + size;
     return handle;
+  }
+
+  /** Leaves the ids below this one to a fill. */
+  skipIdsTo(nextId: number): void {
+    this.dictionary.nextId = nextId;
+    writeIds(this.out, nextId, []);
   }
 
   openLanes(): void {

@@ -78,8 +78,15 @@ export class NodeReader {
 
   constructor(readonly dictionary: Dictionary) {}
 
+  /** In a frame that has no state, an object of the game that a note refers to reads as something kept by reference. */
   kind(node: Node): Kind {
-    return this.dictionary.kind(node.handle);
+    return this.dictionary.noState && this.isOfState(node) ? Kind.External : this.dictionary.kind(node.handle);
+  }
+
+  /** Throws if the frame has no state. Given a value, it throws only if that is a part of the state. */
+  checkState(value?: Value): void {
+    const { noState } = this.dictionary;
+    if (noState && (value === undefined || (value instanceof Node && this.isOfState(value)))) throw noState();
   }
 
   /** The value in a slot. A Tracked stays a node. */
@@ -110,6 +117,7 @@ export class NodeReader {
   /** The object with this id, if the frame has it. */
   find(id: number): Node | undefined {
     const { dictionary } = this;
+    this.checkState();
     if (id >= dictionary.nextId) return undefined;
     // A graph asks for the same node in frame after frame.
     let handle = this.lastFound;
@@ -134,6 +142,10 @@ export class NodeReader {
   }
 
   external(node: Node): ExternalInfo {
+    if (this.dictionary.noState && this.isOfState(node)) {
+      const name = `${this.className(node)} #${node.id}`.trim();
+      return { type: External.Opaque, name, givenName: undefined, detail: undefined, fingerprint: undefined };
+    }
     const givenName = this.slotOf(node, 2);
     return {
       type: this.slotOf(node, 0) as External,
@@ -211,6 +223,10 @@ export class NodeReader {
   /** `bytes` as the view's own type. A buffer or a DataView has bytes as its elements. */
   elements(node: Node): Elements {
     return viewOver(this.shape(node).viewType, this.bytes(node));
+  }
+
+  private isOfState(node: Node): boolean {
+    return hasShape(this.dictionary.kind(node.handle)) && this.shape(node).mode !== 'copy';
   }
 
   private cached(handle: number): unknown {

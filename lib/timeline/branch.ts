@@ -7,17 +7,19 @@ import type { Bookmark } from '../recording/bookmarks.js';
 import { FrameView, MovingView, type Source } from '../recording/frame-view.js';
 import type { Origin } from '../recording/origin.js';
 import { Chunk, keyframeBytes } from '../store/chunk.js';
-import { frameOutside } from '../store/cursor.js';
+import { frameOutside, noState } from '../store/cursor.js';
 import type { Dictionary, Keyframe } from '../store/dictionary.js';
 import { Handle, Op } from '../store/format.js';
 import { StateTooLarge } from '../store/frame-writer.js';
-import { Ring } from '../store/ring.js';
+import { Ring, type Stretch } from '../store/ring.js';
+import type { Fill } from './fill.js';
 import { Lineage } from './lineage.js';
 import { checkUncounted } from './memory-warning.js';
 import { createNotes, type Notes } from './notes.js';
-import { type LoadedObjects, ObjectTable } from './object-table.js';
+import { ObjectTable } from './object-table.js';
 import { Provenance } from './provenance.js';
 import type { Settings } from './settings.js';
+import { SpotCheck } from './spot-check.js';
 
 // A seek decodes from the last keyframe, so their spacing is a trade of bytes against the time of a seek.
 const MAX_CHUNK_FRAMES = 2048;
@@ -40,7 +42,7 @@ export interface Past {
   readonly ring: Ring;
   readonly keyframe: Keyframe;
   readonly values: unknown[];
-  readonly objects: ObjectTable | LoadedObjects;
+  readonly objects: (capture: Capture) => ObjectTable;
   readonly provenance: Provenance;
   readonly lineage: Lineage;
 }
@@ -57,12 +59,21 @@ export class Branch implements Source {
   readonly tip: FrameView;
   /** For restoring. */
   readonly playhead: MovingView;
+  /** The newest frame has only its notes, and no update has started since, so its state can still be added. */
+  owesState = false;
   /** The next frame opens a chunk with this. */
-  private nextKeyframe: Keyframe | undefined;
+  nextKeyframe: Keyframe | undefined;
   /** Of the chunk that the next frame goes into: its whole keyframe, its removed objects, and how large it may grow. */
   private keyframeSize = 0;
   private removedBytes = 0;
   private chunkBudget = 0;
+  /** Whether the open frame has only had its notes scanned. */
+  private hasOnlyNotes = false;
+  /** For the frames after the last stored state. */
+  private spotCheck: SpotCheck | undefined;
+  /** What the last state after a stretch took, and so about what a fill of a stretch takes. */
+  private stateCost = 0;
+  private fillCost = 0;
 
   /** A branch with a past is made by `Branch.from`. */
   constructor(
@@ -72,15 +83,13 @@ export class Branch implements Source {
     if (past) past.values[Handle.Notes] = this.notes;
     this.ring = past?.ring ?? new Ring();
     this.capture = new Capture({ ...settings, notes: this.notes }, past?.keyframe);
-    this.objects =
-      past?.objects instanceof ObjectTable
-        ? past.objects.upTo(this.ring.last, this.capture)
-        : new ObjectTable(this.capture, [], past?.objects);
+    this.objects = past?.objects(this.capture) ?? new ObjectTable(this.capture);
     this.provenance = past?.provenance ?? new Provenance(settings.setup);
     this.lineage = past?.lineage ?? Lineage.start();
     this.tip = new FrameView(this, this.capture.dictionary, this.ring.last);
     this.playhead = new MovingView(this);
     if (past) this.prepareChunk(past.keyframe);
+    if (past && !this.ring.storesState(this.ring.last)) this.capture.dictionary.noState = this.noState;
   }
 
   /** The game may go on between the slices: the branch's first scan sees all that differs from its past. */
@@ -99,7 +108,7 @@ export class Branch implements Source {
   }
 
   get bytes(): number {
-    return this.ring.bytes + this.objects.bytes;
+    return this.storedBytes + this.fillBytes;
   }
 
   get tickRate(): number {
@@ -134,9 +143,18 @@ export class Branch implements Source {
     return this.objects.valueAt(dictionary, handle, frame);
   }
 
-  /** Moves the playhead. */
+  storeState(): void {
+    if (this.owesState) this.settings.game.storeState();
+  }
+
+  fill(frame: number): Task<void> | undefined {
+    return this.settings.game.fill(this, frame);
+  }
+
+  /** Moves the playhead. The frame must have state. */
   resolveFrame(frame: number): ResolvedFrame {
     const { dictionary } = this.playhead.at(frame).cursor;
+    if (dictionary.noState) throw dictionary.noState();
     return ResolvedFrame.of(dictionary, this.objects.valuesAt(dictionary, frame));
   }
 
@@ -149,28 +167,58 @@ export class Branch implements Source {
     const { cursor } = this.playhead.at(frame);
     const values = this.objects.valuesAt(cursor.dictionary, frame);
     this.objects.noteFork(cursor.dictionary);
+    const ring = cursor.ringSoFar();
+    const keyframe = cursor.keyframe();
     return Branch.from(this.settings, {
-      ring: cursor.ringSoFar(),
-      keyframe: cursor.keyframe(),
+      ring,
+      // The fills that it takes along have ids from later frames.
+      keyframe: ring.fills.length > 0 ? { ...keyframe, nextId: this.capture.dictionary.nextId } : keyframe,
       values,
-      objects: this.objects,
+      objects: this.objects.upTo(cursor.dictionary, frame),
       provenance: this.provenance.upTo(frame),
       lineage: this.lineage.fork(this.ring.first, frame),
     });
   }
 
+  /** In place of the update's scan, for a frame that is stored without its state. */
+  scanNotes(): void {
+    this.notes.check = (this.spotCheck ??= new SpotCheck(this.capture.resolved)).checksum();
+    this.capture.scanNotes();
+    this.hasOnlyNotes = true;
+  }
+
+  /** Stores the newest frame again, with the state that it owes. Call `evict` after it. */
+  commitState(): void {
+    const { ring, capture } = this;
+    const { out } = capture.writer;
+    capture.dictionary.noState = undefined;
+    capture.scanState();
+    const state = out.bytes.slice(0, out.length);
+    const notes = ring.newest.takeLastFrame();
+    out.clear();
+    out.raw(notes, 0, notes.length - 1);
+    out.raw(state);
+    // A fork cannot add to the chunk that it has cut, since it lacks that chunk's lanes.
+    const isWhole = this.nextKeyframe !== undefined;
+    if (ring.newest.count === 0) this.nextKeyframe = ring.pop().keyframe;
+    this.commit(isWhole);
+  }
+
   /** Stores the open frame. Call `evict` after it. If it throws, the history is as it was. */
-  commit(): void {
+  commit(mustBeWhole = false): void {
     const { ring, capture, settings } = this;
     const { writer } = capture;
     const { out } = writer;
     const isFirst = ring.chunks.length === 0;
     const frame = isFirst ? ring.first : ring.last + 1;
+    const hasState = !this.hasOnlyNotes;
+    this.hasOnlyNotes = false;
     out.byte(Op.End);
     const chunkBytes = this.keyframeSize + (this.nextKeyframe || isFirst ? 0 : ring.newest.frameBytes) + CHUNK_OVERHEAD;
     // A level that loads in one tick is stored once, as a keyframe, and not as a list of changes too.
     const isWhole =
       isFirst ||
+      mustBeWhole ||
       writer.stateBytes > settings.maxBytes ||
       out.length > settings.maxBytes / 4 ||
       chunkBytes + out.length > settings.maxBytes;
@@ -178,32 +226,90 @@ export class Branch implements Source {
     if (this.nextKeyframe) ring.push(new Chunk(this.nextKeyframe, frame));
     this.nextKeyframe = undefined;
     const whole = isFirst ? EMPTY_FRAME : JUMP_FRAME;
-    ring.newest.append(isWhole ? whole : out.bytes, isWhole ? whole.length : out.length);
+    ring.newest.append(isWhole ? whole : out.bytes, isWhole ? whole.length : out.length, hasState);
+    const { length } = out;
     writer.nextFrame();
     this.tip.frame = frame;
-    this.provenance.noteFrame(capture.dictionary.nextId);
+    this.owesState = !hasState;
+    ring.isSparse ||= !hasState;
+    capture.dictionary.noState = hasState ? undefined : this.noState;
 
     const removed = capture.removalLog.take(frame);
     if (removed) this.retain(removed);
+    if (!hasState) return;
+    this.provenance.noteFrame(capture.dictionary.nextId);
+    if (this.spotCheck) this.endStretch(length + (removed?.bytes ?? 0));
     if (this.isChunkFull()) this.prepareChunk(writer.keyframe());
   }
 
-  /** Brings the history within its limits, less the bytes that are `reserved` for others. */
-  evict(reserved = 0): void {
+  /**
+   * Brings the history within its limits, less the bytes that are `reserved` for others.
+   * Returns false if that takes a stored state that is newer than any it has.
+   */
+  evict(reserved = 0): boolean {
     const { ring, settings } = this;
+    const room = settings.maxBytes - reserved;
     this.evictBefore(Math.max(ring.first, ring.last - settings.maxFrames + 1));
-    while (this.bytes + reserved > settings.maxBytes && ring.first < ring.last)
-      this.evictBefore(ring.chunks[1]?.first ?? ring.first + 1);
+    // A full history leaves room to fill in one stretch.
+    const forFill = Math.max(0, Math.min(this.fillCost, room / 2 - this.keyframeSize));
+    while (ring.chunks.length > 1 && this.storedBytes + forFill > room && this.evictBefore(ring.chunks[1].first));
+    while (this.storedBytes > room && ring.first < ring.last && this.evictBefore(ring.first + 1));
+    this.dropFills(room);
+    return this.storedBytes <= room;
   }
 
-  evictBefore(frame: number): void {
-    this.ring.evictBefore(frame);
-    this.objects.evictBefore(frame);
+  /** A history starts with a stored state, so this may evict a stretch more or less. Returns whether it has come that far. */
+  evictBefore(frame: number): boolean {
+    const { ring } = this;
+    const first = ring.isSparse ? (ring.storedState(frame, 1) ?? ring.storedState(frame, -1) ?? frame) : frame;
+    ring.evictBefore(first);
+    this.objects.evictBefore(first);
+    return first >= frame;
+  }
+
+  addFill(fill: Fill): void {
+    this.ring.fills = [...this.ring.fills, fill];
+    this.capture.writer.skipIdsTo(fill.nextId);
+  }
+
+  /** Drops fills, oldest first, until the history takes at most `room`. Those of the `wanted` frames stay. */
+  dropFills(room: number, wanted: readonly Stretch[] = []): void {
+    const { ring } = this;
+    if (ring.fills.length === 0) return;
+    let excess = this.bytes - room;
+    if (excess <= 0) return;
+    ring.fills = ring.fills.filter((fill) => {
+      if (excess <= 0 || wanted.some(({ from, to }) => from <= fill.last && to > fill.first)) return true;
+      excess -= (fill as Fill).size;
+      return false;
+    });
   }
 
   /** Stops following the game. The frames can still be read. */
   dispose(): void {
     this.capture.dispose();
+  }
+
+  private get storedBytes(): number {
+    return this.ring.bytes + this.objects.bytes;
+  }
+
+  private get fillBytes(): number {
+    let bytes = 0;
+    for (const fill of this.ring.fills) bytes += (fill as Fill).size;
+    return bytes;
+  }
+
+  private readonly noState = (): Error => noState(this.ring, this.ring.last);
+
+  /** The lesser of two costs counts, since a level that loads says nothing of the frames around it. */
+  private endStretch(stateCost: number): void {
+    const { from, to } = this.ring.stretchAt(this.ring.last);
+    const estimate = this.keyframeSize + (to - from + 1) * Math.min(stateCost, this.stateCost);
+    // A pause ends a stretch early, so the estimate falls slowly.
+    this.fillCost = Math.max(estimate, this.fillCost * 0.9);
+    this.stateCost = stateCost;
+    this.spotCheck = undefined;
   }
 
   private retain(removed: RemovedObjects): void {

@@ -45,6 +45,13 @@ export class CodeRoots {
     this.update = update;
   }
 
+  /** Whether `sample` has anything to take in. */
+  get hasNews(): boolean {
+    if (this.update !== undefined || this.reportCount < this.code.reports.length) return true;
+    for (const name of this.awaited) if (Object.hasOwn(globalThis, name)) return true;
+    return false;
+  }
+
   /** Takes in what has been loaded since the last call. Call it before a scan. */
   sample(): void {
     const { code, update } = this;

@@ -1,3 +1,4 @@
+import type { Task } from '../base/task.js';
 import type { Bookmark } from '../recording/bookmarks.js';
 import type { Source } from '../recording/frame-view.js';
 import type { Origin } from '../recording/origin.js';
@@ -27,6 +28,10 @@ export class Discarded implements Source {
 
   get bookmarks(): readonly Bookmark[] {
     return this.branch.bookmarks;
+  }
+
+  fill(frame: number): Task<void> | undefined {
+    return this.branch.fill(frame);
   }
 
   liveValue(dictionary: Dictionary, handle: number, frame: number): unknown {

@@ -47,6 +47,7 @@ export function redoOpenFrame(branch: Branch): TickbackError | undefined {
   const { last } = branch.ring;
   const { cursor } = branch.playhead.at(last);
   const { dictionary } = cursor;
+  dictionary.nextId = branch.nextKeyframe?.nextId ?? dictionary.nextId;
   const valueOf = (handle: number): unknown =>
     handle < FIRST_NODE ? CONSTANTS[handle] : branch.objects.valueAt(dictionary, handle, last + 1);
   const resolved = new ResolvedFrame(dictionary, valueOf);

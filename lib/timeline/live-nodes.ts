@@ -53,6 +53,7 @@ export class LiveNodes {
   }
 
   private get nodes(): Nodes {
+    this.timeline.storeState();
     return this.timeline.shownBranch.capture.nodes;
   }
 }

@@ -1,4 +1,3 @@
-import type { Capture } from '../capture/capture.js';
 import type { RemovedObjects } from '../capture/scan/removal-log.js';
 import type { Dictionary } from '../store/dictionary.js';
 import { FIRST_NODE, Kind } from '../store/format.js';
@@ -9,6 +8,18 @@ import type { Rebuilder } from './load/rebuilder.js';
 export interface LoadedObjects {
   readonly last: number;
   readonly rebuilder: Rebuilder;
+}
+
+/** The newest frame's nodes and their values: a capture, or what a fill keeps of one. */
+interface Tip {
+  readonly dictionary: Dictionary;
+  readonly nodes: { readonly values: readonly unknown[] };
+  readonly removalLog: { readonly entries: readonly unknown[] };
+}
+
+/** A fill has a table of its own, for its frames from `first` on. */
+function fillOf({ fill }: Dictionary): { readonly first: number; readonly objects: ObjectTable } | undefined {
+  return fill as ReturnType<typeof fillOf>;
 }
 
 /** What `valueAt` has read for one frame, so that many look-ups take one pass over the removals. */
@@ -32,7 +43,7 @@ export class ObjectTable {
   private search: Search | undefined;
 
   constructor(
-    private readonly capture: Capture,
+    private readonly capture: Tip,
     private readonly removals: RemovedObjects[] = [],
     private loaded?: LoadedObjects,
   ) {
@@ -57,11 +68,19 @@ export class ObjectTable {
     if (this.loaded && this.loaded.last < first) this.loaded = undefined;
   }
 
-  /** The table of the frames up to `frame`, for a capture that goes on from there. */
-  upTo(frame: number, capture: Capture): ObjectTable {
+  /** Makes the table of the frames up to `frame`, which `dictionary` holds, for a capture that goes on from there. */
+  upTo(dictionary: Dictionary, frame: number): (capture: Tip) => ObjectTable {
     const { loaded: all } = this;
-    const loaded = all && { last: Math.min(all.last, frame), rebuilder: all.rebuilder };
-    return new ObjectTable(capture, this.removals.slice(this.oldest, this.indexOf(frame + 1)), loaded);
+    const fill = fillOf(dictionary);
+    const last = fill?.first ?? frame;
+    const loaded = all && { last: Math.min(all.last, last), rebuilder: all.rebuilder };
+    const filled = fill?.objects.removals.slice(0, fill.objects.indexOf(frame + 1)) ?? [];
+    const removals = [...this.removals.slice(this.oldest, this.indexOf(last + 1)), ...filled];
+    return (capture) => new ObjectTable(capture, removals, loaded);
+  }
+
+  removalsAfter(frame: number): RemovedObjects[] {
+    return this.removals.slice(this.indexOf(frame + 1));
   }
 
   /** Call it when a new branch takes the objects of a frame, which `dictionary` holds. */
@@ -76,6 +95,8 @@ export class ObjectTable {
 
   /** `dictionary` holds `frame`, or any part of it. */
   valueAt(dictionary: Dictionary, handle: number, frame: number): unknown {
+    const table = fillOf(dictionary)?.objects ?? this;
+    if (table !== this) return table.valueAt(dictionary, handle, frame);
     const value = this.present(dictionary, handle, frame);
     if (value !== DEPARTED) return value;
     const search = this.searchFrom(frame);
@@ -94,6 +115,8 @@ export class ObjectTable {
 
   /** The same for every handle at once. */
   valuesAt(dictionary: Dictionary, frame: number): unknown[] {
+    const table = fillOf(dictionary)?.objects ?? this;
+    if (table !== this) return table.valuesAt(dictionary, frame);
     const live = this.capture.dictionary;
     const values = this.capture.nodes.values.slice(0, dictionary.rowCount);
     let missing = 0;

@@ -4,7 +4,8 @@ import { Capture } from '../capture/capture.js';
 import { isSmall } from '../capture/restore/restore.js';
 import { tooLarge } from '../capture/scan/too-large.js';
 import { History } from '../recording/recording.js';
-import { Op } from '../store/format.js';
+import { ByteReader } from '../store/bytes.js';
+import { Handle, Op } from '../store/format.js';
 import { StateTooLarge } from '../store/frame-writer.js';
 import { Branch } from './branch.js';
 import type { Notes } from './notes.js';
@@ -19,18 +20,29 @@ export type Phase =
   | 'start update'
   /** Scans for the update's writes. */
   | 'update'
+  /** In place of that: scans only the notes, for a frame that is stored without its state. */
+  | 'notes'
   | 'start hooks'
   /** Scans for the writes of `afterUpdate` hooks. */
   | 'hooks'
-  | 'commit';
+  | 'commit'
+  /** Adds its state to such a frame after all, before the next one starts. */
+  | 'late state';
 
 export function advance(branch: Branch, roots: Roots, phase: Phase): void {
   const { capture } = branch;
   if (phase === 'commit') branch.commit();
-  else if (phase === 'start update') capture.writer.out.byte(Op.UpdateStart);
-  else if (phase === 'start hooks') capture.writer.out.byte(Op.UpdateEnd);
-  else {
+  else if (phase === 'notes') branch.scanNotes();
+  else if (phase === 'start update') {
+    branch.owesState = false;
+    capture.writer.out.byte(Op.UpdateStart);
+  } else if (phase === 'start hooks') capture.writer.out.byte(Op.UpdateEnd);
+  else if (phase === 'late state') {
+    roots.sampleBindings();
+    branch.commitState();
+  } else {
     roots.sample();
+    capture.dictionary.noState = undefined;
     if (phase === 'update') capture.scanUpdate();
     else capture.scanOutside(phase === 'hooks');
   }
@@ -45,6 +57,8 @@ export class Recorder {
   isStopped = false;
   /** True while a scan may be calling the game's getters and predicates. */
   isScanning = false;
+  /** The open frame must be stored with its state, since running its update again would not make that state. */
+  needsState = false;
 
   constructor(
     readonly settings: Settings,
@@ -70,6 +84,10 @@ export class Recorder {
   /** If this throws or stops the recording, the open frame is dropped. Its changes are seen again by the next scan. */
   advance(phase: Phase, mayRetry = true): void {
     if (this.isStopped) return;
+    // Outside writes are what differs from the last frame's state, so without that state they are not known.
+    if (phase === 'outside' && !this.hasLastState) return void (this.needsState = true);
+    const { out } = this.branch.capture.writer;
+    const { length } = out;
     try {
       this.isScanning = true;
       advance(this.branch, this.roots, phase);
@@ -84,9 +102,33 @@ export class Recorder {
       return this.advance(phase, false);
     }
     if (phase === 'start update') this.settings.setup.usesLoop = true;
-    if (phase !== 'commit') return;
-    this.sides.fit();
-    this.branch.evict(this.sides.reserved);
+    if (phase === 'outside') this.needsState ||= out.length > length;
+    if (phase === 'commit') this.needsState = false;
+    if (phase === 'commit' || phase === 'late state') this.fitBudget();
+  }
+
+  /** Whether the newest frame was stored with its state, if there is a frame. */
+  get hasLastState(): boolean {
+    const { ring } = this.branch;
+    return !ring.isSparse || ring.storesState(ring.last);
+  }
+
+  /** Gives the newest frame the state that it owes, if any. */
+  storeState(): void {
+    if (this.branch.owesState) this.advance('late state');
+  }
+
+  /** Scans for outside writes, and returns the handle of a node of the game that they changed, or 0. */
+  findOutsideWrites(): number {
+    this.storeState();
+    const { capture } = this.branch;
+    const { out } = capture.writer;
+    // Plots and logs that were made between two updates are no such writes.
+    if (!this.isStopped) capture.scanNotes(false);
+    const start = out.length;
+    this.advance('outside');
+    if (capture === this.branch.capture && out.length === start) return 0;
+    return out.length > start ? new ByteReader(out.bytes.subarray(start + 1, out.length)).varint() : Handle.Roots;
   }
 
   /** A small state gets a full scan, so that a seek cannot lose a key that only the rolling check would have found. */
@@ -95,6 +137,7 @@ export class Recorder {
     const { capture } = this.branch;
     if (isSmall(capture.dictionary)) capture.markAllDirty(true);
     else capture.checkGetters();
+    if (this.branch.owesState) return this.storeState();
     this.advance('outside');
   }
 
@@ -102,6 +145,7 @@ export class Recorder {
   switchTo(branch: Branch, keepsOld: boolean): void {
     const old = this.branch;
     old.dispose();
+    old.owesState = false;
     this.branch = branch;
     this.history.release();
     this.isStopped = false;
@@ -128,9 +172,21 @@ export class Recorder {
     this.isStopped = true;
   }
 
+  private fitBudget(): void {
+    const { branch, sides } = this;
+    // A fill can be made again, so it goes before any side branch.
+    if (branch.ring.fills.length > 0) branch.dropFills(this.settings.maxBytes - sides.size);
+    sides.fit();
+    if (!branch.evict(sides.reserved)) this.storeState();
+  }
+
   private dropOpenFrame(): void {
     const { branch } = this;
-    this.switchTo(this.isEmpty ? new Branch(this.settings) : branch.fork(branch.ring.last), false);
+    const { owesState } = branch;
+    const { last } = branch.ring;
+    this.switchTo(this.isEmpty ? new Branch(this.settings) : branch.fork(last), false);
+    this.branch.owesState = owesState && last === branch.tip.frame;
+    this.needsState = true;
     this.branch.ring.first = branch.ring.first;
     Object.assign(this.branch.notes, branch.notes);
   }
@@ -141,6 +197,7 @@ export class Recorder {
     this.dropOpenFrame();
     if (isEmpty || !(fault instanceof StateTooLarge)) throw error;
     this.isStopped = true;
+    this.branch.owesState = false;
     warn(`Recording has stopped after frame ${branch.ring.last}, and the game goes on. ${error.message}`);
   }
 }

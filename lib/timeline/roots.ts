@@ -1,5 +1,6 @@
 import { A_BOOLEAN, A_FUNCTION, checkArgument, checkOptions, isObject, type Rule } from '../base/check.js';
 import { describe, messageOf, TickbackError } from '../base/errors.js';
+import { Hooks } from '../base/hooks.js';
 import { rewrittenCode } from '../base/rewritten.js';
 import { type BindOptions, Policy, type TrackOptions } from '../capture/classify/policy.js';
 import { COPIES, copyInto } from '../capture/copy.js';
@@ -45,6 +46,8 @@ export class Roots {
   readonly getters = new WeakMap<object, () => unknown>();
   /** Undefined unless the game's code is rewritten. */
   readonly code: CodeRoots | undefined;
+  /** These run before the game adds or removes a root. */
+  readonly beforeChange = new Hooks();
   /** Added outside an update, and not untracked. */
   private readonly standing = new Map<string, Root>();
   private readonly addedByUpdate = new WeakSet<Root>();
@@ -93,6 +96,7 @@ export class Roots {
     checkArgument(`The setter of ${describe(name)}`, set, A_FUNCTION);
     checkOptions('bind', options, BIND_RULES);
     this.addNames(options?.names);
+    this.beforeChange.run();
     const isCopy = options?.copy ?? false;
     const rules = {
       what: `The value of ${describe(name)}`,
@@ -114,6 +118,7 @@ export class Roots {
       const names = [...this.table.keys()].map(describe).join(', ') || 'none';
       throw new TickbackError('UNKNOWN_ROOT', `There is no root named ${describe(name)}. The roots are: ${names}.`);
     }
+    this.beforeChange.run();
     this.table.delete(name);
     this.setup.removeRoot(root);
     if (this.loopPhase() !== 'replay') this.standing.delete(name);
@@ -123,6 +128,11 @@ export class Roots {
   /** Asks each binding for its value, and notes which roots claim objects now. Call it before a scan. */
   sample(): void {
     if (this.loopPhase() !== 'replay') this.code?.sample();
+    this.sampleBindings();
+  }
+
+  /** The same, but code that has been loaded since the last frame is left for the next. */
+  sampleBindings(): void {
     if (!this.needsSampling) return;
     let count = 0;
     for (const root of this.table.values()) {
@@ -156,6 +166,7 @@ export class Roots {
     checkArgument(`The root ${describe(name)}`, object, AN_OBJECT);
     checkOptions(mode === 'scan' ? 'track' : 'proxy', options, TRACK_RULES);
     this.addNames(options?.names);
+    this.beforeChange.run();
     return this.put(
       new Root(
         name,

@@ -56,6 +56,12 @@ export class SideBranches {
     return Math.min(this.keptBytes, this.keptLimit);
   }
 
+  /** What they take beside the live history. */
+  get size(): number {
+    this.count();
+    return this.bytes;
+  }
+
   get(id: number): SideBranch {
     const side = this.all.find((each) => each.id === id);
     if (side) return side;
@@ -121,8 +127,7 @@ export class SideBranches {
       const victim = this.nextVictim();
       if (!victim) return;
       const next = victim.branch?.ring.chunks.at(1);
-      if (next && (victim.isKept || !isTooMany)) victim.branch!.evictBefore(next.first);
-      else this.remove(victim);
+      if (!(next && (victim.isKept || !isTooMany) && victim.branch!.evictBefore(next.first))) this.remove(victim);
       this.counted = undefined;
     }
   }

@@ -2,7 +2,7 @@
 // nothing to the game. The last slice makes the whole move.
 import { TickbackError } from '../base/errors.js';
 import { cancelUnless, NEW_TURN, type Task } from '../base/task.js';
-import { moveTo } from '../recording/move-to.js';
+import { moveToNotes } from '../recording/move-to.js';
 import type { Recording } from '../recording/types.js';
 import type { Branch } from './branch.js';
 import { branchOf, forkOf } from './load/load.js';
@@ -92,7 +92,7 @@ export function* loadTask(timeline: Timeline, file: Recording, onFrame: (frame: 
 function* adopt(timeline: Timeline, making: Task<Branch>): Task<true> {
   const branch = yield* making;
   try {
-    yield* moveTo(branch.playhead, branch.ring.last);
+    yield* moveToNotes(branch.playhead, branch.ring.last);
     yield NEW_TURN;
     timeline.checkIdle('load');
     timeline.adopt(branch);

@@ -1,7 +1,8 @@
 import { Subject } from 'rxjs';
 import { A_NUMBER, AN_INTEGER, checkArgument } from '../base/check.js';
-import { TickbackError } from '../base/errors.js';
+import { messageOf, TickbackError, warn } from '../base/errors.js';
 import { Hooks } from '../base/hooks.js';
+import type { Task } from '../base/task.js';
 import type { Capture } from '../capture/capture.js';
 import type { ResolvedFrame } from '../capture/restore/resolved-frame.js';
 import type { FrameView } from '../recording/frame-view.js';
@@ -33,6 +34,14 @@ export type Activity = 'an update' | 'an afterUpdate hook' | 'a restore' | 'a re
 
 export type RestoreCause = 'seek' | 'replay' | 'load';
 
+/** Gives state to the frames that were stored without, by running them again. */
+export interface Filler {
+  /** Leaves the game as it was. Undefined if the game cannot be run now. */
+  task(branch: Branch, frame: number): Task<void> | undefined;
+  /** For a paused game that is about to show this frame. If it throws, the game shows what it did. */
+  beforeShowing(frame: number): void;
+}
+
 /** Owns the state of time: where in its history the game stands. Every change of that state goes through `move`. */
 export class Timeline {
   readonly events = new Subject<FrameEvent>();
@@ -41,6 +50,10 @@ export class Timeline {
   readonly beforeEdit = new Hooks();
   /** These run once a frame has been written into the live objects. */
   readonly restoreListeners: ((frame: ResolvedFrame, cause: RestoreCause) => void)[] = [];
+  /** These run before a live game's newest frame is given its state, and may make one more frame. */
+  readonly beforeStoringState = new Hooks();
+  /** It needs the update, which a higher layer has. */
+  filler!: Filler;
   readonly restorer = new FrameRestorer();
   readonly roots: Roots;
   readonly recorder: Recorder;
@@ -54,12 +67,17 @@ export class Timeline {
   private openFrameEdits: SideBranch | undefined;
 
   constructor(
-    limits: Omit<Settings, 'roots' | 'names' | 'setup'>,
+    limits: Omit<Settings, 'roots' | 'names' | 'setup' | 'game'>,
     names: Map<unknown, string>,
     private readonly clock: GameClock,
   ) {
     this.roots = new Roots(() => this.loopPhase, names);
-    this.recorder = new Recorder({ ...limits, roots: this.roots.table, names, setup: this.roots.setup }, this.roots);
+    const { table: roots, setup } = this.roots;
+    const game: Settings['game'] = {
+      storeState: () => this.storeState(),
+      fill: (branch, frame) => this.filler.task(branch as Branch, frame),
+    };
+    this.recorder = new Recorder({ ...limits, roots, names, setup, game }, this.roots);
   }
 
   get mode(): State['name'] {
@@ -94,6 +112,7 @@ export class Timeline {
 
   /** The frame that the live objects show. Undefined before the first frame. */
   get view(): FrameView | undefined {
+    this.storeState();
     const shown = shownIn(this.state);
     if (typeof shown === 'number') return this.recorder.branch.playhead.at(shown);
     return this.recorder.isEmpty ? undefined : this.shownBranch.tip;
@@ -117,11 +136,20 @@ export class Timeline {
   get forkPoint(): number | undefined {
     const shown = shownIn(this.state);
     const { branch, isStopped } = this.recorder;
-    return typeof shown === 'number' && (shown !== branch.ring.last || isStopped) ? shown : undefined;
+    return typeof shown === 'number' && (shown !== branch.ring.last || isStopped || !this.recorder.hasLastState)
+      ? shown
+      : undefined;
   }
 
   guard(): Guard {
     return new Guard(this.counts);
+  }
+
+  /** Gives the newest frame its state, if it was stored without and the live objects still hold it. */
+  storeState(): void {
+    if (!this.recorder.branch.owesState || this.isBusy || this.recorder.isScanning) return;
+    this.beforeStoringState.run();
+    this.recorder.storeState();
   }
 
   pause(): void {
@@ -144,6 +172,7 @@ export class Timeline {
     const { ring } = this.recorder.branch;
     if (!Number.isInteger(frame) || !ring.chunkAt(frame)) throw frameOutside(ring, frame);
     this.pause();
+    if (!this.recorder.branch.ring.hasState(frame)) this.filler.beforeShowing(frame);
     this.announceRestore(this.restore(frame));
   }
 
@@ -191,6 +220,7 @@ export class Timeline {
     if (this.isBusy) return action();
     // Playback's next frame would drop the edit.
     if (this.mode === 'playing') this.move({ name: 'pause' });
+    this.storeState();
     this.counts.edits++;
     this.beforeEdit.run();
     this.wasEditedInPause ||= this.paused;
@@ -212,7 +242,15 @@ export class Timeline {
     const { first, last } = this.recorder.branch.ring;
     const target = this.nearestFrame(this.frame + frames, state.speed);
     if (target === (state.speed > 0 ? last : first)) this.move({ name: 'pause' });
-    if (target !== this.frame) this.announceRestore(this.restore(target));
+    if (target === this.frame) return;
+    try {
+      if (!this.recorder.branch.ring.hasState(target)) this.filler.beforeShowing(target);
+    } catch (error) {
+      // This is a tick of the game's own loop, which an error would end.
+      this.move({ name: 'pause' });
+      return warn(`Playback has stopped. ${messageOf(error)}`);
+    }
+    this.announceRestore(this.restore(target));
   }
 
   /** Call it once a live frame is over. `endsTick` is false for the frame that the first tick stores before its update. */
@@ -242,7 +280,7 @@ export class Timeline {
 
   /** Brings back the original objects of the frame that a replay has reached with no difference. */
   endMatchingReplay(): void {
-    const { frame } = this;
+    const frame = this.recorder.branch.ring.storedState(this.frame, -1)!;
     this.checkIdle('replay');
     this.move({ name: 'show', shown: frame });
     this.announceRestore(this.restore(frame, 'replay'));
@@ -253,14 +291,19 @@ export class Timeline {
     this.announceRestore(this.during('a restore', () => runAfterRestore(this.shownBranch.capture.resolved)));
   }
 
-  /** Replaces the history, and pauses at its last frame. */
+  /** Replaces the history, and pauses at its last frame that has state. */
   adopt(branch: Branch): void {
+    const { ring } = branch;
+    let frame = ring.last;
+    while (!ring.hasState(frame) && frame > ring.first) frame--;
+    const resolved = branch.resolveFrame(frame);
+    this.storeState();
     this.rescueEdits();
     this.openFrameEdits = undefined;
     this.move({ name: 'pause' });
-    this.move({ name: 'show', shown: branch.ring.last });
+    this.move({ name: 'show', shown: frame });
     this.recorder.switchTo(branch, !this.recorder.isEmpty);
-    this.announceRestore(this.write(branch.resolveFrame(branch.ring.last), undefined, 'load'));
+    this.announceRestore(this.write(resolved, undefined, 'load'));
   }
 
   /** Runs the game's own code. All that a replay runs counts as that replay. */
@@ -314,6 +357,7 @@ export class Timeline {
 
   /** Writes that no frame has yet go into the open frame, where a seek cannot lose them. If that fails, the game stays live. */
   private leaveLive(): void {
+    if (this.recorder.branch.owesState && !this.isBusy) this.beforeStoringState.run();
     if (this.mode !== 'live') return;
     this.move({ name: 'resume' });
     this.recorder.scanBeforePause();

@@ -1,9 +1,9 @@
 import type { Task } from '../base/task.js';
 import type { FrameRunner } from '../loop/frame-runner.js';
 import type { Source } from '../recording/frame-view.js';
-import { moveTo } from '../recording/move-to.js';
+import { moveBefore } from '../recording/move-to.js';
 import { InputFeeder } from '../replay/input-feeder.js';
-import { withRollback } from './rollback.js';
+import { withRollback } from '../replay/rollback.js';
 
 /** Runs one recorded tick again, as often as asked, and leaves the game as it was. */
 export class TickRuns {
@@ -22,8 +22,8 @@ export class TickRuns {
   /** A feeder at the frame before the tick. It serves one run. */
   *prepare(): Task<InputFeeder> {
     const feeder = new InputFeeder(this.runner.timeline.recorder.branch);
-    if (this.isThere) yield* moveTo(feeder.view, this.frame - 1);
-    if (this.isThere) feeder.startAt(this.frame - 1);
+    const line = this.isThere ? yield* moveBefore(feeder.view, this.frame) : undefined;
+    if (this.isThere) feeder.startAt(this.frame - 1, line);
     return feeder;
   }
 

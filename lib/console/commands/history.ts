@@ -1,9 +1,11 @@
 import { formatPath, hasWildcard } from '../../base/path.js';
 import type { FrameView, Source } from '../../recording/frame-view.js';
+import { reach } from '../../recording/move-to.js';
 import { parseCondition } from '../../recording/query/condition.js';
 import { BUILT_IN_PLOTS, plotIn, plotNamesIn } from '../../recording/query/read-notes.js';
 import { searchFrames, whereHolds } from '../../recording/query/search.js';
 import { UnseenPaths } from '../../recording/query/unseen-paths.js';
+import { readsState } from '../../recording/query/value-ref.js';
 import { historyOf } from '../../recording/recording.js';
 import { dumpTask } from '../../recording/text/dump.js';
 import type { Write } from '../../rewind/types.js';
@@ -123,7 +125,7 @@ const plot: Command = {
       last = view.frame;
       return false;
     }
-    yield* searchFrames(sourceOf(session), { sees: read });
+    yield* searchFrames(sourceOf(session), { sees: read, readsState: path !== undefined && readsState(path) });
     const finite = numbers.filter(Number.isFinite);
     if (name === undefined)
       refuse(
@@ -153,6 +155,8 @@ const dump: Command = {
     const to = args.isOver ? from : args.number('a frame number');
     args.end();
     state.checkEnabled();
+    const { source } = historyOf(rewind.history);
+    for (let frame = from; frame <= Math.min(to, from + MAX_DUMP_LINES); frame++) yield* reach(source, frame);
     const lines: string[] = [];
     for (const line of dumpTask(rewind.history, { paths: wanted, from, to, changes: true })) {
       if (typeof line !== 'string') yield line;

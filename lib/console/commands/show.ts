@@ -4,6 +4,8 @@ import { formatPath, hasWildcard, type Path } from '../../base/path.js';
 import type { Task } from '../../base/task.js';
 import type { LiveRef } from '../../edit/live-reader.js';
 import { keeping, MovingView } from '../../recording/frame-view.js';
+import { reach } from '../../recording/move-to.js';
+import { readsState } from '../../recording/query/value-ref.js';
 import { type History, historyOf } from '../../recording/recording.js';
 import { detachTask } from '../../store/detach.js';
 import type { Node } from '../../store/node-reader.js';
@@ -58,6 +60,7 @@ function showLive({ paths, state }: Session, path: Path): string {
 }
 
 function* copyAt(history: History, path: Path, frame: number): Task<unknown> {
+  if (readsState(path)) yield* reach(history.source, frame);
   const view = new MovingView(keeping(history.source)).at(frame);
   const refs = view.resolve(path);
   // The history knows how to word what is missing.

@@ -101,6 +101,7 @@ export class Match {
   }
 
   end(): EndedMatch | undefined {
+    this.internals?.history.source.storeState?.();
     this.remember(true);
     const { remembered, internals } = this;
     if (!remembered || !internals) return undefined;

@@ -187,7 +187,7 @@ export class Frames implements EventReceiver {
     this.begin();
     if (rewind.paused) return undefined;
     open.storeOutsideWrites();
-    rewind.beginUpdate();
+    this.internals.beginUpdate(() => open.steps.length > 0 && this.store(undefined));
     if (mustScan && open.steps.length === 0) this.changes.mark(true);
     const what = cause.event ? describeRecord(cause.event) : describeBeat(cause.beat!);
     const step = { what, serial: this.state.steps, turn: { time: page.recorder.time, answers: {} }, ...cause };

@@ -57,21 +57,28 @@ export class Encoder {
   }
 
   /** @param ids The ids of the row blocks and then the cell blocks. 0 stands for a block that no node uses. */
-  keyframe({ first, keyframe }: Chunk, ids: readonly number[]): Uint8Array {
+  keyframe({ first, keyframe }: Chunk, ids: readonly number[], isFill = false): Uint8Array {
     const { fields } = this;
     fields.double(first);
     fields.double(keyframe.nextId);
     for (const number of [keyframe.rowCount, keyframe.cellCount, ...ids]) fields.varint(number);
-    return this.finish(RecordType.Keyframe);
+    return this.finish(isFill ? RecordType.FillKeyframe : RecordType.Keyframe);
   }
 
   /** A record of the chunk's frames after the first `skipped`. `bytes` is their encoding. */
-  frames(chunk: Chunk, skipped: number, bytes: Uint8Array): Uint8Array {
+  frames(chunk: Chunk, skipped: number, bytes: Uint8Array, isFill = false): Uint8Array {
     const { fields } = this;
     fields.double(chunk.first);
     fields.varint(skipped);
     fields.varint(chunk.count - skipped);
-    return this.compress(RecordType.Frames, bytes);
+    const runs = chunk.statelessIn(chunk.first + skipped, chunk.last);
+    if (runs.length === 0) return this.compress(isFill ? RecordType.FillFrames : RecordType.Frames, bytes);
+    fields.varint(runs.length / 2);
+    for (let at = 0, next = chunk.first + skipped; at < runs.length; next = runs[at + 1] + 1, at += 2) {
+      fields.varint(runs[at] - next);
+      fields.varint(runs[at + 1] - runs[at] + 1);
+    }
+    return this.compress(RecordType.SparseFrames, bytes);
   }
 
   private compress(type: number, bytes: Uint8Array): Uint8Array {

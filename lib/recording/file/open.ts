@@ -2,7 +2,7 @@ import { Inflate } from 'fflate';
 import { TickbackError } from '../../base/errors.js';
 import type { Task } from '../../base/task.js';
 import type { MovingView } from '../frame-view.js';
-import { moveTo } from '../move-to.js';
+import { moveToNotes } from '../move-to.js';
 import type { History } from '../recording.js';
 import { Contents } from './read.js';
 import type { Packed } from './stored-chunk.js';
@@ -27,7 +27,7 @@ export function* openTask(bytes: Uint8Array, onProgress: (share: number) => void
   for (const chunk of chunks) yield unlessDamaged(() => chunk.keyframe);
   // If the description has no crash, `crash` will read the last frame, so decode that now.
   if (chunks.length > 0 && !history.details.crash)
-    yield* moveTo(history.view(Math.max(first, chunks.at(-1)!.first)) as MovingView, last);
+    yield* moveToNotes(history.view(Math.max(first, chunks.at(-1)!.first)) as MovingView, last);
   return history;
 }
 

@@ -12,7 +12,7 @@ import type { Crash, Loss, ReadOptions, Recording } from '../types.js';
 import type { Info } from './encoder.js';
 import { LogPieces } from './log-records.js';
 import { decodeOrigin } from './origin-json.js';
-import { readRecords, RecordType } from './records.js';
+import { isSparseFile, readRecords, RecordType } from './records.js';
 import { blockCount, lazyChunk, Packed, type StoredChunk } from './stored-chunk.js';
 
 const DEFAULT_MAX_BYTES = 2 ** 29;
@@ -56,6 +56,7 @@ export class Contents {
   private readonly blocks = new Map<number, Packed>();
   private readonly chunks = new Map<number, StoredChunk>();
   private readonly log = new LogPieces();
+  private readonly fills = new Map<number, StoredChunk>();
   private bytesNeeded = 0;
   private mostCells = 0;
 
@@ -64,10 +65,9 @@ export class Contents {
   *read(bytes: Uint8Array): Task<History> {
     const unread = yield* readRecords(bytes, (type, payload) => this.take(type, payload));
     const { info, blocks } = this;
-    const intact = [...this.chunks.values()].filter(
-      ({ first, count, blockIds }) =>
-        count > 0 && first + count > (info?.first ?? 0) && blockIds.every((id) => !id || blocks.has(id)),
-    );
+    const isIntact = ({ first, count, blockIds }: StoredChunk): boolean =>
+      count > 0 && first + count > (info?.first ?? 0) && blockIds.every((id) => !id || blocks.has(id));
+    const intact = [...this.chunks.values()].filter(isIntact);
     intact.sort((a, b) => a.first - b.first);
     if (intact.length === 0 && !(info && info.last < info.first)) throw damaged('none of its frames is intact');
 
@@ -90,6 +90,14 @@ export class Contents {
       ring.chunks.push(lazyChunk(stored, blocks));
     }
     ring.first = Math.max(info?.first ?? 0, intact[0]?.first ?? 0);
+    ring.isSparse = isSparseFile(bytes) || intact.some(({ stateless }) => stateless.length > 0);
+    const fills: Ring[] = [];
+    for (const stored of [...this.fills.values()].filter(isIntact).sort((a, b) => a.first - b.first)) {
+      const start = stored.first - 1;
+      if (ring.storesState(start) || fills.at(-1)?.last !== start) fills.push(new Ring([], start));
+      fills.at(-1)!.chunks.push(lazyChunk(stored, blocks));
+    }
+    ring.fills = fills;
     this.checkSize((ring.last - ring.first) * BYTES_PER_FRAME);
     loseUpTo(info?.last ?? -1);
     if (!info) lost.push({ message: 'The label, the crash and the tick rate are lost.' });
@@ -110,8 +118,11 @@ export class Contents {
     if (type === RecordType.Info) this.info = readInfo(payload);
     else if (type === RecordType.Origin) this.origin = this.packed(input);
     else if (type === RecordType.Block) this.takeBlock(input);
-    else if (type === RecordType.Keyframe) this.takeKeyframe(input);
-    else if (type === RecordType.Frames) this.takeFrames(input);
+    else if (type === RecordType.Keyframe) this.takeKeyframe(input, this.chunks);
+    else if (type === RecordType.Frames) this.takeFrames(input, this.chunks);
+    else if (type === RecordType.SparseFrames) this.takeFrames(input, this.chunks, true);
+    else if (type === RecordType.FillKeyframe) this.takeKeyframe(input, this.fills);
+    else if (type === RecordType.FillFrames) this.takeFrames(input, this.fills);
     else if (type === RecordType.Log) this.log.take(payload);
     else if (type === RecordType.World) this.takeWorld(input);
   }
@@ -127,7 +138,7 @@ export class Contents {
     if (id > 0) this.blocks.set(id, this.packed(input));
   }
 
-  private takeKeyframe(input: ByteReader): void {
+  private takeKeyframe(input: ByteReader, chunks: Map<number, StoredChunk>): void {
     const [first, nextId, rowCount, cellCount] = [input.double(), input.double(), input.varint(), input.varint()];
     if (!isFrame(first) || !isFrame(nextId) || rowCount > MAX_NODES || cellCount > MAX_CELLS)
       throw damaged('a size is wrong');
@@ -137,21 +148,27 @@ export class Contents {
     this.checkSize((this.bytesNeeded += length * 8));
     const blockIds = Array.from({ length }, () => input.varint());
     // Where a record comes twice, the first counts.
-    if (!this.chunks.has(first))
-      this.chunks.set(first, { first, nextId, rowCount, cellCount, blockIds, runs: [], count: 0 });
+    if (!chunks.has(first))
+      chunks.set(first, { first, nextId, rowCount, cellCount, blockIds, runs: [], stateless: [], count: 0 });
   }
 
-  private takeFrames(input: ByteReader): void {
-    const [chunk, skipped, count, run] = [
-      this.chunks.get(input.double()),
-      input.varint(),
-      input.varint(),
-      this.packed(input),
-    ];
+  private takeFrames(input: ByteReader, chunks: Map<number, StoredChunk>, isSparse = false): void {
+    const [first, skipped, count] = [input.double(), input.varint(), input.varint()];
+    const chunk = chunks.get(first);
+    const stateless: number[] = [];
+    for (let runs = isSparse ? input.varint() : 0, next = first + skipped; runs > 0; runs--) {
+      const [from, length] = [next + input.varint(), input.varint()];
+      next = from + length;
+      if (length === 0 || next > first + skipped + count) throw damaged('a size is wrong');
+      stateless.push(from, next - 1);
+    }
+    this.checkSize((this.bytesNeeded += stateless.length * 8));
+    const run = this.packed(input);
     if (count > run.size) throw damaged('a size is wrong');
     // A frame builds on the one before it, so a run after a lost one is of no use.
     if (chunk?.count !== skipped) return;
     chunk.runs.push(run);
+    for (const frame of stateless) chunk.stateless.push(frame);
     chunk.count += count;
   }
 

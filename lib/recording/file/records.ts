@@ -19,9 +19,20 @@ export const FILE_HEADER: Readonly<Uint8Array> = /* @__PURE__ */ Uint8Array.of(
   255,
 );
 const MAGIC_BYTES = 8;
-const VERSION = 1;
+/** A file has version 2 only if some frames lack their state, so that older releases go on opening all others. */
+const VERSION = 2;
 
-/** A record starts with `TB` and two letters for its type: `in`, `or`, `bl`, `kf`, `fr`, `lg`, `wo`. */
+export function headerFor(isSparse: boolean): Readonly<Uint8Array> {
+  return isSparse
+    ? Uint8Array.of(...FILE_HEADER.subarray(0, MAGIC_BYTES), VERSION, 0, 255 - VERSION, 255)
+    : FILE_HEADER;
+}
+
+export function isSparseFile(bytes: Uint8Array): boolean {
+  return bytes[MAGIC_BYTES] === VERSION;
+}
+
+/** A record starts with `TB` and two letters for its type: `in`, `or`, `bl`, `kf`, `fr`, `lg`, `wo`, `fn`, `fk`, `ff`. */
 const MARKER = 0x4254;
 export const RecordType = {
   Info: 0x6e69,
@@ -31,6 +42,9 @@ export const RecordType = {
   Frames: 0x7266,
   Log: 0x676c,
   World: 0x6f77,
+  SparseFrames: 0x6e66,
+  FillKeyframe: 0x6b66,
+  FillFrames: 0x6666,
 } as const;
 const RECORD_HEADER = 20;
 const BYTES_PER_STEP = 2 ** 16;

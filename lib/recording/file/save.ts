@@ -2,11 +2,11 @@ import { runSync, type Task } from '../../base/task.js';
 import type { Chunk } from '../../store/chunk.js';
 import { Cursor } from '../../store/cursor.js';
 import { Ring } from '../../store/ring.js';
-import { copyOfChunk, type History } from '../recording.js';
+import type { History } from '../recording.js';
 import type { Crash } from '../types.js';
 import { blocksOf, Encoder, frameBytesOf } from './encoder.js';
 import { logRecords } from './log-records.js';
-import { crcTask, FILE_HEADER } from './records.js';
+import { crcTask, headerFor } from './records.js';
 
 const LEVEL = 6;
 /** A whole chunk can take a third of a second to compress. */
@@ -24,14 +24,16 @@ export function* saveTask(
   crash: Crash | undefined = history.crash,
   stepBytes = STEP_BYTES,
 ): Task<Uint8Array<ArrayBuffer>> {
+  history.source.storeState?.();
   const { first, last, tickRate, label, bookmarks } = history;
   const { ring, origin, world = [] } = history.source;
-  const chunks = ring.chunks.map(copyOfChunk);
+  const chunks = ring.chunks.map((each) => each.snapshot());
+  const all = [...chunks, ...checkedFills(ring)];
   let stamp = 0;
   for (const segment of chunks.at(-1)?.segments ?? []) stamp = yield* crcTask(segment, stamp);
   const encoder = new Encoder(stamp, LEVEL);
   const info = encoder.info({ first, last, tickRate, label, crash, bookmarks });
-  const records = [FILE_HEADER, info];
+  const records = [headerFor(ring.isSparse), info];
   if (origin) records.push(encoder.origin(origin));
   const pageLog = history.details.pageLog?.();
   if (pageLog) records.push(...logRecords(pageLog, stamp));
@@ -40,12 +42,13 @@ export function* saveTask(
     if (!ids.has(block)) records.push(encoder.block(ids.set(block, ids.size).size - 1, block!));
     return ids.get(block)!;
   };
-  for (const [index, chunk] of chunks.entries()) {
-    onProgress?.(index / chunks.length);
+  for (const [index, chunk] of all.entries()) {
+    onProgress?.(index / all.length);
+    const isFill = index >= chunks.length;
     const blocks: number[] = [];
     for (const block of blocksOf(chunk)) yield void blocks.push(idOf(block));
-    records.push(encoder.keyframe(chunk, blocks));
-    for (const record of framesOf(encoder, chunk, stepBytes)) yield void (record && records.push(record));
+    records.push(encoder.keyframe(chunk, blocks, isFill));
+    for (const record of framesOf(encoder, chunk, stepBytes, isFill)) yield void (record && records.push(record));
   }
   for (const record of world) yield void records.push(encoder.world(record));
   // The description is written at both ends, so that the label and the crash survive damage to either.
@@ -59,8 +62,16 @@ export function* saveTask(
   return file;
 }
 
+/** The chunks of the fills, but for one that had no stored state after it to be checked against. */
+function checkedFills(ring: Ring): Chunk[] {
+  return ring.fills
+    .filter((fill) => ring.storedState(fill.first + 1, 1) !== undefined)
+    .flatMap((fill) => fill.chunks.filter(({ first }) => first > fill.first))
+    .sort((a, b) => a.first - b.first);
+}
+
 /** Yields a chunk's frames as records of about `stepBytes`. It also yields `undefined` while it decodes to find a frame's end. */
-function* framesOf(encoder: Encoder, chunk: Chunk, stepBytes: number): Generator<Uint8Array | void> {
+function* framesOf(encoder: Encoder, chunk: Chunk, stepBytes: number, isFill: boolean): Generator<Uint8Array | void> {
   const total = chunk.segments.reduce((sum, { length }) => sum + length, 0);
   let cursor: Cursor | undefined;
   for (let [frames, start] = [0, 0]; frames < chunk.count;) {
@@ -73,7 +84,7 @@ function* framesOf(encoder: Encoder, chunk: Chunk, stepBytes: number): Generator
       part = cursor.ringSoFar().newest;
     }
     const bytes = frameBytesOf(part, start);
-    yield encoder.frames(part, frames, bytes);
+    yield encoder.frames(part, frames, bytes, isFill);
     [frames, start] = [part.count, start + bytes.length];
   }
 }

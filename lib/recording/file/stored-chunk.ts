@@ -36,6 +36,7 @@ export interface StoredChunk extends Omit<Keyframe, 'rows' | 'cells'> {
   readonly first: number;
   readonly blockIds: readonly number[];
   readonly runs: Packed[];
+  readonly stateless: number[];
   count: number;
 }
 
@@ -44,7 +45,7 @@ export function lazyChunk(stored: StoredChunk, blocks: ReadonlyMap<number, Packe
   const chunk = Object.create(Chunk.prototype) as Chunk;
   const fill = (): Chunk => Object.defineProperties(chunk, Object.getOwnPropertyDescriptors(inflate(stored, blocks)));
   for (const key of Object.keys(new Chunk(undefined as never, 0)) as (keyof Chunk)[]) {
-    const isRange = key === 'first' || key === 'count';
+    const isRange = key === 'first' || key === 'count' || key === 'stateless';
     Object.defineProperty(chunk, key, { configurable: true, get: () => (isRange ? stored[key] : fill()[key]) });
   }
   return chunk;
@@ -66,7 +67,7 @@ function inflate(stored: StoredChunk, blocks: ReadonlyMap<number, Packed>): Chun
   const keyframe = { rows, cells: blocksFrom(rows.length, cellCount * CELL_BYTES), rowCount, cellCount, nextId };
   if (!hasValidRows(keyframe)) throw damaged('a node has no place');
   const segments = stored.runs.map((run) => run.bytes);
-  return new Chunk(keyframe, stored.first, stored.count, segments);
+  return new Chunk(keyframe, stored.first, stored.count, segments, stored.stateless);
 }
 
 /** Checks a keyframe's rows, which the decoder trusts. */

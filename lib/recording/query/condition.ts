@@ -4,7 +4,7 @@ import type { Path } from '../../base/path.js';
 import { FIRST_NODE, Handle, holdsValues, Kind } from '../../store/format.js';
 import type { Node, NodeReader } from '../../store/node-reader.js';
 import type { FrameView } from '../frame-view.js';
-import { read, type ValueRef } from './value-ref.js';
+import { read, readsState, type ValueRef } from './value-ref.js';
 import { refOf } from './walk.js';
 
 /** `NaN` alone could never hold as an expression. */
@@ -18,6 +18,11 @@ export interface Condition {
   holds(view: FrameView): boolean;
   /** The values that make it hold in a frame, such as the `hp` of the npc that a `*` matched. Not for one that remembers. */
   matches?(view: FrameView): ValueRef[] | undefined;
+}
+
+/** False for a condition on the notes alone, which every frame has. */
+export function needsState({ paths, remembers }: Condition): boolean {
+  return remembers || paths.some(readsState);
 }
 
 export function parseCondition(text: string): Condition {
@@ -34,6 +39,7 @@ function becameNaN(): Condition {
     paths: [],
     remembers: true,
     holds({ reader }): boolean {
+      reader.checkState();
       const known = before;
       before = new Map();
       let found = false;

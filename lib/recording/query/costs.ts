@@ -87,7 +87,7 @@ export function* costTask({ ring, bytes }: Source): Task<PathCost[]> {
   const charge = (label: string | undefined, cost: number): void => {
     if (label) totals.set(label, (totals.get(label) ?? 0) + cost);
   };
-  const cursor = new Cursor(ring);
+  const cursor = new Cursor(ring, true);
   const reader = new NodeReader(cursor.dictionary);
   const shown = ring.chunks.filter((chunk) => chunk.last >= ring.first);
   const sampled = spread(shown.length, MAX_SAMPLED_CHUNKS).map((index) => shown[index]);

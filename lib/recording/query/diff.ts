@@ -7,7 +7,7 @@
 // - replay/compare.ts says whether the objects that a re-run made can stand in for the recorded ones.
 import type { Path, Segment } from '../../base/path.js';
 import { runSync, type Task } from '../../base/task.js';
-import { isBinary, Kind } from '../../store/format.js';
+import { isBinary, isObjectKind, Kind } from '../../store/format.js';
 import { Node, type Value } from '../../store/node-reader.js';
 import type { FrameView } from '../frame-view.js';
 import type { Change } from '../types.js';
@@ -87,7 +87,7 @@ export function* differenceTask(before: FrameView, after: FrameView, starts: rea
     for (const each of kept) queue.push(each);
     // With the same members in another order, or with more holes, the change is the collection's own.
     const hasOtherLength =
-      after.reader.kind(pair[1].value as Node) !== Kind.Object &&
+      !isObjectKind(after.reader.kind(pair[1].value as Node)) &&
       before.reader.length(pair[0].value as Node) !== after.reader.length(pair[1].value as Node);
     if (replaced.length === 0 && (!isInOrder || hasOtherLength)) found.push(pair);
   }

@@ -19,7 +19,8 @@ export function* differs(before: FrameView, after: FrameView, pairs: readonly Pa
   const doubtful: Pair[] = [];
   for (const pair of pairs) {
     const [was, is] = [pair[0]?.value, pair[1]?.value];
-    if (was instanceof Node && is instanceof Node && was.id === is.id) reached.add(is.handle);
+    if (was instanceof Node && is instanceof Node && was.id === is.id && was.handle === is.handle)
+      reached.add(is.handle);
     else doubtful.push(pair);
   }
 

@@ -2,11 +2,12 @@
 // give it, and in what they say of a path that no frame has.
 import type { Path } from '../../base/path.js';
 import type { Task } from '../../base/task.js';
+import { noState } from '../../store/cursor.js';
 import type { Ring } from '../../store/ring.js';
 import { type FrameView, MovingView, type Source } from '../frame-view.js';
-import { moveTo } from '../move-to.js';
+import { moveTo, moveToNotes, reach } from '../move-to.js';
 import type { FrameRange } from '../types.js';
-import type { Condition } from './condition.js';
+import { type Condition, needsState } from './condition.js';
 import { pairsAt } from './diff.js';
 import { differs } from './differs.js';
 
@@ -14,6 +15,8 @@ const STRETCH_GROWTH = 8;
 
 /** Is shown frames in rising order, and picks some. */
 export interface FrameTest {
+  /** False if it reads only inputs, plots and logs. Default true. */
+  readonly readsState?: boolean;
   /** Called before each run of frames, with the frame before that run if the history has it. */
   start?(before: FrameView | undefined): void;
   sees(view: FrameView): boolean | Task<boolean>;
@@ -24,23 +27,34 @@ export interface SearchOptions extends FrameRange {
   direction?: 1 | -1;
   /** Is shown each frame before it is tested. */
   onFrame?: (view: FrameView) => void;
+  /** False leaves the frames without state as they are, though the game could run them again. */
+  fills?: boolean;
+  /** Hears of a frame without state that may have been the answer. Without it, such a frame is an error. */
+  onUnsure?: (frame: number) => void;
 }
 
 /** Yields after each frame. Frames that the game evicts meanwhile are skipped, as are those that a file has lost. */
 export function* searchFrames(source: Source, test: FrameTest, options: SearchOptions = {}): Task<number | undefined> {
   const { ring } = source;
-  const { from = 0, to = Infinity, direction = 1, onFrame } = options;
+  const { from = 0, to = Infinity, direction = 1, onFrame, fills = true, onUnsure } = options;
   const view = new MovingView(source);
+  const isUnreadable = (frame: number): boolean =>
+    ring.isSparse && test.readsState !== false && !ring.hasState(frame) && ring.chunkAt(frame) !== undefined;
   const stretches =
     direction > 0 ? ring.chunks.map(({ first, last }) => [first, Math.min(last, to)]) : stretchesBack(ring, to);
+  let found: number | undefined;
+  /** Of the frames that could not be read, the one that the search came to first. */
+  let unread: number | undefined;
   for (const [first, last] of stretches) {
-    let found: number | undefined;
     for (let frame = Math.max(first, from); (frame = Math.max(frame, ring.first)) <= last; frame++) {
       if (view.frame !== frame - 1 || frame === 0) {
-        const before = ring.chunkAt(frame - 1) && (yield* moveTo(view, frame - 1));
-        test.start?.(before);
+        if (fills && isUnreadable(frame - 1)) yield* reach(source, frame - 1);
+        const isThere = ring.chunkAt(frame - 1) && !isUnreadable(frame - 1);
+        test.start?.(isThere ? yield* moveToNotes(view, frame - 1) : undefined);
       }
-      if (!ring.chunkAt(frame)) continue;
+      if (fills && isUnreadable(frame)) yield* reach(source, frame);
+      if (isUnreadable(frame)) unread = direction > 0 ? (unread ?? frame) : Math.max(unread ?? frame, frame);
+      if (!ring.chunkAt(frame) || isUnreadable(frame)) continue;
       view.at(frame);
       onFrame?.(view);
       const answer = test.sees(view);
@@ -48,9 +62,13 @@ export function* searchFrames(source: Source, test: FrameTest, options: SearchOp
       if (found !== undefined && direction > 0) break;
       yield;
     }
-    if (found !== undefined) return found;
+    if (found !== undefined) break;
   }
-  return undefined;
+  if (unread === undefined || (found !== undefined && (found - unread) * direction < 0)) return found;
+  const known = `Of the frames that have state, ${found === undefined ? 'none matches' : `frame ${found} is the nearest to match`}.`;
+  if (!onUnsure) throw noState(ring, unread, known);
+  onUnsure(unread);
+  return found;
 }
 
 /** Picks each frame where a condition holds. */
@@ -63,6 +81,7 @@ export function whereHolds(condition: Condition): FrameTest {
     needsBaseline = false;
   }
   return {
+    readsState: needsState(condition),
     start: setBaseline,
     sees(view): boolean {
       setBaseline(view);

@@ -44,6 +44,7 @@ export function startAt(node: Node): ValueRef {
 
 /** The table of roots: where the empty path leads. */
 export function topOf(reader: NodeReader): ValueRef {
+  reader.checkState();
   return startAt(reader.value(Handle.Roots) as Node);
 }
 
@@ -67,7 +68,9 @@ export class FrameReader implements ValueReader<ValueRef> {
   constructor(private readonly nodes: NodeReader) {}
 
   kindOf({ value }: ValueRef): ValueKind | undefined {
-    return value instanceof Node ? KINDS[this.nodes.kind(value)] : undefined;
+    if (!(value instanceof Node)) return undefined;
+    this.nodes.checkState(value);
+    return KINDS[this.nodes.kind(value)];
   }
 
   keyOf({ entry }: ValueRef): unknown {
@@ -158,11 +161,17 @@ export function firstRefs(reader: NodeReader, segment: Segment): ValueRef[] {
     const node = reader.find(segment.id);
     return node ? [{ value: reader.unwrap(node), depth: 0 }] : [];
   }
-  const roots = topOf(reader);
-  if (segment.type !== 'name') return follow(reader, roots, segment);
-  const found = follow(reader, roots, { type: 'key', key: segment.name });
-  if (found.length > 0 || !segment.name.startsWith('$')) return found;
-  return follow(reader, startAt(reader.value(Handle.Notes) as Node), { type: 'name', name: segment.name.slice(1) });
+  if (segment.type !== 'name') return follow(reader, topOf(reader), segment);
+  const inNotes = (): ValueRef[] =>
+    follow(reader, startAt(reader.value(Handle.Notes) as Node), { type: 'name', name: segment.name.slice(1) });
+  if (reader.dictionary.noState && !readsState([segment])) return inNotes();
+  const found = follow(reader, topOf(reader), { type: 'key', key: segment.name });
+  return found.length > 0 || !segment.name.startsWith('$') ? found : inNotes();
+}
+
+/** False for a path into the notes, which every frame has. */
+export function readsState([first]: Path): boolean {
+  return first.type !== 'name' || !/^\$(?:args|inputs|error|plots|logs|edits|shapes)$/.test(first.name);
 }
 
 export function follow(reader: NodeReader, parent: ValueRef, segment: Segment): ValueRef[] {

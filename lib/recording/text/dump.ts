@@ -23,6 +23,8 @@ const RULES: Record<keyof DumpOptions, Rule> = {
   changes: A_BOOLEAN,
 };
 
+const NO_STATE: Line = ['state', 'not stored'];
+
 /** A recording as readable text, line by line and made as it is read. The lines hold no control characters. */
 export function dump(recording: Recording, options: DumpOptions = {}): IterableIterator<string> {
   checkArgument('The recording', recording, A_RECORDING);
@@ -46,10 +48,12 @@ export function* dumpTask(
   onFrame?: (frame: number) => void,
 ): Generator<string | Pause> {
   if (history.last < history.first) return yield 'No ticks were recorded.';
+  historyOf(history).source.storeState?.();
   const source = keeping(historyOf(history).source);
   const { tickRate } = source;
   const range = checkRange(source.ring, options);
   const wanted = new WantedPaths(options.paths ?? []);
+  const readsState = wanted.paths.length === 0 || wanted.readsState;
   const [view, previous] = [new MovingView(source), new MovingView(source)];
   for (const frame of framesOf({ source }, range)) {
     if (wanted.unseen.paths.length === 0) break;
@@ -68,13 +72,17 @@ export function* dumpTask(
     const shown = options.changes && last?.frame === frame - 1 ? last : undefined;
     last = { frame, inputs: String(inputs), plots: new Map(plots) };
     const newPlots = plots.filter(([path, text]) => shown?.plots.get(path) !== text);
-    const changes = shown && changesUnder(previous, view, wanted.paths);
+    const [hadState, hasState] = [frame - 1, frame].map((each) => !readsState || source.ring.hasState(each));
+    let changes = shown && hadState && hasState ? changesUnder(previous, view, wanted.paths) : undefined;
+    if (shown && !hadState && !hasState) changes = [];
     yield;
     if (changes?.length === 0 && events.length + newPlots.length === 0 && shown?.inputs === last.inputs) continue;
 
     yield '';
     yield `tick ${frame} (${secondsAt(frame, tickRate)})`;
-    const state = changes?.map((pair) => changeLine(previous, view, pair)) ?? (yield* outlineOf(view, wanted)).lines();
+    const state = !hasState
+      ? [NO_STATE]
+      : (changes?.map((pair) => changeLine(previous, view, pair)) ?? (yield* outlineOf(view, wanted)).lines());
     for (const lines of [inputs, events, newPlots, state]) for (const line of lines) yield indented(line);
   }
 }

@@ -1,5 +1,6 @@
 import { formatPath, parsePath, type Path } from '../../base/path.js';
 import { UnseenPaths } from '../query/unseen-paths.js';
+import { readsState } from '../query/value-ref.js';
 import { checkRange, type History } from '../recording.js';
 import type { FrameRange } from '../types.js';
 
@@ -15,9 +16,12 @@ export function* framesOf({ source: { ring } }: Pick<History, 'source'>, range: 
 export class WantedPaths {
   readonly paths: readonly Path[];
   readonly unseen: UnseenPaths;
+  /** Whether any of them leads elsewhere than into the notes. */
+  readonly readsState: boolean;
 
   constructor(texts: readonly string[]) {
     this.paths = [...new Map(texts.map(parsePath).map((path) => [formatPath(path), path])).values()];
+    this.readsState = this.paths.some(readsState);
     // A collection that stays empty is no misspelling.
     const needed = this.paths.map((path) => (path.at(-1)!.type === 'all' ? path.slice(0, -1) : path));
     this.unseen = new UnseenPaths(needed.filter((path) => path.length > 0));

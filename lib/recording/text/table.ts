@@ -4,7 +4,7 @@ import { Kind } from '../../store/format.js';
 import type { NodeReader, Value } from '../../store/node-reader.js';
 import { type FrameView, MovingView } from '../frame-view.js';
 import { BUILT_IN_PLOTS, plotIn } from '../query/read-notes.js';
-import { childrenOf, pathOf, type ValueRef } from '../query/value-ref.js';
+import { childrenOf, pathOf, readsState, type ValueRef } from '../query/value-ref.js';
 import type { History } from '../recording.js';
 import type { FrameRange } from '../types.js';
 import { framesOf, WantedPaths } from './frames.js';
@@ -24,6 +24,8 @@ export interface TableOptions extends FrameRange {
 const MAX_COLUMNS = 16_384;
 const ALL_PLOTS = parsePath('$plots.*');
 const FIXED_COLUMNS = ['frame', 'seconds'];
+/** Tells an empty cell of a frame without state from a value that was missing. */
+const STATE_COLUMN = '$hasState';
 /** A spreadsheet runs a cell that starts so, also in full-width forms and after spaces. */
 const FORMULA = /^\s*[=+\-@\uff1d\uff0b\uff0d\uff20]/;
 /** Some locales split at semicolons. */
@@ -42,12 +44,20 @@ export function* tableLines(
   const { from = history.first, to = history.last } = options;
   const view = new MovingView(history.source);
   const wanted = new WantedPaths(options.paths);
+  const { ring } = history.source;
+  const hasGaps = wanted.readsState && ring.withoutState(from, to).length > 0;
   const cellsAt = (frame: number, pass: number): Map<string, Value> => {
     onProgress?.((pass + (frame - from) / (to - from + 1)) / 2);
-    return cellsOf(view.at(frame), wanted.paths, plots);
+    const hasState = ring.hasState(frame);
+    const cells = cellsOf(
+      view.at(frame),
+      hasState ? wanted.paths : wanted.paths.filter((path) => !readsState(path)),
+      plots,
+    );
+    return hasGaps ? cells.set(STATE_COLUMN, hasState) : cells;
   };
 
-  const columns = new Set(FIXED_COLUMNS);
+  const columns = new Set(hasGaps ? [...FIXED_COLUMNS, STATE_COLUMN] : FIXED_COLUMNS);
   for (const frame of framesOf(history, options)) {
     for (const name of cellsAt(frame, 0).keys()) columns.add(name);
     checkWidth(columns.size);

@@ -4,14 +4,16 @@ import { rootHandles } from '../../capture/restore/patch.js';
 import { ResolvedFrame } from '../../capture/restore/resolved-frame.js';
 import { boundValue } from '../../capture/restore/restore.js';
 import { MovingView, type Source } from '../../recording/frame-view.js';
-import { moveTo } from '../../recording/move-to.js';
+import { moveTo, moveToNotes } from '../../recording/move-to.js';
 import type { History } from '../../recording/recording.js';
 import type { Recording } from '../../recording/types.js';
 import { keyframeBytes } from '../../store/chunk.js';
-import { CONSTANTS } from '../../store/format.js';
+import { Cursor } from '../../store/cursor.js';
+import { CONSTANTS, MAX_CELLS } from '../../store/format.js';
 import { Branch, type Past } from '../branch.js';
 import { Discarded } from '../discarded.js';
 import { Lineage } from '../lineage.js';
+import { ObjectTable } from '../object-table.js';
 import { Provenance } from '../provenance.js';
 import type { Recorder } from '../recorder.js';
 import type { Timeline } from '../timeline.js';
@@ -30,6 +32,7 @@ export function load(timeline: Timeline, recording: Recording): void {
 /** Makes the branch that the timeline will adopt. This changes nothing in the game. */
 export function* branchOf(recorder: Recorder, recording: Recording, onFrame?: (frame: number) => void): Task<Branch> {
   const source = (recording as Partial<History> | undefined)?.source;
+  source?.storeState?.();
   if (!source || source.ring.last < source.ring.first) {
     throw new TickbackError(
       'BAD_ARGUMENT',
@@ -43,7 +46,7 @@ export function* branchOf(recorder: Recorder, recording: Recording, onFrame?: (f
 }
 
 export function* forkOf(branch: Branch, frame: number): Task<Branch> {
-  yield* moveTo(branch.playhead, frame);
+  yield* moveToNotes(branch.playhead, frame);
   return yield* branch.forkTask(frame);
 }
 
@@ -53,7 +56,7 @@ function* importRecording(recorder: Recorder, source: Source, onFrame?: (frame: 
   const { roots, names, setup, maxBytes } = settings;
   const { ring, origin } = source;
   const { first, last } = ring;
-  const view = new MovingView(source);
+  const view = new MovingView(source, new Cursor(ring, true));
   const isUnplayed = !setup.usesLoop && old.ring.last <= 0 && !old.provenance.file;
   const matcher = new Matcher(view, yield* recorder.capturePresent(), settings, isUnplayed);
   setup.sampleNewRoots(isEmpty);
@@ -95,5 +98,9 @@ function* pastOf(view: MovingView, rebuilder: Rebuilder, maxBytes: number): Task
     const message = `One frame of this recording takes ${describeBytes(keyframeBytes(keyframe))}, which is more than maxBytes. Raise maxBytes.`;
     throw new TickbackError('STATE_TOO_LARGE', message);
   }
-  return { ring: cursor.ringSoFar(), keyframe, values, objects: { last, rebuilder } };
+  const ring = cursor.ringSoFar();
+  // A file's fills have no live objects, and the game can make them again.
+  ring.fills = [];
+  ring.maxCells = MAX_CELLS;
+  return { ring, keyframe, values, objects: (capture) => new ObjectTable(capture, [], { last, rebuilder }) };
 }

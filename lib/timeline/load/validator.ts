@@ -34,8 +34,8 @@ export class LoadValidator {
   private readonly placeholders = new Map<number, Mismatch>();
   /** By handle: the layout that its node had when it was last examined. */
   private readonly lastLayouts: (Layout | undefined)[] = [];
-  /** The nodes with lower ids have been examined. */
-  private seenBelow = 0;
+  /** By handle: the id of the node that was last examined. */
+  private readonly seenIds: number[] = [];
 
   constructor(
     private readonly view: MovingView,
@@ -135,7 +135,7 @@ export class LoadValidator {
       if (node.handle % NODES_PER_STEP === 0) yield;
       this.examineObject(node);
     }
-    this.seenBelow = dictionary.nextId;
+    for (const handle of handles) this.seenIds[handle] = dictionary.id(handle);
     const known = this.problems.located.length;
     yield* this.problems.locate(this.view, reviewMismatch);
     for (const { node } of this.problems.located.slice(known)) this.placeholders.delete(node!.id);
@@ -145,7 +145,7 @@ export class LoadValidator {
   /** What has no match is no loss if only a log or an argument holds it, so it gets a placeholder until its path is found. */
   private *matchExternals(nodes: readonly Node[]): Task<void> {
     const { reader, matcher, placeholders } = this;
-    const fresh = nodes.filter(({ id }) => id >= this.seenBelow || !matcher.values.has(id));
+    const fresh = nodes.filter(({ handle, id }) => id !== this.seenIds[handle] || !matcher.values.has(id));
     const missing = new Set(yield* matcher.externals.resolve(fresh, () => matcher.walkFrame(false)));
     for (const node of missing) {
       const info = reader.external(node);
@@ -170,7 +170,7 @@ export class LoadValidator {
     const { reader, matcher } = this;
     const layout = this.layouts.layoutOf(node);
     checkNode(reader, node, layout);
-    const before = node.id < this.seenBelow ? this.lastLayouts[node.handle] : undefined;
+    const before = node.id === this.seenIds[node.handle] ? this.lastLayouts[node.handle] : undefined;
     this.lastLayouts[node.handle] = layout;
     if (before && familyOf(before.kind) !== familyOf(layout.kind)) throw damaged('a node changes its kind');
     if (before && lockLevelOf(layout) > lockLevelOf(before)) this.leaveUnlocked(node);

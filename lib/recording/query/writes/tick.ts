@@ -4,7 +4,7 @@ import type { Task } from '../../../base/task.js';
 import { Op } from '../../../store/format.js';
 import type { Value } from '../../../store/node-reader.js';
 import { type FrameView, MovingView, type Source } from '../../frame-view.js';
-import { moveTo } from '../../move-to.js';
+import { moveBefore } from '../../move-to.js';
 import { differenceTask, type Pair } from '../diff.js';
 import { editsIn } from '../read-notes.js';
 import { pathOf, topOf } from '../value-ref.js';
@@ -89,7 +89,8 @@ export function* readTick(source: Source, frame: number): Task<Tick | undefined>
   // Each view goes one phase further than the last.
   while (ops.at(-1) !== Op.End) {
     if (!source.ring.chunkAt(frame - 1)) return undefined;
-    const view = yield* moveTo(new MovingView(source), frame - 1);
+    const view = new MovingView(source);
+    yield* moveBefore(view, frame);
     if (view.frame !== frame - 1) return undefined;
     for (let phase = 0; phase < views.length; phase++) ops[phase] = view.cursor.advance();
     if (views.push(view) > 1) view.frame = frame;

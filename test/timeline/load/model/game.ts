@@ -89,8 +89,8 @@ function unlessLocked(edit): void {
   }
 }
 
-export function createGame({ way, usesLoop, isLarge, maxFrames }) {
-  const rewind = createRewind({ names: NAMES, maxFrames });
+export function createGame({ way, usesLoop, isLarge, maxFrames, stateEvery }) {
+  const rewind = createRewind({ names: NAMES, maxFrames, stateEvery });
   const raw = createState();
   const state = way === 'bind' ? raw : rewind[way]('game', raw);
   if (way === 'bind')
@@ -111,7 +111,7 @@ function fail(message): never {
 }
 
 /** A hash of all that the objects hold, and of how they are shared and locked. It is the same in any process. */
-function lookOf(...roots): string {
+export function lookOf(...roots): string {
   const objects = snapshot(...roots);
   const numbers = new Map([...objects.keys()].map((object, index) => [object, `#${index}`]));
   const textOf = (part) =>

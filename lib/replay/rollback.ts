@@ -1,7 +1,7 @@
 import { NEW_TURN, runSync, type Task } from '../base/task.js';
 import type { ResolvedFrame } from '../capture/restore/resolved-frame.js';
 import type { FrameRunner } from '../loop/frame-runner.js';
-import { moveTo } from '../recording/move-to.js';
+import { moveToNotes } from '../recording/move-to.js';
 import type { Branch } from '../timeline/branch.js';
 import { advance, explain } from '../timeline/recorder.js';
 import type { Timeline } from '../timeline/timeline.js';
@@ -15,7 +15,7 @@ export function* withRollback<T>(runner: FrameRunner, action: (show: (resolved: 
   const { recorder, restorer } = timeline;
   // Capturing a large state from nothing is a long task. A fork of the frame shown needs only a scan to catch up.
   timeline.checkIdle('why');
-  yield* moveTo(timeline.shownBranch.playhead, timeline.frame);
+  yield* moveToNotes(timeline.shownBranch.playhead, timeline.frame);
   yield;
   timeline.checkIdle('why');
   const fork = recorder.isStopped ? undefined : yield* timeline.shownBranch.forkTask(timeline.frame);

@@ -1,0 +1,111 @@
+/** How many frames the figures cover. */
+const WINDOW = 240;
+/** How often an automatic spacing is chosen again. The first frames all have state, and show what that costs. */
+const CHOOSE_EVERY = 60;
+/** The share of a frame that recording may take. */
+const SHARE = 0.1;
+/** Each divides the last, so that frames with state are easy to tell. */
+const STEPS = [1, 2, 3, 4, 6, 10, 15, 20, 30, 60, 120];
+/** A shorter spacing must fit with this much to spare, or the choice would waver. */
+const MARGIN = 0.7;
+/** After a write between two updates, an automatic spacing stays at 1 for this many frames. */
+const QUIET_FRAMES = 600;
+
+/** Why every frame gets its state, though fewer were asked for or would be cheaper. */
+export type DenseCause = 'outside writes' | 'divergence' | 'hooks' | 'breakpoint';
+
+/** What recording has cost of late. */
+export interface RecordingCost {
+  /** State is stored for one frame in this many. */
+  stateEvery: number;
+  isAutomatic: boolean;
+  /** Milliseconds a frame, and their share of the time between two frames. */
+  ms: number;
+  share: number;
+  cause?: DenseCause;
+}
+
+/** Says which frames store their state. It measures what recording costs, and with `'auto'` chooses by that. */
+export class Spacing {
+  every: number;
+  readonly isAutomatic: boolean;
+  /** Milliseconds, by the count of frames modulo `WINDOW`. */
+  private readonly costs = new Float32Array(WINDOW);
+  private readonly frameTimes = new Float32Array(WINDOW);
+  private readonly haveState = new Uint8Array(WINDOW);
+  private count = 0;
+  /** The count when `every` last changed. */
+  private since = 0;
+  private denseUntil = 0;
+  private cause: DenseCause | undefined;
+  private readonly most: number;
+
+  constructor(
+    stateEvery: number | 'auto',
+    maxFrames: number,
+    private readonly tickRate: number,
+  ) {
+    // The history must have two stored states to run a stretch between.
+    this.most = Math.max(1, Math.floor(maxFrames / 2));
+    this.isAutomatic = stateEvery === 'auto';
+    this.every = stateEvery === 'auto' ? 1 : Math.min(stateEvery, this.most);
+  }
+
+  /** Whether any frame can come to lack its state. */
+  get maySkip(): boolean {
+    return this.isAutomatic || this.every > 1;
+  }
+
+  get cost(): RecordingCost {
+    const length = Math.min(this.count, WINDOW);
+    const ms = this.costs.reduce((sum, cost) => sum + cost, 0) / (length || 1);
+    const share = ms / (median(this.frameTimes.slice(0, length)) || 1000 / this.tickRate);
+    const cause = this.count < this.denseUntil ? this.cause : undefined;
+    return { stateEvery: this.every, isAutomatic: this.isAutomatic, ms, share, cause };
+  }
+
+  noteFrame(cost: number, frameTime: number, hasState: boolean): void {
+    const at = this.count++ % WINDOW;
+    this.costs[at] = cost;
+    this.frameTimes[at] = frameTime;
+    this.haveState[at] = Number(hasState);
+    if (this.isAutomatic && this.count % CHOOSE_EVERY === 0 && this.count >= this.denseUntil) this.choose();
+  }
+
+  /** Some frames may not run again as they were. An automatic spacing goes back to 1: for a while, or after a divergence for good. */
+  distrust(cause: 'outside writes' | 'divergence'): void {
+    if (!this.isAutomatic || this.denseUntil === Infinity) return;
+    this.cause = cause;
+    this.denseUntil = cause === 'divergence' ? Infinity : this.count + QUIET_FRAMES;
+    this.use(1);
+  }
+
+  private choose(): void {
+    const recent = Array.from({ length: Math.min(WINDOW, this.count - this.since) }, (_, back) => {
+      return (this.count - 1 - back) % WINDOW;
+    });
+    const typical = (values: Float32Array, isCounted: (at: number) => unknown): number =>
+      median(Float32Array.from(recent.filter(isCounted), (at) => values[at]));
+    if (recent.filter((at) => this.haveState[at]).length < 2) return;
+    const state = typical(this.costs, (at) => this.haveState[at]);
+    const notes = typical(this.costs, (at) => !this.haveState[at]);
+    // Recording may be what makes the frames long. A game that runs flat out has no frame rate to keep.
+    const frame = Math.max(typical(this.frameTimes, () => true) - state / this.every, 500 / this.tickRate);
+    const room = Math.max(frame * SHARE - notes, (frame * SHARE) / 2);
+    // With state in every frame, a second scan looks for outside writes.
+    const scan = this.every === 1 ? state / 2 : state;
+    const fits = (every: number): boolean =>
+      (every === 1 ? scan * 2 : scan / every) <= room * (every < this.every ? MARGIN : 1);
+    this.use(Math.min(STEPS.find(fits) ?? STEPS.at(-1)!, this.most));
+  }
+
+  private use(every: number): void {
+    if (every !== this.every) this.since = this.count;
+    this.every = every;
+  }
+}
+
+/** It sorts them. 0 for none. */
+function median(values: Float32Array): number {
+  return values.sort()[values.length >> 1] ?? 0;
+}

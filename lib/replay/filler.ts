@@ -1,0 +1,179 @@
+import { checkOptions } from '../base/check.js';
+import { describeBytes, TickbackError, warn } from '../base/errors.js';
+import { realNow } from '../base/host.js';
+import { SLICE_MS } from '../base/scheduler.js';
+import { runSync, type Task } from '../base/task.js';
+import type { FrameRunner } from '../loop/frame-runner.js';
+import type { Spacing } from '../loop/spacing.js';
+import { moveToNotes } from '../recording/move-to.js';
+import { checkRange, RANGE_RULES } from '../recording/recording.js';
+import type { FrameRange } from '../recording/types.js';
+import { noState } from '../store/cursor.js';
+import type { Stretch } from '../store/ring.js';
+import type { Branch } from '../timeline/branch.js';
+import type { Filler } from '../timeline/timeline.js';
+import { InputFeeder } from './input-feeder.js';
+import { withRollback } from './rollback.js';
+import { StretchRun } from './stretch-run.js';
+import { noStateAfter } from './unchecked.js';
+
+/** A slice of a running game first puts the game aside and then back. Frames run for this many times as long as that takes. */
+const RUN_PER_ROLLBACK = 2;
+
+/** A stretch that took another course when it ran again. */
+export interface LostStretch extends Stretch {
+  readonly error: TickbackError;
+}
+
+/** Fills in the stretches that were stored without state, and keeps the fills within the budget. */
+export class StretchFiller implements Filler {
+  /** False while the code that asks has no right to run the game. */
+  private isAllowed = true;
+  /** Remembered, so that scrubbing across one does not run it again and again. New code may do better. */
+  private lost = new WeakMap<Branch, LostStretch[]>();
+  private lostBy: unknown;
+
+  constructor(
+    private readonly runner: FrameRunner,
+    private readonly spacing: Spacing,
+  ) {}
+
+  lostIn(branch: Branch): readonly LostStretch[] {
+    const lost = this.lostBy === this.runner.update ? this.lost.get(branch) : undefined;
+    return lost?.filter(({ from }) => from > branch.ring.first) ?? [];
+  }
+
+  task(branch: Branch, frame: number): Task<void> | undefined {
+    const { timeline, update } = this.runner;
+    const isIdle = timeline.mode !== 'disposed' && !timeline.isBusy && !timeline.recorder.isScanning;
+    return update && isIdle && this.isAllowed ? this.fillAside(branch, frame) : undefined;
+  }
+
+  /** Frames that `action` reads are not filled in. */
+  withoutRunning<T>(action: () => T): T {
+    const { isAllowed } = this;
+    this.isAllowed = false;
+    try {
+      return action();
+    } finally {
+      this.isAllowed = isAllowed;
+    }
+  }
+
+  beforeShowing(frame: number): void {
+    const { timeline } = this.runner;
+    const { branch } = timeline.recorder;
+    const shown = timeline.frame;
+    this.runner.checkCanRerun('seek');
+    const isRestorable = !timeline.showsReplay && !timeline.hasUnrecordedEdits && branch.ring.hasState(shown);
+    if (!isRestorable) return runSync(this.fillAside(branch, frame));
+
+    // The live objects are about to be overwritten anyway, which saves putting them aside.
+    const stretch = this.stretchAt(branch, frame);
+    const run = runSync(this.prepare(branch, stretch));
+    try {
+      const refusal = timeline.restore(stretch.from - 1, 'replay');
+      if (refusal) throw refusal;
+      while (!run.isDone) run.runFrame();
+    } catch (error) {
+      timeline.seek(shown);
+      throw this.noteLoss(branch, stretch, error);
+    } finally {
+      run.branch.dispose();
+    }
+    this.keep(branch, stretch, run, [stretch]);
+  }
+
+  /** Fills in a range of the history, all of which must fit in `maxBytes` at once. */
+  *fill(range: FrameRange | undefined, maxBytes?: number, onProgress?: (share: number) => void): Task<void> {
+    checkOptions('fill', range, RANGE_RULES);
+    const { timeline } = this.runner;
+    timeline.checkIdle('fill');
+    timeline.storeState();
+    const { branch, settings } = timeline.recorder;
+    const wanted = checkRange(branch.ring, range);
+    const room = maxBytes ?? settings.maxBytes;
+    this.lost.delete(branch);
+    for (const [index, { from, to }] of branch.ring.withoutState(wanted.from, wanted.to).entries()) {
+      this.runner.checkCanRerun('fill');
+      yield* this.fillAside(branch, from, wanted, room);
+      onProgress?.((to - wanted.from) / (wanted.to - wanted.from || 1));
+      if (index === 0 || branch.bytes <= room) continue;
+      branch.dropFills(room, [{ from: wanted.from, to: from - 1 }, this.shownIn(branch)]);
+      const message = `Frames ${wanted.from} to ${from - 1} are filled in, and no more fit in ${describeBytes(room)}. Fill in a shorter range, or raise maxBytes.`;
+      throw new TickbackError('STATE_TOO_LARGE', message, { frame: from });
+    }
+  }
+
+  /** Leaves the game as it was after each slice. A running game gets turns, unless a whole range is `wanted` at once. */
+  private *fillAside(branch: Branch, frame: number, wanted?: Stretch, room?: number): Task<void> {
+    const { runner } = this;
+    const { timeline } = runner;
+    const stretch = this.stretchAt(branch, frame);
+    const run = yield* this.prepare(branch, stretch);
+    // Meanwhile the game may evict the stretch, or another task may fill it.
+    const isNeeded = (): boolean => branch.ring.chunkAt(stretch.from - 1) !== undefined && !branch.ring.hasState(frame);
+    try {
+      while (isNeeded() && !run.isDone) {
+        yield* withRollback(runner, (show) => {
+          if (!isNeeded()) return;
+          const start = realNow();
+          show(run.state);
+          // A rollback takes about four restores.
+          const slice = Math.max(SLICE_MS, (realNow() - start) * 4 * RUN_PER_ROLLBACK);
+          const end = timeline.paused || wanted ? Infinity : realNow() + slice;
+          do run.runFrame();
+          while (!run.isDone && realNow() < end);
+        });
+      }
+    } catch (error) {
+      throw this.noteLoss(branch, stretch, error);
+    } finally {
+      run.branch.dispose();
+    }
+    if (isNeeded()) this.keep(branch, stretch, run, [stretch, wanted ?? stretch, this.shownIn(branch)], room);
+  }
+
+  /** Throws if the stretch is known to be out of reach. */
+  private stretchAt(branch: Branch, frame: number): Stretch {
+    const { ring } = branch;
+    if (ring.stretchAt(frame).to === ring.last) branch.storeState();
+    const stretch = ring.stretchAt(frame);
+    if (!ring.storesState(stretch.from - 1)) throw noState(ring, frame, 'The state before them is lost.');
+    const lost = this.lostIn(branch).find(({ from }) => from === stretch.from);
+    if (lost) throw lost.error;
+    return stretch;
+  }
+
+  private *prepare(branch: Branch, stretch: Stretch): Task<StretchRun> {
+    const start = stretch.from - 1;
+    const feeder = new InputFeeder(branch);
+    for (const view of [feeder.view, branch.playhead]) yield* moveToNotes(view, start);
+    feeder.startAt(start);
+    return new StretchRun(this.runner, feeder, yield* branch.forkTask(start), stretch);
+  }
+
+  private keep(branch: Branch, stretch: Stretch, run: StretchRun, wanted: Stretch[], room?: number): void {
+    const { sides, settings } = this.runner.timeline.recorder;
+    branch.addFill(run.toFill());
+    const isLive = branch === this.runner.timeline.recorder.branch;
+    // A side branch keeps only the fill that is being read.
+    branch.dropFills(isLive ? (room ?? settings.maxBytes - sides.size) : 0, wanted);
+    if (!run.isChecked)
+      warn(`${noStateAfter(stretch)[0].message} They are shown as they ran again, not fully checked.`);
+  }
+
+  private noteLoss(branch: Branch, stretch: Stretch, error: unknown): unknown {
+    if (!(error instanceof TickbackError) || error.code !== 'DIVERGED') return error;
+    if (this.lostBy !== this.runner.update) this.lost = new WeakMap();
+    this.lostBy = this.runner.update;
+    this.lost.set(branch, [...this.lostIn(branch), { ...stretch, error }]);
+    this.spacing.distrust('divergence');
+    return error;
+  }
+
+  private shownIn(branch: Branch): Stretch {
+    const { frame, recorder } = this.runner.timeline;
+    return branch === recorder.branch ? { from: frame, to: frame } : { from: -1, to: -1 };
+  }
+}

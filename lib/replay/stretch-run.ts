@@ -1,0 +1,98 @@
+import { describe, TickbackError } from '../base/errors.js';
+import { copyInto, type CopyRules } from '../capture/copy.js';
+import type { ResolvedFrame } from '../capture/restore/resolved-frame.js';
+import type { FrameRunner } from '../loop/frame-runner.js';
+import { Reference } from '../store/detach.js';
+import type { Stretch } from '../store/ring.js';
+import type { Branch } from '../timeline/branch.js';
+import { Fill, type Survivor } from '../timeline/fill.js';
+import { advance, type Phase } from '../timeline/recorder.js';
+import type { InputFeeder } from './input-feeder.js';
+import { Rerun } from './rerun.js';
+import type { Failure } from './result.js';
+
+/** A fill shows these as they were recorded, whatever the update does with them when it runs again. */
+const KEPT_NOTES = ['plots', 'logs', 'shapes', 'updateTime'] as const;
+
+/** Runs a stretch that was stored without state again, and checks it against the stored state after it. */
+export class StretchRun extends Rerun {
+  /** False if no stored state follows. */
+  readonly isChecked: boolean;
+  private readonly firstId: number;
+  private readonly noteRules: CopyRules;
+
+  /** The feeder and the fork are at the stored state before the stretch. */
+  constructor(
+    runner: FrameRunner,
+    feeder: InputFeeder,
+    fork: Branch,
+    private readonly stretch: Stretch,
+  ) {
+    super(runner, feeder, fork, true);
+    this.isChecked = feeder.branch.ring.storesState(stretch.to + 1);
+    this.firstId = fork.capture.dictionary.nextId;
+    const keeps = (object: object): boolean => fork.settings.names.has(object) || fork.capture.reaches(object);
+    this.noteRules = { what: 'A note', keeps, isInput: false };
+  }
+
+  get isDone(): boolean {
+    return this.feeder.view.frame === this.stretch.to + Number(this.isChecked);
+  }
+
+  /** What the live objects must hold for the next frame to run. */
+  get state(): ResolvedFrame {
+    return this.branch.capture.resolved;
+  }
+
+  /** Runs the next frame, and throws `DIVERGED` if the run has left the recording. */
+  runFrame(): void {
+    const failure = this.next(false);
+    if (failure?.divergence) throw diverged(this.stretch, failure);
+  }
+
+  override advance(phase: Phase): void {
+    if (phase === 'update') this.keepNotes();
+    advance(this.branch, this.runner.timeline.roots, phase);
+  }
+
+  /** Call it once the run is done. */
+  toFill(): Fill {
+    const { feeder, branch } = this;
+    const { dictionary } = feeder.resolved;
+    const history = feeder.branch;
+    const { file } = history.provenance;
+    const originals = history.objects.valuesAt(dictionary, feeder.view.frame);
+    // What a load has rebuilt lacks all that is not recorded, so the re-run's own objects are the better ones.
+    const isRebuilt = file !== undefined && feeder.view.frame <= file.last;
+    const survivors: Survivor[] = [];
+    for (const [handle, recorded] of this.isChecked ? this.comparison.spawned() : []) {
+      const own = branch.capture.nodes.values[handle];
+      const isCopy = branch.capture.nodes.policies[handle]?.mode === 'copy';
+      if (!isCopy)
+        survivors.push({ handle, id: dictionary.id(recorded), original: isRebuilt ? own : originals[recorded] });
+    }
+    const { ring, objects, capture } = branch;
+    const run = { ring, objects, capture, start: this.stretch.from - 1, firstId: this.firstId };
+    return new Fill(run, survivors, history.capture.dictionary.nextId);
+  }
+
+  /** The stored state after the stretch had no update. It has been compared, and is no part of the fill. */
+  protected override restoreFrame(): undefined {}
+
+  private keepNotes(): void {
+    const notes = this.notes as unknown as Record<string, unknown>;
+    for (const name of KEPT_NOTES) {
+      const recorded = this.feeder.note(name);
+      if (recorded !== notes[name]) notes[name] = copyInto(notes[name], recorded, this.noteRules);
+    }
+  }
+}
+
+function diverged({ from, to }: Stretch, { divergence, hint }: Failure): TickbackError {
+  const { frame, path, recorded, actual } = divergence!;
+  const show = (value: unknown): string => (value instanceof Reference ? value.description : describe(value));
+  const values = recorded === actual ? 'differs' : `is ${show(actual)}, and was recorded as ${show(recorded)}`;
+  const frames = from === to ? `Frame ${from}` : `Frames ${from} to ${to}`;
+  const message = `${frames} cannot be shown, because the game takes another course when they run again: in frame ${frame}, ${path} ${values}. ${hint}`;
+  return new TickbackError('DIVERGED', message, { frame, path });
+}
