@@ -23,8 +23,8 @@ export function matching(word: string, names: Iterable<string>): string | undefi
 }
 
 /** The owners that have this very name, or else those that have it in any letter case. */
-export function ownersOf<T>(word: string, owners: readonly T[], namesIn: (owner: T) => string[]): T[] {
-  const exact = owners.filter((owner) => namesIn(owner).includes(word));
+export function ownersOf<T>(word: string, owners: readonly T[], namesIn: (owner: T) => Iterable<string>): T[] {
+  const exact = owners.filter((owner) => matching(word, namesIn(owner)) === word);
   return exact.length > 0 ? exact : owners.filter((owner) => matching(word, namesIn(owner)) !== undefined);
 }
 
