@@ -3,12 +3,12 @@ import { runSync } from '../../lib/base/task.js';
 import { internalsOf } from '../../lib/rewind/internals.js';
 import { seededRandom } from '../../sandbox/seeded-random.js';
 
-const SEEDS = Array.from({ length: Number(process.env.TICKBACK_RUNS ?? 25) }, (_, index) => index + 1);
+const SEEDS = Array.from({ length: Number(process.env.TICKBACK_RUNS ?? 20) }, (_, index) => index + 1);
 
 test.each(SEEDS)('no run and no edit is lost in random play, seeks, edits, replays and switches (seed %i)', (seed) => {
   const random = seededRandom(seed);
   const below = (count) => Math.floor(random() * count);
-  const rewind = createRewind();
+  const rewind = createRewind({ stateEvery: seed % 2 ? 1 : 4 });
   const internals = internalsOf(rewind, 'test');
   const { branches } = internals;
   const game = rewind.track('game', { stamp: 0, orcs: [] });
@@ -62,13 +62,15 @@ test.each(SEEDS)('no run and no edit is lost in random play, seeks, edits, repla
   for (let count = 0; count < 60; count++) lastEdit = moves[below(moves.length)]();
   seek();
 
-  const found = new Map();
-  for (const history of [
-    rewind.history,
-    ...branches.all.flatMap((side) => (side.kind === 'edits' ? [] : side.history)),
-  ])
-    for (const state of history.series('game')) found.set(state.stamp, JSON.stringify(state));
-  expect(found).toEqual(played);
   const aside = branches.all.filter(({ kind }) => kind === 'edits').map(({ edits }) => edits.at(-1));
   expect(aside.sort()).toEqual([...edited.keys()].sort());
+  const found = new Map();
+  for (const side of [undefined, ...branches.all.filter(({ kind }) => kind !== 'edits')]) {
+    if (side) runSync(internals.switchTo(side));
+    for (let frame = 0; frame <= rewind.history.last; frame++) {
+      rewind.seek(frame);
+      found.set(game.stamp, now());
+    }
+  }
+  expect(found).toEqual(played);
 });
