@@ -5,7 +5,7 @@ import ts from 'typescript-eslint';
 import { layers } from './scripts/eslint-layers.js';
 
 export default defineConfig(
-  globalIgnores(['dist', 'coverage']),
+  globalIgnores(['dist', 'coverage', 'test/page/log/golden']),
   js.configs.recommended,
   ts.configs.recommended,
   {

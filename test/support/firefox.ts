@@ -13,6 +13,8 @@ const TYPES: Record<string, string> = { '.html': 'text/html', '.js': 'text/javas
 export interface Firefox {
   /** Serves these texts by their file names, and opens `index.html` in a fresh browser context. */
   open(files: Record<string, string>): Promise<Page>;
+  /** Opens an address on loopback in the same way. */
+  visit(url: string): Promise<Page>;
 }
 
 /** Sends whatever Firefox asks of another host (updates, settings, telemetry) to the test's server, which refuses it. */
@@ -75,16 +77,21 @@ export function useFirefox(): Firefox {
     server.close();
   });
 
+  async function visit(url: string): Promise<Page> {
+    const page = await (await browser!.createBrowserContext()).newPage();
+    pages.push(page);
+    page.setDefaultTimeout(PATIENCE_MS);
+    page.on('pageerror', (error) => errors.push(String(error)));
+    page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+    await page.goto(url);
+    return page;
+  }
+
   return {
-    async open(files): Promise<Page> {
+    visit,
+    open(files): Promise<Page> {
       served = new Map(Object.entries(files));
-      const page = await (await browser!.createBrowserContext()).newPage();
-      pages.push(page);
-      page.setDefaultTimeout(PATIENCE_MS);
-      page.on('pageerror', (error) => errors.push(String(error)));
-      page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
-      await page.goto(`http://127.0.0.1:${port()}/index.html`);
-      return page;
+      return visit(`http://127.0.0.1:${port()}/index.html`);
     },
   };
 }

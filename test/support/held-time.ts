@@ -16,18 +16,26 @@ export const HOLD_TIME = `{
   window.requestAnimationFrame = (callback) => (waiting.set(++lastId, callback), lastId);
   window.cancelAnimationFrame = (id) => void waiting.delete(id);
 
-  window[Symbol.for('advance')] = async (frames) => {
+  const nextTask = scheduler.postTask.bind(scheduler);
+
+  window[Symbol.for('advance')] = async (frames, isQuick) => {
     while (frames-- > 0) {
-      await new Promise(requestReal);
+      await new Promise(isQuick ? nextTask : requestReal);
       now += 1000 / 60;
-      for (const [id, callback] of [...waiting]) if (waiting.delete(id)) callback(now);
+      for (const [id, callback] of [...waiting]) {
+        try {
+          if (waiting.delete(id)) callback(now);
+        } catch (error) {
+          reportError(error);
+        }
+      }
     }
   };
 }`;
 
-/** Gives a page that was opened with `holdTime` exactly this many frames of a 60 Hz display. */
-export async function advance(page: Page, frames: number): Promise<void> {
-  await page.evaluate(`window[Symbol.for('advance')](${frames})`);
+/** Gives a page that was opened with `holdTime` exactly this many frames of a 60 Hz display. Quick ones wait for no real frame. */
+export async function advance(page: Page, frames: number, { isQuick = false } = {}): Promise<void> {
+  await page.evaluate(`window[Symbol.for('advance')](${frames}, ${isQuick})`);
 }
 
 /** Advances a frame at a time, for a game that gets there in its own time. */

@@ -1,5 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { messageOf, TickbackError } from '../../base/errors.js';
+import { inflateLog } from '../../page/log/read.js';
+import type { PageLog } from '../../page/log/types.js';
 import { readRecording } from '../../recording/file/read.js';
 import { type History, historyOf } from '../../recording/recording.js';
 import type { FrameRange, ReadOptions } from '../../recording/types.js';
@@ -32,13 +34,32 @@ export function withRange(command: Command): Command {
     .option('--to <frame>', 'the last frame (default: the newest)', wholeNumber);
 }
 
-/** Its errors name the file. It warns of whatever a damaged file has lost. */
-export function openRecording(file: string, { maxBytes }: ReadOptions = {}): { history: History; bytes: Uint8Array } {
+/** For a command that needs frames of state. Its errors name the file. It warns of whatever a damaged file has lost. */
+export function openRecording(file: string, options: ReadOptions = {}): { history: History; bytes: Uint8Array } {
+  const opened = openAnyRecording(file, options);
+  if (opened.history.last >= 0 || !opened.history.details.pageLog?.()) return opened;
+  const message = `${file} holds a page's inputs and no state. Run it with \`tickback view\` or \`tickback replay\`, and --page DIR_OR_URL.`;
+  throw new TickbackError('BAD_ARGUMENT', message);
+}
+
+export function openAnyRecording(
+  file: string,
+  { maxBytes }: ReadOptions = {},
+): { history: History; bytes: Uint8Array } {
   const bytes = readRecordingFile(file);
+  const history = naming(file, () => historyOf(readRecording(bytes, { maxBytes })));
+  for (const { message } of history.lost) complain(`${file}: ${message}`);
+  return { history, bytes };
+}
+
+export function pageLogOf(file: string, history: History): PageLog | undefined {
+  const deflated = history.details.pageLog?.();
+  return deflated && naming(file, () => inflateLog(deflated));
+}
+
+function naming<T>(file: string, read: () => T): T {
   try {
-    const history = historyOf(readRecording(bytes, { maxBytes }));
-    for (const { message } of history.lost) complain(`${file}: ${message}`);
-    return { history, bytes };
+    return read();
   } catch (cause) {
     const { code = 'CANNOT_READ' } = cause as NodeJS.ErrnoException;
     const reason = messageOf(cause).replace('maxBytes', '--max-bytes');

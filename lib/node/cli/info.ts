@@ -1,11 +1,12 @@
 import type { Command } from 'commander';
 import { describeBytes } from '../../base/errors.js';
+import { type LogSummary, summaryOf } from '../../page/log/text.js';
 import type { Bookmark } from '../../recording/bookmarks.js';
 import { enginesIn } from '../../recording/origin.js';
 import type { History } from '../../recording/recording.js';
 import { printable, secondsAt } from '../../recording/text/printable.js';
 import type { Crash, Loss, PathCost, ReadOptions } from '../../recording/types.js';
-import { openRecording, readingCommand } from './arguments.js';
+import { openAnyRecording, pageLogOf, readingCommand } from './arguments.js';
 import { print, printJson } from './terminal.js';
 
 const COSTS_SHOWN = 10;
@@ -23,6 +24,8 @@ interface Summary {
   lost: readonly Loss[];
   bookmarks: readonly Bookmark[];
   costs: PathCost[];
+  /** Only for a file with a page's input log. */
+  page?: LogSummary;
 }
 
 export function addInfo(program: Command): void {
@@ -30,7 +33,9 @@ export function addInfo(program: Command): void {
     .argument('<file>', 'a .tickback file')
     .option('--json', 'print JSON')
     .action((file: string, flags: ReadOptions & { json?: boolean }) => {
-      const summary = summarize(openRecording(file, flags).history);
+      const { history } = openAnyRecording(file, flags);
+      const log = pageLogOf(file, history);
+      const summary = log ? withPage(summarize(history), summaryOf(log)) : summarize(history);
       return flags.json ? printJson(summary) : print(linesOf(summary).map(printable));
     });
 }
@@ -56,15 +61,47 @@ function summarize(recording: History): Summary {
   };
 }
 
-function linesOf({ first, last, frames, tickRate, bytes, label, engines, crash, bookmarks, costs }: Summary): string[] {
+function withPage(summary: Summary, page: LogSummary): Summary {
+  const crash = summary.crash ?? (page.crash && { stack: undefined, ...page.crash });
+  return { ...summary, label: summary.label ?? page.label, crash, page };
+}
+
+function pageLines({
+  address,
+  title,
+  build,
+  userAgent,
+  width,
+  height,
+  pixelRatio,
+  frames,
+  seconds,
+  assets,
+  cut,
+}: LogSummary): string[] {
+  return [
+    `Page      ${address}${title ? `, titled ${title}` : ''}`,
+    `Inputs    ${frames} frames in ${seconds.toFixed(1)} s, from the page's start${cut ? `. ${cut}` : ''}`,
+    `Build     ${build ?? 'not named'}, with ${assets.length} files`,
+    `Browser   ${userAgent}`,
+    `Window    ${width} × ${height}, at the pixel ratio ${pixelRatio}`,
+  ];
+}
+
+function linesOf(summary: Summary): string[] {
+  const { first, last, frames, tickRate, bytes, label, engines, crash, bookmarks, costs, page } = summary;
+  const ofState = (...lines: string[]): string[] => (page && frames <= 0 ? [] : lines);
   const calls = crash?.stack?.split('\n').filter((line) => /^\s+at |@/.test(line)) ?? [];
   const share = (cost: PathCost): string => `${Math.round((cost.bytes / bytes) * 100)}%`.padStart(4);
   return [
-    `Frames    ${frames > 0 ? `${frames}, from ${first} to ${last}` : 'none'}`,
-    `Duration  ${secondsAt(Math.max(0, last - first), tickRate)} at ${tickRate} ticks a second`,
+    ...(page ? pageLines(page) : []),
+    ...ofState(
+      `Frames    ${frames > 0 ? `${frames}, from ${first} to ${last}` : 'none'}`,
+      `Duration  ${secondsAt(Math.max(0, last - first), tickRate)} at ${tickRate} ticks a second`,
+    ),
     `Size      ${describeBytes(bytes)}`,
     `Label     ${label ?? 'none'}`,
-    `Engine    ${engines.join(', then ') || 'not recorded'}`,
+    ...ofState(`Engine    ${engines.join(', then ') || 'not recorded'}`),
     `Crash     ${crash ? `at frame ${crash.frame}, ${crash.name}: ${crash.message}` : 'none'}`,
     ...calls.map((line) => `            ${line.trim()}`),
     ...bookmarks.map(({ frame, note }) => `Bookmark  at frame ${frame}${note && `: ${note}`}`),

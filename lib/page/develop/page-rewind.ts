@@ -34,7 +34,7 @@ export class PageRewind {
     if (this.current || this.isMade) return;
     this.isMade = true;
     page.recorder.muted(() => {
-      const rewind = createRewind();
+      const rewind = createRewind({ stateEvery: 'auto' });
       const internals = internalsOf(rewind, 'attach');
       if (!internals) return;
       internals.startAt(frame);

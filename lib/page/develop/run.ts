@@ -80,11 +80,11 @@ export class Run {
   }
 
   private mustStop(): boolean {
-    const { refusal, divergence, errors } = this.player.verdict;
+    const { refusal, divergence } = this.player.verdict;
     if (this.options.kind !== 'test') return refusal !== undefined || this.recorder.isPaused();
     // The recording has no pauses.
     if (this.recorder.isPaused()) page.attachment?.rewind.resume();
-    return refusal !== undefined || divergence !== undefined || errors.length > 0;
+    return refusal !== undefined || divergence !== undefined || this.player.verdict.hasCrashed;
   }
 
   private checkRecorder(): void {

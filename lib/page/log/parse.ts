@@ -108,7 +108,7 @@ class Parser {
         return void this.sources.push({ name: string(first), last: null });
       case Line.Bytes:
         if (!this.bytes.has(count(first))) this.bytes.set(count(first), []);
-        return void this.bytes.get(count(first))!.push(/^[\w+/=]*$/.test(string(second)) ? string(second) : refuse());
+        return void this.bytes.get(count(first))!.push(isBase64(string(second)) ? string(second) : refuse());
       case Line.Asset:
         return void this.assets.set(
           string(first),
@@ -224,6 +224,10 @@ function crashIn(turns: readonly Turn[], counts: (error: LoggedError) => boolean
     if (error && !(crash && turn.time - crash.turn.time < NEW_CRASH_MS)) crash = { ...error, frame: turn.frame, turn };
   }
   return crash;
+}
+
+function isBase64(text: string): boolean {
+  return text.length % 4 === 0 && /^[A-Za-z\d+/]*={0,2}$/.test(text);
 }
 
 function refuse(): never {

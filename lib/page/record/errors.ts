@@ -26,7 +26,10 @@ export function watchErrors(recorder: Recorder): void {
     // That one is a notice about layout, and no fault of the game's.
     if (isTrusted && !/^ResizeObserver loop/.test(message)) take(error ?? { message }, 'throw');
   });
-  listen<PromiseRejectionEvent>(window, 'unhandledrejection', ({ reason }) => take(reason, 'rejection'));
+  listen<PromiseRejectionEvent>(window, 'unhandledrejection', ({ reason }) => {
+    // Very many games start their sound before the browser allows it, or stop it while it starts.
+    if (!(reason instanceof DOMException && /^(NotAllowed|Abort)Error$/.test(reason.name))) take(reason, 'rejection');
+  });
   // KAPLAY's loop and React's error boundaries catch a crash, and only print it.
   hookMethod(console, 'error', (print) => (...args) => {
     const error = args.find((each) => each instanceof Error && !(each instanceof DOMException));

@@ -15,6 +15,8 @@ export class Verdict {
   refusal: RerunResult['refusal'];
   /** False once the run is known to differ from the recording, or may. */
   isFaithful = true;
+  /** It has thrown an error other than one that the recording had too and outlived. */
+  hasCrashed = false;
   private comparedUpTo = -1;
   private rewoundIn = -Infinity;
   private crashedAt = -Infinity;
@@ -63,10 +65,11 @@ export class Verdict {
   /** An error that the game catches and prints is no fault if the recording had it too, and crashed of another. */
   threw({ via, name, message, stack }: LoggedError): void {
     const { turns, crash } = this.log;
-    const isKnown = (): boolean => turns.some(({ errors }) => errors.some((error) => error.message === message));
-    if (via === 'console' && message !== crash?.message && isKnown())
-      this.warn(`The game has caught ${name}: ${message}`);
-    else this.errors.push({ frame: this.frame(), name, message, stack });
+    const isOutlived =
+      message !== crash?.message && turns.some(({ errors }) => errors.some((error) => error.message === message));
+    if (via === 'console' && isOutlived) return this.warn(`The game has caught ${name}: ${message}`);
+    this.errors.push({ frame: this.frame(), name, message, stack });
+    this.hasCrashed ||= !isOutlived;
   }
 
   warn(message: string): void {

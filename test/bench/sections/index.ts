@@ -10,6 +10,7 @@ import { kernels } from './kernels.js';
 import { loops } from './loops.js';
 import { panel } from './panel.js';
 import { pictures } from './pictures.js';
+import { recorder } from './recorder.js';
 import { renderers } from './renderers.js';
 import { seeking } from './seeking.js';
 import { server } from './server.js';
@@ -34,6 +35,7 @@ export const SECTIONS: readonly AnySection[] = [
   renderers,
   panel,
   pictures,
+  recorder,
   server,
   bundles,
 ];

@@ -1,0 +1,39 @@
+import { useBrowser } from '../../support/browser.js';
+import { until } from '../../support/until.js';
+import { expectExact, launchOf, resultOf, saved, useSites } from '../site.js';
+import { BUSY_PAGE, playBusyPage, shownByBusyPage } from './busy-page.js';
+
+const browser = useBrowser();
+const serve = useSites();
+
+test('a page of promises, WASM, a socket, a worker and React replays to the same pixels and text', async () => {
+  const site = await serve(BUSY_PAGE);
+  const tester = await browser.open(site.url);
+  await playBusyPage(tester, (size) => tester.setViewportSize(size));
+  const [shown, file] = [await shownByBusyPage(tester), await saved(tester)];
+  expect(shown.text).toContain('ADA\ntrue\nstorage 1 in 0');
+  await until(() => site.sent.length === 4);
+
+  site.launch = launchOf(file);
+  const page = await browser.open(site.url);
+  const result = await resultOf(page);
+  expectExact(result);
+  expect(result.warnings).toEqual([]);
+  expect(await shownByBusyPage(page)).toEqual(shown);
+
+  // Also in a smaller window on a slow machine, with late assets and another game saved.
+  site.delay = (name) => (name.length * 137) % 400;
+  const slow = await browser.open(`${site.url}level.json`, { viewport: { width: 500, height: 400 } });
+  await slow.evaluate(`localStorage.visits = 7`);
+  await (await slow.context().newCDPSession(slow)).send('Emulation.setCPUThrottlingRate', { rate: 3 });
+  await slow.goto(site.url);
+  expectExact(await resultOf(slow));
+  expect(await shownByBusyPage(slow)).toEqual(shown);
+
+  await slow.goto(`${site.url}level.json`);
+  expect(await slow.evaluate(`indexedDB.databases().then((all) => [all, { ...localStorage }])`)).toEqual([
+    [],
+    { visits: '7' },
+  ]);
+  expect(site.sent.sort()).toEqual(['GET api/xhr', 'POST api/beacon', 'POST api/luck', 'a socket']);
+});
