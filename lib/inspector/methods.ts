@@ -101,7 +101,16 @@ export const METHODS = {
   /** The write before a Cause, given that one's `anchor`, `frame` and `later`. */
   writeBefore: query({ path: TEXT, frame: INTEGER, later: INTEGER }, returns<Data.Cause | null>()),
   /** The writes of the tick that made `frame`. With no re-run they are its changes, in no order. `thorough` watches more. */
-  writes: query({ ...AT, ...ROWS, path: optional(TEXT), thorough: optional(BOOLEAN) }, returns<Data.Writes>()),
+  writes: query(
+    {
+      ...AT,
+      ...ROWS,
+      path: optional(TEXT),
+      thorough: optional(BOOLEAN),
+      sought: optional(objectWith({ path: TEXT, later: INTEGER })),
+    },
+    returns<Data.Writes>(),
+  ),
   /** A typed path with its root supplied and its letter case corrected, as the console takes it. */
   spell: query({ ...AT, path: TEXT }, returns<string>()),
   graphs: query(
@@ -176,7 +185,7 @@ export const METHODS = {
    */
   replay: command({ from: optional(INTEGER), to: INTEGER }, returns<Data.Replayed>()),
   /** Runs a range without comparing, adds that run as a branch, and leaves the game paused where it was. */
-  tryFix: command({ from: INTEGER, to: INTEGER, condition: optional(TEXT) }, returns<Data.TriedFix>()),
+  tryFix: command({ from: optional(INTEGER), to: INTEGER, condition: optional(TEXT) }, returns<Data.TriedFix>()),
   /** Plays on from the game's frame by itself. `status.game.exploration` tells what it finds, and each failure becomes a branch. */
   explore: command(SEARCH),
   /** Shrinks the failure of the history, or of a branch, into a new branch. */

@@ -217,7 +217,9 @@ export interface Found {
   frame: number;
   /** The value that made the difference, where one can be named. Of several fields of one member, it is that member. */
   path?: string;
+  /** That value is NaN, and the condition asked for any NaN at all. */
   isNaN?: boolean;
+  isAnyNaN?: boolean;
   /** If the parts of the condition matched different members: the condition that asks them all of one. */
   ofOneMember?: string;
 }
@@ -244,6 +246,8 @@ export interface Writes {
   total: number;
   from: number;
   rows: Cause[];
+  /** The index of the write that `sought` named. */
+  soughtAt?: number;
   /** The state was too large to watch it all. */
   isPartial?: boolean;
   caveat?: string;

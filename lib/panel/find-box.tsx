@@ -1,11 +1,11 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { messageOf } from '../base/errors.js';
+import { ANY_NAN, findFrame } from './cause/find.js';
 import { useTask } from './hooks.js';
 import { isCancellation, type ViewProps } from './model.js';
 import { Button, Field } from './widgets/controls.js';
 
-const ANY_NAN = 'any number became NaN';
 const MAX_RECENT = 8;
 
 export function FindBox({ panel, status }: ViewProps): JSX.Element {
@@ -21,23 +21,23 @@ export function FindBox({ panel, status }: ViewProps): JSX.Element {
     panel.say({ tone: 'error', text: messageOf(error) });
   }
 
-  async function search(direction: 1 | -1, signal: AbortSignal): Promise<void> {
-    const { inspector } = panel;
-    const atEnd = direction > 0 && status.frame >= status.last;
-    const found =
-      (atEnd ? null : await inspector.find({ condition, direction, frame: status.frame }, signal)) ??
-      (await inspector.find({ condition, direction }, signal));
-    setRecent([...new Set([condition, ...recent])].slice(0, MAX_RECENT));
-    if (!found)
-      return panel.say({ tone: 'info', text: `No frame from ${status.first} to ${status.last} has ${condition}.` });
-    await panel.seek(found.frame);
-    if (found.path) await panel.reveal(found.path, found.frame);
-    const where = found.path && !condition.startsWith(found.path) ? `, at ${found.path}` : '';
-    panel.say({ tone: 'info', frame: found.frame, text: `Frame ${found.frame}: ${condition}${where}` });
+  function find(direction: 1 | -1, asked = condition): void {
+    if (!asked) return;
+    setText(asked);
+    const search = { condition: asked, direction, retry: (other: string): void => find(direction, other) };
+    task.run(async (signal) => {
+      try {
+        await findFrame(panel, status, search, signal);
+        panel.condition = asked;
+        setRecent([...new Set([asked, ...recent])].slice(0, MAX_RECENT));
+      } catch (error) {
+        refuse(error);
+      }
+    });
   }
 
-  function find(direction: 1 | -1): void {
-    if (condition) task.run((signal) => search(direction, signal).catch(refuse));
+  function addBreakpoint(): void {
+    panel.inspector.addBreakpoint({ condition }).then((text) => text && panel.say({ tone: 'info', text }), refuse);
   }
 
   function onInput(value: string): void {
@@ -66,7 +66,7 @@ export function FindBox({ panel, status }: ViewProps): JSX.Element {
             icon="breakpoint"
             label="Break when this becomes true"
             disabled={!condition}
-            onClick={() => void panel.inspector.addBreakpoint({ condition }).catch(refuse)}
+            onClick={addBreakpoint}
           />
         )}
       </Field>

@@ -7,6 +7,7 @@ import type { PanelOptions } from './model.js';
 import { mountInspector } from './mount.js';
 
 export type { PanelOptions } from './model.js';
+export { traceText as mapStack } from './source.js';
 
 const AN_ELEMENT: Rule = [(value) => typeof (value as Partial<Element> | null)?.append === 'function', 'an element'];
 

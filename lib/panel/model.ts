@@ -2,7 +2,7 @@ import type { ComponentType } from 'preact';
 import { Subject, type Subscription } from 'rxjs';
 import { messageOf } from '../base/errors.js';
 import type { Inspector } from '../inspector/inspector.js';
-import type { BranchInfo, Span, Status } from '../inspector/types.js';
+import type { BranchInfo, Cause, Span, Status } from '../inspector/types.js';
 import type { CanvasInspector } from '../inspector/world/on-canvas.js';
 import type { Bookmark } from '../recording/bookmarks.js';
 import type { History } from '../recording/recording.js';
@@ -89,6 +89,12 @@ export class Panel {
   /** The bookmark whose note is being written. */
   noting: Bookmark | undefined;
   selected: Selection | undefined;
+  /** An answer to Why that a search has brought, for the value that it selected. */
+  explained: { anchor: string; cause: Cause } | undefined;
+  /** A write that the list of writes has yet to select. */
+  soughtWrite: Cause | undefined;
+  /** The condition that was last searched for, which Try a fix then looks for. */
+  condition = '';
   /** A path that the tree has yet to scroll to. */
   revealing: string | undefined;
   /** By graphed path, the anchor that it follows. Ids mean nothing in another run, so these are not saved. */
@@ -189,6 +195,7 @@ export class Panel {
   }
 
   select(selected: Selection | undefined): void {
+    this.explained = undefined;
     this.selected = selected && { path: selected.path, anchor: selected.anchor };
     this.changed();
   }

@@ -1,6 +1,8 @@
 import { AnyMap, originalPositionFor, sourceContentFor, type TraceMap } from '@jridgewell/trace-mapping';
 
 const MAX_CALLS = 6;
+const MAX_SCRIPTS = 64;
+const FETCH_MS = 20_000;
 const LINES_AROUND = 2;
 const MAX_LINE_LENGTH = 300;
 /** `at name (file:1:2)` and `at file:1:2` in V8, `name@file:1:2` elsewhere. */
@@ -13,7 +15,18 @@ export interface Call {
   column: number;
   /** The lines around it, where the page can read its source. */
   excerpt?: { line: number; text: string }[];
+  /** Its script names a source map that cannot be read, so this is a line of the built script. */
+  lacksMap?: boolean;
 }
+
+interface Script {
+  text: string;
+  map?: TraceMap;
+  lacksMap?: boolean;
+}
+
+/** By URL. What was read first is the nearest to the code that is running, and a list of writes asks again and again. */
+const scripts = new Map<string, Promise<Script>>();
 
 export function parseStack(stack: string): Call[] {
   return stack
@@ -26,13 +39,11 @@ export function parseStack(stack: string): Call[] {
 }
 
 /** Follows each call through its script's source map. A call whose script cannot be read stays as it is. */
-export function traceToSource(calls: Call[], signal: AbortSignal): Promise<Call[]> {
-  const scripts = new Map<string, ReturnType<typeof readScript>>();
+export function traceToSource(calls: Call[]): Promise<Call[]> {
   const trace = async (call: Call): Promise<Call> => {
-    if (!scripts.has(call.file)) scripts.set(call.file, readScript(call.file, signal));
-    const { text, map } = await scripts.get(call.file)!;
+    const { text, map, lacksMap } = await scriptAt(call.file);
     const original = map && originalPositionFor(map, { line: call.line, column: call.column - 1 });
-    if (!original?.source) return { ...call, excerpt: excerptOf(text, call.line) };
+    if (!original?.source) return { ...call, excerpt: excerptOf(text, call.line), lacksMap };
     const { source: file, line, column } = original;
     return { ...call, file, line, column: column + 1, excerpt: excerptOf(sourceContentFor(map!, file) ?? '', line) };
   };
@@ -40,10 +51,10 @@ export function traceToSource(calls: Call[], signal: AbortSignal): Promise<Call[
 }
 
 /** The same text, with each line of a stack in it followed to the source. */
-export async function traceText(text: string, signal: AbortSignal): Promise<string> {
+export async function traceText(text: string): Promise<string> {
   const lines = text.split('\n');
   const places = lines.flatMap((line, index) => (parseStack(line).length > 0 ? [index] : []));
-  const calls = await traceToSource(parseStack(text), signal);
+  const calls = await traceToSource(places.flatMap((index) => parseStack(lines[index])));
   for (const [index, { name, file, line, column }] of calls.entries()) {
     const place = `${file}:${line}:${column}`;
     lines[places[index]] = `  at ${name ? `${name} (${place})` : place}`;
@@ -51,20 +62,30 @@ export async function traceText(text: string, signal: AbortSignal): Promise<stri
   return lines.join('\n');
 }
 
-async function readScript(file: string, signal: AbortSignal): Promise<{ text: string; map?: TraceMap }> {
-  const text = await readOwn(new URL(file), signal);
+function scriptAt(file: string): Promise<Script> {
+  const script = scripts.get(file) ?? readScript(file);
+  scripts.delete(file);
+  scripts.set(file, script);
+  if (scripts.size > MAX_SCRIPTS) scripts.delete(scripts.keys().next().value!);
+  const forget = (): void => void scripts.delete(file);
+  script.then(({ lacksMap }) => lacksMap && forget(), forget);
+  return script;
+}
+
+async function readScript(file: string): Promise<Script> {
+  const text = await readOwn(new URL(file));
   const [, link] =
     /sourceMappingURL=(\S+)/.exec(text.slice(Math.max(0, text.lastIndexOf('//# sourceMappingURL=')))) ?? [];
   if (!link) return { text };
   const url = new URL(link, file);
-  const json = await readOwn(url, signal).catch(() => undefined);
-  return { text, map: json ? new AnyMap(json, url.protocol === 'data:' ? file : url.href) : undefined };
+  const json = await readOwn(url).catch(() => undefined);
+  return json ? { text, map: new AnyMap(json, url.protocol === 'data:' ? file : url.href) } : { text, lacksMap: true };
 }
 
 /** The panel asks no server but the page's own. */
-async function readOwn(url: URL, signal: AbortSignal): Promise<string> {
+async function readOwn(url: URL): Promise<string> {
   const isOwn = url.protocol === 'data:' || (url.protocol !== 'file:' && url.origin === location.origin);
-  const response = isOwn ? await fetch(url, { signal }) : undefined;
+  const response = isOwn ? await fetch(url, { signal: AbortSignal.timeout(FETCH_MS) }) : undefined;
   if (!response?.ok) throw new Error(`${url.href} cannot be read.`);
   return response.text();
 }

@@ -20,6 +20,7 @@ import type { Guard } from '../timeline/guard.js';
 import type { LiveNodes } from '../timeline/live-nodes.js';
 import type { Probe } from '../timeline/probe.js';
 import type { SideBranch, SideBranches } from '../timeline/side-branches.js';
+import type { LastWrite } from '../why/trace.js';
 import type { FoundChange } from '../why/watch-target.js';
 import type { Write } from '../why/why.js';
 import type { Rewind } from './api.js';
@@ -127,7 +128,7 @@ export interface Internals {
   fill(range: FrameRange, maxBytes: number, onProgress: (share: number) => void): Task<void>;
   why(path: string, frame?: number): Task<Write | undefined>;
   /** The second half of `why`: finds the line that made a change which is already known. */
-  trace(source: Source, change: FoundChange): Task<Trace>;
+  trace(source: Source, change: FoundChange): Task<LastWrite>;
   /** Undefined if the history lacks the frame before. */
   writes(source: Source, frame: number, focus: Focus): Task<TickWrites | undefined>;
   /** The live objects of a paused game, read as a frame. */

@@ -13,7 +13,9 @@ import { canSpyOn } from './spy.js';
 import { TickRuns } from './tick-runs.js';
 import { type FoundChange, type WatchTarget, watchTargetOf } from './watch-target.js';
 import { type FallbackProbes, runWatched, type TraceResult } from './watched-run.js';
-import type { NearbyWrite } from './watchpoint.js';
+import type { Hit, NearbyWrite } from './watchpoint.js';
+
+export type LastWrite = Trace & Pick<Hit, 'overwritten'>;
 
 const MAX_NEARBY_FIELDS = 64;
 
@@ -23,7 +25,7 @@ export function* traceTask(
   blindSpots: BlindSpots,
   source: Source,
   change: FoundChange,
-): Task<Trace> {
+): Task<LastWrite> {
   const { roots } = runner.timeline;
   const runs = new TickRuns(runner, source, change.frame);
   /** Only the first run gets the probes. */
@@ -46,7 +48,7 @@ export function* traceTask(
   const first = yield* rerunWatched(target, [feeder]);
   if (!first) return { reason: runs.isThere ? NOT_STATE : GONE };
   if (!first.isFaithful) return { reason: otherCourse(runner) };
-  if (first.stack !== undefined) return traceOf(first.stack);
+  if (first.stack !== undefined) return { ...traceOf(first.stack), overwritten: first.overwritten };
   if (first.isDerived) return { reason: DERIVED };
 
   const again = yield* runs.prepare();
@@ -61,8 +63,8 @@ export function* traceTask(
     // The plain run before this one has filled the game's caches, and the one after it overwrites what holds the proxy.
     second = yield* rerunWatched(target, [again, yield* runs.prepare()], { suspect });
   }
-  const { stack, after, before } = second?.isFaithful ? second : first;
-  if (stack !== undefined) return traceOf(stack);
+  const { stack, overwritten, after, before } = second?.isFaithful ? second : first;
+  if (stack !== undefined) return { ...traceOf(stack), overwritten };
   const bounds = [after && `after a write to ${after}`, before && `before a write to ${before}`].filter(Boolean);
   if (!isBound) return { reason: UNSEEN };
   return { reason: bounds.length > 0 ? `${BOUND} It changed ${bounds.join(' and ')}.` : BOUND };

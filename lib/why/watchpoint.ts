@@ -24,6 +24,8 @@ export interface NearbyWrite {
 export interface Hit {
   /** Empty if the write was caught, but the engine shows none of the game's calls. */
   readonly stack?: string;
+  /** What that line wrote over, if it was no object. An earlier line of the same tick may have put it there. */
+  readonly overwritten?: { readonly value: unknown };
   readonly owner?: unknown;
   readonly after?: string;
   readonly before?: string;
@@ -132,7 +134,9 @@ export class Watchpoint {
     if (now.length === contents.length && now.every((part, index) => Object.is(part, contents[index]))) return;
     const owner = chain.filter((object, depth) => object === this.chain[depth]).pop();
     const stack = entry && stackAbove(entry, owner === this.roots.table, this.listen !== undefined);
-    this.hit = entry ? { stack } : { owner, after: this.lastNearbyWrite, before: nearbyWrite };
+    const [value] = contents;
+    const overwritten = isObject(value) || typeof value === 'symbol' ? undefined : { value };
+    this.hit = entry ? { stack, overwritten } : { owner, after: this.lastNearbyWrite, before: nearbyWrite };
     if (!this.target.member) return;
     const gone = new Set(members);
     for (const member of new Set(this.members)) if (!gone.delete(member)) this.moves.set(member, this.hit);

@@ -37,7 +37,8 @@ export function* whyTask(
   const found = yield* lastChange(branch, path, frameAsked(runner, frame));
   if (!found) return undefined;
   const { isRemoval, ...change } = found;
-  const write = { ...change, ...(yield* traceTask(runner, blindSpots, branch, { ...change, asked: text, isRemoval })) };
+  const { overwritten, ...trace } = yield* traceTask(runner, blindSpots, branch, { ...change, asked: text, isRemoval });
+  const write = { ...change, ...trace };
   if (!Number.isNaN(change.after)) return write;
   const first = yield* firstNaN(branch, (at) => writesTask(runner, blindSpots, branch, at, { on: 'NaN' }), change);
   return first ? { ...write, firstNaN: detached(first.of, [first.write])[0] } : write;

@@ -22,12 +22,30 @@ async function playInto(bug) {
 }
 
 test('the player who vanishes is traced to the dash', async () => {
-  const { page, enter, expand, sees, press } = await playInto('nan');
-  await enter('Find a frame', 'any number became NaN');
-  await sees('at player.pos.x');
-  await expand('player.vel', 'player.vel.x');
-  await press('Why?');
+  const { page, enter, sees } = await playInto('nan');
+  await enter('Find a frame', 'NaN');
+  await sees('Frame 61: NaN, at player.vel.x');
   await sees(/DASH/, page.locator('.culprit'));
+});
+
+test('one click leads to the first NaN, and two more to the writes that spread it', async () => {
+  const { page, sees, press } = await playInto('nan');
+  await press('Find the first NaN');
+  await sees(/^dash player\.ts:\d+$/, page.locator('.why'));
+  await press('All writes');
+  await sees('player.vel.x', page.getByRole('option', { selected: true }));
+  const spoiled = await page.getByRole('option').filter({ hasText: 'NaN' }).locator('.path').allTextContents();
+  expect(spoiled).toEqual(['player.vel.x', 'player.pos.x', 'world.camera.x']);
+});
+
+test('Why on a value that the NaN has spread to leads to the dash, in three clicks', async () => {
+  const { page, expand, sees, press } = await playInto('nan');
+  await expand('world', 'world.camera');
+  await press('Why?');
+  await sees('The first NaN.');
+  await sees(/DASH/, page.locator('.culprit'));
+  await press('Last write');
+  await sees(/camera\.x/, page.locator('.culprit'));
 });
 
 test('the fall through the floor is traced to the collision', async () => {

@@ -1,7 +1,7 @@
-import { formatPath, parsePath } from '../../base/path.js';
+import { formatPath, parsePath, type Path } from '../../base/path.js';
 import type { Task } from '../../base/task.js';
 import type { FrameView, Source } from '../../recording/frame-view.js';
-import { checkReaches, writesAt } from '../../recording/query/writes/filter.js';
+import { checkReaches, shortestPaths, writesAt } from '../../recording/query/writes/filter.js';
 import { firstNaN } from '../../recording/query/writes/first-nan.js';
 import {
   type Focus,
@@ -40,21 +40,22 @@ export class Causes {
   *explain(source: Source, asked: string, change: Difference & { frame: number }, anchor: string): Task<Cause> {
     const { frame, path, after } = change;
     const trace = this.rerunner()?.trace(source, { asked, path, frame, isRemoval: !after });
-    const cause = { ...change, anchor, later: 0, ...(trace && (yield* trace)) };
+    const { overwritten, ...line } = (trace && (yield* trace)) ?? {};
+    // Beside a line stands what that line changed, and not what the whole tick did.
+    const before = overwritten ? describeCopy(overwritten.value) : change.before;
+    const cause = { ...change, before, anchor, later: 0, ...line };
     if (after?.type !== 'number' || after.text !== 'NaN') return cause;
     const first = yield* firstNaN(source, (at) => this.writesOf(source, at, { on: 'NaN' }), change);
     if (!first) return cause;
-    const { of, write } = first;
-    const others = writesAt(of, parsePath(write.path));
-    return { ...cause, firstNaN: causeOf(of, write, others.length - 1 - others.indexOf(write)) };
+    return { ...cause, firstNaN: causeOf(first.of, first.write) };
   }
 
   /** The write to `path` in a tick that has `later` others after it. */
   *earlierInTick(source: Source, frame: number, path: string, later: number): Task<Cause | undefined> {
     const on = parsePath(path);
     const of = yield* this.writesOf(source, frame, { on });
-    const write = of && writesAt(of, on).at(-1 - later);
-    return write && { ...causeOf(of, write, later), anchor: path };
+    const write = of && writesTo(of, on).at(-1 - later);
+    return write && { ...causeOf(of, write), anchor: path, later };
   }
 
   *list(source: Source, frame: number, args: ArgsOf<'writes'>): Task<Writes> {
@@ -74,12 +75,23 @@ export class Causes {
       if (writes.length === 0) checkReaches(of.tick, on);
     }
     const { from, to } = windowOf(args, writes.length);
-    const laterThan = (index: number): number =>
-      writes.slice(index + 1).filter(({ path }) => path === writes[index].path).length;
     const rows: Cause[] = [];
-    for (let index = from; index < to; index++) yield void rows.push(causeOf(of, writes[index], laterThan(index)));
+    for (let index = from; index < to; index++) yield void rows.push(causeOf(of, writes[index]));
+    const { sought } = args;
+    const write = sought && writesTo(of, parsePath(sought.path)).at(-1 - sought.later);
+    const soughtAt = write && writes.includes(write) ? writes.indexOf(write) : undefined;
     const { caveat, isPartial } = of;
-    return { frame, size: of.writes.length, total: writes.length, from, rows, hasTick: true, caveat, isPartial };
+    return {
+      frame,
+      size: of.writes.length,
+      total: writes.length,
+      from,
+      rows,
+      hasTick: true,
+      soughtAt,
+      caveat,
+      isPartial,
+    };
   }
 
   private *writesOf(source: Source, frame: number, focus: Focus): Task<TickWrites | undefined> {
@@ -96,7 +108,17 @@ export class Causes {
   }
 }
 
-function causeOf({ tick }: TickWrites, { path, before, after, trace }: TickWrite, later: number): Cause {
+/** The writes to the very value at a path. If it has none, those that replace an object on the way, or lie under it. */
+function writesTo(of: TickWrites, path: Path): TickWrite[] {
+  const reaching = writesAt(of, path);
+  const names = new Set([formatPath(path), ...shortestPaths(of.tick.after, of.tick.after.resolve(path))]);
+  const exact = reaching.filter((write) => names.has(write.path));
+  return exact.length > 0 ? exact : reaching;
+}
+
+function causeOf({ tick, writes }: TickWrites, write: TickWrite): Cause {
+  const { path, before, after, trace } = write;
+  const later = writes.slice(writes.indexOf(write) + 1).filter((other) => other.path === path).length;
   const anchor = anchorAt(tick.after, tick.before, path);
   return { frame: tick.frame, path, anchor, later, before: describe(before), after: describe(after), ...trace() };
 }

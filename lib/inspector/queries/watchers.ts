@@ -42,7 +42,7 @@ export function watchCondition(text: string): Watcher {
       const changed = before ? (yield* differencesOfAll(before, now)).flatMap(([, ref]) => ref ?? []) : [topOf(reader)];
       for (const ref of changed)
         for (const nan of nansUnder(reader, ref, before?.reader.dictionary.nextId))
-          return { path: pathOf(reader, nan), isNaN: true };
+          return { path: pathOf(reader, nan), isNaN: true, isAnyNaN: true };
       return {};
     },
   };

@@ -12,13 +12,14 @@ import { addServe } from './serve.js';
 import { addShrink } from './shrink.js';
 import { complain, endQuietlyOnClosedPipe, Exit, printableLines } from './terminal.js';
 import { addView } from './view.js';
+import { addWhy, addWrites } from './writes.js';
 
-const COMMANDS = [addInfo, addDump, addExport, addFind, addDiff, addReplay, addExplore, addShrink, addView, addServe];
+const COMMANDS = [addInfo, addDump, addExport, addFind, addDiff, addWhy, addWrites, addReplay, addExplore, addShrink, addView, addServe];
 
 const EXIT_CODES = `
 Exit codes:
   0  done
-  1  find found nothing, diff found a difference, a replay failed, or explore found a failure
+  1  find, why or writes found nothing, diff found a difference, a replay failed, or explore found a failure
   2  bad arguments, or a file that cannot be read`;
 
 export async function main(argv: readonly string[]): Promise<void> {

@@ -13,8 +13,6 @@ const MAX_ENTRIES = 200;
 const WATCHING_MS = 100;
 /** The game or another viewer may add a watch, and an open panel should come to show it. */
 const IDLE_MS = 1000;
-/** After this long, a stack is shown without its source maps. */
-const TRACE_MS = 30_000;
 
 export interface Entry {
   id: number;
@@ -69,7 +67,7 @@ export class ConsoleModel {
     const answer = await sending;
     // Source maps can be fetched only for a game that runs in this page.
     if (answer.ok && this.panel.status?.moves === 'game' && /^\s*why\s/i.test(line))
-      answer.text = await traceText(answer.text, AbortSignal.timeout(TRACE_MS));
+      answer.text = await traceText(answer.text);
     entry.answer = answer;
     this.changes.next();
     await this.refresh();

@@ -79,7 +79,16 @@ export const VIEW_RULES = `
 .entity button[aria-pressed=true] { background: var(--chosen); }
 .details > .sparkline { order: 1; }
 .why { display: grid; grid-template-columns: minmax(0, 1fr); gap: 3px; overflow-wrap: anywhere; }
+.why .actions { margin: 1px 0 2px; }
 .call { font: 11px/1.3 var(--mono); }
+.writes .path { flex: 0 0 min(30ch, 36%); }
+.writes .change { flex: 1 1 0; }
+.writes .call { flex: 0 0 min(36ch, 30%); overflow: hidden; text-overflow: ellipsis; }
+.caveat { flex: none; padding: 4px 10px; }
+.sides { width: 100%; border-collapse: collapse; table-layout: fixed; overflow-wrap: anywhere; }
+.sides th, .sides td { padding: 2px 10px 2px 0; border-bottom: 1px solid var(--line); font-weight: inherit; text-align: left; vertical-align: top; }
+.sides th[scope=col] { color: var(--dim); }
+.sides .path { padding-left: 12px; font-family: var(--mono); }
 .waiting { display: flex; align-items: center; gap: 8px; }
 .source { display: grid; padding: 3px 0; border-radius: 5px; background: var(--sunken); color: var(--dim); font: 11px/16px var(--mono); }
 .source > span { display: flex; }
@@ -116,5 +125,7 @@ export const VIEW_RULES = `
   .bar { column-gap: 5px; }
   .bar > .field { flex-basis: 80px; }
   .path { flex-basis: 50%; }
+  .writes .call .dim { display: none; }
+  .writes .call { flex-basis: 22%; }
 }
 `;

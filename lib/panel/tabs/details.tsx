@@ -3,14 +3,16 @@ import { useState } from 'preact/hooks';
 import { nextTurn } from '../../base/scheduler.js';
 import type { Inspector } from '../../inspector/inspector.js';
 import type { Cause } from '../../inspector/types.js';
+import { ANY_NAN, findFrame } from '../cause/find.js';
+import { Why } from '../cause/why.js';
 import { addGraph } from '../graphs/graph-list.js';
 import { Sparkline } from '../graphs/sparkline.js';
 import { refreshKeyOf, useQuery, useTask } from '../hooks.js';
 import type { Selection, ViewProps } from '../model.js';
 import { Button, Problem, Progress } from '../widgets/controls.js';
 import { Editor, isEditable, Value } from '../widgets/value.js';
+import { withProgress } from '../work.js';
 import { EntityView } from './entity.js';
-import { Why } from './why.js';
 
 /** The selected value's history, and the buttons that act on it. */
 export function Details({ panel, status }: ViewProps): JSX.Element {
@@ -22,9 +24,16 @@ export function Details({ panel, status }: ViewProps): JSX.Element {
         <EntityView panel={panel} status={status} />
       </aside>
     );
+  const findNaN = (): void =>
+    void panel.attempt(() =>
+      withProgress(panel, 'Looking for a NaN', (signal) =>
+        findFrame(panel, status, { condition: ANY_NAN, direction: 1, isFromEnd: true }, signal),
+      ),
+    );
   return (
     <aside class="details is-idle">
       <p>Select a value to see its history, step through its changes, and find the line that wrote it.</p>
+      <Button label="Find the first NaN" onClick={findNaN} />
     </aside>
   );
 }
@@ -48,14 +57,21 @@ function Selected({ panel, status, selected }: ViewProps & { selected: Selection
   const { data } = useQuery(ask, [], refreshKeyOf(status), status.mode === 'live');
   const row = data?.rows.at(0);
 
+  const { explained } = panel;
+  const cause = explained?.anchor === anchor ? explained.cause : typeof task.data === 'object' && task.data;
+  const run: typeof task.run = (work) => {
+    panel.explained = undefined;
+    task.run(work);
+  };
+
   const goToChange = (direction: 1 | -1): void =>
-    task.run(async (signal) => {
+    run(async (signal) => {
       const found = await inspector.findChange({ path: anchor, direction }, signal);
       if (found) await panel.seek(found.frame);
       return found ? undefined : `It does not change ${direction > 0 ? 'after' : 'before'} frame ${status.frame}.`;
     });
   const askWhy = (): void =>
-    task.run(async (signal) => {
+    run(async (signal) => {
       const cause = await inspector.why({ path: anchor }, signal);
       // `why` ends by running a frame again, which is slow, so the answer is drawn in a task of its own.
       await nextTurn();
@@ -117,7 +133,7 @@ function Selected({ panel, status, selected }: ViewProps & { selected: Selection
       )}
       <Problem text={task.error} />
       {typeof task.data === 'string' && <p role="status">{task.data}</p>}
-      {typeof task.data === 'object' && <Why panel={panel} status={status} cause={task.data} anchor={anchor} />}
+      {cause && <Why panel={panel} status={status} cause={cause} path={path} />}
       <Sparkline panel={panel} status={status} path={anchor} />
     </>
   );

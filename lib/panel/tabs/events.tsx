@@ -15,8 +15,7 @@ const ALL_KINDS = Object.keys(KINDS) as GameEvent['kind'][];
 function useSourceLines(rows: GameEvent[], hasMaps: boolean): (event: GameEvent) => string | undefined {
   const calls = [...new Set(rows.flatMap(({ kind, detail }) => (hasMaps && kind === 'crash' && detail) || []))];
   const { data: traced } = useQuery(
-    async (signal) =>
-      new Map(await Promise.all(calls.map(async (call) => [call, await traceText(call, signal)] as const))),
+    async () => new Map(await Promise.all(calls.map(async (call) => [call, await traceText(call)] as const))),
     calls,
     '',
     false,

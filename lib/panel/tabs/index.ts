@@ -1,3 +1,4 @@
+import { WritesTab } from '../cause/writes-tab.js';
 import { CONSOLE_TAB } from '../console/index.js';
 import { GraphsTab } from '../graphs/graphs-tab.js';
 import type { PanelTab } from '../model.js';
@@ -15,6 +16,7 @@ export const TABS: readonly PanelTab[] = [
   { id: 'graphs', title: 'Graphs', View: GraphsTab },
   { id: 'events', title: 'Events', View: EventsTab },
   { id: 'diff', title: 'Diff', View: DiffTab },
+  { id: 'writes', title: 'Writes', View: WritesTab },
   { id: 'replay', title: 'Replay', View: ReplayTab, isOffered: ({ game }) => game?.readOnly === false },
   {
     id: 'explore',

@@ -91,7 +91,7 @@ export function StateTab({ panel, status }: ViewProps): JSX.Element {
         <div class="bar">
           <Field
             label="Search the state"
-            placeholder="Search keys and values, or type a path"
+            placeholder="Search keys and values, a path, or hp < 3"
             value={text}
             onInput={onSearch}
           />

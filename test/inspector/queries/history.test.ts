@@ -111,7 +111,12 @@ describe('searches', () => {
     run(4);
     const find = (condition) => inspector.find({ condition, direction: 1 });
     expect(await find('game.list.*.hp < 2')).toEqual({ frame: 1, path: 'game.list.1.hp' });
-    expect(await find('any number became NaN')).toEqual({ frame: 2, path: 'game.list.1.hp', isNaN: true });
+    expect(await find('any number became NaN')).toEqual({
+      frame: 2,
+      path: 'game.list.1.hp',
+      isNaN: true,
+      isAnyNaN: true,
+    });
   });
 
   test('a long one lets other work run, and can be cancelled', async () => {

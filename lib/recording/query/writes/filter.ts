@@ -34,7 +34,7 @@ export function checkReaches({ before, after, frame }: Tick, path: Path): void {
   if (!has(after) && !has(before)) throw missingPath(after.reader, path, frame);
 }
 
-function shortestPaths({ reader }: FrameView, refs: readonly ValueRef[]): string[] {
+export function shortestPaths({ reader }: FrameView, refs: readonly ValueRef[]): string[] {
   const shortest = new Map<unknown, ValueRef>();
   for (const ref of walk(reader)) shortest.set(ref.value, ref);
   return refs
