@@ -111,7 +111,7 @@ test('a condition is found, refused with its reason, or made a breakpoint', asyn
   await press('Previous match');
   await finds(1);
   await enter('Find a frame', 'game.life < 1');
-  await sees('Did you mean game.lives?', page.getByRole('alert'));
+  await sees('game has time, lives', page.getByRole('alert'));
   await enter('Find a frame', 'game.lives < 1');
   await sees('No frame from 0 to 100');
 

@@ -105,7 +105,7 @@ test('a graph shows a spike of one frame in thousands, and a click lands on it',
   await tab('Graphs');
   await page.getByRole('group', { name: 'frameTime' }).waitFor();
   await enter('Add a graph', 'game.spoke');
-  await sees('game has time', page.getByRole('alert'));
+  await sees('Did you mean game.spike?', page.getByRole('alert'));
   await enter('Add a graph', 'game.spike');
   const graph = page.getByRole('group', { name: 'game.spike' });
   await sees('0', graph.locator('.legend'));

@@ -14,7 +14,20 @@ import { complain, endQuietlyOnClosedPipe, Exit, printableLines } from './termin
 import { addView } from './view.js';
 import { addWhy, addWrites } from './writes.js';
 
-const COMMANDS = [addInfo, addDump, addExport, addFind, addDiff, addWhy, addWrites, addReplay, addExplore, addShrink, addView, addServe];
+const COMMANDS = [
+  addInfo,
+  addDump,
+  addExport,
+  addFind,
+  addDiff,
+  addWhy,
+  addWrites,
+  addReplay,
+  addExplore,
+  addShrink,
+  addView,
+  addServe,
+];
 
 const EXIT_CODES = `
 Exit codes:
