@@ -63,6 +63,16 @@ export class BlindSpots {
     return blindSpotsOf(this.found.values());
   }
 
+  /** What the newest frame hides. It warns of nothing, and adds nothing to the list. */
+  findInNewest(): Finding[] {
+    const { update, timeline } = this.runner;
+    const { tip, capture } = timeline.recorder.branch;
+    const findings = new FrameSearch(tip, capture.resolved, timeline.roots, update, new WeakMap()).findings(
+      this.silenced,
+    );
+    return findings.filter((finding) => !this.isSilenced(finding));
+  }
+
   /** For what only an adapter can know. It is asked at each restore, after a replay, and at a resume. */
   addFinder(find: () => Finding[]): void {
     this.finders.push(find);
@@ -164,13 +174,16 @@ export class BlindSpots {
 
   /** Returns false for one that the user has silenced. */
   private add(finding: Finding): boolean {
-    const { subject } = finding;
     // A page of rewritten code counts the waits, and runs from the start where one stands in the way.
     if (finding.cause === CAUSES.promise && rewrittenCode() && this.runner.timeline.roots.table.has(PAGE_ROOT))
       return false;
-    if (this.harmless.some((name) => subject === name || subject.startsWith(`${name}.`))) return false;
+    if (this.isSilenced(finding)) return false;
     this.found.set(keyOf(finding), finding);
     return true;
+  }
+
+  private isSilenced({ subject }: Finding): boolean {
+    return this.harmless.some((name) => subject === name || subject.startsWith(`${name}.`));
   }
 }
 

@@ -8,7 +8,7 @@ import { hookTimers } from './hooks/timers.js';
 import { hookListeners } from './input/listeners.js';
 import type { AttachOptions } from './options.js';
 import { page } from './page.js';
-import { hookCanvases } from './pictures/screenshots.js';
+import { hookCanvases } from './pictures/canvases.js';
 import { type Installation, installRecorder, type Prepare } from './record/install.js';
 import { PageSession } from './session.js';
 import { createState } from './state.js';

@@ -1,42 +1,51 @@
-import type { Recording, Rewind } from 'tickback';
-import { PAGE_ROOT } from '../base/page-root.js';
-import { CanvasReader, decode } from './pictures/screenshots.js';
+import type { Internals } from '../rewind/internals.js';
+import { pageCanvases, takeIsDrawn } from './pictures/canvases.js';
+import { PictureRecorder } from './pictures/picture-recorder.js';
+import { Redrawer } from './pictures/redrawer.js';
 import { largestOf, ScreenshotOverlay } from './pictures/screenshot-overlay.js';
-import { ScreenshotStore } from './pictures/screenshot-store.js';
-import type { PageState } from './state.js';
+import { decode, type Picture } from './pictures/screenshots.js';
+import type { Sight } from './sight.js';
 
-/** Makes the page look like the frame that was restored: by the game's `draw`, or else from stored pictures. */
+const UNCHECKED = 'Drawn again from the state, with no stored picture to check it by';
+const DOUBTFUL = 'Drawn again from the state, and may differ from what was shown';
+
+interface Shown {
+  /** The frame that it stands for, and the run which made that frame. */
+  readonly frame: number;
+  readonly run: object;
+  readonly picture: Picture | undefined;
+  readonly caption?: string;
+}
+
+/** Makes the canvases look like the frame that was restored: by the game's `draw`, a stored picture, or running that frame again. */
 export class Screen {
-  private readonly store: ScreenshotStore | undefined;
-  private readonly canvasReader = new CanvasReader();
+  private readonly pictures: { recorder: PictureRecorder; redrawer: Redrawer } | undefined;
   private readonly overlay = new ScreenshotOverlay();
   /** Whether the state has been restored, and not yet drawn. */
   isStale = false;
-  /** The last `rewind.discarded` that was seen. A different one means that the history has been replaced. */
-  private discarded: Recording | undefined;
+  private shown: Shown | undefined;
 
   constructor(
-    private readonly rewind: Rewind,
-    private readonly state: PageState,
+    private readonly internals: Internals,
+    private readonly sight: Sight,
     private readonly draw: (() => void) | undefined,
     maxPictureBytes: number,
   ) {
-    this.store = maxPictureBytes > 0 ? new ScreenshotStore(maxPictureBytes) : undefined;
+    if (maxPictureBytes === 0) return;
+    const recorder = new PictureRecorder(internals, maxPictureBytes, () => draw !== undefined || sight.isWhole());
+    this.pictures = { recorder, redrawer: new Redrawer(internals, recorder) };
   }
 
   recorded(frame: number): void {
     this.isStale = false;
+    this.shown = undefined;
     this.overlay.hide();
-    // A resume needs no regrouping, since the store itself sets aside the frames that this one replaces.
-    this.discarded = this.rewind.discarded;
-    this.store?.add(
-      { frame, branch: this.state.branch, screenshots: this.canvasReader.readAll() },
-      this.rewind.history.first,
-    );
+    this.pictures?.recorder.recorded(frame);
   }
 
   /** Only marks the screen as stale. `refresh` draws, so that the restore which starts a replay runs no `draw`. */
   restored(): void {
+    this.pictures?.recorder.leaveLive();
     this.isStale = true;
   }
 
@@ -49,17 +58,22 @@ export class Screen {
   refresh(): void {
     if (!this.isStale) return this.overlay.follow();
     this.isStale = false;
-    this.followHistory();
     if (this.draw) return this.draw();
-    const { frame } = this.rewind;
-    const picture = this.store?.find(frame);
-    if (picture) this.overlay.show(picture, picture.frame === frame);
+    const { frame, showsReplay } = this.internals.status();
+    if (!this.pictures || showsReplay) return;
+    const run = this.internals.runOf(frame);
+    if (this.shown?.frame !== frame || this.shown.run !== run) this.shown = { frame, run, ...this.pictureOf(frame) };
+    if (this.shown.picture) this.overlay.show(this.shown.picture, this.shown.caption);
+    // Neither is the game's doing.
+    pageCanvases().forEach(takeIsDrawn);
+    this.isStale = false;
   }
 
+  /** The nearest stored picture. */
   preview(frame: number): CanvasImageSource | undefined {
-    const { history } = this.rewind;
-    if (frame < history.first || frame > history.last) return undefined;
-    const picture = this.store?.find(frame);
+    const { history, status } = this.internals;
+    if (frame < history.first || frame > history.last || status().showsReplay) return undefined;
+    const picture = this.pictures?.recorder.store.nearest(frame);
     const screenshot = picture && largestOf(picture);
     return screenshot && decode(screenshot);
   }
@@ -68,15 +82,18 @@ export class Screen {
     this.overlay.hide();
   }
 
-  private followHistory(): void {
-    const { discarded, frame, history } = this.rewind;
-    if (!this.store) return;
-    // A load keeps no `discarded` when memory is short, so the picture's branch is checked too.
-    const picture = this.store.find(frame);
-    const isForeign = picture?.frame === frame && picture.branch !== this.state.branch;
-    if (discarded === this.discarded && !isForeign) return;
-    this.discarded = discarded;
-    const branches = history.series(`${PAGE_ROOT}.branch`);
-    this.store.regroup((kept) => branches[kept.frame - history.first] === kept.branch);
+  private pictureOf(frame: number): Pick<Shown, 'picture' | 'caption'> {
+    const { internals, sight, shown } = this;
+    const { recorder, redrawer } = this.pictures!;
+    const stored = redrawer.stored(frame);
+    if (stored) return { picture: stored };
+    const isTrue = shown && !shown.caption && shown.run === internals.runOf(shown.frame);
+    const redrawn = sight.isWhole() ? redrawer.redraw(frame, isTrue ? shown.picture : undefined) : undefined;
+    if (redrawn?.isVerified) return { picture: redrawn.picture };
+    if (redrawn?.isVerified === false) sight.doubt();
+    if (redrawn && sight.isWhole())
+      return { picture: redrawn.picture, caption: redrawn.isVerified === false ? DOUBTFUL : UNCHECKED };
+    const nearest = recorder.store.nearest(frame) ?? redrawn?.picture;
+    return { picture: nearest, caption: nearest && `Picture of frame ${nearest.frame}, the nearest stored` };
   }
 }

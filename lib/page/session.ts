@@ -18,6 +18,7 @@ import type { AttachOptions } from './options.js';
 import { asTool, type Attachment, page } from './page.js';
 import { addRoot, Globals } from './roots.js';
 import { Screen } from './screen.js';
+import { Sight } from './sight.js';
 
 const DEFAULT_PICTURE_BYTES = 64 * 2 ** 20;
 
@@ -51,7 +52,12 @@ export class PageSession implements Attachment {
     this.turns = new Turns(rewind, page.recorder);
     const runner = new StepRunner(this.turns, internals, state);
     this.changes = new Changes(internals);
-    this.screen = new Screen(rewind, state, draw && ((): void => this.redraw(draw)), maxPictureBytes);
+    this.screen = new Screen(
+      internals,
+      new Sight(internals, state),
+      draw && ((): void => this.redraw(draw)),
+      maxPictureBytes,
+    );
     this.replayMicrotasks = new ReplayMicrotasks(this.changes, () => {
       this.screen.restored();
       this.blindSpots.noteMicrotasks('a replayed callback');

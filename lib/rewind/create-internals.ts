@@ -16,6 +16,7 @@ import { whyTask } from '../why/why.js';
 import { writesTask } from '../why/writes/writes.js';
 import type { Internals, SideBranch } from './internals.js';
 import { Projections } from './projections.js';
+import { revisit } from './revisit.js';
 
 export function createInternals(
   runner: FrameRunner,
@@ -55,6 +56,7 @@ export function createInternals(
     shownView: () => timeline.view,
     newestView: () => (recorder.isEmpty ? undefined : recorder.branch.tip),
     shownSource: () => timeline.shownBranch,
+    runOf: (frame) => timeline.shownBranch.lineage.stretchOf(frame),
 
     edit: (action, text) => timeline.edit(action, text === undefined ? [] : [text]),
     onEdit: (hook) => void timeline.beforeEdit.add(hook),
@@ -74,6 +76,8 @@ export function createInternals(
     beginUpdate: (endUpdate) => live.beginUpdate(endUpdate),
     storeOutsideWrites: () => live.storeOutsideWrites(),
     runEarly: (log, action) => runEarly(runner, log, action),
+    revisit: (action) => revisit(runner, action),
+    beforeResume: (hook) => void timeline.beforeResume.add(hook),
 
     resume: () => resumeTask(timeline),
     undoResume: () => undoTask(timeline),

@@ -25,6 +25,7 @@ import type { FoundChange } from '../why/watch-target.js';
 import type { Write } from '../why/why.js';
 import type { Rewind } from './api.js';
 import type { Projections } from './projections.js';
+import type { RunFrames } from './revisit.js';
 
 export type {
   Cause,
@@ -36,6 +37,7 @@ export type {
   LiveNodes,
   Probe,
   RecordingCost,
+  RunFrames,
   SideBranch,
   Trace,
   Trigger,
@@ -67,7 +69,7 @@ export interface Internals {
   /** The origins are `Date.now` and `performance.now` when the rewind's clock was 0. A load brings those of its file. */
   readonly clock: Pick<Clock, 'dateOrigin' | 'performanceOrigin' | 'seed' | 'draws' | 'random' | 'jumpTo' | 'stop'>;
   readonly breakpoints: Pick<Breakpoints, 'add' | 'list' | 'remove' | 'onHit'>;
-  readonly blindSpots: Readonly<Pick<BlindSpots, 'list' | 'addFinder' | 'resumedFrom'>>;
+  readonly blindSpots: Readonly<Pick<BlindSpots, 'list' | 'findInNewest' | 'addFinder' | 'resumedFrom'>>;
   /** The runs beside the history: futures that were set aside, and those that tools add. */
   readonly branches: Readonly<
     Pick<SideBranches, 'all' | 'discarded' | 'get' | 'lastShared' | 'add' | 'keep' | 'remove'>
@@ -87,6 +89,8 @@ export interface Internals {
   newestView(): FrameView | undefined;
   /** The frames that the live objects belong to: a replay's while one is shown. */
   shownSource(): Source;
+  /** Stands for the run that made one of those frames. Two branches give the same object only for frames that they share. */
+  runOf(frame: number): object;
 
   /** Runs code that may write to the state. Its writes are recorded with the next frame and, in a pause, drawn. `text` names it as an event. */
   edit<T>(action: () => T, text?: string): T;
@@ -114,6 +118,11 @@ export interface Internals {
   storeOutsideWrites(): void;
   /** Runs game code ahead of the update that will store it, and again inside that update in a replay. */
   runEarly<T>(log: EarlyLog, action: () => T): T;
+
+  /** Runs frames again for what they draw. Nothing is recorded, and the game ends up as it was. */
+  revisit<T>(action: (run: RunFrames) => T): T;
+  /** Calls the hook when the game is about to go on from a restored frame. */
+  beforeResume(hook: () => void): void;
 
   // Long work, in slices. The game may run between them, and a task that it overtakes throws `CANCELLED`.
 

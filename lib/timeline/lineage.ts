@@ -42,10 +42,16 @@ export class Lineage {
 
   /** With no note, it removes the frame's bookmark. `first` is the history's oldest frame. */
   setBookmark(frame: number, note: string | undefined, first: number): void {
-    const { bookmarks } = this.stretches.filter(({ from }) => from <= frame).at(-1)!;
+    const { bookmarks } = this.stretchOf(frame);
     if (note === undefined) return void bookmarks.delete(frame);
     checkBookmark(note, bookmarks.has(frame) ? 0 : this.bookmarks(first, Infinity).length);
     bookmarks.set(frame, note);
+  }
+
+  stretchOf(frame: number): Stretch {
+    let index = this.stretches.length - 1;
+    while (index > 0 && this.stretches[index].from > frame) index--;
+    return this.stretches[index];
   }
 
   private endOf(index: number): number {

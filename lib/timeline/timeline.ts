@@ -110,6 +110,11 @@ export class Timeline {
     return this.shownBranch !== this.recorder.branch;
   }
 
+  /** Whether the live objects hold a restored frame of the history, and no edit. */
+  get showsRestoredFrame(): boolean {
+    return typeof shownIn(this.state) === 'number' && !this.wasEditedInPause;
+  }
+
   /** The frame that the live objects show. Undefined before the first frame. */
   get view(): FrameView | undefined {
     this.storeState();

@@ -104,18 +104,98 @@ test('a canvas that cannot be read is stored by copy', async () => {
   expect(await photograph(page)).toBe(then);
 });
 
-test('past the budget, older pictures are thinned out and a stand-in says which frame it shows', async () => {
-  const page = await openGame(browser, NOISE, { ...HELD, attach: 'maxPictureBytes: 450_000' });
-  await advance(page, 50);
-  const captions = await page.evaluate(`Array.from({ length: rewind.history.last + 1 }, (_, frame) => {
-    rewind.seek(frame);
-    return document.querySelector('div[data-tickback]')?.textContent;
-  })`);
-  const exact = captions.flatMap((caption, frame) => (caption ? [] : [frame]));
-  // Each takes 42,000 bytes. That of frame 0 is nearly free, since the game had not yet drawn.
-  expect(exact).toHaveLength(11);
-  expect(exact).toEqual(expect.arrayContaining([0, captions.length - 1]));
-  expect(captions[1]).toBe('Picture of frame 0, the nearest stored');
+const CAPTION = `document.querySelector('div[data-tickback]')?.textContent`;
+const WIDE = { body: '<canvas width="800" height="450"></canvas>'.repeat(2), holdTime: true };
+const SCROLL = `for (let x = 0; x < 800; x += 20) { pen.fillStyle = 'hsl(' + (x + count * 7) + ' 80% 50%)'; pen.fillRect(x, 0, 20, 450); }`;
+/** Counts the pictures that are read, and gives a short digest of what the canvases show. */
+const PROBES = `() => {
+  const { getImageData } = CanvasRenderingContext2D.prototype;
+  const probes = (window[Symbol.for('probes')] = { reads: 0 });
+  CanvasRenderingContext2D.prototype.getImageData = function (...args) { probes.reads++; return getImageData.apply(this, args); };
+  probes.look = () => [...document.querySelectorAll('canvas:not([data-tickback])')].map((canvas) => {
+    const pixels = new Uint32Array(getImageData.call(canvas.getContext('2d'), 0, 0, 200, 100).data.buffer);
+    let hash = 0;
+    for (let index = 0; index < pixels.length; index++) hash = (Math.imul(hash, 31) + pixels[index]) | 0;
+    return hash;
+  }).join();
+  probes.seen = [];
+  rewind.frame$.subscribe(({ frame, cause }) => cause === 'record' && (probes.seen[frame] = probes.look()));
+}`;
+
+/** Plays, and then says of each frame whether a seek shows what was shown then, or gives its caption. */
+async function scrub(game, frames, attach = '') {
+  const page = await openGame(browser, game, { ...WIDE, attach });
+  await page.evaluate(`(${PROBES})()`);
+  await advance(page, frames);
+  const reads = await page.evaluate(`window[Symbol.for('probes')].reads`);
+  const verdicts = await page.evaluate(`{
+    const { seen, look } = window[Symbol.for('probes')];
+    Array.from(seen.keys(), (index) => {
+      const frame = (index * 11) % seen.length;
+      rewind.seek(frame);
+      return ${CAPTION} ?? (look() === seen[frame] || 'frame ' + frame + ' is wrong');
+    });
+  }`);
+  return { page, reads, verdicts: [...new Set(verdicts)] };
+}
+
+test.each([
+  ['paints over everything', SCROLL, 'maxPictureBytes: 400_000'],
+  [
+    'never clears',
+    `pen.translate(5, 3); pen.globalAlpha = 0.7; pen.fillRect(0, 0, 9, 9); pen.fillStyle = 'hsl(' + count * 9 + ' 90% 50%)'`,
+    '',
+  ],
+  ['draws in every third frame', `if (count % 3 === 0) { ${SCROLL} }`, ''],
+  [
+    'has a layer that shows a message for a moment',
+    `${SCROLL}; const layer = canvas.nextSibling.getContext('2d');
+    if (count === 10) layer.fillRect(5, 5, 50, 50); if (count === 13) layer.clearRect(0, 0, 800, 450)`,
+    '',
+  ],
+])('a game that %s stores few pictures, and a seek draws the others again', async (_, step, attach) => {
+  const { page, reads, verdicts } = await scrub(looping('2d', step), 29, attach);
+  expect(verdicts).toEqual([true]);
+  expect(reads).toBeLessThan(8);
+  expect(await page.evaluate('rewind.seek(29); rewind.resume(); count')).toBe(29);
+  await advance(page, 2);
+  await expectReplayToMatch(page);
+});
+
+test('a game with state in a closure is never run by a seek: each frame has a picture, within the budget', async () => {
+  const game = `window[Symbol.for('count')] = (() => { ${looping('2d', SCROLL)}; return () => count; })();`;
+  const { page, reads, verdicts } = await scrub(game, 29, 'maxPictureBytes: 3_000_000');
+  expect(reads).toBeGreaterThan(await page.evaluate('rewind.history.last'));
+  expect(await page.evaluate(`window[Symbol.for('count')]()`)).toBe(29);
+  expect(verdicts).toEqual(
+    expect.arrayContaining([true, expect.stringMatching(/^Picture of frame \d+, the nearest stored$/)]),
+  );
+  expect(verdicts.join()).not.toContain('wrong');
+});
+
+test('a frame that draws something else the second time is not shown as true', async () => {
+  const step = `pen.clearRect(0, 0, 800, 450); pen.fillRect(Reflect.get(canvas, 'x'), 0, 9, 9); Reflect.set(canvas, 'x', ((Reflect.get(canvas, 'x') ?? 0) + 3) % 190)`;
+  const { page, verdicts } = await scrub(looping('2d', step), 29);
+  expect(verdicts.join()).toContain('the nearest stored');
+  expect(verdicts.join()).not.toContain('wrong');
+  // From now on, every frame has a picture.
+  await page.evaluate(`rewind.seek(29); rewind.resume(); window[Symbol.for('probes')].reads = 0`);
+  await advance(page, 5);
+  expect(await page.evaluate(`window[Symbol.for('probes')].reads`)).toBeGreaterThanOrEqual(5);
+});
+
+test('a large WebGL canvas is drawn again, and an edit of the pause survives that', async () => {
+  const step = 'pen.clearColor(count / 40, 0.2, 0, 1); pen.clear(pen.COLOR_BUFFER_BIT)';
+  const page = await openGame(browser, looping('webgl', step), WIDE);
+  await advance(page, 12);
+  const then = await photograph(page);
+  await advance(page, 8);
+  const present = await photograph(page);
+  await page.evaluate(`rewind.pause(); count = 500; void rewind.why('count', 5)`);
+  await advance(page, 1);
+  expect([await photograph(page), await page.evaluate('count')]).toEqual([present, 500]);
+  await page.evaluate('rewind.seek(12)');
+  expect([await photograph(page), await page.evaluate('count')]).toEqual([then, 12]);
 });
 
 test('draw runs after each restore, may wait for an animation frame, and saves nothing', async () => {

@@ -1,8 +1,9 @@
-import { createContext, decode, is2d, type Screenshot } from './screenshots.js';
-import type { Picture } from './screenshot-store.js';
+import { createContext, penOf } from './canvases.js';
+import { paint, setState } from './pen.js';
+import { decode, type Picture, type Screenshot } from './screenshots.js';
 
 /**
- * Shows stored pictures. A 2D canvas is painted itself, so that a game which draws only what changed resumes on the
+ * Shows pictures. A 2D canvas is painted itself, so that a game which draws only what changed resumes on the
  * right picture. Painting a WebGL canvas would disturb the game's state in it, so that gets a cover.
  */
 export class ScreenshotOverlay {
@@ -10,18 +11,21 @@ export class ScreenshotOverlay {
   /** Animations that keep a canvas from showing through its cover, without changing its style. */
   private readonly hiders: Animation[] = [];
 
-  /** If the picture is not that of the frame shown, a caption says so. */
-  show(picture: Picture, isExact: boolean): void {
+  /** A caption says what is wrong with a picture that may not be the true one. */
+  show(picture: Picture, caption?: string): void {
     this.hide();
     const main = largestOf(picture);
     for (const screenshot of picture.screenshots) {
-      const { canvas } = screenshot;
-      if (is2d(canvas)) paint(canvas.getContext('2d')!, decode(screenshot));
-      else {
+      const { canvas, penState } = screenshot;
+      const pen = penOf(canvas);
+      if (pen) {
+        paint(pen, decode(screenshot));
+        if (!caption) setState(pen, penState!);
+      } else {
         this.cover(canvas, coverFor(screenshot));
         this.hiders.push(canvas.animate({ opacity: 0 }, { fill: 'forwards' }));
       }
-      if (!isExact && screenshot === main) this.cover(canvas, captionFor(picture));
+      if (caption && screenshot === main) this.cover(canvas, captionFor(caption));
     }
     this.follow();
   }
@@ -64,19 +68,6 @@ export function largestOf({ screenshots }: Picture): Screenshot | undefined {
   return [...screenshots].sort((a, b) => b.width * b.height - a.width * a.height)[0];
 }
 
-function paint(context: CanvasRenderingContext2D, image: CanvasImageSource): void {
-  context.save();
-  context.resetTransform();
-  Object.assign(context, {
-    globalAlpha: 1,
-    globalCompositeOperation: 'copy',
-    filter: 'none',
-    shadowColor: 'transparent',
-  });
-  context.drawImage(image, 0, 0, context.canvas.width, context.canvas.height);
-  context.restore();
-}
-
 function coverFor(screenshot: Screenshot): HTMLCanvasElement {
   const context = createContext(screenshot.width, screenshot.height);
   context.drawImage(decode(screenshot), 0, 0);
@@ -92,9 +83,9 @@ function coverFor(screenshot: Screenshot): HTMLCanvasElement {
   return context.canvas;
 }
 
-function captionFor({ frame }: Picture): HTMLElement {
+function captionFor(text: string): HTMLElement {
   const caption = document.createElement('div');
-  caption.textContent = `Picture of frame ${frame}, the nearest stored`;
+  caption.textContent = text;
   caption.style.cssText = 'padding: 2px 8px; background: #000c; color: #fff; font: 12px/1.5 system-ui, sans-serif';
   return caption;
 }

@@ -1,43 +1,31 @@
-import { hookMethod } from '../turns/patch.js';
+import { createContext, penOf } from './canvases.js';
+import { type PenState, stateOf } from './pen.js';
 import { cut, isBlank, join, type Tile, type Tiled } from './tiles.js';
 
 /** A larger canvas is stored scaled down, since the cost of reading one grows with its pixels. */
-const MAX_PIXELS = 1280 * 800;
+export const MAX_STORED_PIXELS = 1280 * 800;
 
 /** What one canvas showed. */
 export interface Screenshot {
   readonly canvas: HTMLCanvasElement;
+  /** The last frame that had drawn on it. */
+  readonly drawnAt: number;
   readonly width: number;
   readonly height: number;
   readonly tiles: readonly Tile[];
   /** In place of tiles, for a canvas that an image from another origin has made unreadable. */
   readonly copy?: HTMLCanvasElement;
+  readonly penState: PenState | undefined;
 }
 
-/** Asking a canvas for its context would fix its kind, so the kinds are noted as the game asks. */
-const kinds = new WeakMap<HTMLCanvasElement, string>();
-
-export function hookCanvases(): void {
-  hookMethod(
-    HTMLCanvasElement.prototype,
-    'getContext',
-    (getContext) =>
-      function (...args) {
-        const context = getContext.apply(this, args);
-        if (context) kinds.set(this as HTMLCanvasElement, String(args[0]));
-        return context;
-      },
-  );
+/** What the page's canvases showed at the end of a frame. */
+export interface Picture {
+  readonly frame: number;
+  readonly screenshots: readonly Screenshot[];
 }
 
-export function is2d(canvas: HTMLCanvasElement): boolean {
-  return kinds.get(canvas) === '2d';
-}
-
-export function createContext(width: number, height: number, willReadFrequently = false): CanvasRenderingContext2D {
-  const canvas = Object.assign(document.createElement('canvas'), { width, height });
-  canvas.dataset.tickback = '';
-  return canvas.getContext('2d', { willReadFrequently })!;
+export function screenshotOf(picture: Picture | undefined, canvas: HTMLCanvasElement): Screenshot | undefined {
+  return picture?.screenshots.find((screenshot) => screenshot.canvas === canvas);
 }
 
 export function decode({ width, height, tiles, copy }: Screenshot): HTMLCanvasElement {
@@ -50,43 +38,43 @@ export function decode({ width, height, tiles, copy }: Screenshot): HTMLCanvasEl
 interface CanvasState {
   readonly context: CanvasRenderingContext2D;
   previous?: Tiled;
-  screenshot?: Screenshot;
   isTainted?: boolean;
 }
 
-/** Takes screenshots of the page's canvases. */
+/** Takes screenshots. Each shares with the one before it the tiles that have not changed. */
 export class CanvasReader {
   private readonly canvasStates = new WeakMap<HTMLCanvasElement, CanvasState>();
 
-  /** Call it in the task that drew, while a WebGL canvas still has its picture. */
-  readAll(): Screenshot[] {
-    return Array.from(document.getElementsByTagName('canvas'))
-      .filter((canvas) => kinds.has(canvas) && canvas.width * canvas.height > 0 && !canvas.closest('[data-tickback]'))
-      .map((canvas) => this.readCanvas(canvas));
-  }
+  constructor(private readonly maxPixels: number) {}
 
-  private readCanvas(canvas: HTMLCanvasElement): Screenshot {
-    const scale = Math.min(1, Math.sqrt(MAX_PIXELS / (canvas.width * canvas.height)));
+  /** Call it in the task that drew, while a WebGL canvas still has its picture. */
+  read(canvas: HTMLCanvasElement, drawnAt: number): Screenshot {
+    const scale = Math.min(1, Math.sqrt(this.maxPixels / (canvas.width * canvas.height)));
     const [width, height] = [Math.ceil(canvas.width * scale), Math.ceil(canvas.height * scale)];
     let state = this.canvasStates.get(canvas);
-    if (state?.screenshot?.width !== width || state.screenshot.height !== height) {
+    if (state?.context.canvas.width !== width || state.context.canvas.height !== height)
       this.canvasStates.set(canvas, (state = { context: createContext(width, height, true) }));
+    const pen = penOf(canvas);
+    const about = { canvas, drawnAt, width, height, penState: pen && stateOf(pen) };
+    const image = state.isTainted ? undefined : readPixels(canvas, state.context);
+    if (image) {
+      state.previous = { image, tiles: cut(image, state.previous) };
+      return { ...about, tiles: state.previous.tiles };
     }
-    const image = state.isTainted ? undefined : read(canvas, state.context);
-    if (!image) {
-      state.isTainted = true;
-      const context = createContext(width, height);
-      context.drawImage(canvas, 0, 0, width, height);
-      return (state.screenshot = { canvas, width, height, tiles: [], copy: context.canvas });
-    }
-    // In a frame that drew nothing, WebGL's canvas reads as blank but still shows the last picture.
-    if (state.screenshot && !is2d(canvas) && isBlank(image)) return state.screenshot;
-    state.previous = { image, tiles: cut(image, state.previous) };
-    return (state.screenshot = { canvas, width, height, tiles: state.previous.tiles });
+    state.isTainted = true;
+    const context = createContext(width, height);
+    context.drawImage(canvas, 0, 0, width, height);
+    return { ...about, tiles: [], copy: context.canvas };
+  }
+
+  /** Whether the last screenshot of a canvas is all transparent or all black, as WebGL reads once it has been shown. */
+  wasBlank(canvas: HTMLCanvasElement): boolean {
+    const image = this.canvasStates.get(canvas)?.previous?.image;
+    return image !== undefined && isBlank(image);
   }
 }
 
-function read(canvas: HTMLCanvasElement, context: CanvasRenderingContext2D): ImageData | undefined {
+function readPixels(canvas: HTMLCanvasElement, context: CanvasRenderingContext2D): ImageData | undefined {
   const { width, height } = context.canvas;
   context.clearRect(0, 0, width, height);
   context.drawImage(canvas, 0, 0, width, height);

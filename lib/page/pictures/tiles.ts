@@ -50,6 +50,17 @@ export function join(tiles: readonly Tile[], width: number, height: number): Ima
   return image;
 }
 
+export function areSame(tiles: readonly Tile[], others: readonly Tile[]): boolean {
+  const isSameTile = ({ words, hasRuns }: Tile, other: Tile): boolean =>
+    hasRuns === other.hasRuns &&
+    words.length === other.words.length &&
+    words.every((word, index) => word === other.words[index]);
+  return (
+    tiles.length === others.length &&
+    tiles.every((tile, index) => tile === others[index] || isSameTile(tile, others[index]))
+  );
+}
+
 /** Whether it is all transparent or all black, as a WebGL canvas is once it has been shown. */
 export function isBlank(image: ImageData): boolean {
   const pixels = pixelsOf(image);

@@ -1,19 +1,23 @@
-// Runs in a page. Takes pictures of a moving scene as the page adapter does after each frame.
-import { ScreenshotStore } from '../../../lib/page/pictures/screenshot-store.js';
-import { CanvasReader, createContext, decode, hookCanvases } from '../../../lib/page/pictures/screenshots.js';
+// Runs in a page. Plays a moving scene under the page adapter, and then scrubs through its history.
+import { realNow } from '../../../lib/base/host.js';
+import { attach } from '../../../lib/page/index.js';
+import { createContext } from '../../../lib/page/pictures/canvases.js';
 import { median } from './statistics.js';
 
 export interface PictureCosts {
-  /** Microseconds to take and store a picture, and to make an image of one again. */
-  store: number;
-  show: number;
-  bytesPerFrame: number;
+  /** Microseconds from the start of the game's callback until its frame is stored: the mean, and the longest after the first. */
+  frame: number;
+  longest: number;
+  seek: number;
+  /** The share of the seeks that showed the very pixels of their frame. */
+  trueShare: number;
 }
 
 type Draw = (frame: number) => void;
 
 const [WIDTH, HEIGHT] = [800, 450];
 const SPRITES = 30;
+const SEEKS = 20;
 
 function forEachSprite(frame: number, draw: (x: number, y: number) => void): void {
   for (let index = 0; index < SPRITES; index++) draw((index * 97 + frame * 2) % WIDTH, (index * 53 + frame) % HEIGHT);
@@ -54,29 +58,55 @@ function webGl(canvas: HTMLCanvasElement): Draw {
 
 const SCENES: Record<string, (canvas: HTMLCanvasElement) => Draw> = { sprites, scrolling, webgl: webGl };
 
-function microseconds(action: () => void): number {
-  const start = performance.now();
-  action();
-  return (performance.now() - start) * 1000;
-}
+const createCanvas = (): HTMLCanvasElement =>
+  Object.assign(document.createElement('canvas'), { width: WIDTH, height: HEIGHT });
 
-export async function measurePictures(scene: string, frames: number): Promise<PictureCosts> {
-  hookCanvases();
-  const canvas = Object.assign(document.createElement('canvas'), { width: WIDTH, height: HEIGHT });
-  const draw = SCENES[scene](document.body.appendChild(canvas));
-  const [canvasReader, store] = [new CanvasReader(), new ScreenshotStore(Infinity)];
-  const stores: number[] = [];
-  let expected = '';
-  for (let frame = 0; frame < frames; frame++) {
-    await new Promise(requestAnimationFrame);
-    draw(frame);
-    stores.push(microseconds(() => store.add({ frame, branch: 0, screenshots: canvasReader.readAll() }, 0)));
-    if (frame === frames - 1) expected = dataOf(canvas);
+/** `none` stores no picture. With `hidden`, the game's counter is in a closure, so no frame may be run again. */
+export async function measurePictures(scene: string, variant: string, frames: number): Promise<PictureCosts> {
+  const canvas = document.body.appendChild(createCanvas());
+  const game = { count: 0, draw: SCENES[scene](canvas) };
+  const start = new Float64Array(1);
+  let hiddenCount = 0;
+  function loop(): void {
+    game.draw(++game.count);
+    requestAnimationFrame(loop);
   }
-  const show = (frame: number): HTMLCanvasElement => decode(store.find(frame, frame)!.screenshots[0]);
-  if (dataOf(show(frames - 1)) !== expected) throw new Error('The stored picture is not what the canvas showed.');
-  const shows = stores.map((_, frame) => microseconds(() => show(frame)));
-  return { store: median(stores), show: median(shows), bytesPerFrame: store.bytes / frames };
+  function loopWithHiddenState(): void {
+    game.draw(++hiddenCount);
+    requestAnimationFrame(loopWithHiddenState);
+  }
+  const { draw } = game;
+  game.draw = (frame): void => (start.fill(realNow()), draw(frame));
+  const rewind = attach({ game }, { panel: false, ...(variant === 'none' && { maxPictureBytes: 0 }) });
+  requestAnimationFrame(variant === 'hidden' ? loopWithHiddenState : loop);
+
+  const times: number[] = [];
+  await new Promise<void>((resolve) =>
+    rewind.frame$.subscribe(({ frame, cause }) => {
+      if (cause !== 'record' || frame < 2) return;
+      if (times.push((realNow() - start[0]) * 1000) < frames) return;
+      rewind.pause();
+      resolve();
+    }),
+  );
+  await new Promise((resolve) => setTimeout(resolve));
+
+  const twin = createCanvas();
+  const drawTwin = SCENES[scene](twin);
+  const seeks = Array.from({ length: SEEKS }, (_, index) => {
+    const frame = 1 + Math.floor((((index * 7) % SEEKS) / SEEKS) * frames);
+    const before = realNow();
+    rewind.seek(frame);
+    const time = (realNow() - before) * 1000;
+    drawTwin(frame);
+    return { time, isTrue: dataOf(document.querySelector('canvas[data-tickback]') ?? canvas) === dataOf(twin) };
+  });
+  return {
+    frame: times.reduce((sum, time) => sum + time) / times.length,
+    longest: Math.max(...times),
+    seek: median(seeks.map(({ time }) => time)),
+    trueShare: seeks.filter(({ isTrue }) => isTrue).length / SEEKS,
+  };
 }
 
 function dataOf(canvas: HTMLCanvasElement): string {
