@@ -6,7 +6,8 @@ import type { Callbacks } from './turns/callbacks.js';
 const ELEMENTS: Cause = {
   code: 'element',
   what: 'Elements that the game has changed since this frame',
-  remedy: 'Give attach() a draw function that sets them from the state.',
+  remedy:
+    'Those of Vue, Preact and Lit, and changes from before the budget or in another page, are not rewound. Give attach() a draw function that sets them from the state.',
 };
 const MICROTASKS: Cause = {
   code: 'microtask',

@@ -5,7 +5,7 @@ import type { Internals } from '../rewind/internals.js';
 import { adviser } from './advice.js';
 import { PageBlindSpots } from './blind-spots.js';
 import { RewindDebugger } from './debugger.js';
-import { ElementWatcher } from './elements.js';
+import { Elements } from './elements/elements.js';
 import { Changes } from './frames/changes.js';
 import { Frames } from './frames/frames.js';
 import { ReplayMicrotasks } from './frames/replay-microtasks.js';
@@ -34,7 +34,7 @@ export class PageSession implements Attachment {
   isAutomatic = false;
   private isGivingWay = false;
   /** It runs by itself, so it is made in `start`, once the roots have been accepted. */
-  private elements!: ElementWatcher;
+  private elements!: Elements;
   private readonly changes: Changes;
   private readonly screen: Screen;
   private readonly replayMicrotasks: ReplayMicrotasks;
@@ -74,7 +74,7 @@ export class PageSession implements Attachment {
     const { rewind, screen, internals, position } = this;
     this.addRoots(roots);
     page.attachment?.giveWay();
-    this.elements = new ElementWatcher(rewind);
+    this.elements = new Elements(internals, page.state);
     this.internals.blindSpots.addFinder(() => this.blindSpots.find());
     page.attachment = this;
     page.startedAfter = Infinity;
@@ -116,6 +116,7 @@ export class PageSession implements Attachment {
   }
 
   private prepare(): void {
+    this.elements.settle();
     this.refresh();
     if (!this.rewind.paused) this.globals?.bindNew();
   }
@@ -138,11 +139,16 @@ export class PageSession implements Attachment {
     syncListeners();
     this.debugger.restored();
     this.screen.restored();
+    this.elements.restored();
   }
 
   private refresh(): void {
-    if (this.screen.isStale && !this.internals.status().showsReplay) this.elements.removeReplayed();
-    this.screen.refresh();
+    const { elements, screen } = this;
+    if (!screen.isStale) return screen.refresh();
+    elements.show();
+    screen.refresh();
+    // Drawing a frame again has moved them.
+    if (!this.options.draw) elements.show();
   }
 
   /** Many a `draw` also eases or counts something. That is undone, so that the state stays that of the frame shown. */
@@ -150,7 +156,7 @@ export class PageSession implements Attachment {
     this.changes.mark(true);
     page.isRedrawing = true;
     try {
-      this.elements.duringDraw(draw);
+      draw();
     } finally {
       page.isRedrawing = false;
       this.changes.undo();
@@ -167,7 +173,7 @@ export class PageSession implements Attachment {
   private laterElements(): string[] {
     const hasDraw = this.options.draw !== undefined;
     if (this.internals.status().showsReplay || (hasDraw && this.screen.isStale)) return [];
-    return this.elements.laterThan(this.rewind.frame, hasDraw);
+    return this.elements.laterThan(this.rewind.frame);
   }
 
   private stop(): void {

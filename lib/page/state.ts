@@ -22,6 +22,8 @@ export interface PageState extends Callbacks {
   turn: number;
   /** How many steps have run. */
   steps: number;
+  /** Where the page's elements stand, in their log of changes. */
+  elements: number;
   listeners: Listener[];
   /** The keys and buttons that the game believes are down, each with the event that said so. */
   held: Map<string, EventRecord>;
@@ -29,7 +31,7 @@ export interface PageState extends Callbacks {
 
 /** The recorder's table of callbacks becomes the state, so that a restore writes into it. */
 export function createState(callbacks: Callbacks): PageState {
-  return Object.assign(callbacks, { time: 0, branch: 0, run: 0, turn: 0, steps: 0, listeners: [], held: new Map() });
+  return Object.assign(callbacks, { time: 0, branch: 0, run: 0, turn: 0, steps: 0, elements: 0, listeners: [], held: new Map() });
 }
 
 /** Every function of the game's that the browser may call. */

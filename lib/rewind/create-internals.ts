@@ -77,6 +77,7 @@ export function createInternals(
     storeOutsideWrites: () => live.storeOutsideWrites(),
     runEarly: (log, action) => runEarly(runner, log, action),
     revisit: (action) => revisit(runner, action),
+    beforeScan: (hook) => void timeline.roots.beforeScan.add(hook),
     beforeResume: (hook) => void timeline.beforeResume.add(hook),
 
     resume: () => resumeTask(timeline),

@@ -121,6 +121,8 @@ export interface Internals {
 
   /** Runs frames again for what they draw. Nothing is recorded, and the game ends up as it was. */
   revisit<T>(action: (run: RunFrames) => T): T;
+  /** Calls the hook before each scan of the state. */
+  beforeScan(hook: () => void): void;
   /** Calls the hook when the game is about to go on from a restored frame. */
   beforeResume(hook: () => void): void;
 

@@ -42,6 +42,8 @@ export type LoopPhase = 'update' | 'replay' | 'pause' | 'between';
 export class Roots {
   readonly table = new Map<string, Root>();
   readonly setup = new SetupLog();
+  /** These let a tool bring a root up to date. */
+  readonly beforeScan = new Hooks();
   /** Each binding's own getter, with no copy in between. */
   readonly getters = new WeakMap<object, () => unknown>();
   /** Undefined unless the game's code is rewritten. */
@@ -127,6 +129,7 @@ export class Roots {
 
   /** Asks each binding for its value, and notes which roots claim objects now. Call it before a scan. */
   sample(): void {
+    this.beforeScan.run();
     if (this.loopPhase() !== 'replay') this.code?.sample();
     this.sampleBindings();
   }

@@ -33,16 +33,19 @@ test('a plain canvas game with global state gets no warning', async () => {
   expect(await warningsOf('rewind.resume()')).toEqual([]);
 });
 
-test('a seek names the elements that show a later frame, and so does the resume', async () => {
-  const { warningsOf } = await play(looping('if (fuel === 0) over.hidden = false'));
+/** As Vue marks the element that it renders into. */
+const VUE = 'for (const element of [over, document.querySelector(".hud")]) element.__vue_app__ = {};';
+
+test("a seek names another library's elements that show a later frame, and so does the resume", async () => {
+  const { warningsOf } = await play(VUE + looping('if (fuel === 0) over.hidden = false'));
   expect(await warningsOf('rewind.seek(5)')).toEqual([]);
   expect(await warningsOf('rewind.seek(4)')).toEqual([expect.stringMatching(/Elements .*: p#over\. .*draw/)]);
   expect(await warningsOf('rewind.resume()')).toEqual([expect.stringMatching(/from frame 4 [^]*p#over/)]);
 });
 
-test('with a draw, only the elements that it leaves alone are named', async () => {
+test('with a draw, only those that it leaves alone are named', async () => {
   const game = `function show() { document.querySelector('.hud').textContent = fuel; }
-    ${looping('show(); if (fuel === 0) over.hidden = false')}`;
+    ${VUE} ${looping('show(); if (fuel === 0) over.hidden = false')}`;
   const { warningsOf } = await play(game, 'draw: show');
   expect(await warningsOf('rewind.seek(2); rewind.resume()')).toEqual([expect.stringMatching(/\(1\): p#over\. /)]);
 });
