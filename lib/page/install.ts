@@ -3,6 +3,7 @@ import type { Rewind } from 'tickback';
 import { shared } from '../base/shared.js';
 import type { Internals } from '../rewind/internals.js';
 import { hookEffects } from './hooks/effects.js';
+import { hookMicrotasks } from './hooks/microtasks.js';
 import { hookRequests } from './hooks/requests.js';
 import { hookTimers } from './hooks/timers.js';
 import { hookListeners } from './input/listeners.js';
@@ -34,6 +35,7 @@ export function installPage(prepare?: Prepare): Installation {
   page.recorder = installation.recorder;
   page.state = createState(installation.recorder.callbacks);
   hookTimers();
+  hookMicrotasks();
   hookListeners();
   hookRequests();
   hookEffects();

@@ -12,6 +12,7 @@ import { ReplayMicrotasks } from './frames/replay-microtasks.js';
 import { StepRunner } from './frames/step-runner.js';
 import type { Step } from './frames/steps.js';
 import { Turns } from './frames/turns.js';
+import { requeueMicrotasks } from './hooks/microtasks.js';
 import { syncListeners } from './input/listeners.js';
 import { LogPosition } from './log/position.js';
 import type { AttachOptions } from './options.js';
@@ -80,6 +81,7 @@ export class PageSession implements Attachment {
     page.startedAfter = Infinity;
     page.state.time = page.recorder.time;
     this.debugger.plugIn(this.options.seed !== undefined);
+    internals.onResume(requeueMicrotasks);
     internals.onEdit(() => position.edited());
     internals.history.details = { ...internals.history.details, pageLog: () => this.logOfHistory() };
     if (this.options.panel ?? true) {

@@ -11,6 +11,10 @@ export interface Listener {
   passive: boolean | undefined;
 }
 
+export interface Microtask {
+  readonly callback: () => void;
+}
+
 /** What the browser would hold for the game. It is a root, so it is rewound, and recordings store these names. */
 export interface PageState extends Callbacks {
   /** When the frame was made. */
@@ -24,6 +28,8 @@ export interface PageState extends Callbacks {
   steps: number;
   /** Where the page's elements stand, in their log of changes. */
   elements: number;
+  /** Those that rewritten code has queued, and that have yet to run. */
+  microtasks?: Set<Microtask>;
   listeners: Listener[];
   /** The keys and buttons that the game believes are down, each with the event that said so. */
   held: Map<string, EventRecord>;
@@ -31,7 +37,16 @@ export interface PageState extends Callbacks {
 
 /** The recorder's table of callbacks becomes the state, so that a restore writes into it. */
 export function createState(callbacks: Callbacks): PageState {
-  return Object.assign(callbacks, { time: 0, branch: 0, run: 0, turn: 0, steps: 0, elements: 0, listeners: [], held: new Map() });
+  return Object.assign(callbacks, {
+    time: 0,
+    branch: 0,
+    run: 0,
+    turn: 0,
+    steps: 0,
+    elements: 0,
+    listeners: [],
+    held: new Map(),
+  });
 }
 
 /** Every function of the game's that the browser may call. */

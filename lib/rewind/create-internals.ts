@@ -78,7 +78,6 @@ export function createInternals(
     runEarly: (log, action) => runEarly(runner, log, action),
     revisit: (action) => revisit(runner, action),
     beforeScan: (hook) => void timeline.roots.beforeScan.add(hook),
-    beforeResume: (hook) => void timeline.beforeResume.add(hook),
 
     resume: () => resumeTask(timeline),
     undoResume: () => undoTask(timeline),

@@ -123,8 +123,6 @@ export interface Internals {
   revisit<T>(action: (run: RunFrames) => T): T;
   /** Calls the hook before each scan of the state. */
   beforeScan(hook: () => void): void;
-  /** Calls the hook when the game is about to go on from a restored frame. */
-  beforeResume(hook: () => void): void;
 
   // Long work, in slices. The game may run between them, and a task that it overtakes throws `CANCELLED`.
 

@@ -36,7 +36,10 @@ async function open(game, body = '') {
 }
 
 test('a game-over screen goes back, stays away after a resume, and comes again in its time', async () => {
-  const { page, warnings } = await open(looping('if (count === 8) banner.hidden = false'), '<p id="banner" hidden>Over</p>');
+  const { page, warnings } = await open(
+    looping('if (count === 8) banner.hidden = false'),
+    '<p id="banner" hidden>Over</p>',
+  );
   await advance(page, 12);
   expect(await page.evaluate('rewind.seek(2), rewind.resume(), rewind.pause(), banner.hidden')).toBe(true);
   await page.evaluate('rewind.resume()');
@@ -93,7 +96,8 @@ test('a replay and why leave the very elements that the state refers to, with th
     if (coins.length > 3) coins.shift().remove()`;
   const { page } = await open(`var coins = []; ${looping(step)}`);
   await advance(page, 12);
-  const ARE_THOSE = 'coins.length === hud.children.length && coins.every((coin, index) => coin === hud.children[index])';
+  const ARE_THOSE =
+    'coins.length === hud.children.length && coins.every((coin, index) => coin === hud.children[index])';
   await expectReplayToMatch(page);
   expect(await page.evaluate(ARE_THOSE)).toBe(true);
   expect(await page.evaluate(`rewind.why('count', 5), ${ARE_THOSE}`)).toBe(true);
@@ -153,7 +157,9 @@ test.each([
   const runtime = `import { installRuntime } from './lib/rewrite/runtime/install.js'; installRuntime();`;
   const files = {
     'http://localhost/runtime.js': { body: isRewritten ? await bundled(runtime) : '' },
-    'http://localhost/game.js': { body: isRewritten ? rewrite(source, { file: 'game.js', sourceType: 'script' }).code : source },
+    'http://localhost/game.js': {
+      body: isRewritten ? rewrite(source, { file: 'game.js', sourceType: 'script' }).code : source,
+    },
   };
   const html = `<div id="hud"></div><script src="runtime.js"></script><script src="game.js"></script>
     <script>const rewind = Tickback.attach({ game }, { panel: false });</script>`;

@@ -56,7 +56,7 @@ export class ChangeLog {
   }
 
   add(changes: readonly Change[], frame: number, isLive: boolean): void {
-    if (isLive) for (let kept = this.current; this.unlist(kept) && kept.parent; ) kept = kept.parent;
+    if (isLive) for (let kept = this.current; this.unlist(kept) && kept.parent;) kept = kept.parent;
     if (changes.length === 0) return;
     const { current: parent } = this;
     const bytes = changes.reduce((sum, { after }) => sum + CHANGE_BYTES + bytesOf(after), POSITION_BYTES);

@@ -44,7 +44,7 @@ export class Elements {
     this.position = this.log.current;
     state.elements = this.position.id;
     internals.beforeScan(() => this.follow());
-    internals.beforeResume(() => this.stepBack());
+    internals.onResume(() => this.stepBack());
   }
 
   recorded(frame: number): void {

@@ -28,7 +28,8 @@ export class FieldWatcher {
   /** Takes the fields as they are now to compare with. */
   reset(watched: Watched): void {
     this.last = new Map();
-    for (const [object, keys] of watched) this.last.set(object, { keys, values: keys.map((key) => Reflect.get(object, key)) });
+    for (const [object, keys] of watched)
+      this.last.set(object, { keys, values: keys.map((key) => Reflect.get(object, key)) });
   }
 
   private createCell(object: object, key: string): Cell {
@@ -44,5 +45,7 @@ const FIELDS = 'input:not([type=file], [type=password]), textarea, select';
 /** What a form field shows is no attribute. */
 export function formFields(): Watched {
   const fields = Array.from(document.querySelectorAll(FIELDS)).filter((field) => !field.closest('[data-tickback]'));
-  return new Map(fields.map((field) => [field, field.matches('[type=checkbox], [type=radio]') ? ['checked'] : ['value']]));
+  return new Map(
+    fields.map((field) => [field, field.matches('[type=checkbox], [type=radio]') ? ['checked'] : ['value']]),
+  );
 }

@@ -31,19 +31,27 @@ export function changesOf(records: readonly MutationRecord[]): Change[] {
   }
   return [...changes.values()].flatMap((change) => {
     if (!Array.isArray(change.after)) return change.before === change.after ? [] : change;
-    const [before, after] = [change.before, change.after].map((nodes) => (nodes as Node[]).filter((node) => !isFixed(node)));
+    const [before, after] = [change.before, change.after].map((nodes) =>
+      (nodes as Node[]).filter((node) => !isFixed(node)),
+    );
     const isSame = before.length === after.length && before.every((node, index) => node === after[index]);
     return isSame ? [] : { ...change, before, after };
   });
 }
 
 function cellFor({ type, target, attributeName, attributeNamespace }: MutationRecord): [Cell, read: () => unknown] {
-  if (type === 'childList') return [cellOf(target, type, () => childrenCell(target)), () => Array.from(target.childNodes)];
+  if (type === 'childList')
+    return [cellOf(target, type, () => childrenCell(target)), () => Array.from(target.childNodes)];
   if (type === 'characterData')
-    return [cellOf(target, type, () => ({ write: (text) => (target.nodeValue = text as string) })), () => target.nodeValue];
+    return [
+      cellOf(target, type, () => ({ write: (text) => (target.nodeValue = text as string) })),
+      () => target.nodeValue,
+    ];
   const element = target as Element;
   return [
-    cellOf(target, `${attributeNamespace} ${attributeName}`, () => attributeCell(element, attributeNamespace, attributeName!)),
+    cellOf(target, `${attributeNamespace} ${attributeName}`, () =>
+      attributeCell(element, attributeNamespace, attributeName!),
+    ),
     () => element.getAttributeNS(attributeNamespace, attributeName!),
   ];
 }

@@ -73,7 +73,7 @@ export class ReactTrees {
     for (const root of this.roots.keys()) {
       this.roots.set(root, root.pendingLanes === 0 ? root.current : undefined);
       add(watched, root);
-      for (const pending = [root.current]; pending.length > 0; ) {
+      for (const pending = [root.current]; pending.length > 0;) {
         const fiber = pending.pop()!;
         addFiber(watched, fiber);
         if (fiber.alternate) addFiber(watched, fiber.alternate);
@@ -90,7 +90,11 @@ function addFiber(watched: Watched, fiber: Fiber): void {
   for (const object of [fiber, ref, updateQueue, updateQueue?.shared]) add(watched, object);
   addUpdates(watched, updateQueue?.shared?.pending);
   // A node holds its fiber and its props, with the handlers of its events.
-  if (stateNode instanceof Node) watched.set(stateNode, Object.keys(stateNode).filter((key) => key.startsWith('__react')));
+  if (stateNode instanceof Node)
+    watched.set(
+      stateNode,
+      Object.keys(stateNode).filter((key) => key.startsWith('__react')),
+    );
   else if (isObject(stateNode) && 'updater' in stateNode) watched.set(stateNode, INSTANCE_KEYS);
   if (!isObject(memoizedState) || !('baseQueue' in memoizedState)) return;
   for (let hook = memoizedState as Hook | null; hook; hook = hook.next) {
@@ -105,5 +109,6 @@ function addUpdates(watched: Watched, first: Update | null | undefined): void {
 }
 
 function add(watched: Watched, object: unknown): void {
-  if (isObject(object) && typeof object !== 'function' && !watched.has(object)) watched.set(object, Object.keys(object));
+  if (isObject(object) && typeof object !== 'function' && !watched.has(object))
+    watched.set(object, Object.keys(object));
 }
