@@ -23,8 +23,9 @@ export class Sight {
 
   isWhole(): boolean {
     if (rewrittenCode()) return true;
-    const { last } = this.internals.history;
-    if (last >= this.nextLook && !this.isDoubted) {
+    const { ring } = this.internals.shownSource();
+    const { last } = ring;
+    if (last >= this.nextLook && !this.isDoubted && ring.storesState(last)) {
       this.nextLook = (last + 1) * LOOK_FACTOR;
       this.hasHiddenState = this.usesUnknownVariable() || this.internals.blindSpots.findInNewest().length > 0;
     }

@@ -4,15 +4,15 @@ import type { FrameRunner } from '../loop/frame-runner.js';
 import { InputFeeder } from '../replay/input-feeder.js';
 import { withRollback } from '../replay/rollback.js';
 
-/** Restores `from`, or the last state before it, and runs the frames after it up to `to`. Returns false if the run clearly took another course. */
-export type RunFrames = (from: number, to: number) => boolean;
+/** Reaches the frame `from`, calls `prepare`, and runs on up to `to`. Returns false if the run clearly took another course. */
+export type RunFrames = (from: number, to: number, prepare: () => void) => boolean;
 
 /** Lets a tool run frames of the history again for what they draw. Nothing is recorded, and the game ends up as it was. */
 export function revisit<T>(runner: FrameRunner, action: (run: RunFrames) => T): T {
   const { timeline, clock } = runner;
   const { branch } = timeline.recorder;
   const runWith = (show: (resolved: ResolvedFrame) => void): T =>
-    action((from, to) => {
+    action((from, to, prepare) => {
       const { ring } = branch;
       if (!ring.chunkAt(from)) return false;
       const start = ring.hasState(from) ? from : ring.storedState(from, -1);
@@ -20,7 +20,10 @@ export function revisit<T>(runner: FrameRunner, action: (run: RunFrames) => T): 
       const feeder = new InputFeeder(branch);
       feeder.startAt(start);
       show(feeder.opening);
-      while (feeder.view.frame < to) if (!runner.asRerun(undefined, () => runNext(runner, feeder))) return false;
+      while (feeder.view.frame < to) {
+        if (feeder.view.frame === from) prepare();
+        if (!runner.asRerun(undefined, () => runNext(runner, feeder))) return false;
+      }
       return true;
     });
   if (!timeline.showsRestoredFrame) return runSync(withRollback(runner, runWith));

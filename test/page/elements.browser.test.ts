@@ -28,8 +28,8 @@ async function expectSeeksToShow(page, seen, look = LOOK) {
   expect(new Map(shown)).toEqual(seen);
 }
 
-async function open(game, body = '') {
-  const page = await openGame(browser, game, { body: `<div id="hud">${body}</div>`, holdTime: true });
+async function open(game, body = '', attach = '') {
+  const page = await openGame(browser, game, { body: `<div id="hud">${body}</div>`, holdTime: true, attach });
   const warnings = [];
   page.on('console', (message) => message.type() === 'warning' && warnings.push(message.text()));
   return { page, warnings };
@@ -91,20 +91,23 @@ test('form fields, shadow roots and dialogs follow too, and a tool’s elements 
   expect(await page.evaluate(`rewind.seek(2), [dialog.matches(':modal'), own.isConnected]`)).toEqual([false, true]);
 });
 
-test('a replay and why leave the very elements that the state refers to, with their listeners', async () => {
-  const step = `if (count % 2) coins.push(hud.appendChild(Object.assign(document.createElement('button'), { onclick() { count += 50; } })));
+test.each([1, 5])(
+  'with stateEvery %i, a replay, why and a seek leave the very elements that the state refers to',
+  async (every) => {
+    const step = `if (count % 2) coins.push(hud.appendChild(Object.assign(document.createElement('button'), { onclick() { count += 50; } })));
     if (coins.length > 3) coins.shift().remove()`;
-  const { page } = await open(`var coins = []; ${looping(step)}`);
-  await advance(page, 12);
-  const ARE_THOSE =
-    'coins.length === hud.children.length && coins.every((coin, index) => coin === hud.children[index])';
-  await expectReplayToMatch(page);
-  expect(await page.evaluate(ARE_THOSE)).toBe(true);
-  expect(await page.evaluate(`rewind.why('count', 5), ${ARE_THOSE}`)).toBe(true);
-  expect(await page.evaluate(`rewind.seek(3), rewind.resume(), ${ARE_THOSE}`)).toBe(true);
-  await page.locator('button').first().click();
-  expect(await page.evaluate('count')).toBe(53);
-});
+    const { page } = await open(`var coins = []; ${looping(step)}`, '', `stateEvery: ${every}`);
+    await advance(page, 12);
+    const ARE_THOSE =
+      'coins.length === hud.children.length && coins.every((coin, index) => coin === hud.children[index])';
+    await expectReplayToMatch(page);
+    expect(await page.evaluate(ARE_THOSE)).toBe(true);
+    expect(await page.evaluate(`rewind.why('count', 5), ${ARE_THOSE}`)).toBe(true);
+    expect(await page.evaluate(`rewind.seek(3), rewind.resume(), ${ARE_THOSE}`)).toBe(true);
+    await page.locator('button').first().click();
+    expect(await page.evaluate('count')).toBe(53);
+  },
+);
 
 test('changes from before the budget are named as a blind spot', async () => {
   const game = looping(`hud.title = String(count).padEnd(100_000, '.')`);

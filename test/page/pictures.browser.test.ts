@@ -144,7 +144,7 @@ test.each([
   [
     'never clears',
     `pen.translate(5, 3); pen.globalAlpha = 0.7; pen.fillRect(0, 0, 9, 9); pen.fillStyle = 'hsl(' + count * 9 + ' 90% 50%)'`,
-    '',
+    'stateEvery: 10',
   ],
   ['draws in every third frame', `if (count % 3 === 0) { ${SCROLL} }`, ''],
   [

@@ -105,8 +105,8 @@ export class Redrawer {
     reader: CanvasReader,
   ): Screenshot[] | undefined {
     const attempt = (from: number, colour?: string): Screenshot[] | undefined => {
-      for (const canvas of canvases) prepare(canvas, screenshotOf(base, canvas), colour);
-      const isDrawn = from < frame && run(from, frame) && canvases.every(takeIsDrawn);
+      const prepareAll = (): void => canvases.forEach((canvas) => prepare(canvas, screenshotOf(base, canvas), colour));
+      const isDrawn = from < frame && run(from, frame, prepareAll) && canvases.every(takeIsDrawn);
       return isDrawn ? canvases.map((canvas) => reader.read(canvas, frame)) : undefined;
     };
     const { first } = this.internals.history;
