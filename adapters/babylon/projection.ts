@@ -22,7 +22,7 @@ interface DrawnMesh {
 }
 
 /** Projects through the active camera. */
-export function projectBabylon(rewind: Rewind, given: object): () => void {
+export function projectBabylon(rewind: Pick<Rewind, 'setProjection'>, given: object): () => void {
   const scene = given as DrawnScene;
   function project(
     point: Vector3,

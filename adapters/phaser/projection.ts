@@ -30,7 +30,7 @@ interface Shown {
 const CORNERS = ['getTopLeft', 'getTopRight', 'getBottomRight', 'getBottomLeft'] as const;
 
 /** Projects through the main camera of an object's scene, and otherwise of the first tracked scene that is shown. */
-export function projectPhaser(rewind: Rewind, game: Game, tracked: () => Iterable<Scene>): void {
+export function projectPhaser(rewind: Pick<Rewind, 'setProjection'>, game: Game, tracked: () => Iterable<Scene>): void {
   function project({ x, y }: Point, object?: Shown): Point | undefined {
     const scene = object?.scene ?? ([...tracked()] as unknown as ShownScene[]).find(isShown);
     const camera = scene?.sys.cameras.main;

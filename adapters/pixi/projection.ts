@@ -24,7 +24,7 @@ interface Shown {
 }
 
 /** The world is the inside of the tracked container, and an object's position is inside its parent. */
-export function projectPixi(rewind: Rewind, container: object, isPixi7: boolean): () => void {
+export function projectPixi(rewind: Pick<Rewind, 'setProjection'>, container: object, isPixi7: boolean): () => void {
   const stage = container as Shown;
   const lastRender = isPixi7 ? watchCalls(stage, 'render') : undefined;
   const topOf = (object: Shown): Shown => (object.parent ? topOf(object.parent) : object);

@@ -21,7 +21,7 @@ interface Camera extends Placed {
 type Attribute = { count: number } & Record<'getX' | 'getY' | 'getZ', (index: number) => number>;
 
 /** Projects through the camera that was given with the scene, or else the one that last drew it. */
-export function projectThree(rewind: Rewind, given: () => object[]): () => void {
+export function projectThree(rewind: Pick<Rewind, 'setProjection'>, given: () => object[]): () => void {
   const tops = (): Placed[] => given() as Placed[];
   const scene = tops().find(({ isScene }) => isScene);
   if (!scene) return (): void => undefined;

@@ -1,6 +1,7 @@
 import { isHarmless } from '../../adapters/babylon/harmless.js';
 import { keepBuffers, keepRevivedObservers, keepTextures } from '../../adapters/babylon/keep-alive.js';
 import { describeOverlays } from '../../adapters/babylon/overlays.js';
+import { projectBabylon } from '../../adapters/babylon/projection.js';
 import { refresh } from '../../adapters/babylon/refresh.js';
 import { isBabylons, isCache, isResource } from '../../adapters/babylon/rules.js';
 import { forgetDerived } from '../../adapters/babylon/settle.js';
@@ -20,13 +21,17 @@ const MARKS = ['_isScene', '_nodeDataStorage', '_storeEffectOnSubMeshes', 'getIn
 const isScene = (value: object): value is Scene => '_isScene' in value;
 const isEngine = (value: object): boolean => 'wipeCaches' in value && 'runRenderLoop' in value;
 
-export function babylon({ rewind, isPage }: Host): Engine {
+export function babylon({ rewind, worlds, isPage }: Host): Engine {
   const scenes = new Set<Scene>();
   const engines = new WeakSet<object>();
 
   function adopt(scene: Scene): void {
     const engine = scene.getEngine();
     scenes.add(scene);
+    worlds.add(scene, () => ({
+      project: (target) => projectBabylon(target, scene),
+      drawn: (): unknown => Reflect.get(scene, '_renderId'),
+    }));
     keepRevivedObservers(scene);
     if (engines.has(engine)) return;
     engines.add(engine);

@@ -1,9 +1,11 @@
 import type { TrackOptions } from '../capture/classify/policy.js';
 import type { Rewind } from '../rewind/api.js';
+import type { Worlds } from './worlds.js';
 
 /** What an engine's rules are made for. */
 export interface Host {
   readonly rewind: Rewind;
+  readonly worlds: Worlds;
   /** Whether the page's timers are rewound. If not, the game has a loop of its own, and the engine's loop runs on. */
   isPage(): boolean;
 }

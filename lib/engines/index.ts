@@ -2,18 +2,21 @@
 import { warnOnce } from '../../adapters/shared/versions.js';
 import { type EngineRules, engines } from '../capture/hidden/engines.js';
 import type { Rewind } from '../rewind/api.js';
+import { internalsOf } from '../rewind/internals.js';
 import { babylon } from './babylon.js';
 import type { Engine, Host } from './engine.js';
 import { phaser } from './phaser.js';
 import { pixi7, pixi8 } from './pixi.js';
 import { rapier } from './rapier.js';
 import { narrowRendererScope, three } from './three.js';
+import { Worlds } from './worlds.js';
 
 const ENGINES = [three, pixi8, pixi7, phaser, babylon, rapier];
 
 /** Call it before `createRewind`. It holds for every copy of tickback in the program. */
 export function offerEngines(): void {
-  engines.rulesFor = (rewind, isPage): EngineRules => rulesFor({ rewind: rewind as Rewind, isPage });
+  engines.rulesFor = (rewind, isPage): EngineRules =>
+    rulesFor({ rewind: rewind as Rewind, worlds: new Worlds(), isPage });
   engines.narrow = narrowRendererScope;
 }
 
@@ -59,7 +62,12 @@ function rulesFor(host: Host): EngineRules {
       return matching.length > 0;
     },
     search: (values) => all.forEach((engine) => engine.search?.(values)),
-    sample: (addRoot) => all.filter((engine) => engine.sample?.(addRoot)).forEach(add),
+    sample(addRoot): void {
+      all.filter((engine) => engine.sample?.(addRoot)).forEach(add);
+      host.worlds.sample();
+      // The rewind has no internals yet when these rules are made.
+      internalsOf(host.rewind, 'createRewind')!.projections.found = host.worlds;
+    },
   };
 }
 

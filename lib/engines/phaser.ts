@@ -3,10 +3,11 @@ import { harmlessIn } from '../../adapters/phaser/harmless.js';
 import { disposeLate } from '../../adapters/phaser/late-disposal.js';
 import { functionsOf } from '../../adapters/phaser/names.js';
 import { warnOfPaintedTextures } from '../../adapters/phaser/painted-textures.js';
+import { projectPhaser } from '../../adapters/phaser/projection.js';
 import { matterModulesOf, optionsFor } from '../../adapters/phaser/rules.js';
 import { manageTexts } from '../../adapters/phaser/texts.js';
 import { allowRepeatedKeys, isGeneratedKey } from '../../adapters/phaser/texture-keys.js';
-import type { Game, PhaserNamespace } from '../../adapters/phaser/types.js';
+import type { Game, PhaserNamespace, Scene } from '../../adapters/phaser/types.js';
 import { isObject } from '../base/check.js';
 import { rewrittenCode } from '../base/rewritten.js';
 import { ownValue } from '../capture/classify/class-info.js';
@@ -15,7 +16,7 @@ import type { Rewind } from '../rewind/api.js';
 import type { Engine, Host } from './engine.js';
 import { foldersOf, globalNamespace, namespaceIn } from './phaser-namespace.js';
 
-export function phaser({ rewind, isPage }: Host): Engine {
+export function phaser({ rewind, worlds, isPage }: Host): Engine {
   let Phaser: PhaserNamespace | undefined;
   /** Phaser's own functions and namespaces. What they keep is scratch space, and pools of canvases. */
   let own: Set<object> | undefined;
@@ -40,6 +41,8 @@ export function phaser({ rewind, isPage }: Host): Engine {
       if (!game) return true;
       rules = isPage() ? takeOver(rewind, game, Phaser) : optionsFor(game, Phaser);
       const scenes: unknown = Reflect.get(game.scene, 'keys');
+      const running = (): Scene[] => Object.values(scenes as Record<string, Scene>);
+      worlds.add(game, () => ({ project: (target) => projectPhaser(target, game, running), drawn: () => true }));
       if (isPage()) addRoot('phaser', { scenes, game, random: Phaser.Math.RND, matter: matterModulesOf(Phaser) });
       return true;
     },

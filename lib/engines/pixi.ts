@@ -1,3 +1,4 @@
+import { projectPixi } from '../../adapters/pixi/projection.js';
 import type { Container, PixiRules } from '../../adapters/pixi/types.js';
 import { describeUnrestored, noteSettings } from '../../adapters/pixi/unrecorded.js';
 import { isPixi7, rulesForPixi7 } from '../../adapters/pixi/v7/index.js';
@@ -5,8 +6,10 @@ import * as v7 from '../../adapters/pixi/v7/rules.js';
 import { isPixi8, rulesForPixi8 } from '../../adapters/pixi/v8/index.js';
 import * as v8 from '../../adapters/pixi/v8/rules.js';
 import { type Fields, hasKeys } from '../../adapters/shared/caches.js';
+import { watchCalls } from '../../adapters/shared/last-call.js';
 import { warnOnce } from '../../adapters/shared/versions.js';
 import type { Engine, Host } from './engine.js';
+import type { Worlds } from './worlds.js';
 
 /** The rules that need no container to start from. */
 type PlainRules = Pick<PixiRules, 'isCache' | 'isResource' | 'isPixis'>;
@@ -33,11 +36,23 @@ function recountListeners(container: Fields): void {
   container._eventsCount = Reflect.ownKeys(container._events as object).length;
 }
 
+/** Pixi 8 gives a container its pipes when it first draws it as a whole. */
+function addStageOf(child: object, worlds: Worlds): void {
+  let stage = child as { parent?: object; renderGroup?: { instructionSet: { renderPipes?: object } } };
+  while (stage.parent) stage = stage.parent;
+  worlds.add(stage, () => ({
+    project: (target) => projectPixi(target, stage, isPixi7(stage)),
+    drawn: isPixi7(stage)
+      ? watchCalls(stage, 'render')
+      : (): boolean => stage.renderGroup?.instructionSet.renderPipes !== undefined,
+  }));
+}
+
 export const pixi8 = (host: Host): Engine => pixi(host, v8, isPixi8, rulesForPixi8);
 export const pixi7 = (host: Host): Engine => pixi(host, v7, isPixi7, rulesForPixi7);
 
 function pixi(
-  { rewind, isPage }: Host,
+  { rewind, worlds, isPage }: Host,
   plain: PlainRules,
   isContainer: (value: object) => boolean,
   rulesFor: (container: Container) => PixiRules,
@@ -52,6 +67,7 @@ function pixi(
     ignore: (owner, key) => plain.isCache(owner, key) || isRenderersListener(owner, key),
     opaque(value): boolean {
       if (!rules && isContainer(value) && !Reflect.get(value, 'destroyed')) rules = rulesFor(value as Container);
+      if (isContainer(value) && Reflect.get(value, 'parent')) addStageOf(value, worlds);
       noteSettings(value as Fields);
       return isTicker(value) ? !isPage() : (rules ?? plain).isResource(value) || isSystem(value);
     },

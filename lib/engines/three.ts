@@ -1,6 +1,8 @@
 import type { Fields } from '../../adapters/shared/caches.js';
+import { watchCalls } from '../../adapters/shared/last-call.js';
 import { warnOnce } from '../../adapters/shared/versions.js';
 import { isHarmless } from '../../adapters/three/harmless.js';
+import { projectThree } from '../../adapters/three/projection.js';
 import { refresh } from '../../adapters/three/refresh.js';
 import { isCache, isResource, isThrees } from '../../adapters/three/rules.js';
 import type { Object3D } from '../../adapters/three/types.js';
@@ -14,7 +16,7 @@ import type { Engine, Host } from './engine.js';
 /** A WebGLRenderer keeps about 60 variables in its constructor, so a smaller scope needs no look. */
 const MIN_RENDERER_VARIABLES = 20;
 
-export function three({ rewind }: Host): Engine {
+export function three({ rewind, worlds }: Host): Engine {
   return {
     names: /^(?:three|THREE)$/,
     // Pixi's textures have `isTexture` too.
@@ -23,6 +25,11 @@ export function three({ rewind }: Host): Engine {
     ignore: isCache,
     opaque(value): boolean {
       noteVersion(value as Fields);
+      if (ownValue(value, 'isScene') === true)
+        worlds.add(value, () => ({
+          project: (target) => projectThree(target, () => [value]),
+          drawn: watchCalls(value, 'onAfterRender'),
+        }));
       return isResource(value);
     },
     harmless: isHarmless,

@@ -32,12 +32,13 @@ const RULES: Record<keyof ProjectionOptions, Rule> = {
   cornersOf: A_FUNCTION,
 };
 
-/** The projections that the game and its adapters have given. The newest is in use. */
+/** The projections that the game and its adapters have given. The newest is in use, and with none, that of an engine that was found. */
 export class Projections {
+  found: { readonly mapping: ScreenMapping | undefined } | undefined;
   private all: ScreenMapping[] = [];
 
   get current(): ScreenMapping | undefined {
-    return this.all.at(-1);
+    return this.all.at(-1) ?? this.found?.mapping;
   }
 
   add(toScreen: Projection, options?: ProjectionOptions): () => void {

@@ -42,9 +42,9 @@ export class Trails {
     this.known = { name, source, points };
 
     // With no id to go by, whatever has the path after a gap is another thing.
-    let [from, to] = entityIn(key) ? [first, last] : [middle, middle];
-    while (points.get(from) && points.get(from - 1)) from--;
-    while (points.get(to) && points.get(to + 1)) to++;
+    const gaps = entityIn(key) ? [] : [...points].flatMap(([frame, point]) => (point ? [] : [frame]));
+    const from = Math.max(first, ...gaps.filter((frame) => frame <= middle));
+    const to = Math.min(last, ...gaps.filter((frame) => frame >= middle));
     const trail: Trail = { frames: [], points: [] };
     for (const [frame, point] of points) {
       const drawable = point && frame >= from && frame <= to && rounded(point);
