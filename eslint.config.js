@@ -26,6 +26,7 @@ export default defineConfig(
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
     },
   },
+  { files: ['sandbox/orchard/*.js'], languageOptions: { globals: globals.browser } },
   {
     // Holes in arrays are among the things that a restore has to get right.
     files: ['test/**'],

@@ -1,5 +1,6 @@
 // The developer's side of a page: it opens a file in the game, keeps the moment over a reload, and continues from a
 // frame that a restore cannot reach. All three load the page again, and run it on a log.
+import { find } from 'rxjs';
 import type { Rewind } from 'tickback';
 import { messageOf, warn } from '../../base/errors.js';
 import { host, realNow } from '../../base/host.js';
@@ -124,6 +125,11 @@ export class Developer {
     const rewind = this.rewind.current;
     this.unplayed = { handOver, turn: page.recorder.turn };
     this.say(lines, isFault);
+    // It covers a part of the game, which the user looks at once they scrub.
+    const end = rewind?.frame;
+    rewind?.frame$
+      .pipe(find(({ frame, cause }) => cause === 'restore' && frame !== end))
+      .subscribe(() => this.banner?.hide());
     if (rewind && handOver.purpose !== 'view') void this.listOldRuns(rewind);
     if (handOver.purpose === 'continue' && !result.divergence && !result.refusal) rewind?.resume();
     return isFault;

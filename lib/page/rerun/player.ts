@@ -38,7 +38,8 @@ export class LogPlayer implements Player {
   private index = 0;
   private isCompared = false;
   private frameEndedAt = -Infinity;
-  /** The turns whose code was not the game's, by their numbers. */
+  /** By their numbers: the turns that this run has had no code for, and those of them whose code was not the game's. */
+  private readonly passedOver = new Set<number>();
   private readonly foreign = new Set<number>();
   private readonly neverCame = new Set<string>();
   private readonly unpacker: Unpacker;
@@ -180,7 +181,9 @@ export class LogPlayer implements Player {
     this.reads.startTurn(turn.reads);
     this.isCompared = !begin;
     if (!begin) {
-      this.foreign.add(turn.number);
+      this.passedOver.add(turn.number);
+      if (turn.kind === Line.Unseen ? !turn.script : this.foreign.has(requestIdOf(turn)?.[0] ?? -1))
+        this.foreign.add(turn.number);
       return void this.verdict.compare(this.index, 0);
     }
     // So one draw more or less in changed code does not shift all the later ones.
@@ -251,7 +254,7 @@ export class LogPlayer implements Player {
     const request = id && (requests.find(id) ?? ((yield* this.loads.releaseAll()) ? requests.find(id) : undefined));
     if (id && !request) {
       // An event may have come to a listener that this run has no use for, but a promise was waited for.
-      if (turn.kind === Line.Answer)
+      if (turn.kind === Line.Answer && !this.passedOver.has(id[0]))
         verdict.differ(this.index + 1, `The recording had an answer to ${id[1]}, which this run has not asked for.`);
       return this.passOver(turn, `a listener on ${id[1]}`);
     }
