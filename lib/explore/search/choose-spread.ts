@@ -11,6 +11,7 @@ import { type Axis, type Flag, hashOf, mix, Spread } from './spread.js';
 
 const TRIALS = 8;
 const TRIAL_TICKS = 96;
+const TRIAL_TICKS_PER_SCAN = 12;
 /** A place is about this many ticks of movement wide. */
 const TICKS_PER_PLACE = 6;
 const MAX_FLAGS = 128;
@@ -65,8 +66,10 @@ function* playTrials(driver: Driver, from: Checkpoint, traces: Trace[], generato
     driver.load(from);
     for (const { trials, read } of traces) trials.push([read()]);
     const afterTick = (): void => traces.forEach(({ trials, read }) => trials[trial].push(read()));
-    const { failure } = yield* driver.play(from, inputs, { scanEvery: 1, afterTick });
+    const { failure, count } = yield* driver.play(from, inputs, { scanEvery: TRIAL_TICKS_PER_SCAN, afterTick });
     if (failure?.kind === 'hang') return;
+    // The NaN may be as old as the scan before.
+    if (failure?.kind === 'nan') for (const { trials } of traces) trials[trial].length = count - TRIAL_TICKS_PER_SCAN + 1;
   }
 }
 

@@ -27,9 +27,9 @@ export interface Style {
 
 export const FAR: Style = {
   ticksPerStep: 8,
-  ticksPerScan: 96,
-  ticksPerCheckpoint: 48,
-  patience: 120,
+  ticksPerScan: 240,
+  ticksPerCheckpoint: 96,
+  patience: 240,
   maxPatience: 1200,
   seeksShortcuts: false,
 };

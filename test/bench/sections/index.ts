@@ -4,6 +4,7 @@ import { budgets } from './budgets.js';
 import { bundles } from './bundles.js';
 import { chromium } from './chromium.js';
 import { consoleCosts } from './console.js';
+import { exploring } from './explore.js';
 import { files } from './files.js';
 import { idle } from './idle.js';
 import { kernels } from './kernels.js';
@@ -29,6 +30,7 @@ export const SECTIONS: readonly AnySection[] = [
   seeking,
   budgets,
   files,
+  exploring,
   adapters,
   consoleCosts,
   chromium,
