@@ -1,6 +1,13 @@
 export { explore } from './explore/explore.js';
 export { shrink } from './explore/shrink.js';
-export type { ExploreOptions, ExploreResult, Finding, ShrinkOptions, ShrinkResult } from './explore/types.js';
+export type {
+  ExploreOptions,
+  ExploreResult,
+  Finding,
+  PageShrinkOptions,
+  ShrinkOptions,
+  ShrinkResult,
+} from './explore/types.js';
 export type { InputGenerator } from '../explore/inputs/bot.js';
 export { type FlightRecorder, type FlightRecorderOptions, startFlightRecorder } from './flight-recorder.js';
 export type { Shape } from '../base/shapes.js';

@@ -26,6 +26,8 @@ export interface Control {
   reload(): void;
   /** The run of a log that began when the page loaded, if there is one. */
   status(): RerunStatus | undefined;
+  /** The text of the log that this page has kept. A run on a log is logged anew, as it really went. */
+  log(): string;
 }
 
 export interface RerunStatus {

@@ -69,7 +69,8 @@ function* playTrials(driver: Driver, from: Checkpoint, traces: Trace[], generato
     const { failure, count } = yield* driver.play(from, inputs, { scanEvery: TRIAL_TICKS_PER_SCAN, afterTick });
     if (failure?.kind === 'hang') return;
     // The NaN may be as old as the scan before.
-    if (failure?.kind === 'nan') for (const { trials } of traces) trials[trial].length = count - TRIAL_TICKS_PER_SCAN + 1;
+    if (failure?.kind === 'nan')
+      for (const { trials } of traces) trials[trial].length = count - TRIAL_TICKS_PER_SCAN + 1;
   }
 }
 

@@ -17,10 +17,14 @@ export function* keepEnd<T>(list: Shrinking<T>): Task<void> {
 }
 
 /** Delta debugging: leaves out each half, then each quarter, and so on down to `smallest` items. */
-export function* cutStretches<T>(list: Shrinking<T>, smallest = 1): Task<void> {
-  for (let size = list.best.length >> 1; size >= smallest; size = size > 4 ? size >> 1 : size - 1) {
+export function* cutStretches<T>(list: Shrinking<T>, smallest = 1, triesEachOffset = true): Task<void> {
+  for (
+    let size = list.best.length >> 1;
+    size >= Math.max(1, smallest);
+    size = size > 4 || !triesEachOffset ? size >> 1 : size - 1
+  ) {
     // A short stretch is tried at every offset, since a move and its undoing can only go together.
-    const stride = size <= 4 ? 1 : size;
+    const stride = size <= 4 && triesEachOffset ? 1 : size;
     for (let from = 0; from < list.best.length && !list.isOver;) {
       if (!(yield* list.attempt(without(list.best, from, from + size)))) from += stride;
     }

@@ -4,10 +4,11 @@ import { A_COUNT, A_FUNCTION, A_STRING, checkArgument, type Rule } from '../../b
 import { TickbackError, warn } from '../../base/errors.js';
 import { keyOf } from '../../explore/failure.js';
 import { DEFAULT_SECONDS } from '../../explore/session.js';
+import { readPageLog } from '../../page/log/read.js';
 import { readRecordingFile } from '../read-file.js';
 import { type JobKind, type Jobs, runJob } from './jobs.js';
 import type { Finding, SearchOptions } from './types.js';
-import { type RunningJob, startWorker } from './workers.js';
+import { isInOtherBundle, type RunningJob, startWorker } from './workers.js';
 
 /** A timer cannot wait longer. */
 const MAX_SECONDS = 2_000_000;
@@ -34,6 +35,12 @@ export const SEARCH_RULES: Record<keyof SearchOptions | 'onProgress', Rule> = {
   onProgress: A_FUNCTION,
 };
 
+export function bytesOf(recording: string | Uint8Array): Uint8Array {
+  const isRecording = (value: unknown): boolean => typeof value === 'string' || ArrayBuffer.isView(value);
+  checkArgument('The recording', recording, [isRecording, "a file's path, or its bytes"]);
+  return typeof recording === 'string' ? readRecordingFile(recording) : recording;
+}
+
 /** One call of `explore` or `shrink`. Close it at the end. */
 export class Search {
   isStopped: boolean;
@@ -50,14 +57,22 @@ export class Search {
     private readonly options: SearchOptions,
   ) {
     const { game, generateInputs, signal } = options;
-    const isRecording = (value: unknown): boolean => typeof value === 'string' || ArrayBuffer.isView(value);
-    checkArgument('The recording', recording, [isRecording, "a file's path, or its bytes"]);
     checkArgument('The option game', game, A_GAME, 'BAD_OPTION');
+    if (typeof game !== 'function' && isInOtherBundle()) {
+      const message =
+        'tickback is bundled into this program, so it cannot start a worker. Leave it out of the bundle, or pass the function as game.';
+      throw new TickbackError('BAD_OPTION', message);
+    }
     if (generateInputs && typeof game !== 'function') {
       const message = "A function cannot be sent to a worker. Export generateInputs from the game's module.";
       throw new TickbackError('BAD_OPTION', message);
     }
-    this.recording = typeof recording === 'string' ? readRecordingFile(recording) : recording;
+    this.recording = bytesOf(recording);
+    if (readPageLog(this.recording)) {
+      const message =
+        "The file is a page's recording, whose inputs are the browser's own events. It cannot be explored, but tickback shrink takes it with --page.";
+      throw new TickbackError('NO_INPUTS', message);
+    }
     this.failed = new Promise((_, reject) => (this.fail = reject));
     this.isStopped = signal?.aborted ?? false;
     signal?.addEventListener('abort', this.stop);

@@ -4,52 +4,89 @@ import { dirname, join, relative, resolve, sep } from 'node:path';
 import type { ShrinkResult } from './types.js';
 
 const LINE_OF_BASE64 = /.{1,100}/g;
+const TEST_TIMEOUT_MS = 120_000;
+const HANG_TIMEOUT_MS = 3000;
 
 export interface TestOptions {
   readonly runner: 'jest' | 'vitest';
-  /** The paths of the test and of the game's module. */
+  /** The path of the test. */
   readonly file: string;
-  readonly game: string;
+  /** One of these is given. */
+  readonly game?: string;
+  readonly page?: string;
 }
 
-export function testOf(result: ShrinkResult, { runner, file, game }: TestOptions): string {
-  const { kind, message, steps, condition, recording } = result;
-  const path = relative(dirname(file), game).replaceAll(sep, '/');
-  const module = quote(path.startsWith('../') ? path : `./${path}`);
+/** The parts that differ between a game's test and a page's. */
+interface Parts {
+  readonly imports: string[];
+  readonly body: string[];
+}
+
+export function testOf(result: ShrinkResult, { runner, file, game, page }: TestOptions): string {
   const usesImport = runner === 'vitest' || isModule(file);
-  const imports = [
-    kind === 'hang' &&
-      (usesImport ? "import { runInNewContext } from 'node:vm';" : "const { runInNewContext } = require('node:vm');"),
-    runner === 'vitest' && "import { expect, test } from 'vitest';",
-    usesImport
-      ? `import createGame from ${module};`
-      : `const game = require(${module});\n\nconst createGame = game.default ?? game;`,
-  ];
-  const replay = 'rewind.replay({ compare: false })';
-  const lines = [
+  const { imports, body } =
+    page === undefined ? gameTest(result, pathFrom(file, game!), usesImport) : pageTest(file, page, usesImport);
+  return [
     `// Made by tickback shrink. From the recording's first state:`,
-    ...steps.map((step) => `// - ${escape(step)}`),
+    ...result.steps.map((step) => `// - ${escape(step)}`),
+    ...(runner === 'vitest' ? [importOf('expect, test', 'vitest', true)] : []),
     ...imports,
     '',
-    'const RECORDING = `',
-    ...Buffer.from(recording).toString('base64').match(LINE_OF_BASE64)!,
-    '`;',
+    'const RECORDING = Buffer.from(`',
+    ...Buffer.from(result.recording).toString('base64').match(LINE_OF_BASE64)!,
+    "`, 'base64');",
     '',
-    `test(${quote(`fixed: ${message}`)}, async () => {`,
-    '  const rewind = await createGame();',
-    "  rewind.load(Buffer.from(RECORDING, 'base64'));",
+    `test(${quote(`fixed: ${result.message}`)}, async () => {`,
+    ...body.map((line) => `  ${line}`),
+    `}, ${TEST_TIMEOUT_MS});`,
     '',
-    kind === 'hang'
-      ? `  const result = runInNewContext('${replay}', { rewind }, { timeout: 3000 });`
-      : `  const result = ${replay};`,
-    "  if ('error' in result) throw result.error;",
-    '  expect(result.ok).toBe(true);',
-    condition !== undefined && '  // The history becomes that of the replay.\n  rewind.resume();',
-    condition !== undefined && `  expect(rewind.history.find(${quote(condition)})).toBeUndefined();`,
-    '});',
-    '',
+  ].join('\n');
+}
+
+function gameTest({ kind, condition }: ShrinkResult, path: string, usesImport: boolean): Parts {
+  const replay = 'rewind.replay({ compare: false })';
+  const imports = usesImport
+    ? [`import createGame from ${quote(path)};`]
+    : [`const game = require(${quote(path)});`, '', 'const createGame = game.default ?? game;'];
+  const body = [
+    'const rewind = await createGame();',
+    'rewind.load(RECORDING);',
+    `const result = ${kind === 'hang' ? `runInNewContext('${replay}', { rewind }, { timeout: ${HANG_TIMEOUT_MS} })` : replay};`,
+    "if ('error' in result) throw result.error;",
+    'expect(result.ok).toBe(true);',
   ];
-  return lines.filter((line) => line !== false).join('\n');
+  if (kind === 'hang') imports.unshift(importOf('runInNewContext', 'node:vm', usesImport));
+  if (condition !== undefined)
+    body.push(
+      '// The history becomes that of the replay.',
+      'rewind.resume();',
+      `expect(rewind.history.find(${quote(condition)})).toBeUndefined();`,
+    );
+  return { imports, body };
+}
+
+function pageTest(file: string, page: string, usesImport: boolean): Parts {
+  const imports = [importOf('replayPage', 'tickback/node', usesImport)];
+  let place = quote(page);
+  if (!/^https?:/i.test(page)) {
+    // An ES module has no `__dirname`, and jest compiles one to CommonJS, which has no `import.meta`.
+    imports.unshift(importOf('resolve', 'node:path', usesImport));
+    place = `resolve(expect.getState().testPath, '..', ${quote(pathFrom(file, page))})`;
+  }
+  const body = [
+    `const page = ${place};`,
+    'expect(await replayPage(RECORDING, { page, compare: false })).toMatchObject({ errors: [], ok: true });',
+  ];
+  return { imports, body };
+}
+
+function importOf(names: string, module: string, usesImport: boolean): string {
+  return usesImport ? `import { ${names} } from '${module}';` : `const { ${names} } = require('${module}');`;
+}
+
+function pathFrom(file: string, target: string): string {
+  const path = relative(dirname(file), target).replaceAll(sep, '/');
+  return path.startsWith('../') ? path : `./${path}`;
 }
 
 /** By Node's rules, and TypeScript always has `import`. */

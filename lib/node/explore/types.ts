@@ -67,6 +67,18 @@ export interface ShrinkOptions extends SearchOptions {
   onProgress?: (soFar: { framesBefore: number; frames: number }) => void;
 }
 
+/** A page is loaded afresh for each attempt, which takes far longer than a game's own ticks. */
+export const DEFAULT_PAGE_SECONDS = 120;
+
+export interface PageShrinkOptions extends Pick<ShrinkOptions, 'signal' | 'onProgress' | 'onWarning'> {
+  /** The game of a page's recording: its folder, an HTML file in that folder, or a URL. */
+  page: string;
+  /** How long to go on at most. The recording is always run once in full. Default 120. */
+  seconds?: number;
+  /** How many seconds the page may go without answering. Default 30. */
+  timeout?: number;
+}
+
 export interface ShrinkResult extends Finding {
   /** The number of updates up to the failure, before and after. */
   readonly framesBefore: number;

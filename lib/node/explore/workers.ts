@@ -32,8 +32,13 @@ type Answer =
   | { type: 'error'; code: string; message: string; path?: string; frame?: number };
 
 /** In a bundle of the CLI, that bundle. */
-export function cliFile(): string {
+function cliFile(): string {
   return ownFile().replace(/own-files(\.[jt]s)$/, (_, extension: string) => join('cli', `bin${extension}`));
+}
+
+/** A worker would then run the user's own program again. A bundle of the CLI is known by its command. */
+export function isInOtherBundle(): boolean {
+  return cliFile() === ownFile() && process.argv[2] !== 'explore' && process.argv[2] !== 'shrink';
 }
 
 export function startWorker<Kind extends JobKind>(

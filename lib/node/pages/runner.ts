@@ -14,13 +14,27 @@ import { openTab } from './tab.js';
 
 const POLL_MS = 50;
 const DEFAULT_TIMEOUT = 30;
-const READ_STATUS = `globalThis[Symbol.for('${CONTROL.description}')]?.status()`;
+const PAGE_CONTROL = `globalThis[Symbol.for('${CONTROL.description}')]`;
+const READ_STATUS = `${PAGE_CONTROL}?.status()`;
 
 /** Runs the logs of pages in one headless browser, each in a profile of its own. Runs may overlap. */
 export class PageRunner {
   #browser: Promise<Browser> | undefined;
 
-  async run(bytes: Uint8Array, options: PageReplayOptions): Promise<PageReplayResult> {
+  run(bytes: Uint8Array, options: PageReplayOptions): Promise<PageReplayResult> {
+    return this.#run(bytes, options, false);
+  }
+
+  /** Also gives the text of the log that the page has kept of this run, unless the page has stopped. */
+  runAndLog(bytes: Uint8Array, options: PageReplayOptions): Promise<PageReplayResult & { text?: string }> {
+    return this.#run(bytes, options, true);
+  }
+
+  async #run(
+    bytes: Uint8Array,
+    options: PageReplayOptions,
+    readsLog: boolean,
+  ): Promise<PageReplayResult & { text?: string }> {
     const { header, base64 } = openPageFile(bytes);
     const site = await openSite(options.page, header.address);
     const browser = await (this.#browser ??= launchChrome());
@@ -30,7 +44,10 @@ export class PageRunner {
       tab = await openTab(browser, header, server.url);
       const result = await waitForEnd(tab, options);
       if (options.screenshot !== undefined && !result.isDead) await saveScreenshot(tab, options.screenshot);
-      return await resultOf(result, server);
+      const judged = await resultOf(result, server);
+      return readsLog && !result.isDead
+        ? { ...judged, text: await tab.evaluate<string>(`${PAGE_CONTROL}.log()`) }
+        : judged;
     } finally {
       await Promise.all([tab?.context().close(), server.close()]);
     }

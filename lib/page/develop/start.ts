@@ -54,7 +54,11 @@ export function startPage(): () => Rewind | undefined {
   }
 
   const installation = installPage(prepare);
-  const control: Control = { reload: () => developer.reload(), status: () => run?.status() ?? refused(refusal) };
+  const control: Control = {
+    reload: () => developer.reload(),
+    status: () => run?.status() ?? refused(refusal),
+    log: () => installation.recorder.text(),
+  };
   Reflect.set(globalThis, CONTROL, control);
   run?.start(installation);
   if (refusal) installation.onStart.add(() => developer.say([refusal!], true));

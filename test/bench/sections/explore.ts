@@ -37,7 +37,16 @@ const GAMES: Readonly<Record<string, Game>> = {
     generateInputs: (random) =>
       random() < 0.5
         ? { args: [[]], frames: 60 }
-        : { args: [[random() < 0.5 ? { kind: 'blast', x: 150 + random() * 500, y: 360 } : { kind: 'drop', x: 150 + random() * 500, y: 60 }]], frames: 1 },
+        : {
+            args: [
+              [
+                random() < 0.5
+                  ? { kind: 'blast', x: 150 + random() * 500, y: 360 }
+                  : { kind: 'drop', x: 150 + random() * 500, y: 60 },
+              ],
+            ],
+            frames: 1,
+          },
   },
 };
 
@@ -46,7 +55,8 @@ function ticksPerSecond(tick: () => void, seconds: number): number {
   const half = (): number => {
     const start = performance.now();
     let ticks = 0;
-    while (performance.now() - start < seconds * 500) for (let count = 0; count < TICKS_PER_CHECK; count++, ticks++) tick();
+    while (performance.now() - start < seconds * 500)
+      for (let count = 0; count < TICKS_PER_CHECK; count++, ticks++) tick();
     return (ticks / (performance.now() - start)) * 1000;
   };
   half();
@@ -71,7 +81,12 @@ async function measure({ row }: Cell, quick: boolean): Promise<Figures> {
     return fresh;
   }
   let half = { ticks: 0, seconds: 0 };
-  const end = await explore(recording, { game, generateInputs, seconds, onProgress: (soFar) => soFar.seconds < seconds / 2 && (half = soFar) });
+  const end = await explore(recording, {
+    game,
+    generateInputs,
+    seconds,
+    onProgress: (soFar) => soFar.seconds < seconds / 2 && (half = soFar),
+  });
   if (end.findings.length > 0) throw new Error(`A game with no planted bug has failed: ${end.findings[0].message}`);
   return { bare, recorded, explored: (end.ticks - half.ticks) / (end.seconds - half.seconds) };
 }
@@ -86,7 +101,9 @@ function report(figure: Lookup<Figures>): Report {
   const rows = Object.keys(GAMES);
   return {
     text: [table(['Ticks a second, one core', 'Bare', 'Recorded', 'Explored', 'Explored ÷ bare'], rows.map(line))],
-    targets: rows.map((row): Target => atLeast(`${row}: the explorer's ticks a second ÷ the bare game's`, share(row), 0.5)),
+    targets: rows.map((row): Target =>
+      atLeast(`${row}: the explorer's ticks a second ÷ the bare game's`, share(row), 0.5),
+    ),
   };
 }
 
