@@ -29,3 +29,16 @@ export function* cancelUnless<T>(holds: () => boolean, task: Task<T>): Task<T | 
     task.return(undefined as T);
   }
 }
+
+/** Runs each slice of a task inside `around`. */
+export function* eachSlice<T>(task: Task<T>, around: <Slice>(run: () => Slice) => Slice): Task<T> {
+  try {
+    for (;;) {
+      const slice = around(() => task.next());
+      if (slice.done) return slice.value;
+      yield slice.value;
+    }
+  } finally {
+    task.return(undefined as T);
+  }
+}

@@ -3,7 +3,7 @@ import { historyOf } from '../recording/recording.js';
 import type { Recording } from '../recording/types.js';
 import type { Inspector } from './inspector.js';
 import { localInspector, type Pace } from './local.js';
-import { picturePlayhead } from './playhead.js';
+import { countWithoutState, picturePlayhead } from './playhead.js';
 import { Reader } from './queries/reader.js';
 import type { Status } from './types.js';
 import { type Looks, saveWithLooks, storedLooks } from './world/stored.js';
@@ -20,6 +20,7 @@ export function inspectRecording(recording: Recording, options: Pace & { looks?:
     labels: (looks ?? storedLooks(history.source))?.labels,
   });
   const { first, last, tickRate, bytes, label, crash, lost, bookmarks } = history;
+  const withoutState = countWithoutState(history.source);
   const file = { label, crash, lost: [...lost] };
   return localInspector(
     {
@@ -35,6 +36,7 @@ export function inspectRecording(recording: Recording, options: Pace & { looks?:
         whyProgress: reader.whyProgress,
         saveProgress: reader.saveProgress,
         bookmarks,
+        withoutState,
         file,
       }),
       refusal: 'This is a recording, with no game to change. Load it into the game first.',

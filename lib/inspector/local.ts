@@ -2,7 +2,7 @@ import { distinctUntilChanged, map, Observable, Subject, takeUntil } from 'rxjs'
 import { TickbackError } from '../base/errors.js';
 import { realNow } from '../base/host.js';
 import { nextTask, repeat, runSliced, SLICE_MS } from '../base/scheduler.js';
-import { isTask, type Task } from '../base/task.js';
+import { eachSlice, isTask, type Task } from '../base/task.js';
 import { clientOf, type Handlers, type Inspector, type MethodName } from './inspector.js';
 import { METHODS } from './methods.js';
 import type { Status } from './types.js';
@@ -14,6 +14,8 @@ export interface Pace {
   sliceMs?: number;
   /** Resolves when a query may go on. Default: in a later task. */
   nextTurn?: () => Promise<void>;
+  /** Each slice of a query runs inside this. */
+  around?: <T>(slice: () => T) => T;
 }
 
 export interface Local {
@@ -27,7 +29,7 @@ export interface Local {
 }
 
 /** An inspector over code in this process. Its status is polled, so that it adds nothing to a tick. */
-export function localInspector(local: Local, { statusMs = 33, sliceMs = SLICE_MS, nextTurn }: Pace): Inspector {
+export function localInspector(local: Local, { statusMs = 33, sliceMs = SLICE_MS, nextTurn, around }: Pace): Inspector {
   const changed = new Subject<void>();
   const disposed = new Subject<void>();
   let isDisposed = false;
@@ -51,7 +53,8 @@ export function localInspector(local: Local, { statusMs = 33, sliceMs = SLICE_MS
   async function call(name: MethodName, args: object, signal?: AbortSignal): Promise<unknown> {
     const startedAt = realNow();
     try {
-      return await runSliced(start(name, args), sliceMs, () => isDisposed || signal?.aborted === true, nextTurn);
+      const task = around ? eachSlice(start(name, args), around) : start(name, args);
+      return await runSliced(task, sliceMs, () => isDisposed || signal?.aborted === true, nextTurn);
     } finally {
       if (METHODS[name].kind !== 'query') {
         // A restore cannot be sliced. After a slow one, the page draws the result in a later task, so as not to add to the wait.

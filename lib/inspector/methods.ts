@@ -119,6 +119,7 @@ export const METHODS = {
       ...SPAN,
       series: listOf(objectWith({ path: TEXT }, { plot: TEXT })),
       buckets: NUMBER,
+      fillsTo: optional(NUMBER),
       ...OF,
     },
     returns<Data.Graphs>(),

@@ -18,6 +18,20 @@ export function nearestFrame({ ring }: Source, frame: number): number {
   return ring.chunkAt(within) ? within : (ring.chunks.find(({ first }) => first > within)?.first ?? ring.last);
 }
 
+/** The same, among the frames that have state. Within a stretch it goes to the end that `direction` points to. */
+function nearestWithState(source: Source, frame: number, direction: 1 | -1): number {
+  const { ring } = source;
+  const near = nearestFrame(source, frame);
+  return ring.hasState(near)
+    ? near
+    : (ring.storedState(near, direction) ?? ring.storedState(near, direction > 0 ? -1 : 1) ?? near);
+}
+
+/** How many frames have no state. Undefined for none. */
+export function countWithoutState({ ring }: Source): number | undefined {
+  return ring.withoutState().reduce((count, { from, to }) => count + to - from + 1, 0) || undefined;
+}
+
 /** The part of a span that is still in the history. */
 export function spanWithin({ ring }: Source, span: Span | undefined): Span | undefined {
   const [from, to] = [span?.from, span?.to].map((end) => clamp(end ?? 0, ring.first, ring.last));
@@ -30,10 +44,19 @@ export function startOfPlay(frame: number, speed: number, { from, to }: Span): n
   return frame > from && frame <= to ? frame : to;
 }
 
-/** A playhead that leaves the game alone. While it plays, its frame is computed from the clock, so it needs no timer. */
-export function picturePlayhead(source: () => Source, gameFrame?: () => number): Playhead {
+/**
+ * A playhead that leaves the game alone. While it plays, its frame is computed from the clock, so it needs no timer.
+ * Unless its viewer `canFill` in frames, it stops only at those that have state.
+ */
+export function picturePlayhead(
+  source: () => Source,
+  gameFrame?: () => number,
+  canFill = (): boolean => false,
+): Playhead {
+  const nearest = (frame: number, direction: 1 | -1 = -1): number =>
+    canFill() ? nearestFrame(source(), frame) : nearestWithState(source(), frame, direction);
   /** Undefined while it follows the game. */
-  let held: number | undefined = gameFrame ? undefined : source().ring.last;
+  let held: number | undefined = gameFrame ? undefined : nearest(source().ring.last);
   let speed = 0;
   let since = 0;
   let loop: Span | undefined;
@@ -48,9 +71,9 @@ export function picturePlayhead(source: () => Source, gameFrame?: () => number):
     const { from, to } = bounds();
     const reached = held + Math.trunc(((realNow() - since) / 1000) * source().tickRate * speed);
     const length = to - from + 1;
-    if (loop) return nearestFrame(source(), from + ((((reached - from) % length) + length) % length));
+    if (loop) return nearest(from + ((((reached - from) % length) + length) % length));
     if (speed > 0 ? reached >= to : reached <= from) hold(reached);
-    return nearestFrame(source(), reached);
+    return nearest(reached);
   }
 
   /** The game goes on under a paused picture, and may evict its frame or put another run in its place. */
@@ -60,12 +83,12 @@ export function picturePlayhead(source: () => Source, gameFrame?: () => number):
     if (now.ring.last >= 0 && (isReplaced || (asked >= 0 && asked < now.ring.first)))
       displaced = { from: displaced?.from ?? asked, cause: isReplaced ? 'replaced' : 'evicted' };
     heldIn = now;
-    return (held = nearestFrame(now, asked));
+    return (held = nearest(asked));
   }
 
-  function hold(at: number): void {
+  function hold(at: number, direction?: 1 | -1): void {
     heldIn = source();
-    held = nearestFrame(heldIn, at);
+    held = nearest(at, direction);
     speed = 0;
     displaced = undefined;
   }
@@ -86,7 +109,7 @@ export function picturePlayhead(source: () => Source, gameFrame?: () => number):
     }),
     moves: {
       seek: (args) => hold(args.frame),
-      step: (args) => hold(frame() + args.frames),
+      step: (args) => hold(frame() + args.frames, args.frames > 0 ? 1 : -1),
       play: (args) => play(args.speed),
       pause: () => hold(frame()),
       loop({ span }): void {

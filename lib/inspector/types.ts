@@ -3,6 +3,7 @@ import type { Notice } from '../console/session.js';
 import type { ConsoleResult, Watched } from '../console/types.js';
 import type { Bookmark } from '../recording/bookmarks.js';
 import type { Crash, Loss } from '../recording/types.js';
+import type { RecordingCost } from '../rewind/internals.js';
 import type { BlindSpot } from '../rewind/types.js';
 
 /** Both ends are included. */
@@ -34,6 +35,8 @@ export interface Status {
   /** From 0 to 1, while this viewer's `save` compresses the history. */
   saveProgress?: number;
   bookmarks: readonly Bookmark[];
+  /** How many frames have no state that this viewer could be shown. Its playhead passes over them. */
+  withoutState?: number;
   /** A status has either `game` or `file`. */
   game?: GameStatus;
   file?: { label?: string; crash?: Crash; lost: Loss[] };
@@ -54,6 +57,8 @@ export interface GameStatus {
   /** The state outgrew the budget, or the rewind was disposed. */
   stopped: boolean;
   maxBytes: number;
+  /** What recording has cost of late. */
+  cost: RecordingCost;
   /** The frames of the history from before the last resume from the past. */
   discarded?: Span;
   /** Changes when another run takes the history's place: by a resume from the past, a switch or a load. */
@@ -316,6 +321,8 @@ export interface Graphs extends Progress {
   bucketSize: number;
   /** The lines of each series asked for. */
   series: Line[][];
+  /** How many frames have no state, and so are missing from the lines of paths. `fillsTo` runs them again. */
+  unread?: number;
 }
 
 export interface GameEvent {

@@ -21,6 +21,10 @@ export function Notices({ panel, status }: ViewProps): JSX.Element {
       tone: 'error',
       text: 'Recording has stopped: the state outgrew maxBytes, or the rewind was disposed.',
     },
+    status.withoutState && {
+      tone: 'info',
+      text: `${status.withoutState} frames have no state, so the playhead passes over them. ${game ? 'Showing them takes the right to run the game.' : 'Load the file into the game, or run tickback fill.'}`,
+    },
     ...pictureNotices(status),
     ...editNotices({ panel, status }),
     hit && { tone: 'info', text: `Paused by a breakpoint: ${hit.text}` },

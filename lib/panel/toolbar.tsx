@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { describeCost, formatCost } from './cost.js';
 import { openFile, save } from './files.js';
 import { classes, formatBytes, formatTime, percent } from './format.js';
 import type { ViewProps } from './model.js';
@@ -145,6 +146,16 @@ function Tools({ panel, status }: ViewProps): JSX.Element {
   }
   return (
     <div class="group tools">
+      {game && (
+        <button
+          type="button"
+          class="memory cost wide-only"
+          title={describeCost(game.cost)}
+          onClick={() => panel.set({ tab: 'memory' })}
+        >
+          {formatCost(game.cost)}
+        </button>
+      )}
       {game && (
         <button
           type="button"

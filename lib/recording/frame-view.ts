@@ -22,6 +22,8 @@ export interface WorldRecord {
 export interface Source {
   readonly ring: Ring;
   readonly bytes: number;
+  /** The same without its fills, if it counts them apart. */
+  readonly storedBytes?: number;
   readonly tickRate: number;
   /** Older files have none. */
   readonly origin?: Origin;

@@ -85,7 +85,7 @@ export class StretchFiller implements Filler {
   }
 
   /** Fills in a range of the history, all of which must fit in `maxBytes` at once. */
-  *fill(range: FrameRange | undefined, maxBytes?: number, onProgress?: (share: number) => void): Task<void> {
+  *fill(range: FrameRange | undefined, maxBytes?: number): Task<void> {
     checkOptions('fill', range, RANGE_RULES);
     const { timeline } = this.runner;
     timeline.checkIdle('fill');
@@ -94,10 +94,9 @@ export class StretchFiller implements Filler {
     const wanted = checkRange(branch.ring, range);
     const room = maxBytes ?? settings.maxBytes;
     this.lost.delete(branch);
-    for (const [index, { from, to }] of branch.ring.withoutState(wanted.from, wanted.to).entries()) {
+    for (const [index, { from }] of branch.ring.withoutState(wanted.from, wanted.to).entries()) {
       this.runner.checkCanRerun('fill');
       yield* this.fillAside(branch, from, wanted, room);
-      onProgress?.((to - wanted.from) / (wanted.to - wanted.from || 1));
       if (index === 0 || branch.bytes <= room) continue;
       branch.dropFills(room, [{ from: wanted.from, to: from - 1 }, this.shownIn(branch)]);
       const message = `Frames ${wanted.from} to ${from - 1} are filled in, and no more fit in ${describeBytes(room)}. Fill in a shorter range, or raise maxBytes.`;

@@ -84,7 +84,7 @@ export function createInternals(
     switchTo: (side) => switchTask(timeline, side),
     load: (file, onFrame) => loadTask(timeline, file, onFrame),
     replay: (options, onProgress) => replayTask(runner, blindSpots, options, onProgress),
-    fill: (range, maxBytes, onProgress) => filler.fill(range, maxBytes, onProgress),
+    fill: (range, maxBytes) => filler.fill(range, maxBytes),
     why: (path, frame) => whyTask(runner, blindSpots, path, frame),
     trace: (source, change) => traceTask(runner, blindSpots, source, change),
     writes: (source, frame, focus) => writesTask(runner, blindSpots, source, frame, focus),

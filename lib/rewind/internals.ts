@@ -134,7 +134,7 @@ export interface Internals {
   load(file: Recording, onFrame: (frame: number) => void): Task<void>;
   replay(options: ReplayOptions, onProgress: (share: number) => void): Task<ReplayResult>;
   /** As the public `fill`, with a budget of its own. */
-  fill(range: FrameRange, maxBytes: number, onProgress: (share: number) => void): Task<void>;
+  fill(range: FrameRange, maxBytes: number): Task<void>;
   why(path: string, frame?: number): Task<Write | undefined>;
   /** The second half of `why`: finds the line that made a change which is already known. */
   trace(source: Source, change: FoundChange): Task<LastWrite>;

@@ -111,6 +111,10 @@ export class Branch implements Source {
     return this.storedBytes + this.fillBytes;
   }
 
+  get storedBytes(): number {
+    return this.ring.bytes + this.objects.bytes;
+  }
+
   get tickRate(): number {
     return this.settings.tickRate;
   }
@@ -288,10 +292,6 @@ export class Branch implements Source {
   /** Stops following the game. The frames can still be read. */
   dispose(): void {
     this.capture.dispose();
-  }
-
-  private get storedBytes(): number {
-    return this.ring.bytes + this.objects.bytes;
   }
 
   private get fillBytes(): number {

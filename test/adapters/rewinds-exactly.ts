@@ -32,6 +32,17 @@ export function itRewindsExactly(setup: Setup): void {
     }
   });
 
+  it('shows and continues from frames that were stored without state', () => {
+    const { rewind, game, run } = start(setup, createRewind({ stateEvery: 25 }));
+    expect(run(TICKS)).toEqual(expected.slice(1));
+    for (const frame of [113, 12, 61, 37, 50, 88]) {
+      rewind.seek(frame);
+      expect(game.look()).toEqual(expected[frame]);
+    }
+    rewind.resume();
+    expect(run(TICKS - 88)).toEqual(expected.slice(89));
+  });
+
   it.each([true, false])('replays, and goes on from there, with outsideWrites: %s', (outsideWrites) => {
     const { rewind, run } = start(setup, createRewind({ outsideWrites }));
     run(100);

@@ -6,8 +6,8 @@ class Bat {
   constructor(public x) {}
 }
 
-export function createCave(variant = process.env.CAVE) {
-  const rewind = createRewind({ names: { Bat }, label: 'cave \u001b[31mred', seed: 4 });
+export function createCave(variant = process.env.CAVE, options = {}) {
+  const rewind = createRewind({ names: { Bat }, label: 'cave \u001b[31mred', seed: 4, ...options });
   const cave = rewind.track('cave', { time: 0, sign: '=1+1', bats: [new Bat(0), new Bat(10)], leader: null });
   const update = (keys) => {
     cave.time++;

@@ -69,7 +69,8 @@ function* beforeEachUpdate(source: Source, visit: (view: FrameView, wasWritten: 
   const { ring } = source;
   const view = new MovingView(source);
   for (let frame = ring.first + 1; frame <= ring.last; frame++) {
-    if (!ring.chunkAt(frame - 1) || !ring.chunkAt(frame)) continue;
+    // Only a frame that follows a stored state can have outside writes.
+    if (!ring.storesState(frame - 1) || !ring.chunkAt(frame)) continue;
     const { cursor } = view.at(frame - 1);
     let wasWritten = false;
     let op = cursor.advance({ willChange: () => (wasWritten = true) });

@@ -18,7 +18,7 @@ export function* checkPaths(source: Source, paths: readonly Path[]): Task<void> 
     }
     let isPossible = false;
     for (let frame = ring.first; frame <= ring.last && !isPossible; frame++)
-      yield void (isPossible = ring.chunkAt(frame) !== undefined && view.at(frame).resolve(path).length > 0);
+      yield void (isPossible = ring.hasState(frame) && view.at(frame).resolve(path).length > 0);
     if (!isPossible && !mayAppear(view, path)) throw missingPath(view.reader, path, view.frame);
   }
 }

@@ -110,7 +110,8 @@ function triggerOf(watcher: Watcher): Trigger {
     fires(view): boolean {
       const { source, frame } = view;
       // Each branch has a view of its own, so another view means that the game has gone on from the past.
-      if (view !== lastView) watcher.start(source.ring.chunkAt(frame - 1) && new MovingView(source).at(frame - 1));
+      if (view !== lastView)
+        watcher.start(source.ring.hasState(frame - 1) ? new MovingView(source).at(frame - 1) : undefined);
       lastView = view;
       return runSync(watcher.sees(view));
     },

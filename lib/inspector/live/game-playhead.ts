@@ -1,11 +1,12 @@
 import type { Subscription } from 'rxjs';
-import type { Rewind } from '../../rewind/api.js';
-import type { Internals } from '../../rewind/internals.js';
 import { nearestFrame, type Playhead, spanWithin, startOfPlay } from '../playhead.js';
 import type { Span } from '../types.js';
+import type { Game } from './game.js';
 
 /** A playhead that is the game's own: each move restores the live objects. */
-export function gamePlayhead(rewind: Rewind, { history, status }: Internals): Playhead & { dispose(): void } {
+export function gamePlayhead(game: Game): Playhead & { dispose(): void } {
+  const { rewind } = game;
+  const { history, status } = game.internals;
   let loop: Span | undefined;
   /** Held only while a loop plays, so that otherwise a tick has no listener. */
   let looping: Subscription | undefined;
@@ -41,7 +42,7 @@ export function gamePlayhead(rewind: Rewind, { history, status }: Internals): Pl
 
   return {
     position: () => ({
-      frame: rewind.frame,
+      frame: game.frameWithState,
       mode: !rewind.paused ? 'live' : status().speed === 0 ? 'paused' : 'playing',
       speed: status().speed,
       loop: spanWithin(history.source, loop),

@@ -1,4 +1,5 @@
 import { TickbackError, warn } from '../../base/errors.js';
+import { realNow } from '../../base/host.js';
 import { cancelUnless, runSync, type Task } from '../../base/task.js';
 import { openTask } from '../../recording/file/open.js';
 import type { FrameView, Source } from '../../recording/frame-view.js';
@@ -11,6 +12,9 @@ import { Explorations } from './explore.js';
 const MAX_MARKS = 100;
 /** About how much of a load goes to opening the file. */
 const OPENING_SHARE = 0.25;
+/** A running game whose stored states are far apart stores one more for its viewers this often, or else spends this share of its time. */
+const REFRESH_MS = 250;
+const REFRESH_SHARE = 0.03;
 const games = new WeakMap<Rewind, Game>();
 
 /** What all the viewers of one game share: its marks, its edits that no frame has yet, and the work under way. */
@@ -26,6 +30,8 @@ export class Game {
   private edited: { view: FrameView; guard: Guard } | undefined;
   private running: { progress: number } | undefined;
   private isBorrowed = false;
+  /** When the next state may be stored for the viewers, and the newest frame when that was last considered. */
+  private refresh: { at: number; frame?: number } = { at: 0 };
   private loading: { progress: number } | undefined;
 
   private constructor(
@@ -52,6 +58,21 @@ export class Game {
     return ++this.revisions;
   }
 
+  /** The frame shown or, in a running game, the newest that has state. Any later one would have to be run again. */
+  get frameWithState(): number {
+    const { rewind, internals, refresh } = this;
+    const { source } = internals.history;
+    const { ring } = source;
+    if (rewind.paused || !ring.isSparse) return rewind.frame;
+    const newest = (): number => ring.storedState(ring.last, -1) ?? ring.last;
+    const start = realNow();
+    if (start < refresh.at || internals.status().isAhead) return newest();
+    const isAtRest = (refresh.frame ?? ring.last) === ring.last;
+    if (isAtRest || ring.last - newest() >= (source.tickRate * REFRESH_MS) / 1000) source.storeState?.();
+    this.refresh = { at: start + Math.max(REFRESH_MS, (realNow() - start) / REFRESH_SHARE), frame: ring.last };
+    return newest();
+  }
+
   private get historyId(): number {
     const { source } = this.internals.history;
     if (!this.historyIds.has(source)) this.historyIds.set(source, ++this.lastHistoryId);
@@ -62,6 +83,17 @@ export class Game {
   private get unrecorded(): GameStatus['unrecorded'] {
     const { showsReplay, hasUnrecordedEdits } = this.internals.status();
     return showsReplay && !this.running ? 'replay' : hasUnrecordedEdits ? 'edits' : undefined;
+  }
+
+  private get cost(): GameStatus['cost'] {
+    const cost = this.internals.recordingCost();
+    return { ...cost, ms: Number(cost.ms.toPrecision(2)), share: Number(cost.share.toPrecision(2)) };
+  }
+
+  private get lossMarks(): Mark[] {
+    return this.internals.lostStretches().map(({ from, to, error: { frame = to, path } }) => {
+      return { frame, kind: 'divergence', text: `${path}, so frames ${from} to ${to} cannot be shown` };
+    });
   }
 
   status(readOnly: boolean): GameStatus {
@@ -84,7 +116,10 @@ export class Game {
       blindSpots: this.internals.blindSpots.list(),
       resumedBlindAt: this.internals.blindSpots.resumedFrom,
       breakpoints: this.internals.breakpoints.list().map(({ owner, ...breakpoint }) => breakpoint),
-      marks: this.marks.filter((mark) => mark.frame >= history.first && mark.frame <= history.last),
+      cost: this.cost,
+      marks: [...this.marks, ...this.lossMarks].filter(
+        (mark) => mark.frame >= history.first && mark.frame <= history.last,
+      ),
     };
   }
 

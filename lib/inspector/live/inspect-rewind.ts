@@ -3,7 +3,7 @@ import type { Rewind } from '../../rewind/api.js';
 import { internalsOf } from '../../rewind/internals.js';
 import type { Inspector } from '../inspector.js';
 import { localInspector, type Pace } from '../local.js';
-import { picturePlayhead } from '../playhead.js';
+import { countWithoutState, picturePlayhead } from '../playhead.js';
 import { Reader } from '../queries/reader.js';
 import type { Status } from '../types.js';
 import { type Looks, saveWithLooks } from '../world/stored.js';
@@ -33,12 +33,14 @@ export function inspectRewind(
   const { history, branches } = internals;
   const { readOnly = false, looks } = options;
   const game = Game.of(rewind, internals);
-  const own = readOnly || options.moves === 'picture' ? undefined : gamePlayhead(rewind, internals);
+  const own = readOnly || options.moves === 'picture' ? undefined : gamePlayhead(game);
+  const canRerun = (): boolean => !readOnly && internals.status().hasLoop;
   const playhead =
     own ??
     picturePlayhead(
       () => history.source,
-      () => rewind.frame,
+      () => game.frameWithState,
+      canRerun,
     );
   /** Marks the breakpoints that this viewer adds. */
   const viewer = {};
@@ -61,12 +63,12 @@ export function inspectRewind(
     labels: looks?.labels,
     branches,
     present: (frame) => game.present(frame),
-    rerunner: () => (readOnly || !internals.status().hasLoop ? undefined : internals),
+    rerunner: () => (canRerun() ? internals : undefined),
   });
 
   function status(): Status {
-    const { first, last, tickRate, bytes, bookmarks } = history;
     const place = { moves: own ? 'game' : 'picture', ...playhead.position() } as const;
+    const { first, last, tickRate, bytes, bookmarks } = history;
     if (hasReadUntold && place.frame === toldFrame) untoldReads++;
     [toldFrame, hasReadUntold] = [place.frame, false];
     const revision = game.revision + untoldReads;
@@ -81,6 +83,7 @@ export function inspectRewind(
       whyProgress,
       saveProgress,
       bookmarks,
+      withoutState: canRerun() ? undefined : countWithoutState(history.source),
       game: game.status(readOnly),
     };
   }
@@ -102,6 +105,6 @@ export function inspectRewind(
         internals.breakpoints.remove(({ owner }) => owner === viewer);
       },
     },
-    options,
+    readOnly ? { ...options, around: internals.withoutRunning } : options,
   );
 }

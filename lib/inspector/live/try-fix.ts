@@ -16,13 +16,17 @@ import type { RunOutcome, Span, TriedFix } from '../types.js';
 import type { Game } from './game.js';
 
 const MAX_DIFFERENCES = 8;
+const ignore = (): void => {};
 
 /** Runs a range through the present code, sets that run aside as a branch, and goes back to the frame that was shown. */
 export function* tryFix(game: Game, { condition: typed, ...range }: ArgsOf<'tryFix'>): Task<TriedFix> {
   const { rewind, internals } = game;
   rewind.pause();
   const recorded = keeping(internals.history.source);
-  const span = checkRange(recorded.ring, range);
+  const { ring } = recorded;
+  const asked = checkRange(ring, range);
+  // The code has changed, so the recorded run cannot be filled in. It is judged by the frames that have state.
+  const span = { from: ring.storedState(asked.from, -1) ?? asked.from, to: ring.storedState(asked.to, 1) ?? asked.to };
   const shown = Math.min(rewind.frame, recorded.ring.last);
   const condition = typed && spellCondition(yield* moveTo(new MovingView(recorded), span.to), typed);
   // A condition that could never hold would make any code look like a fix.
@@ -36,14 +40,23 @@ export function* tryFix(game: Game, { condition: typed, ...range }: ArgsOf<'tryF
   // The error of a missing input is tickback's own, and says nothing of the fix.
   const stopped = result.divergence && (result.hint ?? messageOf(result.error));
   if (stopped && now.error?.frame === now.to) delete now.error;
-  const { unchecked } = result;
+  const gaps = ring.withoutState(span.from, span.to);
+  const message = 'Some frames of the recorded run have no state, so what is said of it may have come about earlier.';
+  const unchecked =
+    gaps.length > 0
+      ? [...(result.unchecked ?? []), { cause: 'no state', message, count: gaps.length, paths: [] }]
+      : result.unchecked;
   const parting = yield* partingOf(recorded, tried, span.from + 1);
   return { branch: side.id, from: span.from, old, now, parting, stopped, unchecked };
 }
 
 function* checkPaths(source: Source, span: Span, condition: string): Task<void> {
   const unseen = new UnseenPaths(parseCondition(condition).paths);
-  yield* searchFrames(source, { sees: () => unseen.paths.length === 0 }, { ...span, onFrame: unseen.see });
+  yield* searchFrames(
+    source,
+    { sees: () => unseen.paths.length === 0 },
+    { ...span, onFrame: unseen.see, onUnsure: ignore },
+  );
   for (const path of unseen.paths) refuseMisspelt(yield* moveTo(new MovingView(source), span.to), path);
   unseen.check();
 }
@@ -64,7 +77,7 @@ function* outcomeOf(source: Source, { from, to }: Span, condition: string | unde
     return false;
   }
   // The first frame is where both runs start.
-  yield* searchFrames(source, { start, sees }, { from: from + 1, to });
+  yield* searchFrames(source, { start, sees }, { from: from + 1, to, onUnsure: ignore });
   return outcome;
 }
 

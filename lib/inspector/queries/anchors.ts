@@ -32,11 +32,13 @@ export function segmentOf(reader: NodeReader, ref: ValueRef): Segment {
   return segmentTo(reader, ref.parent!.value as Node, ref.entry!);
 }
 
-/** The same object in the frame before. A node keeps its handle for life. */
+/** The same object in the frame before. A node keeps its handle for life, except in a fill. */
 export function formerSelf({ now, before }: FramePair, { value }: Pick<ValueRef, 'value'>): ValueRef | undefined {
-  if (!before || !isObject(now.reader, value) || before.reader.dictionary.id(value.handle) !== value.id)
-    return undefined;
-  return startAt(before.reader.value(value.handle) as Node);
+  if (!before || !isObject(now.reader, value)) return undefined;
+  const { reader } = before;
+  if (reader.dictionary.id(value.handle) === value.id) return startAt(reader.value(value.handle) as Node);
+  const node = reader.dictionary.fill === now.reader.dictionary.fill ? undefined : reader.find(value.id);
+  return node && startAt(node);
 }
 
 /** What the same owner held under the same key, one frame earlier. */

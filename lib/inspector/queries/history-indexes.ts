@@ -4,6 +4,7 @@ import type { ArgsOf, ResultOf } from '../inspector.js';
 import { clamp, windowOf } from '../ranges.js';
 import type { Events, GameEvent, Graphs, Line, Mark, SeriesKey } from '../types.js';
 import { countUpTo, EventLog } from './event-log.js';
+import { countUnread, readGaps } from './gaps.js';
 import { firstUnsharedFrame, readMore } from './history-index.js';
 import { Series } from './series.js';
 import type { Views } from './views.js';
@@ -46,7 +47,8 @@ export class HistoryIndexes {
 
   *graphs(args: ArgsOf<'graphs'>, frame: number): Task<Graphs> {
     const all = args.series.slice(0, MAX_SERIES).map((key) => this.seriesFor(key));
-    const progress = yield* this.read(all);
+    const read = yield* this.read(all);
+    const progress = read < 1 ? read : yield* this.whileFollowed(readGaps(this.views, this.source, all, args.fillsTo));
     const { first, last } = this.source.ring;
 
     const [from, to] = [clamp(args.from, first, Math.max(first, last)), clamp(args.to, first, last)];
@@ -57,7 +59,8 @@ export class HistoryIndexes {
     const buckets = { start, bucketSize, count: Math.max(0, Math.ceil((to + 1 - start) / bucketSize)) };
     const series: Line[][] = [];
     for (const each of all) yield void series.push(each.lines(buckets, frame));
-    return { progress, start, bucketSize, series };
+    const unread = countUnread(all);
+    return { progress, start, bucketSize, series, ...(unread && { unread }) };
   }
 
   *plotNames(): Task<ResultOf<'plotNames'>> {
@@ -94,13 +97,17 @@ export class HistoryIndexes {
     return { progress, marks };
   }
 
-  private *read(indexes: (EventLog | Series)[]): Task<number> {
+  private read(indexes: (EventLog | Series)[]): Task<number> {
+    return this.whileFollowed(readMore(this.views, this.source, indexes));
+  }
+
+  private *whileFollowed(task: Task<number>): Task<number> {
     const { generation } = this;
-    const task = readMore(this.views, this.source, indexes);
     try {
-      for (; generation === this.generation; yield) {
+      for (; generation === this.generation;) {
         const result = task.next();
         if (result.done) return result.value;
+        yield result.value;
       }
       return 0;
     } finally {

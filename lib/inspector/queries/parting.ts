@@ -1,5 +1,6 @@
 import type { Task } from '../../base/task.js';
 import type { Source } from '../../recording/frame-view.js';
+import { reach } from '../../recording/move-to.js';
 import type { Views } from './views.js';
 import { differencesOfAll } from './watchers.js';
 
@@ -7,7 +8,7 @@ import { differencesOfAll } from './watchers.js';
 export function* firstDifferentFrame(views: Views, one: Source, other: Source, start: number): Task<number | null> {
   const last = Math.min(one.ring.last, other.ring.last);
   for (let frame = Math.max(start, one.ring.first, other.ring.first); frame <= last; frame++) {
-    if (!one.ring.chunkAt(frame) || !other.ring.chunkAt(frame)) continue;
+    if (!(yield* reach(one, frame)) || !(yield* reach(other, frame))) continue;
     const differences = yield* views.using(one, frame, (before) =>
       views.using(other, frame, (after) => differencesOfAll(before, after)),
     );

@@ -119,6 +119,7 @@ export class Reader {
     const frame = asked ?? this.subject.frame();
     const now = this.subject.present && (yield* this.subject.present(frame));
     if (!now) return yield* this.views.pairAt(source, frame, work);
+    if (source.ring.chunkAt(frame) && !source.ring.hasState(frame)) return yield* work({ now, before: undefined });
     // The live objects are compared with the recorded frame, so that edits show as changes.
     return yield* this.views.using(source, frame, (before) => work({ now, before }));
   }

@@ -1,7 +1,7 @@
 import { hasWildcard, parsePath, type Path } from '../../base/path.js';
 import type { FrameView } from '../../recording/frame-view.js';
 import { BUILT_IN_PLOTS, plotIn } from '../../recording/query/read-notes.js';
-import { childrenOf, pathOf, startAt } from '../../recording/query/value-ref.js';
+import { childrenOf, pathOf, readsState, startAt } from '../../recording/query/value-ref.js';
 import { HOLE, Kind } from '../../store/format.js';
 import { Node, type NodeReader, type Value } from '../../store/node-reader.js';
 import type { Line, SeriesKey } from '../types.js';
@@ -16,6 +16,10 @@ const SCOPE = '::';
 /** The values of one path or plot in every frame: a line for each part of a vector, and for each scope. */
 export class Series implements HistoryIndex {
   next = 0;
+  /** The frames that had no state when they were read. */
+  gaps: { from: number; to: number }[] = [];
+  /** The frame being read. */
+  private frame = 0;
   private readonly parts = new Map<string, Samples>();
   private readonly subject: Path | string;
 
@@ -25,13 +29,20 @@ export class Series implements HistoryIndex {
 
   read(view: FrameView): void {
     const { subject } = this;
-    const { reader } = view;
+    const { reader, frame } = view;
+    this.frame = frame;
     if (typeof subject === 'string') return this.readPlot(view, subject);
+    if (reader.dictionary.noState && readsState(subject)) {
+      const from = this.gaps.at(-1)?.to === frame - 1 ? this.gaps.pop()!.from : frame;
+      return void this.gaps.push({ from, to: frame });
+    }
     for (const ref of view.resolve(subject).slice(0, MAX_LINES))
       this.take(reader, hasWildcard(subject) ? pathOf(reader, ref) : '', ref.value);
   }
 
   trim(first: number): void {
+    this.gaps = this.gaps.filter(({ from }) => from >= first && from < this.next);
+    for (const gap of this.gaps) gap.to = Math.min(gap.to, this.next - 1);
     for (const [name, samples] of this.parts) if (!samples.trim(first, this.next)) this.parts.delete(name);
   }
 
@@ -71,7 +82,7 @@ export class Series implements HistoryIndex {
 
   private put(name: string, sample: number | string): void {
     if (!this.parts.has(name) && this.parts.size < MAX_LINES) this.parts.set(name, new Samples());
-    this.parts.get(name)?.put(this.next, sample);
+    this.parts.get(name)?.put(this.frame, sample);
   }
 }
 

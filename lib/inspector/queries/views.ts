@@ -5,7 +5,7 @@ import { moveTo } from '../../recording/move-to.js';
 /** Each holds a whole decoded frame. */
 const MAX_IDLE_VIEWS = 5;
 
-/** A frame, and the one before it if the history has that. */
+/** A frame, and the one before it if the history has its state. */
 export interface FramePair {
   readonly now: FrameView;
   readonly before: FrameView | undefined;
@@ -15,10 +15,11 @@ export interface FramePair {
 export class Views {
   private idle: MovingView[] = [];
 
-  *using<T>(source: Source, frame: number, work: (view: MovingView) => Task<T>): Task<T> {
+  /** Pass `moveToNotes` as `move` if the work can do without the frame's state. */
+  *using<T>(source: Source, frame: number, work: (view: MovingView) => Task<T>, move = moveTo): Task<T> {
     const view = this.take(source, frame);
     try {
-      return yield* work(yield* moveTo(view, frame));
+      return yield* work(yield* move(view, frame));
     } finally {
       this.idle = [view, ...this.idle].slice(0, MAX_IDLE_VIEWS);
     }
@@ -31,7 +32,7 @@ export class Views {
 
   *pairAt<T>(source: Source, frame: number, work: (frames: FramePair) => Task<T>): Task<T> {
     const withBefore = (now: FrameView): Task<T> =>
-      source.ring.chunkAt(frame - 1)
+      source.ring.hasState(frame - 1)
         ? this.using(source, frame - 1, (before) => work({ now, before }))
         : work({ now, before: undefined });
     return yield* this.using(source, frame, withBefore);
@@ -43,7 +44,7 @@ export class Views {
   }
 
   private take(source: Source, frame: number): MovingView {
-    const start = source.ring.chunkAt(frame)?.first ?? frame;
+    const start = source.ring.lineAt(frame).chunkAt(frame)?.first ?? frame;
     const own = this.idle.filter((view) => view.source === source);
     const [nearest] = own
       .filter((view) => view.frame >= start && view.frame <= frame)

@@ -1,6 +1,6 @@
 import { runSliced, SLICE_MS } from '../../base/scheduler.js';
 import type { Point } from '../../base/shapes.js';
-import type { Task } from '../../base/task.js';
+import { eachSlice, type Task } from '../../base/task.js';
 import type { FrameView, Source } from '../../recording/frame-view.js';
 import type { History } from '../../recording/recording.js';
 import type { WorldInspector } from '../inspector.js';
@@ -30,7 +30,7 @@ export function inspectWorldOf(file: History): WorldInspector {
 export function inspectWorld(
   subject: WorldSubject,
   given: WorldOptions | GameWorld = {},
-  { sliceMs = SLICE_MS, nextTurn }: Pace = {},
+  { sliceMs = SLICE_MS, nextTurn, around }: Pace = {},
 ): WorldInspector {
   const world = 'layerIn' in given ? given : describedWorld(given);
   const views = new Views();
@@ -71,7 +71,7 @@ export function inspectWorld(
   }
 
   const run = <T>(task: Task<T>, signal?: AbortSignal): Promise<T> =>
-    runSliced(task, sliceMs, () => signal?.aborted === true, nextTurn);
+    runSliced(around ? eachSlice(task, around) : task, sliceMs, () => signal?.aborted === true, nextTurn);
   return {
     scenery: async () => ({ axes: world.axes, layers: world.scenery() }),
     bodies: ({ frame }, signal) => run(bodies(frame), signal),

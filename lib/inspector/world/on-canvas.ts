@@ -4,6 +4,7 @@ import { runSliced, SLICE_MS } from '../../base/scheduler.js';
 import type { Point } from '../../base/shapes.js';
 import type { Task } from '../../base/task.js';
 import type { FrameView } from '../../recording/frame-view.js';
+import { moveToNotes } from '../../recording/move-to.js';
 import { walk } from '../../recording/query/walk.js';
 import type { Rewind } from '../../rewind/api.js';
 import { type Internals, internalsOf } from '../../rewind/internals.js';
@@ -58,7 +59,7 @@ export class CanvasInspector {
       yield;
       return debugLayers(view);
     };
-    return run(views.using(source, nearestFrame(source, internals.status().frame), read), signal);
+    return run(views.using(source, nearestFrame(source, internals.status().frame), read, moveToNotes), signal);
   }
 
   trail(anchor: string, signal: AbortSignal): Promise<Traced> {
@@ -84,7 +85,7 @@ export class CanvasInspector {
 
   private *inShown<T>(work: (view: FrameView) => Task<T>): Task<T> {
     const source = this.internals.shownSource();
-    const frame = nearestFrame(source, this.internals.status().frame);
+    const frame = nearestFrame(source, this.game.frameWithState);
     this.views.keepOnly(source);
     const present = yield* this.game.present(frame);
     return yield* present ? work(present) : this.views.using(source, frame, work);

@@ -21,6 +21,7 @@ const MAX_TEXT = 2 ** 26;
 const MAX_RECORD_BYTES = 2 ** 26;
 /** About how much of a save goes to the shapes. */
 const SHAPES_SHARE = 0.8;
+const NO_STATE = 'This frame had no state when the server saved it.';
 
 interface Description extends LabelOptions {
   axes?: Axes;
@@ -55,8 +56,11 @@ function* storeFrames(
   const view = new MovingView(source);
   function* textAt(frame: number): Task<string> {
     const layers: Bodies[] = [];
-    if (ring.chunkAt(frame)) yield* moveTo(view, frame);
-    for (const name of ring.chunkAt(frame) ? world.moving : []) yield void layers.push(world.layerIn(view, name));
+    if (ring.hasState(frame)) yield* moveTo(view, frame);
+    for (const name of ring.chunkAt(frame) ? world.moving : [])
+      yield void layers.push(
+        ring.hasState(frame) ? world.layerIn(view, name) : { name, bodies: [], problem: NO_STATE },
+      );
     return JSON.stringify(layers);
   }
   const first = Math.max(ring.first, ring.last - Math.floor(MAX_TEXT / (yield* textAt(ring.last)).length));

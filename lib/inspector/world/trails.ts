@@ -33,7 +33,7 @@ export class Trails {
     const [first, last] = [middle - Math.ceil(SECONDS.before * tickRate), middle + SECONDS.after * tickRate];
     for (let frame = Math.max(ring.first, first); frame <= Math.min(ring.last, last); frame++) {
       if (old?.has(frame)) points.set(frame, old.get(frame));
-      else if (ring.chunkAt(frame)) {
+      else if (ring.hasState(frame)) {
         yield* this.views.using(source, frame, function* (view): Task<void> {
           yield void points.set(frame, pointIn(view));
         });

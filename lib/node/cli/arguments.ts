@@ -8,6 +8,8 @@ import type { FrameRange, ReadOptions } from '../../recording/types.js';
 import { readRecordingFile } from '../read-file.js';
 import { complain } from './terminal.js';
 
+const STRETCHES_NAMED = 3;
+
 export interface RangeFlags extends FrameRange, ReadOptions {}
 
 export function wholeNumber(text: string): number {
@@ -65,4 +67,19 @@ function naming<T>(file: string, read: () => T): T {
     const reason = messageOf(cause).replace('maxBytes', '--max-bytes');
     throw new TickbackError(code, `${file}: ${reason}`, { cause });
   }
+}
+
+/** For a command that reads state: says which frames of its range have none. */
+export function noteMissingState({ source: { ring } }: History, { from, to }: FrameRange, consequence: string): void {
+  const missing = ring.withoutState(from, to);
+  if (missing.length > 0)
+    complain(`${describeMissing(missing)} have no state, ${consequence}. Run tickback fill to add it.`);
+}
+
+export function describeMissing(stretches: readonly Required<FrameRange>[]): string {
+  const named = stretches
+    .slice(0, STRETCHES_NAMED)
+    .map(({ from, to }) => (from === to ? `${from}` : `${from} to ${to}`));
+  const more = stretches.length - named.length;
+  return `Frames ${named.join(', ')}${more > 0 ? ` and ${more} more stretches` : ''}`;
 }

@@ -10,7 +10,7 @@ import { indented } from '../../recording/text/dump.js';
 import { framesOf, WantedPaths } from '../../recording/text/frames.js';
 import { jsonOf } from '../../recording/text/json.js';
 import { printable } from '../../recording/text/printable.js';
-import { collect, openRecording, type RangeFlags, readingCommand, withRange } from './arguments.js';
+import { collect, noteMissingState, openRecording, type RangeFlags, readingCommand, withRange } from './arguments.js';
 import { Exit, print, progress } from './terminal.js';
 
 interface Flags extends RangeFlags {
@@ -77,16 +77,27 @@ function compareFiles(one: History, other: History, wanted: WantedPaths, flags: 
   const [before, after] = [one, other].map(({ source }) => new MovingView(source));
   const report = progress('Comparing');
   const ranges = `The files hold frames ${one.first} to ${one.last} and ${other.first} to ${other.last}`;
+  function caveatUpTo(frame: number): string {
+    const sparse = [one, other].find(({ source }) => source.ring.withoutState(from, frame).length > 0);
+    if (sparse) noteMissingState(sparse, { from, to: frame }, 'so they were not compared');
+    return sparse ? ', of those that have state in both' : '';
+  }
   const isShared = from <= to && [one, other].every(({ first, last }) => first <= from && to <= last);
   for (const frame of isShared ? framesOf(one, { from, to }) : []) {
     report((frame - from) / (to - from + 1));
-    if (!other.source.ring.chunkAt(frame)) continue;
+    if (![one, other].every(({ source }) => source.ring.hasState(frame))) continue;
     const changes = compare(before.at(frame), after.at(frame), wanted);
-    if (changes.length > 0) return { before, after, changes, heading: `The files first differ in frame ${frame}:` };
+    if (changes.length === 0) continue;
+    return { before, after, changes, heading: `The files first differ in frame ${frame}${caveatUpTo(frame)}:` };
   }
   if (after.frame < 0) throw new TickbackError('BAD_RANGE', `${ranges}. Compare frames that both have.`);
   const note = one.first === other.first && one.last === other.last ? '' : ` ${ranges}.`;
-  return { before, after, changes: [], heading: `The files are alike from frame ${from} to ${to}.${note}` };
+  return {
+    before,
+    after,
+    changes: [],
+    heading: `The files are alike from frame ${from} to ${to}${caveatUpTo(to)}.${note}`,
+  };
 }
 
 function* textLines({ before, after, changes, heading }: Outcome): Generator<string> {

@@ -1,8 +1,9 @@
 import { type Command, Option } from 'commander';
 import { describe, TickbackError } from '../../base/errors.js';
+import { WantedPaths } from '../../recording/text/frames.js';
 import { TABLE_FORMATS, tableLines, type TableOptions } from '../../recording/text/table.js';
 import type { FrameRange, Recording } from '../../recording/types.js';
-import { collect, openRecording, type RangeFlags, readingCommand, withRange } from './arguments.js';
+import { collect, noteMissingState, openRecording, type RangeFlags, readingCommand, withRange } from './arguments.js';
 import { print, progress } from './terminal.js';
 
 interface Flags extends RangeFlags {
@@ -21,6 +22,7 @@ export function addExport(program: Command): void {
       const { history } = openRecording(file, flags);
       const { from, to, format, path: paths = [] } = flags;
       const plots = paths.length > 0 && !flags.plot ? [] : choosePlots(history, { from, to }, flags.plot);
+      if (new WantedPaths(paths).readsState) noteMissingState(history, flags, 'so their cells are empty');
       return print(tableLines(history, { from, to, paths, plots, format }, progress('Exporting')));
     });
 }

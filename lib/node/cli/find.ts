@@ -8,7 +8,7 @@ import { UnseenPaths } from '../../recording/query/unseen-paths.js';
 import { checkRange, type History } from '../../recording/recording.js';
 import { secondsAt } from '../../recording/text/printable.js';
 import type { FrameRange } from '../../recording/types.js';
-import { openRecording, type RangeFlags, readingCommand, withRange } from './arguments.js';
+import { noteMissingState, openRecording, type RangeFlags, readingCommand, withRange } from './arguments.js';
 import { complain, Exit, print, printJson, progress } from './terminal.js';
 
 export function addFind(program: Command): void {
@@ -19,15 +19,19 @@ export function addFind(program: Command): void {
     .action((file: string, condition: string, flags: RangeFlags & { json?: boolean }) => {
       const { history } = openRecording(file, flags);
       const { tickRate } = history;
-      const frame = firstFrame(history, condition, flags);
+      const { frame, isUnsure } = firstFrame(history, condition, flags);
+      const searched = { from: flags.from, to: frame ?? flags.to };
+      const unsure = isUnsure && { withoutState: history.withoutState(searched) };
+      if (unsure) noteMissingState(history, searched, 'so they were not searched');
       if (frame === undefined) process.exitCode = Exit.No;
       if (flags.json)
-        return printJson({ frame: frame ?? null, seconds: frame === undefined ? null : frame / tickRate });
-      return print([frame === undefined ? 'It holds in no frame.' : `Frame ${frame} (${secondsAt(frame, tickRate)})`]);
+        return printJson({ frame: frame ?? null, seconds: frame === undefined ? null : frame / tickRate, ...unsure });
+      const answer = frame === undefined ? 'It holds in no frame' : `Frame ${frame} (${secondsAt(frame, tickRate)})`;
+      return print([unsure ? `${answer}, of those that have state.` : frame === undefined ? `${answer}.` : answer]);
     });
 }
 
-function firstFrame({ source }: History, text: string, range: FrameRange): number | undefined {
+function firstFrame({ source }: History, text: string, range: FrameRange): { frame?: number; isUnsure: boolean } {
   const { from, to } = checkRange(source.ring, range);
   const condition = parseCondition(text);
   const [roots, unseen] = [UnseenPaths.roots(condition.paths), new UnseenPaths(condition.paths)];
@@ -37,10 +41,12 @@ function firstFrame({ source }: History, text: string, range: FrameRange): numbe
     roots.see(view);
     unseen.see(view);
   }
-  const found = runSync(searchFrames(source, whereHolds(condition), { from, to, onFrame }));
-  if (found !== undefined) return found;
+  let isUnsure = false;
+  const onUnsure = (): void => void (isUnsure = true);
+  const frame = runSync(searchFrames(source, whereHolds(condition), { from, to, onFrame, onUnsure }));
+  if (frame !== undefined) return { frame, isUnsure };
   roots.check();
   // Only a warning: such a path may be misspelt, or may never have spawned in this run.
   for (const path of unseen.paths) complain(`None of these frames has ${formatPath(path)}. Check its spelling.`);
-  return undefined;
+  return { isUnsure };
 }

@@ -5,8 +5,8 @@ import type { Bookmark } from '../../recording/bookmarks.js';
 import { enginesIn } from '../../recording/origin.js';
 import type { History } from '../../recording/recording.js';
 import { printable, secondsAt } from '../../recording/text/printable.js';
-import type { Crash, Loss, PathCost, ReadOptions } from '../../recording/types.js';
-import { openAnyRecording, pageLogOf, readingCommand } from './arguments.js';
+import type { Crash, FrameRange, Loss, PathCost, ReadOptions } from '../../recording/types.js';
+import { describeMissing, openAnyRecording, pageLogOf, readingCommand } from './arguments.js';
 import { print, printJson } from './terminal.js';
 
 const COSTS_SHOWN = 10;
@@ -23,6 +23,8 @@ interface Summary {
   crash: Crash | null;
   lost: readonly Loss[];
   bookmarks: readonly Bookmark[];
+  /** Absent if every frame has state. */
+  withoutState?: Required<FrameRange>[];
   costs: PathCost[];
   /** Only for a file with a page's input log. */
   page?: LogSummary;
@@ -44,6 +46,7 @@ function summarize(recording: History): Summary {
   const { first, last, tickRate, bytes, label = null, crash = null, lost, bookmarks } = recording;
   const inside = lost.filter(({ from = -1 }) => from > first && from < last);
   const frames = inside.reduce((count, { from, to }) => count - (to! - from! + 1), last - first + 1);
+  const withoutState = recording.withoutState();
   const seconds = Math.max(0, last - first) / tickRate;
   return {
     first,
@@ -57,6 +60,7 @@ function summarize(recording: History): Summary {
     crash,
     lost,
     bookmarks,
+    ...(withoutState.length > 0 && { withoutState }),
     costs: recording.costs().slice(0, COSTS_SHOWN),
   };
 }
@@ -89,7 +93,7 @@ function pageLines({
 }
 
 function linesOf(summary: Summary): string[] {
-  const { first, last, frames, tickRate, bytes, label, engines, crash, bookmarks, costs, page } = summary;
+  const { first, last, frames, tickRate, bytes, label, engines, crash, bookmarks, withoutState, costs, page } = summary;
   const ofState = (...lines: string[]): string[] => (page && frames <= 0 ? [] : lines);
   const calls = crash?.stack?.split('\n').filter((line) => /^\s+at |@/.test(line)) ?? [];
   const share = (cost: PathCost): string => `${Math.round((cost.bytes / bytes) * 100)}%`.padStart(4);
@@ -99,6 +103,7 @@ function linesOf(summary: Summary): string[] {
       `Frames    ${frames > 0 ? `${frames}, from ${first} to ${last}` : 'none'}`,
       `Duration  ${secondsAt(Math.max(0, last - first), tickRate)} at ${tickRate} ticks a second`,
     ),
+    ...(withoutState ? [`No state  ${describeMissing(withoutState)}. Run tickback fill to add it.`] : []),
     `Size      ${describeBytes(bytes)}`,
     `Label     ${label ?? 'none'}`,
     ...ofState(`Engine    ${engines.join(', then ') || 'not recorded'}`),

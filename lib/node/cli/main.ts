@@ -5,6 +5,7 @@ import { addDiff } from './diff.js';
 import { addDump } from './dump.js';
 import { addExplore } from './explore.js';
 import { addExport } from './export.js';
+import { addFill } from './fill.js';
 import { addFind } from './find.js';
 import { addInfo } from './info.js';
 import { addReplay } from './replay.js';
@@ -23,6 +24,7 @@ const COMMANDS = [
   addWhy,
   addWrites,
   addReplay,
+  addFill,
   addExplore,
   addShrink,
   addView,
@@ -32,7 +34,7 @@ const COMMANDS = [
 const EXIT_CODES = `
 Exit codes:
   0  done
-  1  find, why or writes found nothing, diff found a difference, a replay failed, or explore found a failure
+  1  find, why or writes found nothing, diff found a difference, a replay or a fill failed, or explore found a failure
   2  bad arguments, or a file that cannot be read`;
 
 export async function main(argv: readonly string[]): Promise<void> {

@@ -123,7 +123,7 @@ async function replayFile(file: string, game: Game, flags: Flags): Promise<Verdi
       file,
       ok,
       frames,
-      frame: ok ? undefined : from + frames,
+      frame: ok ? undefined : (divergence?.frame ?? from + frames),
       ...where,
       hint,
       error,

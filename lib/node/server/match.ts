@@ -87,7 +87,7 @@ export class Match {
     const world = inspectWorld(
       { source: () => internals.history.source, present: (frame) => game.present(frame) },
       looks?.world,
-      PACE,
+      readOnly ? { ...PACE, around: internals.withoutRunning } : PACE,
     );
     return { ...this.editor.extend(inspector, rewind), ...world, ...fileTransferOf(inspector) };
   }

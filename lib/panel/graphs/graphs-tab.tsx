@@ -22,8 +22,10 @@ export function GraphsTab({ panel, status }: ViewProps): JSX.Element {
   const [hover, onHover] = useState<number | undefined>(undefined);
   const span = spanShown(panel.zoom, panel.extentOf(status));
   const series = settings.graphs.map((key) => followed(panel, key));
-  const own = useGraphs({ inspector, series }, status, span, width);
-  const other = useGraphs(overlayQuery(panel, series), status, span, width);
+  const [fillsTo, setFillsTo] = useState<number | undefined>(undefined);
+  const own = useGraphs({ inspector, series, fillsTo }, status, span, width);
+  const overlay = overlayQuery(panel, series);
+  const other = useGraphs(overlay && { ...overlay, fillsTo }, status, span, width);
 
   const graphs = settings.graphs.map((key, index) => {
     const traces = tracesOf(own.data, index);
@@ -31,12 +33,23 @@ export function GraphsTab({ panel, status }: ViewProps): JSX.Element {
   });
   const range = settings.sharedScale ? rangeOf(graphs.flatMap(({ traces }) => traces)) : undefined;
   const frame = hover ?? status.frame;
+  const unread = own.data?.unread ?? other.data?.unread;
 
   return (
     <div class="pane">
       <GraphBar panel={panel} status={status} />
       <Reading progress={Math.min(own.data?.progress ?? 1, other.data?.progress ?? 1)} />
       <Problem text={own.error ?? other.error} />
+      {unread && (
+        <div class="notice">
+          <span role="status">
+            The graphs of paths leave out {unread} frames that have no state, so a spike may be missing.
+          </span>
+          {status.game && !status.withoutState && (
+            <Button label="Fill them in" hint="Runs those frames again" onClick={() => setFillsTo(status.last)} />
+          )}
+        </div>
+      )}
       <div class="graphs">
         <div class="graph scale">
           <span class="graph-head">

@@ -22,6 +22,7 @@ export function Sparkline({ panel, status, path }: ViewProps & { path: string })
     <div ref={box} class="sparkline">
       <Reading progress={data?.progress} />
       {traces.length > 0 && <Plot {...{ panel, status, traces, span, hover, onHover }} label="the selected value" />}
+      {traces.length > 0 && data?.unread && <span class="dim">{data.unread} frames without state are left out</span>}
       {(traces.length > 1 || hover !== undefined) && <Legend panel={panel} traces={traces} hover={hover} />}
     </div>
   );

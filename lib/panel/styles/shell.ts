@@ -91,6 +91,7 @@ export const SHELL_RULES = `
 kbd { display: inline-block; min-width: 19px; margin-right: 3px; padding: 0 4px; border: 1px solid var(--edge); border-radius: 4px; background: var(--raised); font: 11px/16px var(--mono); text-align: center; }
 .drop { position: absolute; inset: 6px; z-index: 6; display: grid; place-items: center; border: 2px dashed var(--accent); border-radius: 8px; background: color-mix(in srgb, var(--back) 90%, transparent); font-size: 14px; }
 
+@container (width < 1240px) { .cost { display: none; } }
 @container (width < 1080px) { .memory { display: none; } }
 @container (860px <= width < 940px) { .last-frame { display: none; } }
 @container (width < 860px) {

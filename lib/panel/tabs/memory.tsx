@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { describeCost } from '../cost.js';
 import { countOf, formatBytes, formatTime, percent } from '../format.js';
 import { useQuery } from '../hooks.js';
 import type { ViewProps } from '../model.js';
@@ -26,6 +27,7 @@ export function MemoryTab({ panel, status }: ViewProps): JSX.Element {
         </span>
         {game && <Button label="Measure again" onClick={() => setRound(round + 1)} />}
       </div>
+      {game && <p class="bar dim">{describeCost(game.cost)}</p>}
       <Problem text={error} />
       {!data && !error && <p class="empty busy">Measuring</p>}
       <ul class="rows costs" aria-label="Memory by path" tabIndex={0}>

@@ -15,7 +15,7 @@ import { decodeOrigin } from './origin-json.js';
 import { isSparseFile, readRecords, RecordType } from './records.js';
 import { blockCount, lazyChunk, Packed, type StoredChunk } from './stored-chunk.js';
 
-const DEFAULT_MAX_BYTES = 2 ** 29;
+export const DEFAULT_MAX_BYTES = 2 ** 29;
 // Estimates of heap overhead, which counts against `maxBytes` too.
 const BYTES_PER_RECORD = 256;
 const BYTES_PER_FRAME = 64;

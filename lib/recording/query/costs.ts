@@ -82,7 +82,8 @@ export function costsOf(source: Source): PathCost[] {
 }
 
 /** Shares out a source's bytes among paths, in the proportions that a sample of its keyframes and frames shows. */
-export function* costTask({ ring, bytes }: Source): Task<PathCost[]> {
+export function* costTask(source: Source): Task<PathCost[]> {
+  const { ring, storedBytes: bytes = source.bytes } = source;
   const totals = new Map<string, number>();
   const charge = (label: string | undefined, cost: number): void => {
     if (label) totals.set(label, (totals.get(label) ?? 0) + cost);

@@ -33,6 +33,8 @@ export interface Contender {
   obstacle?(workload: Workload): string | undefined;
   /** How many ticks it must be timed for, however slow, for its bytes a frame to include a keyframe. */
   leastTicks?(workload: Workload): number;
+  /** Its ticks are timed in runs of this many, since one in each run is far slower than the median. */
+  readonly batch?: number;
   start(workload: Workload): Run;
 }
 

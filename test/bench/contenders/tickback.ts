@@ -1,4 +1,5 @@
 import { createRewind, type Rewind, type RewindOptions } from '../../../lib/index.js';
+import { STATE_EVERY } from '../measure/stretches.js';
 import { PLAIN, type Workload } from '../workloads/workload.js';
 import type { Contender, History, Run } from './contender.js';
 import { createTrackedCrowd, plainCrowd, stepTrackedCrowd } from './tracked-crowd.js';
@@ -64,6 +65,12 @@ export const track = recording('tickback', 'track');
 export const proxy = recording('tickback-proxy', 'proxy');
 export const loop = looping('tickback-loop', {});
 export const loopWithoutOutsideWrites = looping('tickback-loop-no-outsideWrites', { outsideWrites: false });
+
+export const spaced: Contender = {
+  ...looping('tickback-stateEvery-60', { stateEvery: STATE_EVERY }),
+  batch: STATE_EVERY,
+  leastTicks: (): number => STATE_EVERY * 10,
+};
 
 /** Plays sparse alone, the one workload that has a version with `tracked` fields. */
 export const trackedOnly: Contender = {

@@ -25,7 +25,7 @@ const JIT_MS = 250;
  * tickback gets more time than the others, so that its keyframes and evictions are in the figures.
  * A peer that is cut short has a smaller heap, which is in its favour.
  */
-export function effortFor(workload: Workload, { role, leastTicks }: Contender, quick: boolean): Effort {
+export function effortFor(workload: Workload, { role, leastTicks, batch }: Contender, quick: boolean): Effort {
   const isSubject = role === 'tickback';
   const scale = quick ? 0.3 : 1;
   const ms = (isSubject ? 3000 : 400) * scale;
@@ -37,7 +37,7 @@ export function effortFor(workload: Workload, { role, leastTicks }: Contender, q
       count: workload.kind === 'engine' ? 60 : Math.max(ticks / 4, workload.ticks / 5),
       ms: Math.max(tickMs / 2, JIT_MS),
     },
-    ticks: { count: ticks, ms: tickMs, least: leastTicks?.(workload) },
+    ticks: { count: batch ? Math.max(ticks, leastTicks!(workload)) : ticks, ms: tickMs, least: leastTicks?.(workload) },
     seeks: { count: 40, ms: ms / 8 },
     stepsBack: { count: 130, ms: ms / 4 },
     checks: isSubject && !quick ? 6 : 2,

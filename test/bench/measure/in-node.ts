@@ -52,7 +52,7 @@ export function measureInNode(workload: Workload, contender: Contender, quick: b
   driver.sample(effort.warmUp);
   const warm = weigh(driver);
   const untimed = driver.last;
-  const times = driver.time(effort.ticks, workload.batch);
+  const times = driver.time(effort.ticks, contender.batch ?? workload.batch);
   const end = weigh(driver);
 
   // Growth is taken from the warm state, which leaves out compiled code. A ring that has filled grows no more, though.

@@ -2,11 +2,12 @@
 import Phaser from 'phaser';
 import * as PIXI from 'pixi.js';
 import * as THREE from 'three';
-import { createRewind, type Rewind } from 'tickback';
+import { createRewind, type Rewind, type RewindOptions } from 'tickback';
 import { trackPhaser } from 'tickback/adapters/phaser';
 import { trackPixi } from 'tickback/adapters/pixi';
 import { trackThree } from 'tickback/adapters/three';
 import { median } from './statistics.js';
+import { measureStretches, type StretchFigures } from './stretches.js';
 
 export interface RendererFigures {
   /** Microseconds. */
@@ -127,4 +128,13 @@ export async function measureRenderer(engine: string, enabled: boolean, quick: b
     return time;
   });
   return { tick, seek: median(seeks), bytes };
+}
+
+export async function measureRendererStretches(
+  engine: string,
+  options: RewindOptions,
+  stretches: number,
+): Promise<StretchFigures> {
+  const rewind = createRewind(options);
+  return measureStretches(rewind, await GAMES[engine](rewind), stretches);
 }

@@ -17,6 +17,7 @@ import { seeking } from './seeking.js';
 import { server } from './server.js';
 import { shapes } from './shapes.js';
 import { startUp } from './start-up.js';
+import { stateEvery } from './state-every.js';
 import { workloads } from './workloads.js';
 
 /** In the order of the report. */
@@ -32,6 +33,7 @@ export const SECTIONS: readonly AnySection[] = [
   files,
   exploring,
   adapters,
+  stateEvery,
   consoleCosts,
   chromium,
   renderers,

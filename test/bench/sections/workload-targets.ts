@@ -2,7 +2,7 @@ import type { Contender } from '../contenders/contender.js';
 import { PEERS } from '../contenders/index.js';
 import { immer } from '../contenders/patches.js';
 import { clone, json } from '../contenders/snapshots.js';
-import { proxy, track, trackedOnly } from '../contenders/tickback.js';
+import { proxy, spaced, track, trackedOnly } from '../contenders/tickback.js';
 import type { Measurement } from '../measure/in-node.js';
 import { time } from '../runner/format.js';
 import type { Cell, Lookup } from '../runner/section.js';
@@ -22,6 +22,9 @@ interface Lead {
   part?: 'record';
 }
 
+/** These are also played with `stateEvery`. */
+export const SPACED_ROWS = ['dense', 'noisy', 'churn', 'columns', 'fresh'];
+
 const LEADS: readonly Lead[] = [
   { row: 'small', way: track, faster: 3, smaller: 4 },
   { row: 'sparse', way: trackedOnly, faster: 3, smaller: 12 },
@@ -33,6 +36,7 @@ const LEADS: readonly Lead[] = [
   { row: 'columns', way: track, faster: 3, smaller: 12 },
   { row: 'fresh', way: track, faster: 2 },
   { row: 'matter', way: track, faster: 8, rival: clone, part: 'record', smaller: 10 },
+  ...SPACED_ROWS.map((row): Lead => ({ row, way: spaced, faster: 10, smaller: 10 })),
 ];
 
 /** Runs differ by less than this, so a peer further behind cannot turn out to be the best. */

@@ -2,7 +2,7 @@ import type { Contender } from '../contenders/contender.js';
 import { FIELD, PEERS, contenderNamed } from '../contenders/index.js';
 import { immer, travels } from '../contenders/patches.js';
 import { bare, handCopy } from '../contenders/snapshots.js';
-import { proxy, track, trackedOnly } from '../contenders/tickback.js';
+import { proxy, spaced, track, trackedOnly } from '../contenders/tickback.js';
 import { measureInNode, type Measurement } from '../measure/in-node.js';
 import { MISSING, captioned, size, table, time, times, whole } from '../runner/format.js';
 import { grid, type Cell, type Lookup, type Report, type Section } from '../runner/section.js';
@@ -11,7 +11,7 @@ import { WORKLOADS, workloadNamed } from '../workloads/index.js';
 import { matter } from '../workloads/matter.js';
 import { small, small50 } from '../workloads/small.js';
 import type { Workload } from '../workloads/workload.js';
-import { bytesPerFrame, decidesATarget, workloadTargets } from './workload-targets.js';
+import { bytesPerFrame, decidesATarget, SPACED_ROWS, workloadTargets } from './workload-targets.js';
 
 const LEGEND = `A tick is the update and its recording; "bare" records nothing. Memory is what stays after a full collection,
 on the JS heap and outside it, keyframes and retained objects included. Fixed memory and allocation are beyond the bare
@@ -30,6 +30,7 @@ const OWN_HEADER = [
 ];
 
 function contendersOn(workload: Workload): readonly Contender[] {
+  if (SPACED_ROWS.includes(workload.name)) return [...FIELD, spaced];
   return workload === sparse ? [...FIELD, proxy, trackedOnly] : FIELD;
 }
 
@@ -125,7 +126,7 @@ function summarize(figure: Lookup<Measurement>): string[] {
     time(figure(row, name, 'stepBack')),
   ]);
   return [
-    'The median time of an update with its recording. "bare" records nothing.',
+    'The median time of an update with its recording. "bare" records nothing. With `stateEvery` it is a sixtieth of 60 ticks.',
     beside([bare, handCopy, ...PEERS], (row, { name }) => time(figure(row, name, 'tick'))),
     "Bytes kept a frame, with keyframes and despawned objects. For tickback it is the larger of the heap's growth and `history.bytes`.",
     beside([handCopy, ...PEERS], (row, contender) => size(bytes(row, contender))),

@@ -23,10 +23,10 @@ const refOf = (index: number): { x: number; y: number; z: number } => ({
 });
 
 /** Each tick one body is thrown up, so that the pile never sleeps. */
-function stirring<Body>(bodies: Body[], toss: (body: Body) => void, step: () => void): () => void {
-  let ticks = 0;
+function stirring<Body>(rewind: Rewind, bodies: Body[], toss: (body: Body) => void, step: () => void): () => void {
+  const clock = rewind.track('clock', { ticks: 0 });
   return (): void => {
-    toss(bodies[(ticks++ * 37) % BODIES]);
+    toss(bodies[(clock.ticks++ * 37) % BODIES]);
     step();
   };
 }
@@ -39,6 +39,7 @@ async function matter(rewind: Rewind): Promise<() => void> {
   Composite.add(engine.world, [Bodies.rectangle(0, 0, 6000, 30, { isStatic: true }), ...bodies]);
   trackMatter(rewind, 'physics', engine);
   return stirring(
+    rewind,
     bodies,
     (body) => Body.setVelocity(body, { x: 0, y: -3 }),
     () => Engine.update(engine, 1000 / 60),
@@ -54,6 +55,7 @@ async function planck(rewind: Rewind): Promise<() => void> {
   for (const body of bodies) body.createFixture(new Box(0.5, 0.5), { density: 1 });
   trackPlanck(rewind, 'physics', world);
   return stirring(
+    rewind,
     bodies,
     (body) => body.setLinearVelocity({ x: 0, y: 4 }),
     () => world.step(1 / 60),
@@ -74,6 +76,7 @@ async function rapier(
   for (const body of bodies) world.createCollider(RAPIER.ColliderDesc.cuboid(0.5, 0.5, 0.5), body);
   trackRapier(rewind, 'physics', world);
   return stirring(
+    rewind,
     bodies,
     (body) => body.setLinvel({ x: 0, y: 4, z: 0 }, true),
     () => world.step(),

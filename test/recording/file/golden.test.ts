@@ -96,3 +96,33 @@ test('docs/format.md describes what is written today, also for a physics engine'
     engine.world.bodies.map(({ position, velocity, angle }) => [position, velocity, angle]);
   expect(motion(readFile(Buffer.from(rewind.save())).frame(60).roots.get('pile'))).toEqual(motion(scene));
 });
+
+describe.each([
+  ['saved.tickback', [8, 13, 19, 21, 43]],
+  ['flight.tickback', [8, 19, 21, 43]],
+])('%s of version 2', (name, withState) => {
+  const [bytes, json] = [name, 'expected.json'].map((each) => readFileSync(join(__dirname, 'golden/v2', each)));
+  const states = Object.entries(JSON.parse(json)).map(([frame, state]) => [Number(frame), state]);
+
+  test('gives both readers the frames that have state, and no other', () => {
+    const [file, other] = [readRecording(bytes), readFile(bytes)];
+    expect([bytes.readUInt16LE(8), file.last, file.lost]).toEqual([2, 43, []]);
+    for (const [frame, state] of states) {
+      const { roots, notes } = other.frame(frame);
+      expect([file.inputs(frame).args, notes.args]).toEqual([[{ jump: frame % 6 < 2 }], [{ jump: frame % 6 < 2 }]]);
+      expect([file.withoutState({ from: frame, to: frame }).length === 0, roots !== undefined]).toEqual([
+        withState.includes(frame),
+        withState.includes(frame),
+      ]);
+      if (roots) expect([plain(file.get('game', frame)), plain(roots.get('game'))]).toEqual([state, state]);
+      else expect(() => file.get('game', frame)).toThrow('but no state');
+    }
+  });
+
+  test('loads, and every frame can be reached', () => {
+    const { rewind, game } = createGoldenGame({ maxFrames: 100 });
+    rewind.load(bytes);
+    for (const [frame, state] of states) expect((rewind.seek(frame), plain(game))).toEqual(state);
+    expect(rewind.replay()).toEqual({ ok: true, frames: 43 });
+  });
+});

@@ -28,7 +28,8 @@ function streamOf(bytes) {
 
 export function readFile(file) {
   const blocks = new Map();
-  const chunks = new Map();
+  const [chunks, fills] = [new Map(), new Map()];
+  const withoutState = new Set();
   let info, origin;
   for (let at = 12; at < file.length; at += 20 + file.readUInt32LE(at + 8)) {
     const type = file.toString('latin1', at, at + 4);
@@ -37,20 +38,26 @@ export function readFile(file) {
     if (type === 'TBin') info = JSON.parse(take());
     if (type === 'TBor') origin = JSON.parse(packed());
     if (type === 'TBbl') blocks.set(varint(), packed());
-    if (type === 'TBkf') {
+    if (type === 'TBkf' || type === 'TBfk') {
       const [first, , rowCount, cellCount] = [double(), double(), varint(), varint()];
       const [rows, cells] = [rowCount * 24, cellCount * 8].map((bytes) => times(Math.ceil(bytes / BLOCK), varint));
-      chunks.set(first, { first, rowCount, rows, cells, runs: [], count: 0 });
+      (type === 'TBkf' ? chunks : fills).set(first, { first, rowCount, rows, cells, runs: [], count: 0 });
     }
-    if (type === 'TBfr') {
-      const [chunk, , count] = [chunks.get(double()), varint(), varint()];
+    if (type === 'TBfr' || type === 'TBfn' || type === 'TBff') {
+      const [chunk, skipped, count] = [(type === 'TBff' ? fills : chunks).get(double()), varint(), varint()];
+      for (let runs = type === 'TBfn' ? varint() : 0, next = chunk.first + skipped; runs > 0; runs--) {
+        next += varint();
+        times(varint(), () => withoutState.add(next++));
+      }
       chunk.runs.push(packed());
       chunk.count += count;
     }
   }
 
   function frame(number) {
-    const chunk = [...chunks.values()].find(({ first, count }) => first <= number && number < first + count);
+    const among = (all) => [...all.values()].find(({ first, count }) => first <= number && number < first + count);
+    const fill = withoutState.has(number) && among(fills);
+    const chunk = fill || among(chunks);
     const [table, cells] = [chunk.rows, chunk.cells].map((ids) => {
       const memory = Buffer.alloc(2 ** 20);
       ids.forEach((id, index) => blocks.get(id)?.copy(memory, index * BLOCK));
@@ -59,7 +66,7 @@ export function readFile(file) {
     const rows = times(chunk.rowCount, (handle) => times(4, (word) => table.readUInt32LE(handle * 24 + word * 4)));
     decodeFrames(streamOf(Buffer.concat(chunk.runs)), number - chunk.first + 1, rows, cells);
     const valueOf = valuesOf(rows, cells);
-    return { roots: valueOf(6), notes: valueOf(7) };
+    return { roots: fill || !withoutState.has(number) ? valueOf(6) : undefined, notes: valueOf(7) };
   }
   return { info, origin, frame };
 }
@@ -79,7 +86,9 @@ function decodeFrames(input, count, rows, cells) {
     const op = byte();
     if (op === 1) count--;
     if (op === 8) for (const lane of lanes) decodeLane(input, lane);
-    if (op === 1 || (op >= 8 && op <= 11)) continue;
+    // This reader has no use for ids.
+    if (op === 13) times((double(), varint()), () => [varint(), double()]);
+    if (op === 1 || op === 13 || (op >= 8 && op <= 11)) continue;
     const handle = varint();
     if (op === 4 || op === 5) rows[handle] = [byte(), varint(), varint(), varint()];
     const [kind, , position, size] = rows[handle];

@@ -7,8 +7,15 @@ class Orc {
 
 function chase() {}
 
-export function createGoldenGame() {
-  const rewind = createRewind({ names: { Orc, chase }, seed: 9, tickRate: 50, maxFrames: 40, label: 'golden é' });
+export function createGoldenGame(options = {}) {
+  const rewind = createRewind({
+    names: { Orc, chase },
+    seed: 9,
+    tickRate: 50,
+    maxFrames: 40,
+    label: 'golden é',
+    ...options,
+  });
   const buffer = new ArrayBuffer(16);
   const game = rewind.track('game', {
     time: 0,

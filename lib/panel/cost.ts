@@ -1,0 +1,20 @@
+import type { GameStatus } from '../inspector/types.js';
+
+const CAUSES = {
+  hooks: 'an afterUpdate hook or a pin needs it',
+  breakpoint: 'a breakpoint needs it',
+  'outside writes': 'the game writes to its state between two updates',
+  divergence: 'some frames took another course when they ran again',
+};
+
+/** `0.42 ms (3%)` */
+export function formatCost({ ms, share }: GameStatus['cost']): string {
+  return `${ms < 0.01 ? '<0.01' : ms} ms (${share < 0.01 ? '<1' : Math.round(share * 100)}%)`;
+}
+
+export function describeCost(cost: GameStatus['cost']): string {
+  const { stateEvery, isAutomatic, cause } = cost;
+  const spacing = stateEvery === 1 ? 'every frame' : `one frame in ${stateEvery}`;
+  const reason = cause ? `, because ${CAUSES[cause]}` : isAutomatic ? ', as tickback chose' : '';
+  return `Recording takes ${formatCost(cost)} of a frame. State is stored for ${spacing}${reason}.`;
+}
