@@ -94,7 +94,7 @@ export async function resultOf(page) {
 
 /** The result of a run that has been the same as its recording, from start to end. */
 export function expectExact(result) {
-  expect(result).toMatchObject({ ok: true, errors: [], frame: result.frames });
   expect([result.divergence, result.refusal]).toEqual([undefined, undefined]);
+  expect(result).toMatchObject({ ok: true, errors: [], frame: result.frames });
   expect(result.comparedUpTo).toBe(result.frames);
 }

@@ -1,8 +1,8 @@
 // An event as plain data.
 import { type Fields, type Json, positionBase } from '../log/format.js';
-import type { Recorder } from './recorder.js';
 import { mask } from './secrets.js';
 import { pathTo } from './targets.js';
+import type { TurnLog } from './types.js';
 import { pack, UNSTORABLE } from './values.js';
 
 /** A larger message of a worker is not stored. A replay runs the worker, and waits for that message. */
@@ -14,7 +14,7 @@ const FLAGS = ['bubbles', 'cancelable', 'composed'];
 const ADDRESS_FIELDS = ['url', 'oldURL', 'newURL'];
 
 /** Undefined for an event that must not be logged. */
-export function describeEvent(event: Event, target: EventTarget, recorder: Recorder): Fields | undefined {
+export function describeEvent(event: Event, target: EventTarget, recorder: TurnLog): Fields | undefined {
   const { secrets } = recorder;
   const fields: Fields = { class: event.constructor.name, ...primitivesOf(event) };
   const given = event as unknown as Record<string, unknown>;
@@ -59,7 +59,7 @@ function primitivesOf(source: object): Fields {
   return fields;
 }
 
-function describeMessage(event: MessageEvent, target: EventTarget, { log, secrets }: Recorder): Fields {
+function describeMessage(event: MessageEvent, target: EventTarget, { log, secrets }: TurnLog): Fields {
   const isRemote = target instanceof WebSocket || target instanceof EventSource;
   if (isRemote && secrets.hasAddress(target.url)) return { data: null, isExcluded: true };
   const data = event.ports.length > 0 ? UNSTORABLE : pack(event.data, log);
@@ -68,7 +68,7 @@ function describeMessage(event: MessageEvent, target: EventTarget, { log, secret
 }
 
 /** No key or click does anything to a field in a replay, so what it holds is logged. */
-function describeField(target: EventTarget, recorder: Recorder): Json {
+function describeField(target: EventTarget, recorder: TurnLog): Json {
   if (!(target instanceof HTMLElement) || (target as HTMLInputElement).type === 'file') return null;
   const { value, checked } = recorder.muted(() => {
     const field = target as HTMLInputElement;

@@ -1,9 +1,9 @@
 import { host } from '../../base/host.js';
 import { type Fields, type Json, Line, type TargetName } from '../log/format.js';
 import { describeEvent } from './describe-event.js';
-import type { Recorder } from './recorder.js';
+import type { Requests } from './requests.js';
 import { isForTool, isToolElement, pathTo } from './targets.js';
-import type { Request } from './types.js';
+import type { Request, TurnLog } from './types.js';
 import { handles } from './values.js';
 
 /** One of the page's listeners. The browser is given `wrapper` in its place. */
@@ -26,12 +26,15 @@ export class Events {
   /** The newest turn in which a download, a socket or a worker has answered. A restore to before it cannot undo that. */
   lastAnsweredIn = 0;
   private readonly listeners = new WeakMap<EventTarget, Listening[]>();
-  private readonly requests = new WeakMap<EventTarget, Request>();
+  private readonly named = new WeakMap<EventTarget, Request>();
   private readonly logged = new WeakSet<Event>();
   /** For each type, the last event's fields. A line stores only those that differ. */
   private readonly lastFields = new Map<string, Fields>();
 
-  constructor(private readonly recorder: Recorder) {}
+  constructor(
+    private readonly recorder: TurnLog,
+    private readonly requests: Requests,
+  ) {}
 
   listenersOf(target: EventTarget): Listening[] {
     if (!this.listeners.has(target)) this.listeners.set(target, []);
@@ -53,18 +56,18 @@ export class Events {
 
   /** Makes the target a request, so that a log can name it wherever it is. */
   name(target: EventTarget): Request | undefined {
-    const { recorder, requests } = this;
+    const { recorder, named } = this;
     if (
       target !== window &&
       target !== document &&
-      !requests.has(target) &&
+      !named.has(target) &&
       !isUnloggedDatabase(target) &&
       recorder.touch()
     ) {
       const kind = this.kinds.get(target) ?? classOf(target);
-      requests.set(target, recorder.requests.create(kind, undefined, target));
+      named.set(target, this.requests.create(kind, undefined, target));
     }
-    return requests.get(target);
+    return named.get(target);
   }
 
   /** Calls a listener, as a part of the turn that is running. */
@@ -86,7 +89,7 @@ export class Events {
   /** Starts the turn of an event. */
   begin(type: string, target: EventTarget, fields: Fields, time?: number): void {
     const { recorder } = this;
-    const request = this.requests.get(target);
+    const request = this.named.get(target);
     const path = target instanceof Element && target.matches(LOADERS) && request ? undefined : pathTo(target);
     const name: TargetName = path ?? (request ? { request: request.id } : 'document');
     const last = this.lastFields.get(type) ?? {};
@@ -117,7 +120,7 @@ export class Events {
       return call();
     };
     if (!this.mustWait(origin)) return run();
-    recorder.requests.whenFree(() => {
+    this.requests.whenFree(() => {
       // An event forgets these once it has been dispatched.
       Object.defineProperty(event, 'currentTarget', { value: target, configurable: true });
       if (this.listenersOf(target).includes(entry)) run();
@@ -134,11 +137,9 @@ export class Events {
 
   /** A database's events cannot wait, since its transactions end with them. In a pause, the page's own do not. */
   private mustWait(origin: EventTarget): boolean {
-    const request = this.requests.get(origin);
+    const request = this.named.get(origin);
     if (request?.id[1].startsWith('IDB')) return false;
-    return this.recorder.requests.mustWait(
-      origin instanceof Node && origin.isConnected ? true : (request?.isForeign ?? true),
-    );
+    return this.requests.mustWait(origin instanceof Node && origin.isConnected ? true : (request?.isForeign ?? true));
   }
 
   /** Starts the turn of an event, unless that has been done. */

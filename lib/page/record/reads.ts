@@ -1,5 +1,5 @@
 import { type Json, Line } from '../log/format.js';
-import type { Recorder } from './recorder.js';
+import type { TurnLog } from './types.js';
 import { pack } from './values.js';
 
 interface Source {
@@ -15,7 +15,7 @@ interface Source {
 export class Reads {
   private readonly sources = new Map<string, Source>();
 
-  constructor(private readonly recorder: Recorder) {}
+  constructor(private readonly recorder: TurnLog) {}
 
   /** `isFresh` stores an object also when it equals the last one, so that a replay gives the game a new one too. */
   read<T>(name: string, read: () => T, isFresh = false): T {

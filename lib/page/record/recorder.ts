@@ -12,12 +12,12 @@ import { Events } from './events.js';
 import { Reads } from './reads.js';
 import { Requests } from './requests.js';
 import { Secrets } from './secrets.js';
-import type { Debugger, Generator, Player } from './types.js';
+import type { Debugger, Generator, Player, TurnLog } from './types.js';
 
 /** Time stands still in a turn, but moves on at every so many reads, so that a loop which waits for it ends. */
 const STILL_READS = 256;
 
-export class Recorder implements TurnRunner {
+export class Recorder implements TurnLog, TurnRunner {
   readonly log = new LogWriter();
   readonly callbacks = createCallbacks();
   readonly scheduler: Scheduler = new Scheduler(this.callbacks, this);
@@ -25,7 +25,7 @@ export class Recorder implements TurnRunner {
   readonly secrets = new Secrets();
   readonly reads: Reads = new Reads(this);
   readonly requests: Requests = new Requests(this);
-  readonly events: Events = new Events(this);
+  readonly events: Events = new Events(this, this.requests);
   /** `attach` puts its rewind's generator in this one's place. */
   generator: Generator = {
     seed: freshSeed(realRandom),

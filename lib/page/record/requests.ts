@@ -1,7 +1,6 @@
 import { listen } from '../../base/host.js';
 import { type Json, Line } from '../log/format.js';
-import type { Recorder } from './recorder.js';
-import type { Outcome, Request } from './types.js';
+import type { Outcome, Request, TurnLog } from './types.js';
 
 export interface GateOptions<T> {
   /** What the log keeps of the value. */
@@ -22,7 +21,7 @@ export class Requests {
   private readonly tasks: (() => void)[] = [];
   private readonly channel = new MessageChannel();
 
-  constructor(private readonly recorder: Recorder) {
+  constructor(private readonly recorder: TurnLog) {
     listen(this.channel.port1, 'message', () => this.tasks.shift()!());
     this.channel.port1.start();
   }

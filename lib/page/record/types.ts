@@ -1,6 +1,29 @@
-// The two things that can be plugged into the recorder. Neither is in a tester's build.
-import type { LoggedError, RequestId } from '../log/format.js';
+// What the recorder offers its parts, and the two things that can be plugged into it. Neither is in a tester's build.
+import type { Json, LoggedError, RequestId } from '../log/format.js';
+import type { LogWriter } from '../log/writer.js';
 import type { Pending, Timer } from '../turns/callbacks.js';
+import type { Secrets } from './secrets.js';
+
+/** `Recorder` describes each member. */
+export interface TurnLog {
+  readonly log: LogWriter;
+  readonly secrets: Secrets;
+  readonly turn: number;
+  readonly time: number;
+  readonly hasStarted: boolean;
+  readonly isOpen: boolean;
+  readonly debugger: Debugger | undefined;
+  readonly player: Player | undefined;
+  isForeign: boolean;
+  clockReads: number;
+  touch(): boolean;
+  muted<T>(action: () => T): T;
+  begin(kind: number, details: Json[], time?: number): void;
+  beginUnseen(script: string | undefined): void;
+  enter(): void;
+  ignores(event: Event): boolean;
+  isPaused(): boolean;
+}
 
 /** What answers for `Math.random`. */
 export interface Generator {
