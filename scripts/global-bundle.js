@@ -7,6 +7,10 @@ export const RECORDER_BUNDLE = 'tickback.record.js';
 /** @type {Record<string, string>} */
 export const SCRIPT_ENTRIES = { [GLOBAL_BUNDLE]: 'lib/global.ts', [RECORDER_BUNDLE]: 'lib/page/record/script.ts' };
 
+/** A game's own classic scripts may give these names to its classes and variables, so each script keeps the platform's. */
+const PLAIN_WORDS = `Animation Blob Document Element Event File Image Map Node Range Request Response Set Storage Text
+  history navigator performance`.split(/\s+/);
+
 /**
  * @param {string} checkout
  * @param {{ minify?: boolean, name?: string }} [options]
@@ -18,6 +22,8 @@ export async function bundleGlobal(checkout, { minify = false, name = GLOBAL_BUN
     entryPoints: [SCRIPT_ENTRIES[name]],
     bundle: true,
     format: 'iife',
+    banner: { js: `"use strict";{const{${PLAIN_WORDS}}=globalThis;` },
+    footer: { js: '}' },
     target: 'es2022',
     minify,
     write: false,

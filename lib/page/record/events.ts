@@ -1,5 +1,6 @@
 import { host } from '../../base/host.js';
 import { type Fields, type Json, Line, type TargetName } from '../log/format.js';
+import { inEachRound } from '../turns/microtasks.js';
 import { describeEvent } from './describe-event.js';
 import type { Requests } from './requests.js';
 import { isForTool, isToolElement, pathTo } from './targets.js';
@@ -25,6 +26,8 @@ export class Events {
   readonly kinds = new WeakMap<object, string>();
   /** The newest turn in which a download, a socket or a worker has answered. A restore to before it cannot undo that. */
   lastAnsweredIn = 0;
+  /** True until microtasks run. Firefox sends `input` after `textInput` with none between, and it is a new turn all the same. */
+  private hasListenerReturned = false;
   private readonly listeners = new WeakMap<EventTarget, Listening[]>();
   private readonly named = new WeakMap<EventTarget, Request>();
   private readonly logged = new WeakSet<Event>();
@@ -117,7 +120,13 @@ export class Events {
     const run = (): unknown => {
       this.log(event, origin);
       recorder.enter();
-      return call();
+      this.hasListenerReturned = false;
+      inEachRound(() => (this.hasListenerReturned = false));
+      try {
+        return call();
+      } finally {
+        this.hasListenerReturned = true;
+      }
     };
     if (!this.mustWait(origin)) return run();
     this.requests.whenFree(() => {
@@ -131,7 +140,7 @@ export class Events {
   /** What a turn causes itself, as by `focus()`, a replay of it will cause again. */
   private isTurn(event: Event): boolean {
     const { recorder } = this;
-    const isFromOutside = event.isTrusted && !recorder.isOpen;
+    const isFromOutside = event.isTrusted && (!recorder.isOpen || this.hasListenerReturned);
     return isFromOutside && !repeatsByItself(event) && !isForTool(event) && !recorder.ignores(event);
   }
 

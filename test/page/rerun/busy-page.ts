@@ -127,7 +127,7 @@ export async function playBusyPage(page, resize) {
 
 export function shownByBusyPage(page) {
   return page.evaluate(`({
-    pixels: document.querySelector('canvas').toDataURL(),
+    pixels: document.querySelector('canvas').getContext('2d').getImageData(0, 0, 200, 100).data.join(),
     text: document.querySelector('#hud').textContent,
     fields: [...document.querySelectorAll('input')].map(({ value, checked }) => [value, checked]),
   })`);

@@ -140,3 +140,15 @@ test('a refused sound is no error, and an error that the game outlived does not 
   const { errors } = await run(await saved(page), noisy);
   expect(errors.map(({ name }) => name)).toEqual(['ReferenceError', 'TypeError']);
 });
+
+test("a game may give the platform's names to its own globals", async () => {
+  const names = 'Text Node Element Event Map Set Request Response Blob Storage Document history'.split(' ');
+  const files = filesOf([
+    ['let x = 0,', `let ${names.map((name) => `${name} = {}`)}; const hud = document.body.appendChild(document.createTextNode('')); let x = 0,`],
+    ['frame++;', 'hud.data = ++frame;'],
+  ]);
+  const page = await browser.open((await serve(files)).url, { holdTime: true });
+  await play(page);
+  const site = await serve(files, { launch: launchOf(await saved(page), 'view') });
+  expectExact(await resultOf(await browser.open(site.url)));
+});
