@@ -43,9 +43,7 @@ export class Run {
   ) {
     const { kind, compares } = options;
     this.lastTurn = (kind === 'view' && log.crash?.turn) || log.turns.at(-1)!;
-    this.player = new LogPlayer(recorder, log, compares, () =>
-      kind === 'own' ? page.attachment?.rewind.frame : undefined,
-    );
+    this.player = new LogPlayer(recorder, log, compares, () => (kind === 'test' ? undefined : frameOnTimeline()));
     skipDrawing(() => this.isUnseen());
   }
 
@@ -107,4 +105,10 @@ export class Run {
       !isNear(this.log.crash?.frame)
     );
   }
+}
+
+/** A callback that is running belongs to the frame that is being made. */
+function frameOnTimeline(): number | undefined {
+  const { rewind, turns } = page.attachment ?? {};
+  return rewind && rewind.frame >= 0 ? rewind.frame + Number(turns!.isRunning) : undefined;
 }

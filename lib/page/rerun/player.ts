@@ -102,7 +102,8 @@ export class LogPlayer implements Player {
     else if (turn.kind === Line.Timer) yield* this.runTimer(turn);
     else yield* this.runForRequest(turn);
     this.endTurn();
-    if (turn.kind === Line.Frame || turn.time - this.frameEndedAt >= FRAME_MS) this.endFrame();
+    const hasNoFrames = this.recorder.callbacks.animationFrames.size === 0;
+    if (turn.kind === Line.Frame || (hasNoFrames && turn.time - this.frameEndedAt >= FRAME_MS)) this.endFrame();
   }
 
   /** Lets the browser report a rejection, and stores what has run since the last frame. */

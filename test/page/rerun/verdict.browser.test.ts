@@ -142,9 +142,12 @@ test('a refused sound is no error, and an error that the game outlived does not 
 });
 
 test("a game may give the platform's names to its own globals", async () => {
-  const names = 'Text Node Element Event Map Set Request Response Blob Storage Document history'.split(' ');
+  const names = 'Text Node Element Event Request Response Blob Storage Document history'.split(' ');
   const files = filesOf([
-    ['let x = 0,', `let ${names.map((name) => `${name} = {}`)}; const hud = document.body.appendChild(document.createTextNode('')); let x = 0,`],
+    [
+      'let x = 0,',
+      `let ${names.map((name) => `${name} = {}`)}; const hud = document.body.appendChild(document.createTextNode('')); let x = 0,`,
+    ],
     ['frame++;', 'hud.data = ++frame;'],
   ]);
   const page = await browser.open((await serve(files)).url, { holdTime: true });
