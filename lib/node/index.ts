@@ -14,4 +14,5 @@ export type { Shape } from '../base/shapes.js';
 export type { Layer } from '../inspector/world/types.js';
 export type { MatchOptions } from './server/match.js';
 export { type InspectorServer, type InspectorServerOptions, serveInspector } from './server/serve-inspector.js';
-export { type PageReplayOptions, type PageReplayResult, replayPage } from './pages/replay-page.js';
+export { replayPage } from './pages/replay-page.js';
+export type { PageReplayOptions, PageReplayResult } from './pages/types.js';

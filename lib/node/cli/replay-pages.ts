@@ -2,7 +2,7 @@
 import { basename, extname } from 'node:path';
 import { messageOf } from '../../base/errors.js';
 import { printable } from '../../recording/text/printable.js';
-import type { PageReplayResult } from '../pages/replay-page.js';
+import type { PageReplayResult } from '../pages/types.js';
 import { readRecordingFile } from '../read-file.js';
 import { Exit, print, printJson, progress } from './terminal.js';
 

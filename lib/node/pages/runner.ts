@@ -8,9 +8,9 @@ import { CONTROL, type RerunResult, type RerunStatus } from '../../page/launch.j
 import { launchChrome } from './chrome.js';
 import { openSite } from './open-site.js';
 import { openPageFile } from './page-file.js';
-import type { PageReplayOptions, PageReplayResult } from './replay-page.js';
 import { type PageServer, servePage } from './server.js';
 import { openTab } from './tab.js';
+import type { PageReplayOptions, PageReplayResult } from './types.js';
 
 const POLL_MS = 50;
 const DEFAULT_TIMEOUT = 30;

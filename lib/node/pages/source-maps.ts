@@ -10,6 +10,8 @@ import { OWN_PATH } from './launch-tags.js';
 import { pathOf, type Site } from './site.js';
 
 const MAP_LINK = /\/\/[#@] ?sourceMappingURL=([^\s'"`]+)[ \t]*$/gm;
+/** Such as `Array.forEach`. It has no place, so nothing tells the game's from tickback's. */
+const BUILT_IN_CALL = /^\s+at [^(]*\(<anonymous>\)$/;
 /** Stands for the site's origin while URLs are resolved. */
 const SITE = 'http://site';
 
@@ -54,7 +56,7 @@ export async function traceStack(
   for (const text of stack.split('\n')) {
     const [call] = parseStack(text);
     if (!call?.file.startsWith(`${origin}/`)) {
-      lines.push(text);
+      if (!BUILT_IN_CALL.test(text)) lines.push(text.replaceAll(`${origin}/`, ''));
       continue;
     }
     const target = call.file.slice(origin.length);

@@ -94,7 +94,7 @@ describe('tickback replay --page', () => {
   test('fails with the place in the source, and saves a screenshot', async () => {
     const { status, stdout } = await tickback(['replay', file, '--page', broken, '--screenshot', 'shots/a.png']).ended;
     expect(stdout).toMatch(/^FAIL .*crash.tickback: frame \d+ of \d+\n.*TypeError.*\n +at .*src\/main.ts:6:\d+/);
-    expect(stdout).not.toContain('tickback.global');
+    expect(stdout).not.toMatch(/tickback.global|<anonymous>|127.0.0.1/);
     expect(status).toBe(1);
     expect(readFileSync(join(project.root, 'shots/a.png')).toString('latin1', 1, 4)).toBe('PNG');
   });
