@@ -8,8 +8,10 @@ const SHARE = 0.1;
 const STEPS = [1, 2, 3, 4, 6, 10, 15, 20, 30, 60, 120];
 /** A shorter spacing must fit with this much to spare, or the choice would waver. */
 const MARGIN = 0.7;
-/** After a write between two updates, an automatic spacing stays at 1 for this many frames. */
-const QUIET_FRAMES = 600;
+/** After a write between two updates, an automatic spacing stays at 1 for this many frames, as while a game loads. */
+const QUIET_FRAMES = 120;
+/** Each such write that may have cost a stretch makes that wait so many times longer. */
+const BACK_OFF = 4;
 
 /** Why every frame gets its state, though fewer were asked for or would be cheaper. */
 export type DenseCause = 'outside writes' | 'divergence' | 'hooks' | 'breakpoint';
@@ -37,6 +39,7 @@ export class Spacing {
   /** The count when `every` last changed. */
   private since = 0;
   private denseUntil = 0;
+  private quietFrames = QUIET_FRAMES;
   private cause: DenseCause | undefined;
   private readonly most: number;
 
@@ -76,7 +79,8 @@ export class Spacing {
   distrust(cause: 'outside writes' | 'divergence'): void {
     if (!this.isAutomatic || this.denseUntil === Infinity) return;
     this.cause = cause;
-    this.denseUntil = cause === 'divergence' ? Infinity : this.count + QUIET_FRAMES;
+    if (this.every > 1) this.quietFrames *= BACK_OFF;
+    this.denseUntil = cause === 'divergence' ? Infinity : this.count + this.quietFrames;
     this.use(1);
   }
 

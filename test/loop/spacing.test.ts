@@ -35,7 +35,7 @@ test('it stays at 1 for a while after outside writes, and for good after a diver
   const spacing = automatic();
   play(spacing, 10, 120);
   spacing.distrust('outside writes');
-  expect([play(spacing, 10, 540), spacing.cost.cause, play(spacing, 10, 120) > 1]).toEqual([1, 'outside writes', true]);
+  expect([play(spacing, 10, 420), spacing.cost.cause, play(spacing, 10, 120) > 1]).toEqual([1, 'outside writes', true]);
   spacing.distrust('divergence');
   expect([play(spacing, 10, 3000), spacing.cost.cause]).toEqual([1, 'divergence']);
 });
