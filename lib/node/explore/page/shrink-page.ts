@@ -10,7 +10,7 @@ import { parseLog } from '../../../page/log/parse.js';
 import { printLog } from '../../../page/log/print.js';
 import { readPageLog } from '../../../page/log/read.js';
 import type { PageLog, Turn } from '../../../page/log/types.js';
-import type { PageReplayResult } from '../../pages/replay-page.js';
+import type { PageReplayResult } from '../../pages/types.js';
 import { PageRunner } from '../../pages/runner.js';
 import { DEFAULT_PAGE_SECONDS, type PageShrinkOptions, type ShrinkResult } from '../types.js';
 import { without } from './edit-log.js';
