@@ -16,6 +16,7 @@ export default defineConfig(
     },
   },
   { files: ['**/*.{js,mjs,cjs}'], languageOptions: { globals: globals.node } },
+  { files: ['test/engines/games/**'], languageOptions: { globals: globals.browser } },
   {
     files: ['{lib,adapters,sandbox}/**/*.{ts,tsx}'],
     // AssemblyScript has rules of its own for imports.

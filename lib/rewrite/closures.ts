@@ -55,8 +55,10 @@ export class Closures {
 
   assignment(node: ES.AssignmentExpression): void {
     const { operator, left, right } = node;
-    if (operator === '=' && left.type === 'MemberExpression' && isFunction(right))
-      this.insertions.call(node, `${HOOKS}.link(`, this.scopeArgument(right));
+    if (operator !== '=' || left.type !== 'MemberExpression' || !isFunction(right)) return;
+    // V8 would put a plain callee into the name that stacks show. And a statement must not start with a parenthesis.
+    const opening = `${startsStatement(node) ? '0,' : ''}(0,${HOOKS}.link)(`;
+    this.insertions.call(node, opening, this.scopeArgument(right));
   }
 
   object(node: ES.ObjectExpression): void {
@@ -110,6 +112,12 @@ export class Closures {
       return (memberName(member) ?? 'prototype') !== 'prototype' && isWritten(member);
     });
   }
+}
+
+function startsStatement(node: Node): boolean {
+  const parent = parentOf(node);
+  if (startOf(parent) !== startOf(node)) return false;
+  return parent.type === 'ExpressionStatement' || startsStatement(parent);
 }
 
 /** A function that takes its name from a key of a class or an object literal, and is linked with that. */

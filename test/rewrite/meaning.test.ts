@@ -58,6 +58,11 @@ const TRAPS = {
     return [w instanceof WeakMap, w.constructor === WeakMap, w.set(k, 2).get(k), Reflect.ownKeys(k), Object.keys(w), refused];`,
     [true, true, 2, [], [], 'TypeError'],
   ],
+  'names in a stack': [
+    `const Ship = { fire() {} }\nShip.move = function () { return new Error().stack; }\nconst { move } = Ship;
+    return /at (\\S+)/.exec(move())[1];`,
+    'Ship.move',
+  ],
   'keys of a closure': [`const make = (n) => () => n; return Reflect.ownKeys(make(1));`, ['length', 'name']],
   'a bind of its own': [
     `const o = { bind() { return this === o; } }; return [o.bind(), o.none?.bind(o)];`,

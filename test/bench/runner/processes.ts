@@ -13,7 +13,7 @@ const TIMEOUT_MS = 180_000;
 export async function buildWorker(): Promise<string> {
   const code = await bundle('test/bench/runner/worker.ts', {
     platform: 'node',
-    external: ['esbuild', 'playwright-core'],
+    external: ['esbuild', 'oxc-parser', 'playwright-core'],
     banner: { js: "const require = (await import('node:module')).createRequire(import.meta.url);" },
   });
   const path = join(FOLDER, `worker-${createHash('sha256').update(code).digest('hex').slice(0, 8)}.mjs`);

@@ -13,6 +13,7 @@ import { panel } from './panel.js';
 import { pictures } from './pictures.js';
 import { recorder } from './recorder.js';
 import { renderers } from './renderers.js';
+import { rewriting } from './rewriting.js';
 import { seeking } from './seeking.js';
 import { server } from './server.js';
 import { shapes } from './shapes.js';
@@ -34,6 +35,7 @@ export const SECTIONS: readonly AnySection[] = [
   exploring,
   adapters,
   stateEvery,
+  rewriting,
   consoleCosts,
   chromium,
   renderers,
