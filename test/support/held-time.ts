@@ -31,11 +31,25 @@ export const HOLD_TIME = `{
       }
     }
   };
+
+  window[Symbol.for('advance in turns')] = async (frames) => {
+    while (frames-- > 0) {
+      now += 1000 / 60;
+      const turns = [...waiting].map(([id, callback]) => () => waiting.delete(id) && callback(now));
+      for (const turn of turns) requestReal(turn);
+      await new Promise(requestReal);
+    }
+  };
 }`;
 
 /** Gives a page that was opened with `holdTime` exactly this many frames of a 60 Hz display. Quick ones wait for no real frame. */
 export async function advance(page: Page, frames: number, { isQuick = false } = {}): Promise<void> {
   await page.evaluate(`window[Symbol.for('advance')](${frames}, ${isQuick})`);
+}
+
+/** The same, with the microtasks of each callback before the next callback, as in a browser. */
+export async function advanceInTurns(page: Page, frames: number): Promise<void> {
+  await page.evaluate(`window[Symbol.for('advance in turns')](${frames})`);
 }
 
 /** Advances a frame at a time, for a game that gets there in its own time. */

@@ -34,6 +34,11 @@ export class Reads {
     return value;
   }
 
+  /** For an answer that depends on the question, such as a text's width. The last answer is of no use to a replay in place. */
+  measure<T>(name: string, read: () => T): T {
+    return this.recorder.debugger?.isRepeating() && !this.recorder.touch() ? read() : this.read(name, read);
+  }
+
   forget(): void {
     for (const source of this.sources.values()) source.last = undefined;
   }

@@ -40,6 +40,7 @@ export function hookSurroundings(recorder: Recorder): void {
   const labels = new WeakMap<object, string | false>();
   /** Each element is a source of its own. A tool's elements are not logged. */
   const read = <T>(member: string, owner: string, self: unknown, real: () => T): T => {
+    if (owner === 'TextMetrics') return reads.measure(`${owner}.${member}`, real);
     if (!(self instanceof Element || self instanceof MediaQueryList)) return reads.read(`${owner}.${member}`, real);
     let label = labels.get(self);
     if (label === undefined) labels.set(self, (label = labelOf(self)));
@@ -59,7 +60,7 @@ export function hookSurroundings(recorder: Recorder): void {
       member,
       (real) =>
         function (...args) {
-          return reads.read(`${ownerName}.${member}`, () => real.apply(this, args));
+          return reads[args.length > 0 ? 'measure' : 'read'](`${ownerName}.${member}`, () => real.apply(this, args));
         },
     ),
   );
