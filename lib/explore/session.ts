@@ -98,7 +98,9 @@ function* open(rewind: Rewind, internals: Internals, simulator: Simulator, optio
   const here = (frame: number): Start => ({ frame, snapshot: simulator.snapshot(), previous: recorded.get(frame) });
   const startAt = (frame: number): Start => (simulator.restoreFrame(frame), here(frame));
   const from = Math.max(source.ring.first, options.from ?? 0);
-  const start = fromHere ? here(internals.status().frame) : startAt(source.ring.storedState(from, -1) ?? from);
+  const start = fromHere
+    ? here(internals.status().frame)
+    : startAt(source.ring.hasState(from) ? from : source.ring.storedState(from, -1)!);
   const driver = new Driver(rewind, internals, simulator, shape, host, until);
   if (driver.conditionHolds) {
     const message = `${until} holds already in frame ${start.frame}, where the run starts. Give a condition that does not hold yet.`;

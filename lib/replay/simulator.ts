@@ -99,7 +99,7 @@ export class Simulator implements InputSource {
   run<T>(action: () => T, branch?: Branch): T {
     const { runner } = this;
     const { globals, timeline } = runner;
-    this.target = branch && { notes: branch.notes, advance: (phase) => advance(branch, timeline.roots, phase) };
+    this.target = branch && { branch, notes: branch.notes, advance: (phase) => advance(branch, timeline.roots, phase) };
     return runner.asRerun(this.target, () => (globals ? withGlobals(globals, action) : action()));
   }
 

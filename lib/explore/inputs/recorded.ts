@@ -53,6 +53,11 @@ export function* addWrites(source: Source, inputs: RecordedInputs): Task<void> {
     const writes = Object.fromEntries(paths.map(([text, path]) => [text, view.copy(view.resolve(path)[0]?.value)]));
     inputs.set(view.frame, { ...inputs.get(view.frame)!, writes });
   });
+  let last: Input['writes'] = NOTHING;
+  for (const [frame, input] of inputs) {
+    if (input.writes === NOTHING) inputs.set(frame, { ...input, writes: last });
+    else last = input.writes;
+  }
 }
 
 /** The last frame before whose update something wrote to the state, such as the console or a server's handler. */
@@ -69,9 +74,9 @@ function* beforeEachUpdate(source: Source, visit: (view: FrameView, wasWritten: 
   const { ring } = source;
   const view = new MovingView(source);
   for (let frame = ring.first + 1; frame <= ring.last; frame++) {
-    // Only a frame that follows a stored state can have outside writes.
+    // Outside writes are known only where the frame before has its state.
     if (!ring.storesState(frame - 1) || !ring.chunkAt(frame)) continue;
-    const { cursor } = view.at(frame - 1);
+    const { cursor } = view.at(frame - 1, ring);
     let wasWritten = false;
     let op = cursor.advance({ willChange: () => (wasWritten = true) });
     view.frame = frame;
