@@ -72,6 +72,17 @@ test('the same seed gives the same search, and another seed another', async () =
   expect(ways[2]).not.toEqual(ways[0]);
 });
 
+test('a position that comes and goes is not taken for the player', async () => {
+  const build = (rewind) => {
+    const board = rewind.track('board', { score: 0, cells: [{ x: 0, y: 0 }] });
+    return rewind.loop(({ left, right }) => {
+      board.cells[0] = left ? null : { x: Number(right), y: 0 };
+      if (right) board.score++;
+    });
+  };
+  expect((await search(build, { until: 'board.score > 200' })).spread[0]).toBe('board.score');
+});
+
 test('a signal ends the search with what it has covered', async () => {
   const controller = new AbortController();
   const onProgress = ({ states }) => states > 5 && controller.abort();

@@ -85,7 +85,10 @@ function givenAxes({ live }: Driver, path: Path, traces: readonly Trace[]): Axis
 
 /** The position that answers the keys soonest, or else the first few numbers that do. */
 function likelyPosition(traces: readonly Trace[]): Trace[] {
-  const numbers = traces.filter(({ trials }) => typeof trials[0][0] === 'number');
+  // What comes and goes, such as a bullet or a tile of a board, is not the player.
+  const numbers = traces.filter(({ trials }) =>
+    trials.every((trial) => trial.every((value) => typeof value === 'number')),
+  );
   const steered = numbers
     .map((trace) => ({ trace, delay: firstDifference(trace) }))
     .filter(({ delay }) => delay < Infinity)

@@ -8,6 +8,10 @@ import { type JobKind, type Jobs, runJob } from './jobs.js';
 
 /** The hidden command of the CLI that makes it a worker. */
 export const WORKER_COMMAND = 'worker';
+const IN_WORKER = 'TICKBACK_WORKER';
+/** The flags of Node that a game may need in order to load. With one such as `--eval`, a worker would run something else. */
+const PASSED_ON =
+  /^(?:-r|-C|--(?:import|require|loader|conditions|enable-source-maps|preserve-symlinks|max-old-space-size|(?:no-)?experimental-[\w-]+))(?:=|$)/;
 const KEPT_OUTPUT = 1000;
 const OWN_WARNING = /^tickback: /;
 
@@ -47,12 +51,17 @@ export function startWorker<Kind extends JobKind>(
   job: Jobs[Kind]['job'],
   listener: Listener<Kind>,
 ): RunningJob<Kind> {
+  if (process.env[IN_WORKER]) {
+    const message = `${module} starts a search as it loads, so each worker would start another. Put the game in a module of its own.`;
+    throw new TickbackError('BAD_GAME', message);
+  }
   const cli = cliFile();
   const [program, ...args] = cli.endsWith('.ts') ? [join(packageRoot(), 'scripts', 'run.js'), cli] : [cli];
   const child = fork(program, [...args, WORKER_COMMAND], {
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
-    execArgv: process.execArgv.filter((flag) => !flag.startsWith('--input-type')),
+    execArgv: process.execArgv.filter((text, at, all) => PASSED_ON.test(text.startsWith('-') ? text : all[at - 1])),
+    env: { ...process.env, [IN_WORKER]: '1' },
     // Ctrl+C must reach only this process, which asks the worker for what it has.
     detached: true,
     windowsHide: true,
