@@ -1,5 +1,6 @@
 import type { Internals } from '../../rewind/internals.js';
 import { FrameTable } from '../frame-table.js';
+import { page } from '../page.js';
 import type { PageState } from '../state.js';
 import { type Cell, ChangeLog, type Position, writeAll } from './change-log.js';
 import { ElementWatcher } from './element-watcher.js';
@@ -122,10 +123,11 @@ export class Elements {
   }
 
   private takeChanges(): void {
-    const changes = this.watcher.take();
+    // These reads are not the game's, so they stay out of its log.
+    const [changes, readyState] = page.recorder.muted(() => [this.watcher.take(), document.readyState] as const);
     const { frame, mode } = this.internals.status();
     // What the parser adds is never added again, so it must stay.
-    if (frame >= 0 && document.readyState !== 'loading') this.log.add(changes, frame, mode === 'live');
+    if (frame >= 0 && readyState !== 'loading') this.log.add(changes, frame, mode === 'live');
   }
 
   private arrive(): void {

@@ -85,7 +85,9 @@ export class OpenFrame {
   checkMicrotasks(onWrite: () => void): void {
     const { afterTurn } = this;
     afterMicrotasks(() => {
-      if (afterTurn === this.afterTurn && !afterTurn?.guard.isSpoiled && this.findOutsideWrites()) onWrite();
+      if (afterTurn !== this.afterTurn || afterTurn?.guard.isSpoiled) return;
+      // The event may have another listener. A logged read would start a turn between the two, and move the clock.
+      page.recorder.muted(() => this.findOutsideWrites() && onWrite());
     });
   }
 }

@@ -66,6 +66,17 @@ test("after a rewind, the page's log is that of the run which went on", async ()
   expect(await rerun.evaluate('[frame, x]')).toEqual([35, x]);
 });
 
+test('the listeners of one event stay in one turn, and so do the callbacks of one frame', async () => {
+  const more = `addEventListener('keydown', () => pen.fillRect(performance.now(), 0, 1, 1));
+    requestAnimationFrame(function second() { pen.fillRect(frame, 9, 1, 1); requestAnimationFrame(second); });
+    function update`;
+  const files = plain([['function update', more]]);
+  const opened = await develop(files);
+  await edit(opened, files);
+  await resultOf(opened.page);
+  expect(await bannerOf(opened.page)).toBe('Back at frame 30, with the new code.\nDrawing and text are as they were.');
+});
+
 describe('continuing from a frame in which an await was pending', () => {
   const SCRIPTED = [
     'function update() {',
