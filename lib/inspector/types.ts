@@ -240,6 +240,7 @@ export interface Cause extends Difference {
   reason?: string;
   /** For a NaN: the earlier write of a NaN that it may have spread from. */
   firstNaN?: Cause;
+  caveat?: string;
 }
 
 export interface Writes {

@@ -7,6 +7,9 @@ const LINES_AROUND = 2;
 const MAX_LINE_LENGTH = 300;
 /** `at name (file:1:2)` and `at file:1:2` in V8, `name@file:1:2` elsewhere. */
 const CALL = /^\s*(?:at (?:(\S.*?) \()?|([^@]*)@)(.+?):(\d+):(\d+)\)?$/;
+const MAP_LINK = /\/\/[#@] ?sourceMappingURL=([^\s'"`]+)[ \t]*$/gm;
+/** What V8 makes a part of the name of a rewritten function. */
+const LINKED_NAME = '$tickback.link.';
 
 export interface Call {
   name: string;
@@ -33,7 +36,16 @@ export function parseStack(stack: string): Call[] {
     .split('\n')
     .flatMap((text) => {
       const [, name, otherName, file, line, column] = CALL.exec(text) ?? [];
-      return file ? [{ name: name ?? otherName ?? '', file, line: Number(line), column: Number(column) }] : [];
+      return file
+        ? [
+            {
+              name: (name ?? otherName ?? '').replace(LINKED_NAME, ''),
+              file,
+              line: Number(line),
+              column: Number(column),
+            },
+          ]
+        : [];
     })
     .slice(0, MAX_CALLS);
 }
@@ -62,6 +74,10 @@ export async function traceText(text: string): Promise<string> {
   return lines.join('\n');
 }
 
+export function mapLinkIn(code: string): string | undefined {
+  return [...code.matchAll(MAP_LINK)].at(-1)?.[1];
+}
+
 function scriptAt(file: string): Promise<Script> {
   const script = scripts.get(file) ?? readScript(file);
   scripts.delete(file);
@@ -74,8 +90,7 @@ function scriptAt(file: string): Promise<Script> {
 
 async function readScript(file: string): Promise<Script> {
   const text = await readOwn(new URL(file));
-  const [, link] =
-    /sourceMappingURL=(\S+)/.exec(text.slice(Math.max(0, text.lastIndexOf('//# sourceMappingURL=')))) ?? [];
+  const link = mapLinkIn(text);
   if (!link) return { text };
   const url = new URL(link, file);
   const json = await readOwn(url).catch(() => undefined);

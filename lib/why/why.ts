@@ -10,7 +10,7 @@ import { changeOf, differenceTask, pairsAt } from '../recording/query/diff.js';
 import { searchFrames, whereChanges } from '../recording/query/search.js';
 import { missingPath } from '../recording/query/value-ref.js';
 import { checkReaches, writesAt } from '../recording/query/writes/filter.js';
-import { firstNaN } from '../recording/query/writes/first-nan.js';
+import { firstNaN, MAY_HAVE_MISSED } from '../recording/query/writes/first-nan.js';
 import type { Held, TickWrite, TickWrites, Trace } from '../recording/query/writes/tick.js';
 import { checkRange } from '../recording/recording.js';
 import type { Change } from '../recording/types.js';
@@ -41,6 +41,7 @@ export function* whyTask(
   const write = { ...change, ...trace };
   if (!Number.isNaN(change.after)) return write;
   const first = yield* firstNaN(branch, (at) => writesTask(runner, blindSpots, branch, at, { on: 'NaN' }), change);
+  if (first?.of.isPartial) warn(MAY_HAVE_MISSED);
   return first ? { ...write, firstNaN: detached(first.of, [first.write])[0] } : write;
 }
 

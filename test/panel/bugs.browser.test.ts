@@ -44,7 +44,7 @@ test('Why on a value that the NaN has spread to leads to the dash, in three clic
   await press('Why?');
   await sees('The first NaN.');
   await sees(/DASH/, page.locator('.culprit'));
-  await press('Last write');
+  await press('Where it spread');
   await sees(/camera\.x/, page.locator('.culprit'));
 });
 

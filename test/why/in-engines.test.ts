@@ -1,6 +1,7 @@
 import RAPIER from '@dimforge/rapier2d-compat';
 import { addEntity, createWorld, query } from 'bitecs';
 import { produce } from 'immer';
+import Matter from 'matter-js';
 import { createRewind } from 'tickback';
 import { trackBitecs } from 'tickback/adapters/bitecs';
 import { trackImmer } from 'tickback/adapters/immer';
@@ -22,6 +23,7 @@ test("in bitecs, a system's write to a component's typed array has its line", ()
   }
   play(rewind, move);
   expect(rewind.why(`ecs.Position.x.${entity}`, 2).stack).toMatch(/^\s*at \S*move /);
+  expect(rewind.writes(2)).toMatchObject([{ before: 2, after: 4, stack: expect.stringMatching(/^\s*at \S*move /) }]);
   expect([ArrayBuffer.isView(Position.x), Position.x[entity], rewind.replay().ok]).toEqual([true, 6, true]);
 });
 
@@ -35,6 +37,7 @@ test('in Rapier, whose state is in WASM, there is a reason, and the world is put
   play(rewind, () => world.step());
   const { y } = body.translation();
   expect(rewind.why('physics.bodies.0.y', 2).reason).toContain('getter');
+  expect(rewind.writes(2, 'physics.bodies.0.y')).toMatchObject([{ reason: expect.stringContaining('getter') }]);
   expect([body.translation().y, rewind.replay().ok]).toEqual([y, true]);
 });
 
@@ -45,5 +48,21 @@ test('in immer, whose state is a variable, there is a reason, and the very state
   trackImmer(rewind, 'state', () => state, set);
   play(rewind, () => set(produce(state, ({ hero }) => void hero.hp--)));
   const present = state;
+  expect(rewind.writes(2)).toMatchObject([{ after: { hero: { hp: 7 } }, reason: expect.stringContaining('bound') }]);
   expect([rewind.why('state.hero.hp', 2).reason, state === present]).toEqual([expect.stringContaining('bound'), true]);
+});
+
+test('in Matter, the first NaN is a force that its own tick clears', () => {
+  const rewind = createRewind();
+  const engine = rewind.track('engine', Matter.Engine.create());
+  const box = Matter.Bodies.rectangle(0, 0, 10, 10);
+  Matter.Composite.add(engine.world, box);
+  function pull() {
+    const force = Matter.Vector.div(box.position, Math.abs(box.position.x));
+    if (engine.timing.timestamp > 0) Matter.Body.applyForce(box, box.position, force);
+  }
+  play(rewind, () => void (pull(), Matter.Engine.update(engine, 16)));
+  const { firstNaN } = rewind.why('engine.world.bodies.0.position.x');
+  expect([firstNaN.frame, firstNaN.path]).toEqual([2, expect.stringMatching(/force\.x$/)]);
+  expect(firstNaN.stack).toMatch(/applyForce.*\n.*pull /);
 });

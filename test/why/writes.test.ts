@@ -164,6 +164,30 @@ test('ignored keys are left out, and an object that inherits from a watched one 
   expect(brief(writesOf(state, derive, 'track', { ignore: ['cache'] }))).toEqual([['game.sum', 0, 6, 'derive']]);
 });
 
+test('a tick that threw has the writes up to the throw', () => {
+  const rewind = createRewind();
+  const game = rewind.track('game', { a: 0, b: 0 });
+  const crash = () => (game.a++, game.none.x, game.b++);
+  expect(rewind.loop(crash)).toThrow(TypeError);
+  expect(brief(rewind.writes())).toEqual([['game.a', 0, 1, 'crash']]);
+});
+
+test('a frame that was stored without its state has its writes, and its first NaN', () => {
+  const rewind = createRewind({ stateEvery: 10 });
+  const game = rewind.track('game', { time: 0, a: 0, b: 0 });
+  function step() {
+    if (game.time === 22) game.b = game.a;
+    if (++game.time === 14) game.a = NaN;
+  }
+  const tick = rewind.loop(step);
+  for (let count = 0; count < 35; count++) tick();
+  expect(brief(rewind.writes(14))).toEqual([
+    ['game.time', 13, 14, 'step'],
+    ['game.a', 0, NaN, 'step'],
+  ]);
+  expect(rewind.why('game.b')).toMatchObject({ frame: 23, firstNaN: { frame: 14, path: 'game.a' } });
+});
+
 describe('a path', () => {
   function army() {
     const rewind = createRewind();
@@ -237,9 +261,21 @@ describe('the first NaN', () => {
     expect(spread(state, spawn, store, (game) => (game.end = game.xs[0]))).toEqual([1, 'game.shot', 'spawn']);
   });
 
+  test('is found among more objects than are watched, with a warning', () => {
+    const warnings = jest.spyOn(console, 'warn').mockImplementation(() => {});
+    const crowd = Array.from({ length: 2100 }, () => ({ x: 0 }));
+    function step(game) {
+      for (const each of game.crowd) each.x++;
+      game.end = game.crowd[2099].x = NaN;
+    }
+    expect(spread({ crowd }, step)).toEqual([1, 'game.crowd.2099.x', 'step']);
+    expect(warnings.mock.calls).toEqual([[expect.stringContaining('an earlier NaN may have been missed')]]);
+    warnings.mockRestore();
+  });
+
   test('is not one that nothing read, or that was always there', () => {
     const unrelated = (game) => void (game.b = NaN);
-    const step = (game) => [(game.c = NaN), game.always + 1, origin(game), (game.end = game.a)];
+    const step = (game) => [(game.c = NaN), (game.c = 0), game.always + 1, origin(game), (game.end = game.a)];
     expect(spread({ c: 0, always: NaN }, unrelated, idle, step)).toEqual([3, 'game.a', 'origin']);
   });
 });

@@ -34,7 +34,7 @@ export function* tryFix(game: Game, { condition: typed, ...range }: ArgsOf<'tryF
   const old = yield* outcomeOf(recorded, span, condition);
 
   const result = yield* game.replay({ ...span, compare: false });
-  const side = internals.setReplayAside(`Fix tried from ${span.from}`, shown);
+  const side = internals.setReplayAside('Tried fix', shown);
   const tried = keeping(side.history.source);
   const now = yield* outcomeOf(tried, { from: span.from, to: span.from + result.frames }, condition);
   // The error of a missing input is tickback's own, and says nothing of the fix.

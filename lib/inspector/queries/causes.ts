@@ -2,7 +2,7 @@ import { formatPath, parsePath, type Path } from '../../base/path.js';
 import type { Task } from '../../base/task.js';
 import type { FrameView, Source } from '../../recording/frame-view.js';
 import { checkReaches, shortestPaths, writesAt } from '../../recording/query/writes/filter.js';
-import { firstNaN } from '../../recording/query/writes/first-nan.js';
+import { firstNaN, MAY_HAVE_MISSED } from '../../recording/query/writes/first-nan.js';
 import {
   type Focus,
   type Held,
@@ -47,7 +47,8 @@ export class Causes {
     if (after?.type !== 'number' || after.text !== 'NaN') return cause;
     const first = yield* firstNaN(source, (at) => this.writesOf(source, at, { on: 'NaN' }), change);
     if (!first) return cause;
-    return { ...cause, firstNaN: causeOf(first.of, first.write) };
+    const caveat = first.of.isPartial ? MAY_HAVE_MISSED : undefined;
+    return { ...cause, firstNaN: { ...causeOf(first.of, first.write), caveat } };
   }
 
   /** The write to `path` in a tick that has `later` others after it. */

@@ -3,12 +3,13 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { unescape } from 'node:querystring';
 import type { EncodedSourceMap } from '@jridgewell/trace-mapping';
 import MagicString from 'magic-string';
+import { mapLinkIn } from '../../panel/source.js';
 import type { Rewriter } from '../plugins/rewriter.js';
 import { editDocument, type InlineScript } from './html.js';
 import { hasModuleSyntax, holdImports } from './imports.js';
 import { OWN_PATH, unrecordedViteClient } from './launch-tags.js';
 import { pathOf, type Site } from './site.js';
-import { mapLinkIn, resolveTarget, sourceMapOf } from './source-maps.js';
+import { resolveTarget, sourceMapOf } from './source-maps.js';
 
 interface Script {
   code: string;

@@ -5,11 +5,10 @@ import {
   originalPositionFor,
   TraceMap,
 } from '@jridgewell/trace-mapping';
-import { parseStack } from '../../panel/source.js';
+import { mapLinkIn, parseStack } from '../../panel/source.js';
 import { OWN_PATH } from './launch-tags.js';
 import { pathOf, type Site } from './site.js';
 
-const MAP_LINK = /\/\/[#@] ?sourceMappingURL=([^\s'"`]+)[ \t]*$/gm;
 /** Such as `Array.forEach`. It has no place, so nothing tells the game's from tickback's. */
 const BUILT_IN_CALL = /^\s+at [^(]*\(<anonymous>\)$/;
 /** Stands for the site's origin while URLs are resolved. */
@@ -18,10 +17,6 @@ const SITE = 'http://site';
 export function resolveTarget(link: string, target: string): string | undefined {
   const url = URL.canParse(link, SITE + target) ? new URL(link, SITE + target) : undefined;
   return url?.origin === SITE ? url.pathname + url.search : undefined;
-}
-
-export function mapLinkIn(code: string): string | undefined {
-  return [...code.matchAll(MAP_LINK)].at(-1)?.[1];
 }
 
 /**

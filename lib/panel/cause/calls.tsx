@@ -4,6 +4,9 @@ import { classes } from '../format.js';
 import { useQuery } from '../hooks.js';
 import { type Call, parseStack, traceToSource } from '../source.js';
 
+/** In a page, tickback calls the game's timers and listeners. */
+const OWN_SCRIPT = /\/tickback\.global\.js\b/;
+
 /**
  * The first `depth` calls of each stack, followed to the source. A stack is absent while its source map is on its way,
  * since a bundle's line would pass for a line of the source.
@@ -39,9 +42,11 @@ export function SourceOfWrite({ status, cause }: { status: Status; cause: Cause 
           ))}
         </pre>
       )}
-      {callers.map((call) => (
-        <CallLine call={call} />
-      ))}
+      {callers
+        .filter(({ file }) => !OWN_SCRIPT.test(file))
+        .map((call) => (
+          <CallLine call={call} />
+        ))}
     </>
   );
 }
@@ -50,7 +55,7 @@ export function CallLine({ call }: { call: Call }): JSX.Element {
   const file = call.file.replace(/[?#].*/, '').split(/[\\/]/);
   return (
     <span class="call" title={`${call.file}:${call.line}:${call.column}`}>
-      {call.name && `${call.name} `}
+      {call.name && <span>{`${call.name} `}</span>}
       <span class="dim">
         {file.at(-1)}:{call.line}
         {call.lacksMap && ', in a built script whose source map cannot be read'}

@@ -51,7 +51,7 @@ export function Why({ panel, status, cause, path, action }: WhyProps): JSX.Eleme
           Frame {shown.frame}
         </button>
         {': '}
-        {shown.path !== path && <code>{shown.path} </code>}
+        {(isFirstNaN || shown.path !== path) && <code>{shown.path} </code>}
         <Change {...shown} />
       </p>
       <div class="actions">
@@ -64,7 +64,7 @@ export function Why({ panel, status, cause, path, action }: WhyProps): JSX.Eleme
         )}
         {last && (
           <Button
-            label={isFirstNaN ? 'Last write' : 'Back'}
+            label={isFirstNaN ? 'Where it spread' : 'Back'}
             hint={`Show the write to ${last.path} in frame ${last.frame}`}
             onClick={() => {
               go(writes.slice(0, -1));
@@ -75,6 +75,7 @@ export function Why({ panel, status, cause, path, action }: WhyProps): JSX.Eleme
       </div>
       {task.busy && <Progress label="Searching the history" share={status.whyProgress} />}
       <Problem text={task.error} />
+      {shown.caveat && <p class="dim">{shown.caveat}</p>}
       {task.data && <p role="status">{task.data}</p>}
       <SourceOfWrite status={status} cause={shown} />
     </div>

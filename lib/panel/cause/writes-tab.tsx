@@ -65,6 +65,11 @@ function WriteList({ panel, status }: ViewProps): JSX.Element {
     window.show(index, 'middle');
   }
 
+  function close(): void {
+    setPicked(undefined);
+    panel.focus('[role=listbox]');
+  }
+
   function onKeyDown(event: KeyboardEvent): void {
     pick(moveByKey(event, window, picked?.index ?? -1));
     if (event.key === 'Enter' && picked?.write) void showInState(panel, picked.write);
@@ -113,7 +118,9 @@ function WriteList({ panel, status }: ViewProps): JSX.Element {
                 onClick={() => setPicked({ index: from + at, write })}
                 onDblClick={() => void showInState(panel, write)}
               >
-                <span class="path">{write.path}</span>
+                <span class="path" title={write.path}>
+                  <bdi>{write.path}</bdi>
+                </span>
                 <Change {...write} short />
                 {call ? <CallLine call={call} /> : <span class="call dim">{write.stack ? '…' : 'no line'}</span>}
               </div>
@@ -127,7 +134,12 @@ function WriteList({ panel, status }: ViewProps): JSX.Element {
             panel={panel}
             status={status}
             cause={picked.write}
-            action={(shown) => <Button label="Show in State" onClick={() => void showInState(panel, shown)} />}
+            action={(shown) => (
+              <>
+                <Button label="Show in State" onClick={() => void showInState(panel, shown)} />
+                <Button label="Close" onClick={close} />
+              </>
+            )}
           />
         </aside>
       ) : (

@@ -115,8 +115,8 @@ kbd { display: inline-block; min-width: 19px; margin-right: 3px; padding: 0 4px;
   .tools { gap: 0; }
   .tab-bar { padding-inline: 2px; }
   .find { margin-inline: 6px; }
-  .tabs { flex: 1; }
-  [role=tab] { flex: 1 0 auto; padding: 0 2px; }
+  .tabs { flex: 1; flex-wrap: wrap; }
+  [role=tab] { flex: 1 0 18%; height: 24px; padding: 0 2px; }
   .tools .theme-tool { display: none; }
 }
 `;

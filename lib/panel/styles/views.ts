@@ -79,11 +79,15 @@ export const VIEW_RULES = `
 .entity button[aria-pressed=true] { background: var(--chosen); }
 .details > .sparkline { order: 1; }
 .why { display: grid; grid-template-columns: minmax(0, 1fr); gap: 3px; overflow-wrap: anywhere; }
-.why .actions { margin: 1px 0 2px; }
+.why .actions { column-gap: 14px; }
+.why .actions .button { height: 20px; padding: 0; border: 0; background: none; color: var(--accent); }
+.why .actions .button:hover { text-decoration: underline; }
 .call { font: 11px/1.3 var(--mono); }
-.writes .path { flex: 0 0 min(30ch, 36%); }
+.writes .path { flex: 0 0 38%; direction: rtl; text-align: left; }
 .writes .change { flex: 1 1 0; }
-.writes .call { flex: 0 0 min(36ch, 30%); overflow: hidden; text-overflow: ellipsis; }
+.writes .call { display: flex; flex: 0 0 min(40ch, 32%); overflow: hidden; }
+.writes .call > span { overflow: hidden; text-overflow: ellipsis; }
+.writes .call > .dim { flex: none; max-width: 100%; margin-left: auto; }
 .caveat { flex: none; padding: 4px 10px; }
 .sides { width: 100%; border-collapse: collapse; table-layout: fixed; overflow-wrap: anywhere; }
 .sides th, .sides td { padding: 2px 10px 2px 0; border-bottom: 1px solid var(--line); font-weight: inherit; text-align: left; vertical-align: top; }
@@ -125,7 +129,6 @@ export const VIEW_RULES = `
   .bar { column-gap: 5px; }
   .bar > .field { flex-basis: 80px; }
   .path { flex-basis: 50%; }
-  .writes .call .dim { display: none; }
-  .writes .call { flex-basis: 22%; }
+  .writes .call > :not(.dim) { display: none; }
 }
 `;

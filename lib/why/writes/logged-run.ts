@@ -1,5 +1,3 @@
-import { isObject } from '../../base/check.js';
-import { Root } from '../../capture/root.js';
 import type { FrameRunner } from '../../loop/frame-runner.js';
 import type { InputFeeder } from '../../replay/input-feeder.js';
 import { Handle, hasShape, isBinary, Kind } from '../../store/format.js';
@@ -59,10 +57,7 @@ export function runLogged(
         if (spies.size > 0) shadow.update(() => undefined);
         if (!spies.has(handle)) log.hook(shadow, { changes: changed.has(handle), gainsKeys: growing.has(handle) });
       }
-      // Asking a binding for an object can be slow, and may give a new one each time.
-      log.polled = suspects
-        .map((handle) => shadows.get(handle)!)
-        .filter(({ object }) => !(object instanceof Root && isObject(object.current)));
+      log.polled = suspects.map((handle) => shadows.get(handle)!);
       feeder.decodeUpdate();
       for (const [handle, spy] of spies) if (feeder.hasLiveObject(handle)) feeder.assign(handle, spy);
       const sample = (): void => runner.timeline.roots.sample();

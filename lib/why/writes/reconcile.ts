@@ -54,7 +54,9 @@ export class Reconciler {
     yield* this.locate(this.phase.after, this.ends);
     for (const shadow of this.written.keys()) yield this.check(shadow);
     const writes: TickWrite[] = [];
-    for (const write of this.run.log.writes) if (!this.isWrong(write)) yield void writes.push(this.describe(write));
+    const { log } = this.run;
+    for (const [index, write] of log.writes.entries())
+      if (!this.isWrong(write)) yield void writes.push(this.describe(write, index >= log.sampledAt));
     for (const pair of this.phase.pairs) {
       const reason = this.reasonForMissing(pair);
       if (reason) writes.push(recordedWrite(this.phase, pair, reason));
@@ -154,11 +156,11 @@ export class Reconciler {
     return this.otherCourse;
   }
 
-  private describe(write: LoggedWrite): TickWrite {
+  private describe(write: LoggedWrite, isDerived: boolean): TickWrite {
     const { shadow, link, stack, isOrdered, nan } = write;
     const { before, after } = this.phase;
     const isBound = shadow.object instanceof Root && shadow.object.binding !== undefined;
-    const reason = isBound ? BOUND : this.run.log.isFull ? TOO_MANY : UNSEEN;
+    const reason = isBound ? BOUND : isDerived ? DERIVED : this.run.log.isFull ? TOO_MANY : UNSEEN;
     const held = (value: unknown, ...sides: [FrameView, Map<unknown, ValueRef>][]): Held | undefined => {
       if (shadow.kind === Kind.Date && !link) return { value: new Date(value as number) };
       const [view, refs] = sides.find(([, each]) => each.has(value)) ?? [];

@@ -53,6 +53,8 @@ export class WriteLog {
   readonly nanReads = new Map<Shadow, Map<string | symbol, boolean>>();
   /** The objects that are compared before every write, since they have writes that no hook sees. */
   polled: readonly Shadow[] = [];
+  /** The writes from this index on were made only when the bindings were asked for their values. */
+  sampledAt = Infinity;
   /** A limit was reached, so the later writes have no line. */
   isFull = false;
   /** Some objects were left out. */
@@ -109,12 +111,17 @@ export class WriteLog {
 
   /** Runs the update, then `sample`, and then lists what no hook has seen. It removes the hooks. */
   during(update: () => void, sample: () => void): void {
+    const catchUp = (): void => {
+      for (const shadow of [...this.shadows.values()]) shadow.update(this.logger(shadow, undefined, false));
+    };
     try {
       update();
       this.poll();
       this.isMuted = true;
+      catchUp();
+      this.sampledAt = this.writes.length;
       sample();
-      for (const shadow of [...this.shadows.values()]) shadow.update(this.logger(shadow, undefined, false));
+      catchUp();
     } finally {
       this.stop();
     }

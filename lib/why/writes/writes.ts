@@ -1,5 +1,7 @@
+import { isObject } from '../../base/check.js';
 import type { Task } from '../../base/task.js';
 import type { BlindSpots } from '../../blind-spots/blind-spots.js';
+import { Root } from '../../capture/root.js';
 import type { FrameRunner } from '../../loop/frame-runner.js';
 import type { Source } from '../../recording/frame-view.js';
 import {
@@ -14,6 +16,7 @@ import { runUpdate, TickRuns } from '../tick-runs.js';
 import { FEW_OBJECTS, planFor } from './focus.js';
 import { type LoggedRun, runLogged } from './logged-run.js';
 import { Reconciler } from './reconcile.js';
+import type { LoggedWrite } from './write-log.js';
 
 /** Each is put in place of its object by a search of the whole state. */
 const MAX_SUSPECTS = 64;
@@ -68,6 +71,13 @@ export function* writesTask(
 
 /** The handles of the objects that changed with no hook set off. */
 function suspectsOf({ log, handles }: LoggedRun): number[] {
-  const unseen = log.isFull ? [] : log.writes.filter(({ stack }) => !stack);
+  const unseen = log.isFull
+    ? []
+    : log.writes.filter((write, index) => !write.stack && (index < log.sampledAt || isBoundValue(write)));
   return [...new Set(unseen.flatMap(({ shadow }) => handles.get(shadow.object) ?? []))].slice(0, MAX_SUSPECTS);
+}
+
+/** Asking a binding for an object can be slow, and may give a new one each time. So only these are polled. */
+function isBoundValue({ shadow, before, after }: LoggedWrite): boolean {
+  return shadow.object instanceof Root && !isObject(before) && !isObject(after);
 }

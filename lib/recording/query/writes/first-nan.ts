@@ -11,6 +11,8 @@ import type { TickWrite, TickWrites } from './tick.js';
 const MAX_TICKS = 16;
 const MAX_SUSPECTS = 64;
 
+export const MAY_HAVE_MISSED = 'The state is too large to watch it all, so an earlier NaN may have been missed.';
+
 export interface FirstNaN {
   readonly of: TickWrites;
   readonly write: TickWrite;
@@ -18,7 +20,7 @@ export interface FirstNaN {
 
 /**
  * Follows the NaN that a tick left at `path` back to the first one that was written. It passes over the NaNs that
- * cannot have spread to it: those that the tick did not read, and those that the history starts with.
+ * cannot have spread to it: older or short-lived ones that the tick did not read, and those that the history starts with.
  * Undefined if it finds none that is known to have come earlier.
  */
 export function* firstNaN(
@@ -33,7 +35,9 @@ export function* firstNaN(
     if (!of) break;
     const nans = of.writes.filter(({ nanPath }) => nanPath !== undefined);
     const known = nans.filter(({ nanPath }) => wanted.includes(nanPath!)).at(-1);
-    const write = nans.find((each) => each === known || !of.unreadNaNs?.has(each.nanPath!)) ?? nans.at(0);
+    // One that nothing read may still share its source with the later ones, through a local variable.
+    const counts = (nanPath: string): boolean => !of.unreadNaNs?.has(nanPath) || hasNaNAt(of.tick.after, nanPath);
+    const write = nans.find((each) => each === known || counts(each.nanPath!)) ?? nans.at(0);
     if (!write) break;
     if (at < frame || (write !== known && write.isOrdered)) first = { of, write };
     wanted = yield* suspectsOf(source, of);

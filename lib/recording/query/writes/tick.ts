@@ -1,4 +1,5 @@
 // What a recording itself knows of a tick's writes: which values changed in each of its phases, in no order.
+import { PAGE_ROOT } from '../../../base/page-root.js';
 import type { Path } from '../../../base/path.js';
 import type { Task } from '../../../base/task.js';
 import { Op } from '../../../store/format.js';
@@ -108,7 +109,12 @@ export function* readTick(source: Source, frame: number): Task<Tick | undefined>
 /** All the writes of a tick, given those of its update. */
 export function writesAround(tick: Tick, ofUpdate: readonly TickWrite[]): TickWrite[] {
   const outside = changesIn(tick.outside, tick.update ? outsideReason(tick.after) : NO_UPDATE);
-  return [...outside, ...ofUpdate, ...changesIn(tick.hooks, BY_HOOK)];
+  return [...outside, ...ofUpdate, ...changesIn(tick.hooks, BY_HOOK)].filter(({ path }) => !isBookkeeping(path));
+}
+
+/** A page's timers and listeners are tickback's own. The variables that their callbacks close over are the game's. */
+function isBookkeeping(path: string): boolean {
+  return path.startsWith(`${PAGE_ROOT}.`) && !path.includes('.#');
 }
 
 /** For a tick that cannot be run again. */
