@@ -101,6 +101,41 @@ describe('the packed tarball', () => {
     expect(run(process.execPath, ['--eval', program], project)).toContain('three.js authors');
   });
 
+  describe.each([
+    ['import', (entry) => `(await import('tickback/${entry}'))`],
+    ['require', (entry) => `require('tickback/${entry}')`],
+  ])('after %s', (how, load) => {
+    test('has its plugins, and the scripts that they put into a page', () => {
+      const program = `(async () => {
+        const plugins = [${['esbuild', 'webpack'].map((entry) => `${load(entry)}.default()`)}];
+        const { generateBundle } = ${load('vite')}.default({ record: true }).at(-1);
+        await generateBundle.handler.call({ emitFile: ({ source }) => console.log(plugins.map(Object.keys), source) }, {}, {});
+      })()`;
+      expect(run(process.execPath, ['--eval', program], project)).toMatch(/setup[^]*apply[^]*savePrevious/);
+    });
+
+    test.each(['cjs', 'mjs'])('of tickback/register, rewinds a variable in a .%s file', (format) => {
+      const game = `import('tickback').then(({ createRewind }) => {
+        const rewind = createRewind();
+        const tick = rewind.loop(() => void score++);
+        tick(); tick(); tick();
+        rewind.seek(1);
+        console.log(score);
+      });
+      let score = 0;`;
+      writeFileSync(join(project, `plain.${format}`), game);
+      expect(run(process.execPath, [`--${how}`, 'tickback/register', `plain.${format}`], project)).toBe('1\n');
+    });
+  });
+
+  test('uses every package that it depends on', () => {
+    const { dependencies } = JSON.parse(readFileSync(join(CHECKOUT, 'package.json'), 'utf8'));
+    const modules = files.filter((file) => /^dist\/esm\/.*\.js$/.test(file));
+    const text = modules.map((file) => readFileSync(join(folder, 'package', file), 'utf8')).join('');
+    const isUsed = (name) => new RegExp(`(?:from |\\()['"]${name}['"/]`).test(text);
+    expect(Object.keys(dependencies).filter((name) => !isUsed(name))).toEqual([]);
+  });
+
   test('holds the build, the manual and nothing else of the checkout', () => {
     expect(files.filter((file) => !/^(?:dist|docs)\//.test(file)).sort()).toEqual([
       'LICENSE',
