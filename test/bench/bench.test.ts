@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from 'node:fs';
 import type { Contender, History } from './contenders/contender.js';
 import { clone } from './contenders/snapshots.js';
 import { firstDifference } from './measure/difference.js';
@@ -73,4 +74,12 @@ test('a run fills its own blocks of the manual, and leaves the other blocks and 
   const block = (name, text) => `<!-- bench ${name} -->\n\n${text}\n\n<!-- end -->`;
   const manual = (first) => ['Words', block('a', first), 'More', block('b', 'old')].join('\n\n');
   expect(fillBlocks(manual('old'), new Map([['a', ['$1', '', 'new']]]))).toBe(manual('$1\n\nnew'));
+});
+
+test('the manual has a block for each section, and no other', () => {
+  const names = [...readFileSync('docs/performance.md', 'utf8').matchAll(/<!-- bench (\S+) -->/g)].map(([, name]) => name);
+  const sections = readdirSync('test/bench/sections').flatMap(
+    (file) => /: Section<.*> = \{\s+name: '(.+)'/.exec(readFileSync(`test/bench/sections/${file}`, 'utf8'))?.[1] ?? [],
+  );
+  expect(names.sort()).toEqual([...sections, 'run', 'targets'].sort());
 });

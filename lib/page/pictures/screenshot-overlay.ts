@@ -57,7 +57,6 @@ export class ScreenshotOverlay {
       pointerEvents: 'none',
       zIndex,
     });
-    element.dataset.tickback = '';
     // Last among its siblings, so that no element's position changes: recorded events find their targets by those.
     canvas.parentNode?.append(element);
     this.covers.push({ element, canvas });
@@ -85,6 +84,7 @@ function coverFor(screenshot: Screenshot): HTMLCanvasElement {
 
 function captionFor(text: string): HTMLElement {
   const caption = document.createElement('div');
+  caption.dataset.tickback = 'caption';
   caption.textContent = text;
   caption.style.cssText = 'padding: 2px 8px; background: #000c; color: #fff; font: 12px/1.5 system-ui, sans-serif';
   return caption;

@@ -6,6 +6,7 @@ import { chromium } from './chromium.js';
 import { consoleCosts } from './console.js';
 import { exploring } from './explore.js';
 import { files } from './files.js';
+import { games } from './games.js';
 import { idle } from './idle.js';
 import { kernels } from './kernels.js';
 import { loops } from './loops.js';
@@ -38,6 +39,7 @@ export const SECTIONS: readonly AnySection[] = [
   rewriting,
   consoleCosts,
   chromium,
+  games,
   renderers,
   panel,
   pictures,

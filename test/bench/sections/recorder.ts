@@ -5,48 +5,16 @@ import { CONTROL, LAUNCH, type RerunStatus } from '../../../lib/page/launch.js';
 import { readPageLog } from '../../../lib/page/log/read.js';
 import { bundleGlobal, GLOBAL_BUNDLE, RECORDER_BUNDLE } from '../../../scripts/global-bundle.js';
 import { testersBuild } from '../../page/testers-build.js';
+import { type Files, FRAME_MS, open, play } from '../measure/sandbox-pages.js';
 import { captioned, size, table, time, times } from '../runner/format.js';
 import { withChromium } from '../runner/in-chromium.js';
 import { type Cell, grid, type Lookup, type Report, type Section } from '../runner/section.js';
 import { atLeast, atMost, type Target } from '../runner/targets.js';
 
-type Files = Record<string, string>;
 type Figures = Record<'script' | 'bare' | 'recorded' | 'bytesPerFrame' | 'speed', number>;
 
 const CONTENDER = 'tickback';
 const GAMES = { classic: 'Meteors, on a 2D canvas', phaser: 'Flight, on Phaser', three: 'Tower, on three' };
-const KEYS = ['ArrowLeft', 'Space', 'ArrowRight', 'Enter', 'ArrowUp'];
-const KEY_MS = 300;
-const FRAME_MS = 1000 / 60;
-/** Runs before the recorder, and so counts the browser's own animation frames. */
-const COUNT_FRAMES = `{ const request = requestAnimationFrame; window.counted = 0; request(function count() { counted++; request(count); }); }`;
-
-/** The address is never contacted: the page is answered from memory. */
-async function open(browser: Browser, game: string, files: Files, launch = ''): Promise<Page> {
-  const page = await browser.newPage({ viewport: { width: 640, height: 480 } });
-  await page.addInitScript(launch || COUNT_FRAMES);
-  await page.route('**', (route) => {
-    const path = new URL(route.request().url()).pathname.slice(1);
-    const contentType = { html: 'text/html', css: 'text/css' }[path.split('.').pop()!] ?? 'text/javascript';
-    return route.fulfill({ contentType, body: files[path] });
-  });
-  await page.goto(`http://localhost/${game}/index.html`);
-  return page;
-}
-
-/** The main thread's CPU time for a frame, in milliseconds, while keys are pressed as a person would. */
-async function play(page: Page, presses: number): Promise<number> {
-  const session = await page.context().newCDPSession(page);
-  await session.send('Performance.enable', { timeDomain: 'threadTicks' });
-  const sample = async (): Promise<number[]> => {
-    const { metrics } = await session.send('Performance.getMetrics');
-    return [metrics.find(({ name }) => name === 'TaskDuration')!.value * 1000, await page.evaluate<number>('counted')];
-  };
-  const before = await sample();
-  for (let press = 0; press < presses; press++) await page.keyboard.press(KEYS[press % KEYS.length], { delay: KEY_MS });
-  const [cpu, frames] = (await sample()).map((value, index) => value - before[index]);
-  return cpu / frames;
-}
 
 async function save(page: Page): Promise<Uint8Array> {
   return Uint8Array.from(await page.evaluate<number[]>('Tickback.save().then((bytes) => [...bytes])'));
