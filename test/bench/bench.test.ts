@@ -77,7 +77,9 @@ test('a run fills its own blocks of the manual, and leaves the other blocks and 
 });
 
 test('the manual has a block for each section, and no other', () => {
-  const names = [...readFileSync('docs/performance.md', 'utf8').matchAll(/<!-- bench (\S+) -->/g)].map(([, name]) => name);
+  const names = [...readFileSync('docs/performance.md', 'utf8').matchAll(/<!-- bench (\S+) -->/g)].map(
+    ([, name]) => name,
+  );
   const sections = readdirSync('test/bench/sections').flatMap(
     (file) => /: Section<.*> = \{\s+name: '(.+)'/.exec(readFileSync(`test/bench/sections/${file}`, 'utf8'))?.[1] ?? [],
   );

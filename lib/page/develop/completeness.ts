@@ -16,8 +16,9 @@ export class Completeness {
   lack(): string | undefined {
     const { position, internals, rewind } = this.session;
     const { requests, events } = page.recorder;
+    // A seek runs frames again for their pictures, and that may have moved a generator on.
+    if (this.sample()) return this.cause;
     if (!position.isRewound) return undefined;
-    this.sample();
     if (position.turn < this.changedIn) return this.cause;
     if (position.turn < requests.lastSettledIn) return 'a promise that has settled since';
     if (position.turn < events.lastAnsweredIn) return 'a download or a message that has come since';
@@ -26,12 +27,14 @@ export class Completeness {
       : undefined;
   }
 
-  private sample(): void {
+  /** Returns whether anything has changed since the last time. */
+  private sample(): boolean {
     const code = rewrittenCode();
     const progress = code?.progress();
-    if (progress === this.progress) return;
+    if (progress === this.progress) return false;
     this.progress = progress;
     this.changedIn = page.recorder.turn;
     this.cause = code!.progressCause;
+    return true;
   }
 }

@@ -56,8 +56,7 @@ export class ChangeLog {
   }
 
   add(changes: readonly Change[], frame: number, isLive: boolean): void {
-    if (isLive) for (let kept = this.current; this.unlist(kept) && kept.parent;) kept = kept.parent;
-    if (changes.length === 0) return;
+    if (isLive) this.keepCurrent();
     const { current: parent } = this;
     const bytes = changes.reduce((sum, { after }) => sum + CHANGE_BYTES + bytesOf(after), POSITION_BYTES);
     this.current = { id: this.nextId++, depth: parent.depth + 1, frame, bytes, parent, changes };
@@ -66,6 +65,11 @@ export class ChangeLog {
     if (isLive) return;
     this.scratch.add(this.current);
     this.scratchBytes += bytes;
+  }
+
+  /** Call it when the game plays on from here. */
+  keepCurrent(): void {
+    for (let kept = this.current; this.unlist(kept) && kept.parent;) kept = kept.parent;
   }
 
   /** What to write to get there. Undefined if a part of the way has been evicted. */

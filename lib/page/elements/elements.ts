@@ -51,6 +51,7 @@ export class Elements {
   recorded(frame: number): void {
     const { log, internals } = this;
     this.follow();
+    log.keepCurrent();
     this.isLost = false;
     this.live = { atEnd: log.current, settled: log.current, steps: this.state.steps };
     this.frames.set(frame, this.live);
@@ -125,6 +126,7 @@ export class Elements {
   private takeChanges(): void {
     // These reads are not the game's, so they stay out of its log.
     const [changes, readyState] = page.recorder.muted(() => [this.watcher.take(), document.readyState] as const);
+    if (changes.length === 0) return;
     const { frame, mode } = this.internals.status();
     // What the parser adds is never added again, so it must stay.
     if (frame >= 0 && readyState !== 'loading') this.log.add(changes, frame, mode === 'live');

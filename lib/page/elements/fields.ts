@@ -40,12 +40,19 @@ export class FieldWatcher {
   }
 }
 
-const FIELDS = 'input:not([type=file], [type=password]), textarea, select';
+let fieldLists: HTMLCollection[] | undefined;
 
 /** What a form field shows is no attribute. */
 export function formFields(): Watched {
-  const fields = Array.from(document.querySelectorAll(FIELDS)).filter((field) => !field.closest('[data-tickback]'));
-  return new Map(
-    fields.map((field) => [field, field.matches('[type=checkbox], [type=radio]') ? ['checked'] : ['value']]),
-  );
+  // These lists are live, so a page that has not changed is not searched again.
+  fieldLists ??= ['input', 'textarea', 'select'].map((name) => document.getElementsByTagName(name));
+  const watched: Watched = new Map();
+  for (const list of fieldLists) {
+    for (let index = 0; index < list.length; index++) {
+      const field = list[index] as HTMLInputElement;
+      if (field.type === 'file' || field.type === 'password' || field.closest('[data-tickback]')) continue;
+      watched.set(field, field.type === 'checkbox' || field.type === 'radio' ? ['checked'] : ['value']);
+    }
+  }
+  return watched;
 }

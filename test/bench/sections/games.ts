@@ -33,7 +33,9 @@ async function served(files: Files): Promise<Files> {
   for (const [file, text] of Object.entries(files)) {
     const sourceType = file.startsWith('classic/') ? 'script' : 'module';
     const tags = `${LAUNCH_TAG}<script data-tickback src="/${GLOBAL_BUNDLE}"></script>`;
-    result[file] = file.endsWith('.js') ? rewrite(text, { file, sourceType }).code : text.replace('<head>', `$&${tags}`);
+    result[file] = file.endsWith('.js')
+      ? rewrite(text, { file, sourceType }).code
+      : text.replace('<head>', `$&${tags}`);
   }
   return result;
 }
