@@ -3,9 +3,19 @@ import type { Game, PhaserNamespace, Text } from './types.js';
 /** The fields that hold a Text's picture. */
 export const PICTURE = ['canvas', 'context', 'texture', 'frame'];
 
-const managed = new WeakSet<Game>();
-const withoutPicture = new WeakSet<Text>();
-const patched = new WeakSet<object>();
+/** Shared with other copies of tickback, as a served page has one beside the game's own. Two patches would undo each other. */
+const SHARED = Symbol.for('tickback.phaser.texts');
+const { managed, withoutPicture, patched } = ((globalThis as { [SHARED]?: Texts })[SHARED] ??= {
+  managed: new WeakSet(),
+  withoutPicture: new WeakSet(),
+  patched: new WeakSet(),
+});
+
+interface Texts {
+  readonly managed: WeakSet<Game>;
+  readonly withoutPicture: WeakSet<Text>;
+  readonly patched: WeakSet<object>;
+}
 
 /**
  * A Text is drawn once, onto a canvas that no restore can reach, and destroying it gives that canvas to the next.

@@ -43,11 +43,7 @@ export class ElementWatcher {
     }
     for (const container of containers.values()) if (container) this.onLeftAlone(container);
     const own = records.filter(({ target }) => !containers.get(target));
-    return [
-      ...changesOf(own),
-      ...this.forms.compare(formFields()),
-      ...this.react.compare(own.length > 0),
-    ];
+    return [...changesOf(own), ...this.forms.compare(formFields()), ...this.react.compare(own.length > 0)];
   }
 
   /** Call `take` first. */

@@ -11,6 +11,9 @@ const MS_PER_FRAME = 0.25;
 const PIXELS_PER_MS = 200_000;
 /** One slow picture, as in a garbage collection, must not leave a long gap. */
 const MAX_GAP = 120;
+/** Gaps start short and grow, since the pictures of a game's start-up cannot be drawn again to check others by. */
+const FIRST_GAP = 8;
+const GAP_GROWTH = 3;
 
 interface LiveFrame {
   readonly frame: number;
@@ -52,8 +55,9 @@ export class PictureRecorder {
     const screenshots = this.take(this.live, canvases, true);
     const pixels = drawn.reduce((sum, { width, height }) => sum + width * height, 0);
     const cost = Math.max(realNow() - start, pixels / PIXELS_PER_MS);
+    const gap = Math.min(cost / MS_PER_FRAME, MAX_GAP, Math.max(FIRST_GAP, frame * GAP_GROWTH));
     // What cannot be read cannot be checked, so it is copied in every frame.
-    this.nextFrame = screenshots.some(({ copy }) => copy) ? frame : frame + Math.min(cost / MS_PER_FRAME, MAX_GAP);
+    this.nextFrame = screenshots.some(({ copy }) => copy) ? frame : frame + gap;
   }
 
   /** Call it at each restore. A game that draws only what changed must be able to go on from the newest frame's very pixels. */

@@ -89,5 +89,6 @@ export const kernels: Section<Figures> = {
   title: 'What the WebAssembly kernels gain',
   cells: (): Cell[] => grid(ROWS, [{ name: JAVASCRIPT }, { name: WASM }]),
   measure,
+  repeats: (): boolean => false,
   report,
 };
