@@ -10,9 +10,9 @@ export interface Shrinking<T> {
   attempt(candidate: readonly T[]): Task<boolean>;
 }
 
-/** Tries the last item alone, then the last two, and so on. Often only the end matters. */
-export function* keepEnd<T>(list: Shrinking<T>): Task<void> {
-  for (let length = 1; length < list.best.length && !list.isOver; length = Math.ceil(length * 1.5))
+/** Tries the last item alone, then ever more of the last. Often only the end matters. */
+export function* keepEnd<T>(list: Shrinking<T>, growth = 1.5): Task<void> {
+  for (let length = 1; length < list.best.length && !list.isOver; length = Math.ceil(length * growth))
     if (yield* list.attempt(list.best.slice(-length))) return;
 }
 

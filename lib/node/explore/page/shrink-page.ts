@@ -18,6 +18,7 @@ import { describeGesture, type Gesture, gesturesIn } from './gestures.js';
 
 /** An attempt takes seconds, so a round cuts no finer than this share of the list. The next round has a shorter list. */
 const PIECES = 12;
+const END_GROWTH = 8;
 /** The refusals that an edit of the log can cause. */
 const OWN_FAULTS = ['STALLED', 'MISSING_ASSET'];
 
@@ -119,7 +120,7 @@ class PageShrinker {
       (gone) => this.attempt([], new Set(gone)),
     );
     const cut = <T>(list: Shrinking<T>): Task<void> => cutStretches(list, Math.ceil(list.best.length / PIECES), false);
-    yield* keepEnd(frames);
+    yield* keepEnd(frames, END_GROWTH);
     for (let before; before !== this.log && !this.isOver;) {
       before = this.log;
       for (const list of [gestures, frames] as Shrinking<unknown>[]) if (!(yield* list.attempt([]))) yield* cut(list);
