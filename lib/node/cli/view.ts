@@ -23,7 +23,7 @@ export function addView(program: Command): void {
     .argument('<file>', 'a .tickback file')
     .option('--html <out>', 'write the page to this file, and serve nothing')
     .addOption(new Option('--page <folder or URL>', "open a page's recording in the game itself").conflicts('html'))
-    .option('--no-compare', 'with --page, go on where the run leaves the recording')
+    .option('--no-compare', 'with --page, do not report where the run differs from the recording')
     .action(async (file: string, flags: Flags) => {
       if (flags.page !== undefined) {
         const { header, base64 } = openPageFile(readRecordingFile(file));
