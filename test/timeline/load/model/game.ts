@@ -89,8 +89,8 @@ function unlessLocked(edit): void {
   }
 }
 
-export function createGame({ way, usesLoop, isLarge, maxFrames, stateEvery }) {
-  const rewind = createRewind({ names: NAMES, maxFrames, stateEvery });
+export function createGame({ way, usesLoop, isLarge, maxFrames }) {
+  const rewind = createRewind({ names: NAMES, maxFrames });
   const raw = createState();
   const state = way === 'bind' ? raw : rewind[way]('game', raw);
   if (way === 'bind')
