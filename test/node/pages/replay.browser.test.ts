@@ -156,6 +156,11 @@ describe('a replay', () => {
     await expect(runner.run(bytes, { page: partial })).rejects.toMatchObject({ code: 'MISSING_ASSET' });
   });
 
+  test('runs a file that was cut short as far as it goes', async () => {
+    const { warnings } = await runner.run(bytes.subarray(0, bytes.length - 60), { page: fixed });
+    expect(warnings).toContainEqual(expect.stringContaining('as far as it goes'));
+  });
+
   test('gives up on a page that hangs', async () => {
     const page = build('endless', SOURCE.replace('target = undefined', 'for (;;)  speed++'));
     expect(await runner.run(bytes, { page, timeout: 1 })).toMatchObject({ ok: false, errors: [{ name: 'PageHung' }] });
