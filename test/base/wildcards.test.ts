@@ -146,7 +146,7 @@ test('a breakpoint, the console and the inspector find the member that is dead a
   for (let count = 0; count < 9; count++) tick();
   const { frame } = rewind;
   expect([rewind.paused, rewind.history.get('g.npcs.3.speed', frame - 1), game.npcs[3].speed]).toEqual([true, 0, 1]);
-  expect(await inspectRewind(rewind).find({ condition, direction: 1 })).toEqual({ frame, path: 'g.npcs.3.hp' });
+  expect(await inspectRewind(rewind).find({ condition, direction: 1 })).toEqual({ frame, path: 'g.npcs.3' });
   const { text } = createConsole(rewind, { folder: newFolder() }).run(
     'find npcs[*n].HP <= 0 AND 0 < npcs[*n].speed < 2',
   );

@@ -131,3 +131,30 @@ test('a game that makes its own rewind keeps it, gets a panel, and comes back th
   expect(await bannerOf(page)).toContain('Back at frame 7, with the new code and the old state.');
   expect(await page.evaluate('[own.paused, score]')).toEqual([true, 7]);
 });
+
+test('a game that attaches late, through its own copy of tickback, takes over and still keeps the moment', async () => {
+  const attaching = (changes) => {
+    const files = plain([
+      ["if (code === 'KeyX')", `if (code === 'ArrowRight') window.own ??= attach({});\nif (code === 'KeyX')`],
+      ...changes,
+    ]);
+    return {
+      ...files,
+      'index.html': files['index.html'].replace(
+        '<body>',
+        '<body><script src="node_modules/tickback/page.js"></script>',
+      ),
+      'node_modules/tickback/page.js': bundleScript(
+        `import { attach } from 'tickback/adapters/page'; window.attach = attach;`,
+      ),
+    };
+  };
+  const opened = await develop(attaching([]));
+  const { page } = opened;
+  expect(await page.evaluate('own.seek(15), [Tickback.rewind === own, frame]')).toEqual([true, 25]);
+  expect(await page.getByRole('slider').count()).toBe(1);
+  await edit(opened, attaching([['frame++;', 'frame += 1;']]));
+  await resultOf(page);
+  expect(await page.evaluate('[own.paused, own.frame, frame]')).toEqual([true, 15, 25]);
+  expect(await bannerOf(page)).toContain('Drawing and text are as they were.');
+});
