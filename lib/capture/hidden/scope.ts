@@ -10,6 +10,9 @@ const fieldsByScope = new WeakMap<object, readonly Field[]>();
 
 /** The variables of a file, or of one run of a function or a block. Its fields are hidden ones, and never change. */
 export class Scope {
+  /** Users see it in the state tree and in files, so a minifier must not change it. */
+  static readonly name: string = 'Scope';
+
   constructor(fields: readonly Field[]) {
     fieldsByScope.set(this, fields);
   }

@@ -66,6 +66,12 @@ test("after a rewind, the page's log is that of the run which went on", async ()
   expect(await rerun.evaluate('[frame, x]')).toEqual([35, x]);
 });
 
+test("the minified script shows a file's variables as a Scope", async () => {
+  const { page } = await develop(plain());
+  await page.keyboard.press('F9');
+  await until(async () => (await advance(page, 1), page.getByText('game: Scope').count()));
+});
+
 test('the listeners of one event stay in one turn, and so do the callbacks of one frame', async () => {
   const more = `addEventListener('keydown', () => pen.fillRect(performance.now(), 0, 1, 1));
     requestAnimationFrame(function second() { pen.fillRect(frame, 9, 1, 1); requestAnimationFrame(second); });
