@@ -5,6 +5,8 @@ import { rollup } from 'rollup';
 import { dts } from 'rollup-plugin-dts';
 
 const { exports: entries } = JSON.parse(readFileSync('package.json', 'utf8'));
+/** Users never have to name these types, since they are only ever extended or passed in. */
+const NEVER_NAMED = /re-export: (FlightOptions|RootOptions|LibraryAndOptions)\./;
 
 /**
  * Replaces the declarations in a build by one file for each entry, with only what that entry's exports need.
@@ -19,8 +21,8 @@ export async function bundleTypes(folder) {
     external: (specifier) => !specifier.startsWith('.') && !isAbsolute(specifier),
     treeshake: { moduleSideEffects: false },
     plugins: [dts()],
-    // Users never have to name FlightOptions, since it is only ever extended.
-    onwarn: (warning, warn) => warning.message.includes('re-export: FlightOptions.') || warn(warning),
+    // An entry such as tickback/register has no types.
+    onwarn: (warning, warn) => warning.code === 'EMPTY_BUNDLE' || NEVER_NAMED.test(warning.message) || warn(warning),
   });
   for (const file of readdirSync(folder, { recursive: true, encoding: 'utf8' }))
     if (file.endsWith('.d.ts')) rmSync(join(folder, file));
