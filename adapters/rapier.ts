@@ -3,18 +3,18 @@ import { fillBodyTable } from './rapier/body-table.js';
 import { namesOf } from './rapier/names.js';
 import { PagedSnapshot } from './rapier/paged-snapshot.js';
 import { hasQueryIndex, QueryIndex } from './rapier/query-index.js';
-import { hasLossySnapshots, isUnrepeatable, reloadBeforeSteps } from './rapier/repeatability.js';
+import { hasLossySnapshots, ReloadedState } from './rapier/repeatability.js';
 import type { RapierWorld } from './rapier/types.js';
+import { findMemory, parryVersionIn, type ReadMemory } from './rapier/wasm-memory.js';
 import { isRaw, missingPart, unknownParts, WasmState } from './rapier/wasm-state.js';
 import { has, wrongArgument } from './shared/checks.js';
 import { addCompanions } from './shared/companion.js';
 import { mergeOptions, type RootOptions } from './shared/options.js';
-import { checkVersion, isRecording, warnOnce } from './shared/versions.js';
+import { checkVersion, isInRange, isRecording, warnOnce } from './shared/versions.js';
 
 const VERSIONS = { adapter: 'trackRapier', engine: 'Rapier', oldest: '0.12', newest: '0.21' };
-
-const UNREPEATABLE =
-  'Rapier 0.15 to 0.18 can give other results in each run of the same world. A seek is exact, but a replay may diverge, and a resume may take another course. Use Rapier 0.19 or later.';
+/** The versions of parry that those are built with. */
+const PARRY = { oldest: '0.13', newest: '0.31' };
 
 const VEHICLES = `Rapier's snapshot leaves out a vehicle's wheels, so they keep their present state, and a resume or a replay is not exact.`;
 
@@ -26,8 +26,10 @@ type Snapshot = Uint8Array | undefined;
  */
 export function trackRapier(rewind: Rewind, name: string, world: RapierWorld, options?: RootOptions): () => void {
   if (!isRecording(rewind)) return (): void => {};
-  checkWorld(rewind, world);
-  const wasm = new WasmState(world);
+  checkParts(rewind, world);
+  const memory = findMemory(() => world.takeSnapshot());
+  checkBuild(rewind, world, memory);
+  const wasm = hasLossySnapshots(world) ? new ReloadedState(world, memory) : new WasmState(world);
   const index = hasQueryIndex(world) ? new QueryIndex(world, wasm) : undefined;
   const bodies = new Map<number, Record<string, unknown>>();
 
@@ -56,7 +58,7 @@ export function trackRapier(rewind: Rewind, name: string, world: RapierWorld, op
         ),
     }),
   });
-  const undos = [untrack, index?.follow(), hasLossySnapshots(world) ? reloadBeforeSteps(wasm) : undefined];
+  const undos = [untrack, index?.follow(), wasm instanceof ReloadedState ? wasm.follow(rewind) : undefined];
   return (): void => undos.forEach((undo) => undo?.());
 }
 
@@ -73,17 +75,20 @@ function bindSnapshot(rewind: Rewind, name: string, get: () => Snapshot, set: (s
   rewind.bind(name, sample, restore, { copy: true });
 }
 
-/** A world does not tell its version, so its parts have to. */
-function checkWorld(rewind: Rewind, world: RapierWorld): void {
+function checkParts(rewind: Rewind, world: RapierWorld): void {
   if (!has(world, 'function', 'takeSnapshot', 'forEachRigidBody') || !has(world, 'object', 'bodies'))
     throw wrongArgument('trackRapier', 'a Rapier World that has not been freed');
   const missing = missingPart(world);
   checkVersion(rewind, VERSIONS, { missing: missing && `world.${missing}.raw.__wbg_ptr` });
-  if (isUnrepeatable(world)) warnOnce(rewind, UNREPEATABLE);
+}
+
+/** A world does not tell its version, so its parts and its WASM module have to. */
+function checkBuild(rewind: Rewind, world: RapierWorld, memory: ReadMemory | undefined): void {
   const unknown = unknownParts(world).map((part) => `world.${part}`);
-  if (unknown.length === 0) return;
-  const tested = `Rapier ${VERSIONS.oldest} to ${VERSIONS.newest}`;
-  warnOnce(rewind, `trackRapier is tested with ${tested}, and does not restore ${unknown.join(' or ')}.`);
+  const parry = memory && parryVersionIn(memory());
+  const clue = parry ? `is built with parry ${parry}` : 'does not tell what it is built with';
+  if (unknown.length > 0) checkVersion(rewind, VERSIONS, { untested: `has ${unknown.join(' and ')}` });
+  else if (!parry || !isInRange(parry, PARRY)) checkVersion(rewind, VERSIONS, { untested: clue });
 }
 
 /** Keeps WASM pointers out of the history, and the fields that a lookup by handle, a query or a debug drawing writes. */

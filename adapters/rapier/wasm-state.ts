@@ -83,6 +83,11 @@ export class WasmState {
     if (!snapshot) return this.parts.forEach(release);
     for (const [part, raw] of this.parts)
       if (WORKSPACES.includes(part) || (part === QUERY_INDEX && raw.__wbg_ptr === 0)) replace(raw, emptyLike(raw));
+    this.load(snapshot);
+  }
+
+  /** Replaces the parts that a snapshot holds. */
+  protected load(snapshot: Uint8Array): void {
     const decoded = this.decode(snapshot);
     for (const [part, raw] of this.parts) if (part in SAVED_PARTS) replace(raw, decoded[SAVED_PARTS[part]]());
     decoded.free();
@@ -96,13 +101,6 @@ export class WasmState {
     const snapshot = pipeline.serializeAll({ x: 0, y: 0, z: 0 }, ...raws.map((raw) => ({ raw })));
     for (const raw of raws) if (raw !== this.parts.get(part)) raw.free();
     return snapshot;
-  }
-
-  /** Replaces a part with what a snapshot keeps of it. */
-  reloadPart(part: string): void {
-    const decoded = this.decode(this.savePart(part));
-    replace(this.parts.get(part)!, decoded[SAVED_PARTS[part]]());
-    decoded.free();
   }
 
   /** The caller frees the result. */

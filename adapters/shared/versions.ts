@@ -14,6 +14,8 @@ export interface FoundVersion {
   readonly version?: string;
   /** A private part that the adapter relies on and could not find. */
   readonly missing?: string | false;
+  /** What gives away an untested version that has no number, as the end of "This version …". */
+  readonly untested?: string | false;
 }
 
 const warnings = new WeakMap<Rewind, Set<string>>();
@@ -26,7 +28,7 @@ export function isRecording(rewind: Rewind): boolean {
 }
 
 /** Refuses an engine that lacks a part, and warns once of one that has them all but is outside the range. */
-export function checkVersion(rewind: Rewind, range: VersionRange, { version, missing }: FoundVersion): void {
+export function checkVersion(rewind: Rewind, range: VersionRange, { version, missing, untested }: FoundVersion): void {
   if (!isRecording(rewind)) return;
   const { adapter, engine, oldest, newest } = range;
   const found = version === undefined ? `this version of ${engine}` : `${engine} ${version}`;
@@ -35,8 +37,13 @@ export function checkVersion(rewind: Rewind, range: VersionRange, { version, mis
     const message = `${adapter} relies on ${missing}, which ${found} lacks. Use a tested version: ${tested}.`;
     throw new TickbackError('UNSUPPORTED_ENGINE', message);
   }
-  if (version !== undefined && (compare(version, oldest) < 0 || compare(version, newest) > 0))
-    warnOnce(rewind, `${adapter} is tested with ${tested}, and may not restore all of ${found}. Check with replay().`);
+  if (version === undefined ? !untested : isInRange(version, range)) return;
+  const subject = version === undefined ? `${found}, which ${untested}` : found;
+  warnOnce(rewind, `${adapter} is tested with ${tested}, and may not restore all of ${subject}. Check with replay().`);
+}
+
+export function isInRange(version: string, { oldest, newest }: Pick<VersionRange, 'oldest' | 'newest'>): boolean {
+  return compare(version, oldest) >= 0 && compare(version, newest) <= 0;
 }
 
 /** Does nothing if there is no message. */

@@ -1,5 +1,6 @@
 import { createRewind } from 'tickback';
 import { trackRapier } from 'tickback/adapters/rapier';
+import { findMemory } from '../../adapters/rapier/wasm-memory.js';
 import { type Rapier, rapierGame } from './games/rapier.js';
 import { itRewindsOneRun } from './rewinds-exactly.js';
 import { start } from './scenario.js';
@@ -13,10 +14,13 @@ async function load(name: string): Promise<Rapier> {
   return RAPIER;
 }
 
-// While 0.19 is recorded, each step starts from what a snapshot keeps, so its last bits differ from those of a plain run.
+// While 0.15 to 0.19 are recorded, each frame starts from what a snapshot keeps, so its last bits differ from those of a plain run.
 describe.each([
   ['rapier2d-0.12', false],
   ['rapier3d-0.12', false],
+  ['rapier2d-0.17', true],
+  ['rapier3d-0.15', true],
+  ['rapier3d-0.18', true],
   ['rapier3d-0.19', true],
 ])('%s', (name, recordsMeasure) => {
   let RAPIER: Rapier;
@@ -36,17 +40,45 @@ describe.each([
     rewind.resume();
     expect(run(4)).toEqual(looks.slice(2));
   });
-});
 
-it('warns once that 0.18 does not repeat itself, and shows its frames exactly', async () => {
-  const RAPIER = await load('rapier3d-0.18');
-  const { rewind, game, run } = start((rewind) => rapierGame(RAPIER, rewind));
-  const looks = run(40);
-  for (const frame of [31, 1, 40, 14]) {
-    rewind.seek(frame);
-    expect(game.look()).toEqual(looks[frame - 1]);
+  /** Many contacts begin and end at once, bodies fall asleep, and a frame has 0, 1 or 2 steps. */
+  function pile(rewind) {
+    const { world, crates, drop, look } = rapierGame(RAPIER, rewind);
+    for (let index = 0; index < 40; index++) crates.push(drop((index % 5) * 0.85 - 6, 1 + index * 0.19));
+    const clock = rewind.track('clock', { ticks: 0 });
+    function update() {
+      for (let steps = ++clock.ticks % 3; steps > 0; steps--) world.step();
+      const [origin, at] = [{ x: 0, y: 0, z: 0 }, clock.ticks % 40];
+      if (clock.ticks % 7 > 0) return;
+      for (const crate of crates) crate.sleep();
+      for (const other of [1, 2, 3])
+        world.createImpulseJoint(RAPIER.JointData.rope(3, origin, origin), crates[at], crates[at + other], true);
+    }
+    return { world, update, look };
   }
-  expect(takeWarnings()).toEqual([expect.stringContaining('Rapier 0.15 to 0.18')]);
+
+  it('replays and continues a pile, however many steps a frame has', () => {
+    const { rewind, game, run } = start(pile);
+    run(4);
+    game.world.gravity.y = -40;
+    const looks = run(56);
+    expect(rewind.replay()).toEqual({ ok: true, frames: 60 });
+    for (const frame of [49, 42, 33, 20, 14]) {
+      rewind.seek(frame);
+      rewind.resume();
+      expect(run(60 - frame)).toEqual(looks.slice(frame - 4));
+    }
+  });
+
+  it('continues a pile that the game records itself', () => {
+    const rewind = createRewind();
+    const { update, look } = pile(rewind);
+    const run = (ticks: number) => Array.from({ length: ticks }, () => (update(), rewind.record(), look()));
+    const looks = run(50);
+    rewind.seek(27);
+    rewind.resume();
+    expect(run(22)).toEqual(looks.slice(28));
+  });
 });
 
 it('warns at a seek that a vehicle is not restored', async () => {
@@ -82,4 +114,17 @@ it("takes a root's options, warns of a part that it does not know, and checks no
   expect(body.userData).toEqual({ hits: 0, sound: 1 });
   trackRapier(createRewind({ enabled: false }), 'physics', {} as never)();
   expect(takeWarnings()).toEqual([expect.stringMatching(/Rapier 0\.12 to 0\.21.*world\.fluids/)]);
+});
+
+it('warns of a later Rapier that has the same parts', async () => {
+  const RAPIER = await load('@dimforge/rapier2d-compat');
+  const world = new RAPIER.World({ x: 0, y: 0, z: 0 });
+  trackRapier(createRewind(), 'physics', world);
+  expect(takeWarnings()).toEqual([]);
+
+  // The same module, as if it had been built with a later parry.
+  const memory = Buffer.from(findMemory(() => world.takeSnapshot())!());
+  memory.write('parry2d-0.99', memory.indexOf('parry2d-0.', 1 << 20));
+  trackRapier(createRewind(), 'physics', world);
+  expect(takeWarnings()).toEqual([expect.stringMatching(/Rapier 0\.12 to 0\.21.*parry 0\.99/)]);
 });
