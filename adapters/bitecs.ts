@@ -1,15 +1,17 @@
 import * as importedBitecs from 'bitecs';
 import { type Rewind, TickbackError } from 'tickback';
 import { BufferedSet, openBufferedSets } from './bitecs/buffered-set.js';
-import { contextOf, storesOf } from './bitecs/context.js';
+import { contextOf, storesOf, VERSIONS } from './bitecs/context.js';
 import { isLegacyWorld, LegacyWorld } from './bitecs/legacy-world.js';
 import { OwnFunctions } from './bitecs/own-functions.js';
+import { followsItsArrays } from './bitecs/probe.js';
 import { type Components, fillEntityTable, fillQueryTable, type WorldReader, type WorldView } from './bitecs/tables.js';
 import { wrongArgument } from './shared/checks.js';
 import { addCompanions } from './shared/companion.js';
 import { type LibraryAndOptions, splitArguments } from './shared/library-argument.js';
 import { mergeOptions } from './shared/options.js';
-import { isRecording } from './shared/versions.js';
+import { passes } from './shared/probe.js';
+import { checkVersion, isRecording } from './shared/versions.js';
 
 const RESERVED = ['entities', 'queries', 'world', 'alive'];
 
@@ -55,6 +57,9 @@ export function trackBitecs(
 /** For a world of bitecs 0.4. */
 function readerOf(rewind: Rewind, world: object): WorldReader {
   const context = contextOf(rewind, world);
+  // If the import is bitecs 0.3, this world is another copy's, which cannot be tried.
+  const isOpen = 'defineComponent' in importedBitecs || passes(VERSIONS, () => followsItsArrays(importedBitecs));
+  checkVersion(rewind, VERSIONS, { missing: !isOpen && "queries that follow a world's arrays" });
   const own = new OwnFunctions();
   return {
     options: {

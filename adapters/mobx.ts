@@ -2,7 +2,9 @@ import * as mobx from 'mobx';
 import type { Rewind } from 'tickback';
 import { MOBX } from './mobx/library.js';
 import type { RootOptions } from './shared/options.js';
+import { passes } from './shared/probe.js';
 import { checkVersion, isRecording } from './shared/versions.js';
+import { RESTORABLE, restoresSample } from './stores/probe.js';
 import { trackObservables } from './stores/track-observables.js';
 
 const VERSIONS = { adapter: 'trackMobx', engine: 'MobX', oldest: '6.3', newest: '7' };
@@ -13,6 +15,19 @@ const VERSIONS = { adapter: 'trackMobx', engine: 'MobX', oldest: '6.3', newest: 
  */
 export function trackMobx(rewind: Rewind, name: string, state: object, options?: RootOptions): () => void {
   if (!isRecording(rewind)) return (): void => {};
-  checkVersion(rewind, VERSIONS, { missing: !('defineProperty' in mobx) && 'defineProperty()' });
+  const missing = 'defineProperty' in mobx ? !passes(MOBX, probe) && RESTORABLE : 'defineProperty()';
+  checkVersion(rewind, VERSIONS, { missing });
+  // MobX tells only the version of its global state, which is 6 in MobX 6 and 7 in MobX 7.
+  const version = String(mobx._getGlobalState().version);
+  checkVersion(rewind, VERSIONS, {
+    untested: !['6', '7'].includes(version) && `has global state of version ${version}`,
+  });
   return trackObservables(rewind, name, state, MOBX, options);
+}
+
+function probe(): boolean {
+  const collections = { map: new Map<string, number>(), set: new Set<number>() };
+  const sample = mobx.observable({ inner: { count: 0 }, list: [0], ...collections });
+  const count = mobx.computed(() => sample.inner.count, { keepAlive: true });
+  return restoresSample(MOBX, sample, () => mobx.runInAction(() => count.get()));
 }

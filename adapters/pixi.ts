@@ -3,8 +3,8 @@ import { projectPixi } from './pixi/projection.js';
 import type { Container } from './pixi/types.js';
 import { describeUnrestored, noteSettings } from './pixi/unrecorded.js';
 import { isPixi7, rulesForPixi7 } from './pixi/v7/index.js';
-import { describeEarlyVersion } from './pixi/v8/early-versions.js';
 import { isPixi8, rulesForPixi8 } from './pixi/v8/index.js';
+import { findVersion, versionOfRenderer } from './pixi/version.js';
 import type { Fields } from './shared/caches.js';
 import { has, wrongArgument } from './shared/checks.js';
 import { forgetIfUnrecorded } from './shared/first-sight.js';
@@ -19,7 +19,9 @@ export function trackPixi(rewind: Rewind, name: string, stage: object, options?:
     throw wrongArgument('trackPixi', 'a Container that has not been destroyed, such as app.stage');
   if (!isRecording(rewind)) return (): void => {};
   const rulesFor = isPixi8(stage) ? rulesForPixi8 : isPixi7(stage) ? rulesForPixi7 : undefined;
-  checkVersion(rewind, VERSIONS, { version: versionOf(stage), missing: !rulesFor && "a Container's change counters" });
+  const found = findVersion(stage);
+  let { version } = found;
+  checkVersion(rewind, VERSIONS, { ...found, missing: !rulesFor && "a Container's change counters" });
 
   const rules = rulesFor!(stage);
   const own: TrackOptions = {
@@ -27,12 +29,14 @@ export function trackPixi(rewind: Rewind, name: string, stage: object, options?:
     opaque(value) {
       forgetIfUnrecorded(rewind, value);
       noteSettings(value as Fields);
-      warnOnce(rewind, describeEarlyVersion(value));
       return rules.isResource(value);
     },
     claims: rules.isPixis,
     harmless: rules.isHarmless,
     afterRestore(objects) {
+      // The stage may not have been drawn by the time of the call.
+      if (!version && !found.untested)
+        checkVersion(rewind, VERSIONS, { version: (version = versionOfRenderer(stage)) });
       rules.refresh(objects);
       for (const value of objects) warnOnce(rewind, describeUnrestored(value as Fields));
     },
@@ -52,12 +56,6 @@ export function trackPixi(rewind: Rewind, name: string, stage: object, options?:
 
 function isLiveContainer(value: object): value is Container {
   return has(value, 'function', 'addChild', 'getBounds') && !Reflect.get(value, 'destroyed');
-}
-
-/** Only Pixi from a script tag tells its version, since no container leads to the module that has it. */
-function versionOf(stage: Container): string | undefined {
-  const PIXI = Reflect.get(globalThis, 'PIXI') as { VERSION?: string; Container?: new () => object } | undefined;
-  return PIXI?.Container && stage instanceof PIXI.Container ? PIXI.VERSION : undefined;
 }
 
 function withDescendants(container: Container): Container[] {

@@ -2,9 +2,11 @@ import * as importedPlanck from 'planck';
 import type { BindOptions, Rewind } from 'tickback';
 import { namesOf, type PlanckModule } from './planck/names.js';
 import { stopRecycling } from './planck/pools.js';
+import { keepsWorldsApart } from './planck/probe.js';
 import { anotherCopy, has, wrongArgument } from './shared/checks.js';
 import { type LibraryAndOptions, splitArguments } from './shared/library-argument.js';
 import { mergeOptions } from './shared/options.js';
+import { passes } from './shared/probe.js';
 import { checkVersion, isRecording } from './shared/versions.js';
 
 const VERSIONS = { adapter: 'trackPlanck', engine: 'planck', oldest: '1.0', newest: '1.5' };
@@ -29,6 +31,8 @@ export function trackPlanck(
   if (!has(planck, 'function', 'World') || !(world instanceof planck.World)) throw anotherCopy('trackPlanck', 'planck');
   const hasPool = has(world, 'function', `${POOL}.release`) && has(world, 'object', `${POOL}._list`);
   checkVersion(rewind, VERSIONS, { missing: !hasPool && `world.${POOL}` });
+  const isApart = passes(planck.World, () => keepsWorldsApart(planck));
+  checkVersion(rewind, VERSIONS, { missing: !isApart && 'worlds that share no state' });
   const broadPhase = Reflect.get(world, 'm_broadPhase') as { m_tree: { stackPool: object } };
   const state = { bodies: [] as importedPlanck.Body[], world };
 

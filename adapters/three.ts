@@ -10,6 +10,7 @@ import { refresh } from './three/refresh.js';
 import { isCache, isResource, isThrees } from './three/rules.js';
 import type { Object3D } from './three/types.js';
 import { describeHandSetMatrix, describeUnrestored, noteVersion } from './three/unrecorded.js';
+import { findVersion } from './three/version.js';
 
 const VERSIONS: VersionRange = { adapter: 'trackThree', engine: 'three', oldest: '0.150', newest: '0.188' };
 
@@ -20,13 +21,9 @@ const VERSIONS: VersionRange = { adapter: 'trackThree', engine: 'three', oldest:
 export function trackThree(rewind: Rewind, name: string, scene: object, options?: RootOptions): () => void {
   const given = (): Object3D[] => (isObject3D(scene) ? [scene] : Object.values(Object(scene)).filter(isObject3D));
   if (given().length === 0) throw wrongArgument('trackThree', 'a Scene, or an object such as { scene, camera }');
-  // three leaves its revision on the window of a page.
-  const revision = Reflect.get(globalThis, '__THREE__') as string | undefined;
   const hasFields = given().every((top) => has(top, 'number', 'quaternion._w', 'rotation._x'));
-  checkVersion(rewind, VERSIONS, {
-    version: revision && `0.${revision}`,
-    missing: !hasFields && 'the fields of Quaternion and Euler',
-  });
+  const missing = !hasFields && 'the fields of Quaternion and Euler';
+  if (isRecording(rewind)) checkVersion(rewind, VERSIONS, { ...findVersion(given()[0]), missing });
 
   /** The scenes of the last restored frame, including those that only another root holds. */
   let restored: Object3D[] = [];

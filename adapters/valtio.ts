@@ -2,9 +2,11 @@ import type { Rewind } from 'tickback';
 import * as valtio from 'valtio/vanilla';
 import * as utils from 'valtio/vanilla/utils';
 import type { RootOptions } from './shared/options.js';
+import { passes } from './shared/probe.js';
 import { checkVersion, isRecording } from './shared/versions.js';
 import { CONTAINERS, type Contents, emptyOf, type Form, formOf } from './stores/containers.js';
 import type { Library, ObservableType } from './stores/library.js';
+import { RESTORABLE, restoresSample } from './stores/probe.js';
 import { trackObservables } from './stores/track-observables.js';
 
 const VERSIONS = { adapter: 'trackValtio', engine: 'valtio', oldest: '1.13', newest: '2' };
@@ -53,6 +55,12 @@ const VALTIO: Library = {
   },
 };
 
+function probe(): boolean {
+  const collections = { map: utils.proxyMap<string, number>(), set: utils.proxySet<number>() };
+  const sample = valtio.proxy({ inner: { count: 0 }, list: [0], ...collections });
+  return restoresSample(VALTIO, sample, () => valtio.snapshot(sample).inner.count);
+}
+
 /**
  * Rewinds a valtio proxy, or a plain object of them. A restore writes through the proxies, so snapshots, subscribers and
  * components follow. Returns a function that untracks it.
@@ -60,6 +68,6 @@ const VALTIO: Library = {
 export function trackValtio(rewind: Rewind, name: string, state: object, options?: RootOptions): () => void {
   if (!isRecording(rewind)) return (): void => {};
   const missing = !('getVersion' in valtio && 'proxyMap' in utils) && 'getVersion() and proxyMap()';
-  checkVersion(rewind, VERSIONS, { missing });
+  checkVersion(rewind, VERSIONS, { missing: missing || (!passes(VALTIO, probe) && RESTORABLE) });
   return trackObservables(rewind, name, state, VALTIO, options);
 }

@@ -1,12 +1,13 @@
 import type { Rewind } from 'tickback';
 import { has, wrongArgument } from '../shared/checks.js';
+import { describeNewFields } from '../shared/probe.js';
 import { checkVersion } from '../shared/versions.js';
 import type { QueryView, WorldView } from './tables.js';
 
 export const VERSIONS = { adapter: 'trackBitecs', engine: 'bitecs', oldest: '0.3.40', newest: '0.4' };
 
 // bitecs registers its symbols, so these hold for every copy of it.
-const INTERNAL = Symbol.for('bitecs_internal');
+export const INTERNAL = Symbol.for('bitecs_internal');
 const RELATION_DATA = Symbol.for('bitecs-relationData');
 
 export interface SparseSet {
@@ -21,12 +22,18 @@ export interface Context extends WorldView {
 }
 
 const PARTS = ['entityIndex.dense', 'entityMasks', 'componentMap', 'queries', 'hierarchyData'];
+/** All that a world of bitecs 0.4 has inside. */
+const FIELDS = `entityIndex entityMasks entityComponents bitflag componentMap componentCount queries queriesHashMap notQueries
+  dirtyQueries entitiesWithRelations hierarchyData hierarchyActiveRelations hierarchyQueryCache`;
 
 export function contextOf(rewind: Rewind, world: object): Context {
   const context: unknown = Reflect.get(Object(world), INTERNAL);
   if (!context) throw wrongArgument('trackBitecs', 'a world from createWorld() of bitecs 0.3.40 to 0.4');
   const missing = PARTS.find((part) => !has(context, 'object', part));
-  checkVersion(rewind, VERSIONS, { missing: missing && `the world's ${missing}` });
+  checkVersion(rewind, VERSIONS, {
+    missing: missing && `the world's ${missing}`,
+    untested: describeNewFields('world', context, FIELDS),
+  });
   return context as Context;
 }
 

@@ -1,14 +1,8 @@
 // What a game may do that Pixi's adapter cannot rewind.
-import { type Fields, hasKeys } from '../shared/caches.js';
-import { atFirstSight } from '../shared/first-sight.js';
+import type { Fields } from '../shared/caches.js';
+import { isFilter, readsLeftoverPixels } from './v8/filters.js';
 
-const isFilter = (value: object): boolean => hasKeys(value, 'glProgram', 'groups', 'apply');
-const firstSettingsOf = atFirstSight(settingsOf);
-
-/** Call it for each object that the history reaches, so that a later change can be told. */
-export function noteSettings(value: Fields): void {
-  if (isFilter(value)) firstSettingsOf(value);
-}
+export { noteSettings } from './v8/filters.js';
 
 /** Says what a restore has left as it was in this object, if that shows. */
 export function describeUnrestored(value: Fields): string | undefined {
@@ -17,27 +11,13 @@ export function describeUnrestored(value: Fields): string | undefined {
   const texture = Object.hasOwn(value, '_texture') ? (value._texture as Fields | null) : null;
   if (texture?.destroyed === true)
     return 'A restored object has a texture that was destroyed since, and cannot be drawn. Leave texture: true out of destroy().';
-  const filters = value.pipe === 'filter' ? (value.filters as Fields[] | null) : null;
-  if (filters?.some((filter) => isFilter(filter) && settingsOf(filter) !== firstSettingsOf(filter)))
-    return "A filter's settings have changed, and are not rewound. Use rewind.bind for each setting that you change.";
+  if (isFilter(value) && (value.glProgram as Fields | null)?.vertex === null)
+    return 'A restored filter has a program that was destroyed since, and cannot be drawn. Leave true out of its destroy().';
+  if (readsLeftoverPixels(value))
+    return "This pixi.js blurs pixels that earlier frames left in a pooled texture, so a blur's edge may look other than it did. Set the BlurFilter's quality to 1, or update Pixi.";
+  const style = Object.hasOwn(value, '_style') ? (value._style as Fields | null) : null;
+  // Pixi goes on showing the picture that it made before the style was destroyed, and no state holds that picture.
+  if (style?._fill === null && style._originalFill === null && style._originalStroke === null)
+    return 'A restored text has a destroyed style, and may look other than it did. Up to pixi.js 8.0.2, destroying a Text destroys its style: give each text its own, or update Pixi.';
   return undefined;
-}
-
-/** A filter with an `apply` of its own writes to its uniforms as it draws, so that kind goes by its setters alone. */
-function settingsOf(filter: Fields): string {
-  const classes: object[] = [];
-  for (
-    let type = Object.getPrototypeOf(filter);
-    'apply' in Object.getPrototypeOf(type);
-    type = Object.getPrototypeOf(type)
-  )
-    classes.push(type);
-  const settings = classes
-    .flatMap((type) => Object.entries(Object.getOwnPropertyDescriptors(type)))
-    .flatMap(([key, { set }]) => (set && typeof filter[key] === 'number' ? [filter[key]] : []));
-  const groups = Object.values(filter.groups as Record<string, { resources: Record<string, Fields> }>);
-  const resources = classes.some((type) => Object.hasOwn(type, 'apply'))
-    ? []
-    : Object.values(groups.at(-1)?.resources ?? {});
-  return JSON.stringify([filter.enabled, settings, resources.map((resource) => resource?.uniforms)]);
 }

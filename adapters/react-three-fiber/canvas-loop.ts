@@ -3,6 +3,7 @@ import { hasKeys } from '../shared/caches.js';
 import { has } from '../shared/checks.js';
 import { addCompanions } from '../shared/companion.js';
 import { mergeOptions, type RootOptions } from '../shared/options.js';
+import { describeNewFields } from '../shared/probe.js';
 import { checkVersion, type VersionRange, warnOnce } from '../shared/versions.js';
 import { trackThree } from '../three.js';
 import { describeChanges, isSameList, readTree, Rendered, rootFiberOf, type Tree } from './react-tree.js';
@@ -12,6 +13,9 @@ import type { Camera, CanvasState, FrameCallback, Size, Store, Subscription } fr
 export const FIRST = -Infinity;
 
 const VERSIONS: VersionRange = { adapter: 'TrackCanvas', engine: 'react-three-fiber', oldest: '9.8', newest: '9.8' };
+/** What that version keeps about its loop and its events. It tells its number only to React's devtools. */
+const INTERNAL_FIELDS =
+  'interaction hovered subscribers initialClick initialHits capturedMap lastEvent active frames priority subscribe';
 const MAX_NAMED_CHANGES = 3;
 const REMEDY = 'Keep what changes in play in a ref or a tracked object, and hide an object in place of unmounting it.';
 
@@ -59,7 +63,8 @@ export class CanvasLoop {
     options: RootOptions | undefined,
   ) {
     const { scene, camera, clock, size } = store.getState();
-    checkVersion(rewind, VERSIONS, { missing: findMissingPart(store) });
+    const untested = describeNewFields('internal', Object(store.getState().internal), INTERNAL_FIELDS);
+    checkVersion(rewind, VERSIONS, { missing: findMissingPart(store), untested });
     if (driven.has(rewind) || driven.has(store))
       throw new TickbackError('ALREADY_TRACKED', 'A rewind drives one canvas at a time. Mount only one <TrackCanvas>.');
     this.view = { scene, camera, components: {} };

@@ -126,3 +126,25 @@ test('it says what is wrong with its argument', () => {
   expect(() => trackPixi(createRewind(), 'stage', stage)).toThrow(/tested version: pixi\.js 7\.1 to 8/);
   expect(() => trackPixi(createRewind({ enabled: false }), 'stage', stage)()).not.toThrow();
 });
+
+test('a later Pixi gets one warning at the call if its containers have a new field, and a subclass gets none', () => {
+  const warn = jest.spyOn(console, 'warn').mockImplementation(() => {});
+  class Level extends Container {
+    score = 0;
+  }
+  trackPixi(createRewind(), 'stage', new Level());
+  expect(warn).not.toHaveBeenCalled();
+
+  // The constructor sets `effects`, which stands in for the new field.
+  const add = (owner: object, value: unknown) =>
+    Object.defineProperties(owner, { effects: { value, writable: true, enumerable: true }, _cullCache: { value: 0 } });
+  const { effects } = Container.prototype;
+  Object.defineProperty(Container.prototype, 'effects', {
+    set(value) {
+      add(this, value);
+    },
+  });
+  trackPixi(createRewind(), 'stage', new Level());
+  Object.defineProperty(Container.prototype, 'effects', { value: effects, writable: true });
+  expect(warn.mock.calls).toEqual([[expect.stringMatching(/pixi\.js 7\.1 to 8.*container\._cullCache/)]]);
+});

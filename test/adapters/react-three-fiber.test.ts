@@ -1,4 +1,4 @@
-import { act, advance, createRoot, extend, useFrame } from '@react-three/fiber';
+import { act, advance, createRoot, extend, useFrame, useStore } from '@react-three/fiber';
 import { createContext, createElement as h, StrictMode, useContext, useMemo, useRef, useState } from 'react';
 import * as THREE from 'three';
 import { createRewind } from 'tickback';
@@ -246,4 +246,13 @@ test("it takes a root's options, and gives the callbacks back when the rewind is
   rewind.dispose();
   play(1);
   expect(position.y).toBeLessThan(y);
+});
+
+test('a later version gets one warning if its loop keeps something new', async () => {
+  function AddScheduler() {
+    Object.assign(useStore().getState().internal, { scheduler: {} });
+    return null;
+  }
+  await mount([h(AddScheduler)]);
+  expect(warnings()).toEqual([expect.stringMatching(/react-three-fiber 9\.8.*internal\.scheduler/)]);
 });

@@ -30,54 +30,94 @@ test.each(['three', 'pixi'])('%s: a plain track() of the same game draws wrong p
   expect(wrong).toBeGreaterThan(0);
 });
 
-test("pixi: a seek says that a filter's changed settings stay, and says nothing of what drawing writes", async () => {
+test('pixi: drawing a filter records nothing, and a seek brings back its uniforms and its texture', async () => {
   const page = await openGame(browser, 'pixi');
-  await page.evaluate(`start(createGame).then(({ rewind, game, play }) => {
-    const filters = [new PIXI.BlurFilter(), new PIXI.NoiseFilter()];
-    game.state.spare.filters = filters;
-    play(2);
-    Object.assign(window, { rewind, filters });
+  const result = await page.evaluate(`start(createGame).then(({ rewind, game }) => {
+    const { spare } = game.state;
+    const [noise, shift] = [new PIXI.NoiseFilter({ seed: 0.5 }), new PIXI.DisplacementFilter(new PIXI.Sprite(spare.texture))];
+    spare.filters = [new PIXI.BlurFilter(), noise, shift];
+    rewind.record();
+    const picture = pictureOf(game);
+    rewind.record();
+    const drawn = rewind.history.diff(0, 1).filter(({ path }) => /filter/i.test(path));
+    noise.resources.noiseUniforms.uniforms.uSeed = 0.25;
+    shift.scale.x = 3;
+    shift.resources.uMapTexture = PIXI.Texture.WHITE.source;
+    rewind.record();
+    rewind.seek(0);
+    const hasTexture = shift.resources.uMapTexture === spare.texture.source;
+    return [drawn, noise.seed, shift.scale.x, hasTexture, pictureOf(game) === picture, warnings];
   })`);
-  expect(await page.evaluate('rewind.seek(1), warnings')).toEqual([]);
-  expect(await page.evaluate('filters[0].strength = 2, rewind.seek(2), warnings')).toEqual([
-    expect.stringContaining("A filter's settings"),
-  ]);
+  expect(result).toEqual([[], 0.5, 20, true, true, []]);
 });
 
-test('pixi 8.0.0 gets one warning at the call, though it does not tell its version', async () => {
+test('pixi 8.0.0: the effect of a filter that a rewind gave back is not handed to the next container', async () => {
   const page = await openGame(browser, 'pixi', 'pixi-8.0.0');
-  const [whenOff, atTheCall, later] = await page.evaluate<string[][]>(`(async () => {
-    const { Container, Text } = PIXI;
+  const result = await page.evaluate(`start(() => {}).then(({ rewind }) => {
+    const [stage, other, filter] = [new PIXI.Container(), new PIXI.Container(), new PIXI.AlphaFilter()];
+    trackPixi(rewind, 'stage', stage);
+    for (const filters of [[filter], null]) (stage.filters = filters), rewind.record();
+    rewind.seek(0);
+    rewind.resume();
+    other.filters = [new PIXI.AlphaFilter()];
+    return [stage.effects[0].filters[0] === filter, warnings];
+  })`);
+  expect(result).toEqual([true, []]);
+});
+
+test('pixi 8.0.0: a shared style comes back, and a seek warns only where a text is left with a destroyed one', async () => {
+  const page = await openGame(browser, 'pixi', 'pixi-8.0.0');
+  const result = await page.evaluate(`start(() => {}).then(({ rewind }) => {
+    const [stage, style] = [new PIXI.Container(), new PIXI.TextStyle({ fill: 'cyan' })];
+    const first = stage.addChild(new PIXI.Text({ style }), new PIXI.Text({ style }));
+    trackPixi(rewind, 'stage', stage);
+    rewind.record();
+    first.destroy();
+    rewind.record();
+    rewind.seek(0);
+    const before = [style.fill, ...warnings];
+    rewind.seek(1);
+    return [before, warnings];
+  })`);
+  expect(result).toEqual([['cyan'], [expect.stringContaining('a destroyed style')]]);
+});
+
+test('pixi: a bundled Pixi 9 gets one warning, from the version that its renderer tells', async () => {
+  const page = await openGame(browser, 'pixi');
+  const result = await page.evaluate(`(async () => {
+    const app = new PIXI.Application();
+    await app.init({ autoStart: false, preference: 'webgl' });
+    const { initHook } = app.renderer;
+    const { init } = initHook;
+    initHook.init = () => {
+      const hear = window.__PIXI_RENDERER_INIT__;
+      window.__PIXI_RENDERER_INIT__ = (renderer, version) => hear(renderer, version.replace(/^8/, '9'));
+      init.call(initHook);
+    };
     window.PIXI = undefined;
-    const stage = new Container();
-    await start((rewind) => trackPixi(rewind, 'stage', stage), { enabled: false });
-    const whenOff = [...warnings];
-    const { rewind } = await start((rewind) => trackPixi(rewind, 'stage', stage));
-    const atTheCall = [...warnings];
-    stage.addChild(new Text());
+    const { rewind } = await start((rewind) => trackPixi(rewind, 'stage', app.stage));
+    app.render();
     rewind.record();
-    return [whenOff, atTheCall, warnings];
+    rewind.seek(0);
+    rewind.seek(0);
+    const atTheSeek = warnings.splice(0);
+    await start((rewind) => trackPixi(rewind, 'stage', app.stage));
+    return [atTheSeek, warnings, '__PIXI_RENDERER_INIT__' in window];
   })()`);
-  expect(whenOff).toEqual([]);
-  expect(atTheCall).toEqual([expect.stringContaining('Update to 8.0.3')]);
-  expect(later).toEqual(atTheCall);
+  const warned = [expect.stringMatching(/7\.1 to 8, .* pixi\.js 9\./)];
+  expect(result).toEqual([warned, warned, false]);
 });
 
-test('pixi: a Text that destroys its style gets the warning, where filters are not pooled', async () => {
+test('pixi 8.0.0: a seek warns of a blur, which draws one state in two ways without any rewind', async () => {
   const page = await openGame(browser, 'pixi', 'pixi-8.0.0');
-  const counts = await page.evaluate(`(async () => {
-    // A setter that copies its list stands in for that of 8.0.1 and 8.0.2.
-    const { set } = Object.getOwnPropertyDescriptor(PIXI.Container.prototype, 'filters');
-    Object.defineProperty(PIXI.Container.prototype, 'filters', { set(list) { set.call(this, list?.slice(0)); } });
-    class Label extends PIXI.Text {
-      destroy() { super.destroy(this.style && false); }
-    }
-    const stage = new PIXI.Container();
-    const { rewind } = await start((rewind) => trackPixi(rewind, 'stage', stage));
-    const withoutText = warnings.length;
-    stage.addChild(new Label());
+  const result = await page.evaluate(`start(createGame).then(({ rewind, game }) => {
+    const { spare } = game.state;
+    const blur = new PIXI.BlurFilter();
+    spare.filters = [blur];
+    const pictures = [2, 2, 3, 1, 2].map((strength) => ((blur.blur = strength), pictureOf(game)));
     rewind.record();
-    return [withoutText, warnings.length];
-  })()`);
-  expect(counts).toEqual([0, 1]);
+    rewind.seek(0);
+    return [pictures[0] === pictures[4], warnings];
+  })`);
+  expect(result).toEqual([false, [expect.stringContaining("a blur's edge")]]);
 });

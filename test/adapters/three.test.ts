@@ -155,3 +155,23 @@ test('it says what is wrong with its argument', () => {
   expect(() => trackThree(createRewind(), 'scene', scene)).toThrow(/tested version: three 0\.150 to 0\.188/);
   expect(() => trackThree(createRewind({ enabled: false }), 'scene', scene)).not.toThrow();
 });
+
+test('without a window, a later three gets one warning if its objects have a new field', () => {
+  const warn = jest.spyOn(console, 'warn').mockImplementation(() => {});
+  const scene = Object.assign(new THREE.Scene(), { score: 0 });
+  const random = jest.spyOn(Math, 'random');
+  const rewind = createRewind({ seed: 1 });
+  trackThree(rewind, 'scene', scene);
+  expect([warn.mock.calls, random.mock.calls]).toEqual([[], []]);
+
+  // The constructor sets `renderOrder`, which stands in for the new field.
+  Object.defineProperty(THREE.Object3D.prototype, 'renderOrder', {
+    configurable: true,
+    set(value) {
+      this._orderCache = value;
+    },
+  });
+  trackThree(createRewind(), 'scene', scene);
+  Reflect.deleteProperty(THREE.Object3D.prototype, 'renderOrder');
+  expect(warn.mock.calls).toEqual([[expect.stringMatching(/0\.150 to 0\.188.*object\._orderCache/)]]);
+});

@@ -4,7 +4,7 @@ import { partsOf } from '../parts.js';
 import type { Container, PixiRules } from '../types.js';
 import { AbandonedTexts } from './abandoned-texts.js';
 import { adoptPipeListeners, hidePipeListeners } from './pipe-listeners.js';
-import { keepOutOfPool } from './pools.js';
+import { drainFilterPool, keepOutOfPool } from './pools.js';
 import { createRefresh } from './refresh.js';
 import { isCache, isContainer, isPixis, isPooledEffect, isResource } from './rules.js';
 
@@ -26,6 +26,7 @@ export function rulesForPixi8(stage: Container): PixiRules {
   // A container has had an origin since 8.11, by when the pipes had stopped listening.
   const hasPipeListeners = !('_origin' in stage);
   if (hasPipeListeners) hidePipeListeners(stage);
+  drainFilterPool(stage);
   const abandoned = new AbandonedTexts();
   const refresh = createRefresh(stage);
   return {

@@ -1,5 +1,6 @@
 // Up to 8.9, a render pipe files its data by a view's uid, and listens on the view to free that data when it is destroyed.
 // The data is not rewound, so the listener must not be either: a pipe throws if it is told to free what it does not have.
+import { basePrototypeOf } from '../parts.js';
 
 type Listener = (view: object) => void;
 
@@ -22,8 +23,7 @@ function isPipeListener(listener: Listener): boolean {
 
 /** Has all the containers of this copy of Pixi keep a pipe's listeners apart from their recorded ones. */
 export function hidePipeListeners(stage: object): void {
-  let prototype = Object.getPrototypeOf(stage) as Emitter;
-  while ('addChild' in Object.getPrototypeOf(prototype)) prototype = Object.getPrototypeOf(prototype);
+  const prototype = basePrototypeOf(stage) as Emitter;
   if (patched.has(prototype)) return;
   patched.add(prototype);
   const { on, off, emit } = prototype;

@@ -1,4 +1,5 @@
 import type { Container } from '../types.js';
+import { isBindGroup, isUniformGroup, rebind } from './filters.js';
 import { listenAgain } from './listeners.js';
 import { regroup } from './render-groups.js';
 import { isContainer, isGraphicsContext, isGraphicsPath, isTextStyle } from './rules.js';
@@ -29,7 +30,8 @@ export function createRefresh(stage: Container): (objects: Iterable<object>) => 
       else if (isGraphicsContext(object))
         revive(Object.assign(object, { dirty: true, _boundsDirty: true }) as Revivable);
       else if (isGraphicsPath(object)) Object.assign(object, { _dirty: true });
-      else if (isTextStyle(object)) (object as { update(): void }).update();
+      else if (isTextStyle(object) || isUniformGroup(object)) (object as { update(): void }).update();
+      else if (isBindGroup(object)) rebind(object);
     }
     containers.forEach(revive);
     for (const key of ['_style', '_context', '_geometry']) listenAgain(containers, key, 'update', 'onViewUpdate');

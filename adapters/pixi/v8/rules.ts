@@ -1,4 +1,5 @@
 import { hasKeys, ignoring } from '../../shared/caches.js';
+import { isBindGroup, isFilter, isFilterCache, isFilterWiring, isUniformGroup } from './filters.js';
 
 export const isContainer = (value: object): boolean => hasKeys(value, 'renderGroup', 'relativeGroupTransform');
 export const isGraphicsContext = (value: object): boolean => hasKeys(value, 'instructions', '_activePath');
@@ -32,8 +33,7 @@ const GPU = ['uid', '_gpuData', '_gcLastUsed', '_lastUsed'];
 /** A style or a context is often shared, and so has listeners from before the history first reaches it. */
 const LISTENERS = ['_events', '_eventsCount'];
 
-/** What the renderer derives from the rest. A refresh has it derived again. */
-export const isCache = ignoring([
+const isListedCache = ignoring([
   [isContainer, [...RENDER_GROUPS, ...TRANSFORMS, ...INHERITED, ...BOUNDS, ...GPU]],
   [isContainer, [...DIRTY_FLAGS, ...VIEW_FLAGS, ...COUNTERS]],
   [isGraphicsContext, [...GPU, ...BOUNDS, ...LISTENERS, 'dirty']],
@@ -43,11 +43,17 @@ export const isCache = ignoring([
   [isPooledEffect, ['constructor']],
 ]);
 
+/** What the renderer derives from the rest. A refresh has it derived again. */
+export function isCache(owner: object, key: PropertyKey): boolean {
+  return isListedCache(owner, key) || isFilterCache(owner, key);
+}
+
 /** Keys that tell each kind of object which belongs to the renderer, or holds something on the GPU. */
 const RESOURCES = [
   ['isTexture'],
   ['_resourceType'],
   ['glProgram', 'gpuProgram'],
+  ['vertex', 'fragment', 'destroy'],
   ['indexBuffer', 'attributes', 'topology'],
   ['colorStops', 'buildGradient'],
   ['renderPipes', 'runners'],
@@ -58,9 +64,21 @@ const RESOURCES = [
 ];
 
 export function isResource(value: object): boolean {
-  return RESOURCES.some((keys) => hasKeys(value, ...keys));
+  if (isFilter(value) || isUniformGroup(value)) return false;
+  return isFilterWiring(value) || RESOURCES.some((keys) => hasKeys(value, ...keys));
 }
 
+const KINDS = [
+  isContainer,
+  isGraphicsContext,
+  isGraphicsPath,
+  isTextStyle,
+  isFilter,
+  isBindGroup,
+  isUniformGroup,
+  isResource,
+];
+
 export function isPixis(value: object): boolean {
-  return [isContainer, isGraphicsContext, isGraphicsPath, isTextStyle, isResource].some((isKind) => isKind(value));
+  return KINDS.some((isKind) => isKind(value));
 }

@@ -8,7 +8,7 @@ import { CHECKOUT } from '../../support/processes.js';
 /** The packages of each engine's oldest, middle and newest version. */
 export const VERSIONS = {
   three: ['three-0.150', 'three-0.170', 'three'],
-  pixi: ['pixi-7.1', 'pixi-7.4', 'pixi-8.0', 'pixi-8.14', 'pixi.js'],
+  pixi: ['pixi-7.1', 'pixi-7.4', 'pixi-8.0.0', 'pixi-8.0', 'pixi-8.14', 'pixi.js'],
   phaser: ['phaser-3.60', 'phaser-3.90', 'phaser'],
 };
 

@@ -22,7 +22,8 @@ function createWorld(textures: Pixi.Texture[]) {
   const style = new PIXI.TextStyle({ fontSize: 12, fill: 'cyan' });
   const badge = api.paintBox(new PIXI.Graphics(), 0xff00ff, 0, 0, 8, 8);
   const things: { kind: string; view: Pixi.Container }[] = [];
-  return { stage, groups, holes, sparks, layer, walker, style, badge, things, log: [] as unknown[] };
+  const dye = new PIXI.ColorMatrixFilter();
+  return { stage, groups, holes, sparks, layer, walker, style, badge, dye, things, log: [] as unknown[] };
 }
 
 function callsOn(world: ReturnType<typeof createWorld>, textures: Pixi.Texture[]): Calls {
@@ -45,7 +46,7 @@ function callsOn(world: ReturnType<typeof createWorld>, textures: Pixi.Texture[]
     graphics: spawn('graphics', (dice) => paint(new PIXI.Graphics(), dice)),
     sharedGraphics: spawn('shared', () => api.createGraphics(world.badge)),
     text: spawn('text', (dice) => api.createText(`t${dice.below(3)}`, { fontSize: 14, fill: dice.color() })),
-    sharedText: spawn('label', (dice) => api.createText(`s${dice.below(3)}`, world.style)),
+    sharedText: spawn('label', (dice) => api.createText(`s${dice.below(3)}`, api.shareStyle(world.style))),
     bitmapText: spawn('bitmap', (dice) => api.createBitmapText(`${dice.below(99)}`)),
     tiling: spawn('tiling', (dice) => api.createTilingSprite(dice.pick(textures))),
     nineSlice: spawn('nine', (dice) => api.createNineSlice(dice.pick(textures))),
@@ -79,6 +80,15 @@ function callsOn(world: ReturnType<typeof createWorld>, textures: Pixi.Texture[]
     filter: on('sprite graphics', (view, dice) => {
       view.filters = dice.chance(0.7) ? [Object.assign(new PIXI.AlphaFilter(), { alpha: dice.between(0.3, 0.8) })] : [];
     }),
+    blur: on('sprite graphics', (view) => (view.filters = [api.createBlur()])),
+    sharedFilter: on('sprite graphics', (view) => (view.filters = [world.dye])),
+    dye: (dice) => world.dye.hue(dice.below(360), dice.chance()),
+    tuneFilters(dice) {
+      for (const filter of things.flatMap(({ view }) => view.filters ?? [])) {
+        filter.enabled = dice.chance(0.8);
+        Object.assign(filter, 'blur' in filter ? { blur: 1 + dice.below(4) } : { alpha: dice.between(0.3, 0.9) });
+      }
+    },
     // Early versions of Pixi 8 keep the old bounds of a Graphics that is not drawn.
     measure: on(
       '*',

@@ -3,12 +3,14 @@ import type { Rewind } from 'tickback';
 import { trackPixi } from 'tickback/adapters/pixi';
 import {
   createApp,
+  createBlur,
   createGraphics,
   createText,
   createTilingSprite,
   createWalker,
   isPixi7,
   paintBox,
+  shareStyle,
   textureOf,
 } from './pixi-api.js';
 
@@ -49,7 +51,7 @@ export async function createGame(rewind: Rewind, track = trackPixi) {
       new PIXI.Sprite(textures[at % 3]),
       paintBox(new PIXI.Graphics(), Math.floor(rewind.random() * 0xffffff), -5, -5, 9, 9),
       createGraphics(star),
-      createText(`${at}`, style),
+      createText(`${at}`, shareStyle(style)),
     );
     shot.on('pointertap', () => state.taps++);
     state.shots.push(world.addChild(shot));
@@ -71,6 +73,14 @@ export async function createGame(rewind: Rewind, track = trackPixi) {
     if (at === 24) bar.mask = null;
     if (at === 44) label.mask = hole;
     if (at === 18) floor.filters = [Object.assign(new PIXI.AlphaFilter(), { alpha: 0.5 })];
+    if (at > 18 && at < 33) Object.assign(floor.filters[0], { alpha: at / 40 });
+    if (at === 33) floor.filters = null;
+    if (at === 36) hero.filters = [createBlur()];
+    if (at > 36 && at < 52) Object.assign(hero.filters[0], { blur: at % 4, enabled: at % 5 > 0 });
+    if (at === 52) {
+      hero.filters[0].destroy();
+      hero.filters = null;
+    }
     if (at === 30) spare.removeFromParent();
     if (at === 40) world.addChild(spare);
     if (at === 50) spare.texture = textures[2];
