@@ -64,7 +64,7 @@ export interface RewrittenCode {
   tableOf(collection: object): WeakTable | undefined;
   /** The long-lived collections that have this key, oldest first. Their entries are recorded as fields of the key. */
   tablesOf(key: object): readonly WeakTable[] | undefined;
-  /** How many times a key has joined or left one of those. */
+  /** How many times a key has joined or left one of those, or an object has been through `Object.defineProperty`. */
   readonly keyChanges: number;
   /** The keys that have done so since `keyChanges` was `count`. Undefined if that is too long ago. */
   changedKeys(count: number): readonly object[] | undefined;

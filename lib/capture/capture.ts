@@ -1,13 +1,14 @@
+import { rewrittenCode } from '../base/rewritten.js';
 import type { Task } from '../base/task.js';
 import type { Dictionary, Keyframe } from '../store/dictionary.js';
-import { FIRST_NODE, Handle, hasShape, Kind } from '../store/format.js';
+import { FIRST_NODE, Flag, Handle, hasShape, Kind } from '../store/format.js';
 import { FrameWriter } from '../store/frame-writer.js';
 import { noteClassChange } from './classify/class-versions.js';
 import { isRevoked } from './classify/foreign-proxies.js';
 import { type Layout, Layouts } from './classify/layout.js';
 import { planLayout } from './classify/plan-layout.js';
 import { Policy } from './classify/policy.js';
-import { IGNORED } from './classify/properties.js';
+import { type Accessor, IGNORED, type Property } from './classify/properties.js';
 import { COPIES } from './copy.js';
 import { isClosure } from './hidden/hidden-fields.js';
 import { ResolvedFrame } from './restore/resolved-frame.js';
@@ -223,7 +224,7 @@ export class Capture {
       const isType = typeof object === 'function' && !nodes.rootFunctions.has(object) && !isClosure(object);
       const self = isType ? object : undefined;
       const plan = planLayout(object, policy, givenName, self);
-      const isUnchanged = !layout && current?.fits(plan);
+      const isUnchanged = !layout && current?.fits(plan) && this.holdsGetters(handle, plan.properties);
       if (isUnchanged && this.comparer.compare(handle, current!)) return;
       layout = current?.fits(plan) ? current : this.layouts.for(plan);
       values = plan.properties.filter(({ flags }) => !(flags & IGNORED)).map(({ value }) => value);
@@ -234,6 +235,19 @@ export class Capture {
     nodes.policies[handle] = layout.policy;
     writeNode(nodes, handle, this.shapeFor(handle, layout), values);
     this.comparer.attach(handle, object, layout);
+  }
+
+  /** No comparison looks at a getter. Rewritten code reports one that it replaces, so a replay sees that in the same frame. */
+  private holdsGetters(handle: number, properties: readonly Property[]): boolean {
+    if (!rewrittenCode()) return true;
+    const start = this.dictionary.position(handle);
+    return properties
+      .filter(({ flags }) => !(flags & IGNORED))
+      .every(({ flags, value }, index) => {
+        if (!(flags & Flag.Accessor)) return true;
+        const stored = this.nodes.values[this.dictionary.handleAt(start + index)] as Accessor | undefined;
+        return stored?.get === (value as Accessor).get && stored?.set === (value as Accessor).set;
+      });
   }
 
   private shapeFor(handle: number, layout: Layout): number {

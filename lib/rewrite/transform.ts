@@ -22,6 +22,7 @@ import {
 } from './syntax.js';
 
 const WATCHED_METHOD = /^(?:bind|then|catch|finally)$/;
+const DEFINING_METHOD = /^definePropert(?:y|ies)$/;
 const GLOBAL_OBJECT = /^(?:window|self|globalThis|global)$/;
 const WEAK_COLLECTION = /^Weak(?:Map|Set)$/;
 /** Ends a wait whose start is not known. */
@@ -103,6 +104,7 @@ export class Transform {
         return insertions.call(node, `${HOOKS}.${node.type === 'AwaitExpression' ? 'wake' : 'step'}(${HOOKS}.sleep(),`);
       case 'CallExpression':
         if (this.scopes.evals.includes(node.callee)) this.skip('eval', node);
+        this.watchDefinition(node);
         return this.watchMethod(node);
       case 'NewExpression':
         return this.watchCollection(node);
@@ -208,6 +210,14 @@ export class Transform {
     // A call around `a?.b` would end the chain, which must skip what follows.
     if (object.type !== 'Super' && !hasOptionalLink(object))
       this.insertions.call(object, `${HOOKS}.on(`, [quote(name)]);
+  }
+
+  /** A quick comparison does not show that a getter has been replaced, as KAPLAY does for each component. */
+  private watchDefinition(call: ES.CallExpression): void {
+    if (!DEFINING_METHOD.test(memberName(call.callee) ?? '')) return;
+    const { object } = call.callee as ES.MemberExpression;
+    if (this.scopes.free.has(object) && (object as ES.Identifier).name === 'Object')
+      this.insertions.call(call, `${HOOKS}.defined(`);
   }
 
   private watchCollection(node: ES.NewExpression): void {

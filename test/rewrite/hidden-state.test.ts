@@ -52,6 +52,11 @@ const GAMES: Record<string, string> = {
     const all = [make(), makeOld()]; let last;
     exports.step = () => { last = all.map((each) => each.next()); };
     exports.look = () => last;`,
+  replacedGetters: `const thing = {}, crowd = Array.from({ length: 99 }, () => ({})); let turn = 0;
+    const use = (part) => Object.defineProperty(thing, 'tint', { get: () => part.tint, enumerable: true, configurable: true });
+    use({ tint: 0 });
+    exports.step = () => void use({ tint: ++turn + crowd.length });
+    exports.look = () => thing.tint;`,
   functionFields: `function fire() { fire.cooldown = (fire.cooldown ?? 0) + 1; }
     exports.step = () => fire();
     exports.look = () => fire.cooldown;`,

@@ -15,6 +15,8 @@ export interface Hooks {
   /** `name` is given for a write to one variable or #private field. */
   wrote<T>(value: T, name?: string): T;
   file(report: FileReport): void;
+  /** Wraps a call of `Object.defineProperty`. */
+  defined<T extends object>(object: T): T;
   /** Says that code which was left alone is running. */
   skipped<T>(value: T, place: string): T;
   /** Gives a function the name that it had before a minifier changed it. */
@@ -38,6 +40,7 @@ const PASSING: readonly Exclude<keyof Hooks, 'wake' | 'step'>[] = [
   'type',
   'wrote',
   'file',
+  'defined',
   'skipped',
   'named',
   'exported',

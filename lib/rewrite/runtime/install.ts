@@ -9,18 +9,34 @@ import { HOOKS, type Hooks, IDLE_HOOKS } from './hooks.js';
 import { Binder, link, linkClass, methods, scopeOf } from './links.js';
 import { advance, latest, noteUnreadable, progress, progressCause, sleep, step, Waiter, wake } from './waits.js';
 import { isWasmMemory, watchWasm } from './wasm.js';
-import { changedKeys, countKeyChanges, isFirstAt, noteCollection, notingMethods, tableOf, tablesOf } from './weak.js';
+import {
+  changedKeys,
+  countKeyChanges,
+  isFirstAt,
+  noteChange,
+  noteCollection,
+  notingMethods,
+  tableOf,
+  tablesOf,
+} from './weak.js';
 
 /** Call it before any rewritten code runs, and before `createRewind`. A second call does nothing. */
 export function installRuntime(): void {
   if (rewrittenCode()) return;
   const reports: FileReport[] = [];
+  // Every write reads this. An object with getters, as `code` is, made that several times slower.
+  const watching: Pick<RewrittenCode, 'onWrite'> = { onWrite: undefined };
   const skipped = new Set<string>();
   const classes = new WeakMap<object, ClassAccess>();
   const platformGlobals = new Set(Object.getOwnPropertyNames(globalThis));
   const code: RewrittenCode = {
     reports,
-    onWrite: undefined,
+    get onWrite(): RewrittenCode['onWrite'] {
+      return watching.onWrite;
+    },
+    set onWrite(listener) {
+      watching.onWrite = listener;
+    },
     onLateWrite: undefined,
     get isAfterWait(): boolean {
       return latest.hasWoken;
@@ -59,13 +75,17 @@ export function installRuntime(): void {
       if (access) classes.set(type, access);
     },
     wrote(value, name) {
-      if (code.onWrite !== undefined) code.onWrite(hooks.wrote);
+      if (watching.onWrite !== undefined) watching.onWrite(hooks.wrote);
       else if (latest.hasWoken && name !== undefined) code.onLateWrite?.(name, hooks.wrote);
       return value;
     },
     file(report) {
       reports.push(report);
       advance(`the loading of ${report.file}`);
+    },
+    defined(object) {
+      if (code.isRecorded) noteChange(object);
+      return object;
     },
     skipped(value, place) {
       skipped.add(place);

@@ -113,7 +113,8 @@ function hasFields(key: object): boolean {
   }
 }
 
-function noteChange(key: object): void {
+/** Has the next scan look at all the fields of an object. */
+export function noteChange(key: object): void {
   if (changed.push(key) <= MAX_CHANGED_KEYS) return;
   forgotten += MAX_CHANGED_KEYS / 2;
   changed = changed.slice(MAX_CHANGED_KEYS / 2);
