@@ -72,7 +72,8 @@ function bindSnapshot(rewind: Rewind, name: string, get: () => Snapshot, set: (s
     paged = new PagedSnapshot();
     set(pages && paged.read(pages));
   }
-  rewind.bind(name, sample, restore, { copy: true });
+  // With stateEvery, a stretch that runs again is sampled more often, and gets other pages. The bodies are compared.
+  rewind.bind(name, sample, restore, { copy: true, compare: false });
 }
 
 function checkParts(rewind: Rewind, world: RapierWorld): void {

@@ -16,7 +16,7 @@ interface Piece {
 /**
  * One contact more shifts all the rest of a snapshot, so that compared byte by byte nearly all of it changes in every
  * tick. This keeps a snapshot in a chain of pages with room to spare, where the same content stays in the same place.
- * The pages depend only on the earlier pages and the new snapshot, so a replay makes the same ones.
+ * The pages depend only on the earlier pages and the new snapshot.
  */
 export class PagedSnapshot {
   private pages: Uint8Array = new Uint8Array(0);

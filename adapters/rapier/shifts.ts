@@ -23,8 +23,7 @@ export function viewOf(bytes: Uint8Array): DataView {
 let table = new Int32Array(0);
 
 /**
- * Finds where the content of one snapshot lies in the next. A wrong guess costs memory, and never exactness. But a
- * replay compares the pages, so files replay only while this gives the same shifts for the same bytes.
+ * Finds where the content of one snapshot lies in the next. A wrong guess costs memory, and never exactness.
  */
 export function findShifts(oldBytes: Uint8Array, newBytes: Uint8Array): Shift[] {
   if (oldBytes.length <= TRIAL) return [];

@@ -108,8 +108,10 @@ export class Roots {
     let copy: unknown;
     const sample = isCopy ? (): unknown => (copy = copyInto(copy, get(), rules)) : get;
     const binding = { sample, set: set as (value: unknown) => void, isCopy };
+    const copies =
+      options?.compare === false ? new Policy('copy', { opaque: COPIES.opaque, compare: false }, name) : COPIES;
     const policy = isCopy
-      ? COPIES
+      ? copies
       : new Policy(options?.immutable ? 'immutable' : 'scan', options, name, this.claimants);
     this.getters.set(this.put(new Root(name, undefined, policy, options?.afterRestore, binding)), get);
   }

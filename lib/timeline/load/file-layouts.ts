@@ -67,10 +67,10 @@ export class FileLayouts {
   }
 
   policyFor(root: string | undefined, mode: string | undefined): Policy {
-    if (mode === 'copy') return COPIES;
+    const live = root === undefined ? undefined : this.roots.get(root)?.policy;
+    if (mode === 'copy') return live?.mode === 'copy' ? live : COPIES;
     if (root === undefined) return ROOT_TABLE;
-    const live = this.roots.get(root)?.policy;
-    if (live && live !== COPIES) return mode === live.mode ? live : live.scanned;
+    if (live && live.mode !== 'copy') return mode === live.mode ? live : live.scanned;
     if (!this.policies.has(root)) this.policies.set(root, new Policy('scan', {}, root));
     return this.policies.get(root)!;
   }
