@@ -34,7 +34,10 @@ beforeAll(async () => {
   const env = { ...process.env, XDG_CACHE_HOME: join(project.root, 'cache') };
   server = startNode(['--input-type=module', '--eval', script], { cwd: root, env });
   url = String((await once(server.child.stdout, 'data'))[0]).trim();
-});
+  // The first request for a dependency waits until Vite has bundled all the engines, which are 15 MB to rewrite.
+  const [, dependency] = /from "([^"]+)"/.exec(await (await fetch(`${url}kaplay/main.js`)).text());
+  await (await fetch(new URL(dependency, url))).arrayBuffer();
+}, 300_000);
 afterAll(() => (server.child.kill(), server.ended));
 
 const lineOf = (source) => source.split('\n').findIndex((text) => text.includes(SCORING)) + 1;
