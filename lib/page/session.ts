@@ -52,7 +52,7 @@ export class PageSession implements Attachment {
     const { draw, maxPictureBytes = draw ? 0 : DEFAULT_PICTURE_BYTES } = options;
     this.turns = new Turns(rewind, page.recorder);
     const runner = new StepRunner(this.turns, internals, state);
-    this.changes = new Changes(internals);
+    this.changes = new Changes(internals, state);
     this.screen = new Screen(
       internals,
       new Sight(internals, state),

@@ -71,7 +71,7 @@ export function createInternals(
       return recorder.sides.add(replayed, { name });
     },
 
-    createProbe: (skippedRoots) => new Probe(timeline, skippedRoots),
+    createProbe: (parts) => new Probe(timeline, parts),
     createSimulator: (branch) => new Simulator(runner, branch),
     beginUpdate: (endUpdate) => live.beginUpdate(endUpdate),
     storeOutsideWrites: () => live.storeOutsideWrites(),

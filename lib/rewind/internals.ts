@@ -108,8 +108,8 @@ export interface Internals {
   /** Lists the replay that is shown as a side branch, and seeks to a frame of the history. */
   setReplayAside(name: string, frame: number): SideBranch;
 
-  /** A way to tell whether the roots, other than those named, change between two points in time. Dispose of it. */
-  createProbe(skippedRoots: readonly string[]): Probe;
+  /** A way to tell whether the roots change between two points in time. Of a root in `parts`, only that part counts. Dispose of it. */
+  createProbe(parts: ReadonlyMap<string, object>): Probe;
   /** A way to run a paused game on made-up inputs. Dispose of it. */
   createSimulator(branch?: Simulator['branch']): Simulator;
   /** As the public one. If the newest frame's state is needed before the update comes, `endUpdate` must tick at once. */

@@ -1,4 +1,4 @@
-import type { Root } from '../capture/root.js';
+import { Root } from '../capture/root.js';
 import { Branch } from './branch.js';
 import { advance } from './recorder.js';
 import type { Timeline } from './timeline.js';
@@ -11,7 +11,7 @@ export class Probe {
 
   constructor(
     private readonly timeline: Timeline,
-    private readonly skippedRoots: readonly string[],
+    private readonly parts: ReadonlyMap<string, object>,
   ) {}
 
   /** About how many objects a scan reads. */
@@ -56,6 +56,10 @@ export class Probe {
   private followRoots(): void {
     const { table } = this.timeline.roots;
     for (const name of this.roots.keys()) if (!table.has(name)) this.roots.delete(name);
-    for (const [name, root] of table) if (!this.skippedRoots.includes(name)) this.roots.set(name, root);
+    for (const [name, root] of table) {
+      const part = this.parts.get(name);
+      if (!part) this.roots.set(name, root);
+      else if (!this.roots.has(name)) this.roots.set(name, new Root(name, part, root.policy));
+    }
   }
 }

@@ -1,5 +1,6 @@
 import type { Internals, Probe } from '../../rewind/internals.js';
 import { PAGE_ROOT } from '../../base/page-root.js';
+import type { PageState } from '../state.js';
 
 /** How many objects the scans between turns may read in one animation frame: a few milliseconds. */
 const OBJECTS_PER_FRAME = 50_000;
@@ -13,8 +14,9 @@ export class Changes {
   /** Whether the probe holds the state as of the last `mark` or `any`. */
   private isMarked = false;
 
-  constructor(internals: Internals) {
-    this.probe = internals.createProbe([PAGE_ROOT]);
+  constructor(internals: Internals, { listeners }: PageState) {
+    // The page's root changes in every turn, but a listener's closure may be all that holds a game.
+    this.probe = internals.createProbe(new Map([[PAGE_ROOT, listeners]]));
   }
 
   /** Call it once in each animation frame. */

@@ -72,6 +72,22 @@ test("the minified script shows a file's variables as a Scope", async () => {
   await until(async () => (await advance(page, 1), page.getByText('game: Scope').count()));
 });
 
+test('a game with no loop that only a listener holds gets a frame for each move', async () => {
+  const game = `(() => {
+    const game = { score: 0 };
+    addEventListener('keydown', () => (document.querySelector('p').textContent = ++game.score));
+  })()`;
+  const files = { 'index.html': `${HEAD}<body><p>0</p><script src="game.js"></script>`, 'game.js': game };
+  const page = await browser.open((await serve(files, { launch: { mode: 'develop' } })).url, { holdTime: true });
+  const move = async () => (await page.keyboard.press('a'), await advance(page, 2));
+  await advance(page, 2);
+  for (let count = 0; count < 3; count++) await move();
+  expect(await page.evaluate('Tickback.rewind.frame')).toBe(3);
+  await page.evaluate('Tickback.rewind.seek(1), Tickback.rewind.resume()');
+  await move();
+  expect(await page.locator('body > p').textContent()).toBe('2');
+});
+
 test('the listeners of one event stay in one turn, and so do the callbacks of one frame', async () => {
   const more = `addEventListener('keydown', () => pen.fillRect(performance.now(), 0, 1, 1));
     requestAnimationFrame(function second() { pen.fillRect(frame, 9, 1, 1); requestAnimationFrame(second); });
