@@ -1,5 +1,5 @@
 import type { Rewind, TrackOptions } from 'tickback';
-import { fillBodyTable } from './rapier/body-table.js';
+import { fillBodyTable, updateRows } from './rapier/body-table.js';
 import { namesOf } from './rapier/names.js';
 import { PagedSnapshot } from './rapier/paged-snapshot.js';
 import { hasQueryIndex, QueryIndex } from './rapier/query-index.js';
@@ -58,7 +58,9 @@ export function trackRapier(rewind: Rewind, name: string, world: RapierWorld, op
         ),
     }),
   });
-  const undos = [untrack, index?.follow(), wasm instanceof ReloadedState ? wasm.follow(rewind) : undefined];
+  // With stateEvery most frames are not saved, and the rows must come and go as they do when those run again.
+  const stopRows = rewind.beforeUpdate(() => has(world, 'object', 'bodies') && updateRows(bodies, world));
+  const undos = [untrack, stopRows, index?.follow(), wasm instanceof ReloadedState ? wasm.follow(rewind) : undefined];
   return (): void => undos.forEach((undo) => undo?.());
 }
 

@@ -18,12 +18,17 @@ function indexOf(body: RapierBody): number {
 
 /** Copies out of WASM what a person wants to read and graph: a row for each body, by its index in the world. */
 export function fillBodyTable(table: Map<number, Row>, world: RapierWorld): void {
+  updateRows(table, world, fillRow);
+}
+
+/** Adds and removes rows. It calls no WASM, so it can run in each tick. */
+export function updateRows(table: Map<number, Row>, world: RapierWorld, visit?: typeof fillRow): void {
   const present = new Set<number>();
   world.forEachRigidBody((body) => {
     const index = indexOf(body);
     present.add(index);
     if (!table.has(index)) table.set(index, {});
-    fillRow(table.get(index)!, body);
+    visit?.(table.get(index)!, body);
   });
   for (const index of table.keys()) if (!present.has(index)) table.delete(index);
 }

@@ -2,6 +2,7 @@ import type { Rewind } from 'tickback';
 import { realDateNow, realNow } from '../base/host.js';
 import type { Internals } from '../rewind/internals.js';
 import type { Frames } from './frames/frames.js';
+import { ReadHistory } from './frames/read-history.js';
 import type { Turns } from './frames/turns.js';
 import { adoptTimers } from './hooks/timers.js';
 import { INPUT_TYPES, isInput } from './input/records.js';
@@ -13,6 +14,7 @@ import type { Pending, Timer } from './turns/callbacks.js';
 /** Puts the recorder on a rewind's clock and generator, and has it run its turns as that rewind's frames. */
 export class RewindDebugger implements Debugger {
   holdsAnswers = false;
+  readonly reads = new ReadHistory();
   readonly isRepeating = isRepeating;
   private readonly recorder = page.recorder;
 
@@ -60,6 +62,7 @@ export class RewindDebugger implements Debugger {
     recorder.setTime(page.state.time);
     recorder.isOpen = false;
     recorder.scheduler.reset();
+    this.reads.restart();
     this.position.restored();
     this.frames.restored();
   }

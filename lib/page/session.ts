@@ -166,6 +166,7 @@ export class PageSession implements Attachment {
   }
 
   private replay(runFrame: () => void, steps: readonly Step[]): void {
+    this.debugger.reads.restart();
     this.screen.replayed();
     this.blindSpots.noteReplayed(this.rewind.frame + 1, steps);
     this.replayMicrotasks.around(() => this.elements.duringReplay(runFrame));

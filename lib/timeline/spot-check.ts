@@ -45,11 +45,14 @@ export class SpotCheck {
       const handle = isCell ? dictionary.handleAt(dictionary.position(inSlot)) : inSlot;
       if (this.spots.length < MAX_VALUES) this.spots.push({ parent, key, isCell, handle });
     };
+    // A binding that is left out may fill a collection when it is read, as Rapier's does its table of bodies.
+    let hasStaleCollections = false;
     for (const handle of rootHandles(stored)) {
       const root = stored.valueOf(handle) as Root;
       const position = dictionary.position(handle);
       // The getter of any other binding may be slow, as one that takes a snapshot is.
       const isQuick = !root.binding || root.policy.mode === 'immutable' || dictionary.handleAt(position) < FIRST_NODE;
+      hasStaleCollections ||= !isQuick;
       if (!isQuick || !root.policy.isCompared) continue;
       this.roots.push(root);
       add(-1, root.name, position);
@@ -65,7 +68,7 @@ export class SpotCheck {
         if (typeof key === 'string' && !(flags[index] & (Flag.Accessor | Flag.Decorated)))
           add(parent, key, start + index);
       });
-      if (isMapOrSet(kind)) add(parent, 'size');
+      if (isMapOrSet(kind) && !hasStaleCollections) add(parent, 'size');
       if (kind === Kind.Array) add(parent, 'length');
       const members = kind === Kind.Array ? dictionary.size(handle) - keys.length : kind === Kind.View ? Infinity : 0;
       for (let index = 0; index < Math.min(members, MAX_MEMBERS); index++)

@@ -142,3 +142,21 @@ test("a library's own timers do not make a replay diverge, and a timer's argumen
   await until(page, `hits.length > ${count + 2}`);
   expect(await page.evaluate('rewind.replay().divergence.path')).toMatch(/^hits\.\d+\.n$/);
 });
+
+test("a replay is given the sizes, the sound's time and the random bytes that its own frame has read", async () => {
+  const game = `
+    var seen = [];
+    const sound = new AudioContext();
+    requestAnimationFrame(function loop() {
+      seen = [innerWidth, sound.currentTime, crypto.randomUUID(), crypto.randomUUID(), performance.memory.usedJSHeapSize];
+      requestAnimationFrame(loop);
+    });`;
+  const page = await openGame(browser, game);
+  await page.mouse.click(5, 5);
+  await page.evaluate('sound.resume()');
+  await playFor(page, 5);
+  await page.setViewportSize({ width: 600, height: 400 });
+  await until(page, 'seen[0] === 600');
+  await playFor(page, 5);
+  await expectReplayToMatch(page);
+});

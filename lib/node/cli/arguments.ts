@@ -40,7 +40,7 @@ export function withRange(command: Command): Command {
 export function openRecording(file: string, options: ReadOptions = {}): { history: History; bytes: Uint8Array } {
   const opened = openAnyRecording(file, options);
   if (opened.history.last >= 0 || !opened.history.details.pageLog?.()) return opened;
-  const message = `${file} holds a page's inputs and no state. Run it with \`tickback view\` or \`tickback replay\`, and --page DIR_OR_URL.`;
+  const message = `${file} is a page's recording, with inputs and no state. Run it with \`tickback view\`, \`replay\` or \`shrink\`, and --page DIR_OR_URL.`;
   throw new TickbackError('BAD_ARGUMENT', message);
 }
 

@@ -21,9 +21,9 @@ export class Reads {
   read<T>(name: string, read: () => T, isFresh = false): T {
     const { recorder } = this;
     if (!recorder.touch()) {
-      // A replay in place must see the tester's sizes too.
-      const last = recorder.debugger?.isRepeating() ? this.sources.get(name)?.last : undefined;
-      return last ? (last.value as T) : read();
+      if (!recorder.debugger?.isRepeating()) return read();
+      const known = recorder.debugger.reads.find(name, recorder.time) ?? this.sources.get(name)?.last;
+      return known ? (known.value as T) : read();
     }
     const source = this.sourceNamed(name);
     source.nth = source.turn === recorder.turn ? source.nth + 1 : 0;
@@ -31,6 +31,7 @@ export class Reads {
     const logged = recorder.player?.read(name, source.nth);
     const value = logged ? (logged.value as T) : read();
     if (!source.last || !Object.is(value, source.last.value)) this.store(source, value, isFresh);
+    recorder.debugger?.reads.add(name, recorder.time, value);
     return value;
   }
 

@@ -36,6 +36,11 @@ export interface Generator {
 export interface Debugger {
   /** Whether the game's answers wait for the end of a pause. */
   readonly holdsAnswers: boolean;
+  /** Keeps the page's reads by their time, for a replay in place. */
+  readonly reads: {
+    add(source: string, time: number, value: unknown): void;
+    find(source: string, time: number): { value: unknown } | undefined;
+  };
   /** The page's time, which stops in a pause. */
   clock(): number;
   /** Answers for `Math.random` while nothing is logged. */

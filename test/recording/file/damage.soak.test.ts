@@ -32,12 +32,12 @@ function wrongFrames(file) {
 
 describe('each kind of bad file has its own error', () => {
   const newer = saved.slice();
-  newer.set([2, 0, 253, 255], 8);
+  newer.set([3, 0, 252, 255], 8);
 
   test.each([
     ['EMPTY_FILE', /is empty/, new Uint8Array(0)],
     ['NOT_A_RECORDING', /not a recording/, Buffer.from('{"frames": []}')],
-    ['NEWER_VERSION', /format 2\. Update tickback/, newer],
+    ['NEWER_VERSION', /format 3\. Update tickback/, newer],
     ['DAMAGED', /header/, saved.subarray(0, 5)],
     ['DAMAGED', /none of its frames/, saved.subarray(0, 200)],
     ['BAD_ARGUMENT', /Uint8Array/, 'run.tickback'],

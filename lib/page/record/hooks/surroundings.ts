@@ -76,6 +76,13 @@ export function hookSurroundings(recorder: Recorder): void {
         return new DOMRect(...read('rectangle', '', this, measure).split(' ').map(Number));
       },
   );
+  // Frame meters draw it.
+  hookAccessor(Performance.prototype, 'memory', (get) => ({
+    get(): unknown {
+      const fields = ['usedJSHeapSize', 'totalJSHeapSize', 'jsHeapSizeLimit'];
+      return JSON.parse(reads.read('memory', () => JSON.stringify(get.call(this), fields)));
+    },
+  }));
   // In whole milliseconds, which take two bytes a frame where the exact time takes eight.
   hookAccessor(window.BaseAudioContext?.prototype, 'currentTime', (get) => ({
     get(): number {
