@@ -82,6 +82,11 @@ it('refuses every command when read-only, and still scrubs', async () => {
     addBreakpoint: { path },
     removeBreakpoint: { id: 1 },
     replay: { from: 0, to: 5 },
+    tryFix: { to: 5 },
+    switchBranch: { branch: 1 },
+    setBranch: { branch: 1, name: 'a' },
+    removeBranch: { branch: 1 },
+    setBookmark: { frame: 1, note: 'a' },
     runLine: { line: `set ${path} 1` },
     setControls: { keys: [] },
   };
