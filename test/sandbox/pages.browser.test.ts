@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { panelCatchesUp, useBrowser } from '../support/browser.js';
 import { advance } from '../support/held-time.js';
+import { until } from '../support/until.js';
 
 // The functions given to page.evaluate run in the page, where `rewind`, `game` and `scene` are on window.
 
@@ -125,7 +126,8 @@ test('in a small window the panel leaves the game in sight, and a drawing that t
   await page.keyboard.press('F9');
   const sound = await look(page);
   await page.evaluate(() => void (game.player.pos = null));
-  await expect(advance(page, 1)).rejects.toThrow(/null/);
+  await advance(page, 1);
+  await until(() => browser.takeErrors().some((error) => error.includes('null')));
   await page.evaluate(() => rewind.seek(rewind.frame));
   expect(await look(page)).toEqual(sound);
 });

@@ -62,7 +62,7 @@ test('ten minutes of play replay to the same pixels', async () => {
   const site = await serve(await testersBuild(CHECKOUT, 'classic', RECORDER_TAG));
   const address = `${site.url}classic/`;
   const tester = await browser.open(address, { holdTime: true, ...SMALL });
-  await playFor(tester, 60, 600, { isQuick: true });
+  await playFor(tester, 62, 600, { isQuick: true });
   expect((await expectSamePicture(tester, site, address, 1)).frames).toBeGreaterThan(36_000);
 });
 
