@@ -3,7 +3,7 @@ import { RefCounts } from '../../../lib/capture/scan/ref-counts.js';
 import { internalsOf } from '../../../lib/rewind/internals.js';
 
 test('a link that leaves a doubly linked list is freed alone, with no walk of the whole state', () => {
-  const links = Array.from({ length: 12 }, () => ({ next: null, previous: null, first: null })) as any[];
+  const links = Array.from({ length: 12 }, () => ({ next: null, previous: null, first: null }));
   links.forEach((link, index) =>
     Object.assign(link, { next: links[index + 1] ?? null, previous: links[index - 1] ?? null }),
   );
@@ -11,7 +11,7 @@ test('a link that leaves a doubly linked list is freed alone, with no walk of th
   rewind.track('list', { head: links[0] });
   rewind.record();
   const recount = jest.spyOn(RefCounts.prototype, 'recount');
-  const { capture } = internalsOf(rewind, 'test')!.shownSource() as any;
+  const { capture } = internalsOf(rewind, 'test')!.shownSource();
   for (const index of [2, 5, 8]) {
     const { previous, next } = links[index];
     previous.next = next;
