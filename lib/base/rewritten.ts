@@ -42,9 +42,20 @@ export interface WeakTable {
   keys(): object[];
 }
 
+/** What a proxy of rewritten code was made of. */
+export interface ProxyParts {
+  readonly target: object;
+  /** It holds the handler, and the proxy's entries in weak collections. */
+  readonly record: object;
+  /** Whether the target had no proxy before. Then the record is its hidden field `#proxy`. */
+  readonly isFirst: boolean;
+}
+
 export interface RewrittenCode {
   /** It only grows. */
   readonly reports: readonly FileReport[];
+  /** By package, the versions of the engines that have loaded. It only grows. */
+  readonly releases: ReadonlyMap<string, string>;
   /** Called after each write to a variable or a #private field, with the function that the game's line called. */
   onWrite: ((entry: (value: unknown) => unknown) => void) | undefined;
   /** The same, with the variable's name, while `isAfterWait`. */
@@ -59,6 +70,10 @@ export interface RewrittenCode {
   classOf(type: object): ClassAccess | undefined;
   /** Whether the platform had this global before the game started. */
   isPlatformGlobal(name: string): boolean;
+
+  /** Undefined for any object but a proxy that rewritten code has made with `new`. */
+  partsOf(proxy: object): ProxyParts | undefined;
+  firstProxyOf(target: object): object | undefined;
 
   /** Undefined for any object but a weak collection of rewritten code. */
   tableOf(collection: object): WeakTable | undefined;
@@ -91,4 +106,11 @@ let found: RewrittenCode | undefined;
 /** Undefined unless the runtime is installed. */
 export function rewrittenCode(): RewrittenCode | undefined {
   return (found ??= (globalThis as { [REWRITTEN_CODE]?: RewrittenCode })[REWRITTEN_CODE]);
+}
+
+/** The remedy that needs no change to the game, to follow one that does. */
+export function adviseRewriting(): string {
+  return rewrittenCode()
+    ? 'Or have that code rewritten too: it may be excluded, or come from another origin.'
+    : 'Or add the plugin tickback/vite, or use tickback serve or tickback/register: they record this with no line added.';
 }

@@ -5,6 +5,8 @@ export interface Cause {
   /** What it is, as a heading. */
   readonly what: string;
   readonly remedy: string;
+  /** The rewriting lets the scan reach such state. */
+  readonly isInCode?: true;
   /** It is a gap in one replay, and no state that a restore leaves behind. Only that replay's result tells of it. */
   readonly isOfReplay?: true;
 }
@@ -24,6 +26,7 @@ const storeCause = (library: string, adapter: string): Cause => ({
   code: 'proxy',
   what: `${library}'s own records of its state`,
   remedy: `Use track${library} from tickback/adapters/${adapter}, so that computed values and views follow.`,
+  isInCode: true,
 });
 
 export const CAUSES = {
@@ -31,21 +34,25 @@ export const CAUSES = {
     code: 'private',
     what: '#private fields',
     remedy: 'Make each a plain field or a @tracked accessor, or bind() it.',
+    isInCode: true,
   },
   variable: {
     code: 'closure',
     what: "Variables that the game's code changes outside the tracked state",
     remedy: 'Move each into a tracked object, or bind() it.',
+    isInCode: true,
   },
   getter: {
     code: 'getter',
     what: 'Variables behind getters',
     remedy: 'Make each a plain field, or track() or bind() what the getter reads.',
+    isInCode: true,
   },
   static: {
     code: 'static',
     what: 'Static fields',
     remedy: 'Make the class or function a root with track().',
+    isInCode: true,
   },
   generator: {
     code: 'generator',
@@ -61,6 +68,7 @@ export const CAUSES = {
     code: 'weak',
     what: 'WeakMaps and WeakSets',
     remedy: 'Use a Map or a Set, or a field on each object.',
+    isInCode: true,
   },
   host: {
     code: 'host',

@@ -1,3 +1,4 @@
+import { adviseRewriting } from '../base/rewritten.js';
 import type { Cause, Finding } from './causes.js';
 
 /** State that is not rewound, or that a replay could not compare. */
@@ -18,12 +19,12 @@ const MAX_EXAMPLES = 4;
 export function blindSpotsOf(findings: Iterable<Finding>): BlindSpot[] {
   const groups = new Map<Cause, Finding[]>();
   for (const finding of findings) groups.set(finding.cause, [...(groups.get(finding.cause) ?? []), finding]);
-  return [...groups].map(([{ code, what, remedy }, group]) => {
+  return [...groups].map(([{ code, what, remedy, isInCode }, group]) => {
     const count = group.reduce((sum, finding) => sum + finding.count, 0);
     const examples = group.slice(0, MAX_EXAMPLES).map(exampleOf);
     if (group.length > MAX_EXAMPLES) examples.push(`and ${group.length - MAX_EXAMPLES} more`);
     const paths = new Set(group.flatMap(({ subject, paths }) => (paths.length > 0 ? paths : [subject])));
-    const message = `${what} (${count}): ${examples.join('; ')}. ${remedy}`;
+    const message = `${what} (${count}): ${examples.join('; ')}. ${remedy}${isInCode ? ` ${adviseRewriting()}` : ''}`;
     return { cause: code, message, count, paths: [...paths].slice(0, MAX_EXAMPLES) };
   });
 }

@@ -6,6 +6,7 @@ import { constructorOf } from '../capture/classify/fingerprint.js';
 import type { Layout } from '../capture/classify/layout.js';
 import { Accessor } from '../capture/classify/properties.js';
 import { factsOf, type Member, sourceOf } from '../capture/source/facts.js';
+import { Kind } from '../store/format.js';
 import { type Cause, CAUSES } from './causes.js';
 
 export interface Suspect {
@@ -81,7 +82,7 @@ export function suspectsInLeaf(value: object): Suspect[] {
       : [...suspectsInCode(value), ...fieldsOfFunction(value)];
   const tag = Object.prototype.toString.call(value).slice('[object '.length, -1);
   const cause = HOST_CAUSES.find(([pattern]) => pattern.test(tag))?.[1];
-  return cause ? [{ cause, subject: tag, holder: value }] : [];
+  return cause && !constructorOf(value) ? [{ cause, subject: tag, holder: value }] : [];
 }
 
 /** Numbers and flags that are kept on a function, as in `fire.cooldown = 10`. Those of a class are mostly its settings. */
@@ -109,7 +110,9 @@ export function suspectsInLayout(layout: Layout, sample: object): Suspect[] {
 /** The chain of prototypes of a layout's objects. Empty for a plain object, an array and the like. */
 export function prototypesOf({ type }: Layout): object[] {
   const chain: object[] = [];
-  for (let link = type.isBuiltIn ? null : type.prototype; link; link = Object.getPrototypeOf(link) as object | null)
+  // Node writes its Buffer in JavaScript, with scratch arrays that are no state of the game's.
+  const isBuiltIn = type.isBuiltIn || (type.kind === Kind.View && type.name === 'Buffer');
+  for (let link = isBuiltIn ? null : type.prototype; link; link = Object.getPrototypeOf(link) as object | null)
     chain.push(link);
   return chain;
 }
@@ -200,8 +203,13 @@ function suspectsInGetter(get: object, holder: object): Suspect[] {
 }
 
 function storeOf({ keys, isOrdinary }: Layout, sample: object): Cause | undefined {
-  if (keys.some((key) => typeof key === 'symbol' && key.description === 'mobx administration')) return CAUSES.mobx;
-  if (keys.includes('__v_isRef') || (sample as { __v_raw?: unknown }).__v_raw !== undefined) return CAUSES.vue;
+  // A library that is rewritten is recorded whole.
+  const unlessRewritten = (part: object, cause: Cause): Cause | undefined =>
+    isRewritten(part.constructor) ? undefined : cause;
+  const admin = keys.find((key) => typeof key === 'symbol' && key.description === 'mobx administration');
+  if (admin) return unlessRewritten('data_' in sample ? sample : Object(ownValue(sample, admin)), CAUSES.mobx);
+  if (keys.includes('__v_isRef')) return unlessRewritten(sample, CAUSES.vue);
+  if ((sample as { __v_raw?: unknown }).__v_raw !== undefined) return CAUSES.vue;
   return isOrdinary && isFlat(sample) && isProxy(sample) ? CAUSES.proxy : undefined;
 }
 

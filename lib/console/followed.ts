@@ -34,10 +34,24 @@ function rowFollower(reader: LiveReader, ecs: Ecs<LiveRef>, row: number, byKey: 
   return (owner) => (!life || lifeIn(reader, ecs, row)?.value === life ? byKey(owner) : undefined);
 }
 
+/** Each walk makes its refs anew, so the followers of one list's members share a reading of it, and the next walk takes another. */
+function oncePerRef<T>(read: (reader: LiveReader, owner: LiveRef) => T): typeof read {
+  const known = new WeakMap<LiveRef, T>();
+  return (reader, owner) => known.get(owner) ?? known.set(owner, read(reader, owner)).get(owner)!;
+}
+
+const outlineOf = oncePerRef((reader, owner) => {
+  const [first, second] = reader.children(owner);
+  return { size: countOf(owner), firstValues: [first?.value, second?.value] };
+});
+
+/** By value. One that is listed twice has its first place. */
+const partsOf = oncePerRef(
+  (reader, owner) => new Map([...reader.children(owner)].reverse().map((part) => [part.value, part])),
+);
+
 function objectFollower(reader: LiveReader, { value, parent }: LiveRef, byKey: Follower): Follower {
-  const size = countOf(parent!);
-  const [first, second] = reader.children(parent!);
-  const neighbours = [first, second].map((each) => each?.value);
+  const { size, firstValues } = outlineOf(reader, parent!);
   let atLastPlace = byKey;
   let looks = 0;
   let isMadeAnew = false;
@@ -45,14 +59,14 @@ function objectFollower(reader: LiveReader, { value, parent }: LiveRef, byKey: F
     looks++;
     const expected = atLastPlace(owner);
     if (isMadeAnew || expected?.value === value) return expected;
-    const parts = [...reader.children(owner)];
-    const moved = parts.find((part) => part.value === value);
+    const parts = partsOf(reader, owner);
+    const moved = parts.get(value);
     if (moved) {
       atLastPlace = keyFollower(reader, moved);
       return moved;
     }
     // Some games make all their objects anew in each update. There the index is all that there is to go by.
-    const isAllNew = countOf(owner) === size && !parts.some((part) => neighbours.includes(part.value));
+    const isAllNew = outlineOf(reader, owner).size === size && !firstValues.some((each) => parts.has(each));
     isMadeAnew = isAllNew && looks <= LOOKS_TO_FIRST_UPDATE;
     return isMadeAnew ? expected : undefined;
   };

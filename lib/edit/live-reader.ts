@@ -13,6 +13,7 @@ import {
   readProperty,
   virtualField,
 } from '../capture/classify/properties.js';
+import { throughProxy } from '../capture/hidden/proxies.js';
 import { rawOf } from '../capture/observe/proxy.js';
 import { decoratedKey, decoratedName, type TrackedValue } from '../capture/observe/tracked.js';
 import type { Root } from '../capture/root.js';
@@ -62,11 +63,11 @@ export class LiveReader implements ValueReader<LiveRef> {
   constructor(private readonly registry: Registry) {}
 
   refOf(held: unknown, position: Position): LiveRef {
-    let value = rawOf(held);
+    let value = throughProxy(rawOf(held));
     let cell: TrackedValue | undefined;
     let stored = storedKind(value);
     for (let depth = 0; depth < MAX_WRAPPING && stored === Kind.Cell; depth++)
-      stored = storedKind((value = rawOf((cell = value as TrackedValue).current)));
+      stored = storedKind((value = throughProxy(rawOf((cell = value as TrackedValue).current))));
     const { parent, slot, key, policy, root } = position;
     // Spelt out, since a spread here made an edit of a long list several times slower.
     if (!isObject(value)) return { value, kind: undefined, parent, slot, key, cell, policy, root };
@@ -138,10 +139,9 @@ export class LiveReader implements ValueReader<LiveRef> {
     if (typeof value === 'function') return this.fields(parent).find(({ key }) => key === name);
     if (kind === 'typed array' || kind === 'bytes') return undefined;
     if (kind === 'array' && (isIndex(name) || name === 'length')) return undefined;
-    const property =
-      readProperty(value as object, name, policy) ??
-      readProperty(value as object, decoratedKey(name), policy) ??
-      virtualField(value as object, name, policy);
+    const own =
+      readProperty(value as object, name, policy) ?? readProperty(value as object, decoratedKey(name), policy);
+    const property = own && !(own.flags & Flag.Accessor) ? own : (virtualField(value as object, name, policy) ?? own);
     return property && this.propertyRef(parent, property);
   }
 

@@ -1,4 +1,5 @@
 import { isObject } from '../base/check.js';
+import { rewrittenCode } from '../base/rewritten.js';
 import { TickbackError } from '../base/errors.js';
 import { formatPath, parsePath, type Path, type Segment } from '../base/path.js';
 import { type Leaf, readFrom, type Reading, resolveFrom } from '../base/walker.js';
@@ -125,7 +126,9 @@ export class LiveState implements Scope {
     const { value, policy, kind } = ref;
     if (ref.slot === 'getter') this.planner.refuse(ref, 'is a getter, which is never run. Use the field behind it.');
     if (kind && policy.mode === 'copy') return freshCopy(value);
-    return kind && policy.mode === 'watch' ? proxyFor(value as object, policy, true) : (proxyOf(value) ?? value);
+    return kind && policy.mode === 'watch'
+      ? proxyFor(value as object, policy, true)
+      : (proxyOf(value) ?? rewrittenCode()?.firstProxyOf(value as object) ?? value);
   }
 
   /** `value` is a live value to refer to, or Data to write into what is there. */

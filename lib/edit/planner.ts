@@ -1,6 +1,8 @@
 import { isObject } from '../base/check.js';
-import { mapMethods, setMethods } from '../capture/classify/foreign-proxies.js';
+import { rewrittenCode } from '../base/rewritten.js';
+import { isProxiedCollection, mapMethods, setMethods } from '../capture/classify/foreign-proxies.js';
 import { COPIES, copyInto } from '../capture/copy.js';
+import { Alias } from '../capture/hidden/variable.js';
 import { proxyOf, rawOf, reportWrite, watchedOf } from '../capture/observe/proxy.js';
 import { coerce, describeType, refuseEdit } from './coerce.js';
 import { isImmutable, replaceInSet } from './drafts.js';
@@ -28,6 +30,13 @@ export function storable(value: unknown, owner: LiveRef): unknown {
   return watchedOf(owner.value as object) ? rawOf(value) : (proxyOf(value) ?? value);
 }
 
+/** An edit goes through an object's proxy as the game's writes do, so that a store's computed values and views follow. */
+function asGameHolds(owner: object): object {
+  const proxy = rewrittenCode()?.firstProxyOf(owner);
+  const isCollection = owner instanceof Map || owner instanceof Set;
+  return proxy && (!isCollection || isProxiedCollection(proxy)) ? proxy : owner;
+}
+
 /** Checks changes to single slots and collections. Each method throws the reason, or returns what to run. */
 export class EditPlanner {
   constructor(private readonly reader: LiveReader) {}
@@ -49,6 +58,7 @@ export class EditPlanner {
     const { parent, slot, key, cell, root } = ref;
     // These two edits replace the object and do not write into it. Without a kind, Drafts makes no copy of it.
     const holder = (): LiveRef => ({ ...ref, kind: undefined });
+    if (cell instanceof Alias) return { ref: holder(), run: (): void => cell.edit(value) };
     if (cell) return { ref: holder(), run: (): void => void (cell.value = proxyOf(value) ?? value) };
     if (slot === 'root' && root?.binding) {
       const { set, isCopy } = root.binding;
@@ -143,7 +153,7 @@ export class EditPlanner {
     return {
       ref,
       run(owner): void {
-        action(owner);
+        action(asGameHolds(owner));
         reportWrite(owner, reshapes);
       },
     };

@@ -18,6 +18,7 @@ import {
 
 const NAMING_OPERATOR = /^(?:\|\||&&|\?\?)?=$/;
 const NO_SCOPE = 'void 0';
+const HOOK_BY_KIND = { init: 'methods', get: 'getters', set: 'setters' };
 
 /** Links each function and class to the scope that it closes over, and leaves its name as it was. */
 export class Closures {
@@ -67,14 +68,20 @@ export class Closures {
     if (methods.length === 0) return;
     const outers = [...new Set(methods.flatMap(({ value }) => scopes.outerOf(scopes.scopeOf(value)) ?? []))];
     const nearest = outers.find((scope) => !outers.some((other) => isInside(other, scope)));
-    const keys = node.properties.map((each) =>
-      each.type === 'Property' && each.kind === 'init' ? keyOf(each) : undefined,
-    );
-    const areKnown = !keys.includes(undefined) && !keys.includes('__proto__');
-    this.insertions.call(node, `${HOOKS}.methods(`, [
-      this.access.scopeFor(nearest, node) ?? NO_SCOPE,
-      ...(areKnown ? methods.map((method) => quote(keyOf(method)!)) : []),
-    ]);
+    const scope = this.access.scopeFor(nearest, node) ?? NO_SCOPE;
+    const keysOf = (kinds: RegExp): (string | undefined)[] =>
+      node.properties.flatMap((each) =>
+        each.type !== 'Property' ? undefined : kinds.test(each.kind) ? keyOf(each) : [],
+      );
+    const [fields, accessors] = [keysOf(/init/), keysOf(/get|set/)];
+    const areKnown = [...fields, ...accessors].every((key) => key !== undefined && key !== '__proto__');
+    // Finding the methods as the code runs made a game of closures a third slower.
+    if (!areKnown || accessors.some((key) => fields.includes(key)))
+      return this.insertions.call(node, `${HOOKS}.methods(`, [scope]);
+    for (const [kind, hook] of Object.entries(HOOK_BY_KIND)) {
+      const keys = methods.filter((method) => method.kind === kind).map((method) => quote(keyOf(method)!));
+      if (keys.length > 0) this.insertions.call(node, `${HOOKS}.${hook}(`, [scope, ...keys]);
+    }
   }
 
   /** A static block is the one place that has both the class and its #private names. */

@@ -22,7 +22,7 @@ export class Lifetimes {
       const repeats =
         isLoop(parent) ||
         (parent.type === 'PropertyDefinition' && !parent.static) ||
-        (isFunction(parent) && !this.isCalledInPlace(parent));
+        (isFunction(parent) && !this.isCalledInPlace(parent) && !this.isModuleFactory(parent));
       this.once.set(parent, (isOnce = !repeats && this.runsOnce(parent)));
     }
     return isOnce;
@@ -57,6 +57,13 @@ export class Lifetimes {
     const parent = parentOf(code);
     const isCalled = isCallee(code) || (/^(?:call|apply)$/.test(memberName(parent) ?? '') && isCallee(parent));
     return isCalled && !this.mentionsItself(code);
+  }
+
+  /** The body of a UMD file, which is passed to a wrapper that calls it or gives it to `define`. */
+  private isModuleFactory(code: ES.Function): boolean {
+    const call = parentOf(code);
+    if (call.type !== 'CallExpression' || call.callee === code || !isFunction(call.callee)) return false;
+    return this.manager.acquire(call.callee)!.through.some(({ identifier }) => identifier.name === 'define');
   }
 
   /** A callback of an array's method, or a local helper that only the function around it calls. */

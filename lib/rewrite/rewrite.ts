@@ -15,6 +15,7 @@ import { findOwnCode } from './own-code.js';
 import { HOOKS, IDLE_HOOKS } from './runtime/hooks.js';
 import { Scopes, type SourceType } from './scopes.js';
 import { Transform } from './transform.js';
+import { Unheld } from './unheld.js';
 
 export type { SourceType };
 
@@ -55,6 +56,7 @@ const BUILD = [
   AccessWriter,
   Insertions,
   Origins,
+  Unheld,
   findOwnCode,
 ].join();
 
@@ -83,7 +85,7 @@ function rewriteAfresh(code: string, { file, sourceType, inputMap }: RewriteOpti
   const unchanged = { code, map: undefined, warnings };
   // It has been rewritten before, as a bundle of rewritten files has.
   if (code.includes(`${HOOKS}.file(`)) return unchanged;
-  const { program, errors } = parseSync(file, code, { lang: 'js', sourceType, range: true, preserveParens: false });
+  const { program, errors } = parseSync(file, code, { lang: 'js', sourceType, preserveParens: false });
   if (errors.length > 0) {
     const line = code.slice(0, errors[0].labels[0]?.start).split('\n').length;
     throw new Error(`line ${line} cannot be parsed. ${errors[0].message}`);

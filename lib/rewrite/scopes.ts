@@ -21,6 +21,7 @@ export interface Kept {
 /** The values of these cannot be changed from the console, unless the game changes them too. */
 const CODE = /^(?:FunctionName|ClassName)$/;
 const JSON_FILE = /\.json(?:$|\?)/;
+const WEAK_COLLECTION = /^Weak(?:Map|Set)$/;
 /** An inserted function could not always mention a variable with such a name. */
 const AWKWARD_NAME = /^(?:await|yield|eval|let|async)$/;
 
@@ -35,6 +36,8 @@ export class Scopes {
   readonly writes = new Set<Node>();
   /** The identifiers that no declaration of this file accounts for. */
   readonly free = new Set<Node>();
+  /** The expressions that may be `WeakMap` or `WeakSet`. */
+  readonly weakTypes = new Set<Node>();
   /** The calls of `eval` that can see the variables around them. */
   readonly evals: Node[] = [];
   /** For each scope, the nearest one around it that has a variable which it uses, and is not `isOfFile`. */
@@ -86,10 +89,22 @@ export class Scopes {
       const identifier = reference.identifier as ES.Identifier;
       this.free.add(identifier);
       if (reference.isWrite()) this.writes.add(identifier);
+      if (WEAK_COLLECTION.test(identifier.name)) this.followWeakType(identifier);
       if (identifier.name !== 'eval' || !isCallee(identifier)) continue;
       this.evals.push(identifier);
       for (let scope: Scope | null = reference.from; scope; scope = scope.upper) this.seenByEval.add(scope);
     }
+  }
+
+  /** Many a library has `const Cache = typeof WeakMap === 'function' ? WeakMap : Map`. */
+  private followWeakType(node: Node): void {
+    if (this.weakTypes.has(node)) return;
+    this.weakTypes.add(node);
+    const parent = parentOf(node);
+    if (parent.type === 'ConditionalExpression' || parent.type === 'LogicalExpression') this.followWeakType(parent);
+    if (parent.type !== 'VariableDeclarator' || parent.init !== node || parent.id.type !== 'Identifier') return;
+    for (const { identifier } of this.manager.getDeclaredVariables(parent)[0].references)
+      this.followWeakType(identifier as Node);
   }
 
   private findExports({ body }: ES.Program): void {

@@ -3,13 +3,14 @@ import type * as ES from 'estree';
 import { visitorKeys } from 'oxc-parser';
 
 export type Node = ES.Node;
+type Placed = Node & { start: number; end: number };
 
 export function startOf(node: Node): number {
-  return node.range![0];
+  return (node as Placed).start;
 }
 
 export function endOf(node: Node): number {
-  return node.range![1];
+  return (node as Placed).end;
 }
 
 export function contains(outer: Node, inner: Node): boolean {
@@ -35,8 +36,11 @@ export function linkParents(program: ES.Program): Node[] {
   const found: Node[] = [];
   function link(node: Node, parent: Node): void {
     (node as Node & { parent: Node }).parent = parent;
-    if (node.type === 'ThisExpression' || node.type === 'Super') found.push(node);
-    else forEachChild(node, link);
+    const { type } = node;
+    // The scope analyser reads the ranges of these alone. Having the parser add all of them takes longer.
+    if (type === 'Identifier' || (parent as ES.Function).body === node) node.range = [startOf(node), endOf(node)];
+    if (type === 'ThisExpression' || type === 'Super') found.push(node);
+    else if (type !== 'Identifier' && type !== 'Literal') forEachChild(node, link);
   }
   forEachChild(program, link);
   return found;

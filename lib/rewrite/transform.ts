@@ -20,11 +20,11 @@ import {
   startOf,
   targetsOf,
 } from './syntax.js';
+import { Unheld } from './unheld.js';
 
 const WATCHED_METHOD = /^(?:bind|then|catch|finally)$/;
 const DEFINING_METHOD = /^definePropert(?:y|ies)$/;
 const GLOBAL_OBJECT = /^(?:window|self|globalThis|global)$/;
-const WEAK_COLLECTION = /^Weak(?:Map|Set)$/;
 /** Ends a wait whose start is not known. */
 const WAKE = `${HOOKS}.wake(-1);`;
 
@@ -34,6 +34,7 @@ export class Transform {
   private readonly access: AccessWriter;
   private readonly closures: Closures;
   private readonly insertions: Insertions;
+  private readonly unheld: Unheld;
   private readonly globalsRead = new Set<string>();
   private readonly globalsWritten = new Set<string>();
   /** How many `await`s and `yield`s the pass has met in the function that it is in. */
@@ -48,6 +49,7 @@ export class Transform {
     this.scopes = new Scopes(code, program, sourceType, !isDependency(origins.file));
     this.access = new AccessWriter(this.scopes, origins);
     this.insertions = new Insertions(code);
+    this.unheld = new Unheld(this.insertions, origins);
     this.closures = new Closures(this.scopes, this.access, this.insertions, origins);
   }
 
@@ -57,7 +59,11 @@ export class Transform {
     forEachChild(program, this.visit);
     const global = scopes.top.set.has('globalThis') ? '(0,eval)("this")' : 'globalThis';
     const fallback = `if(typeof ${HOOKS}>"u")${global}.${HOOKS}=${IDLE_HOOKS};`;
-    this.begin(program.body, startOf(program.body[0]), fallback + this.fileReport() + prologue);
+    this.begin(
+      program.body,
+      startOf(program.body[0]),
+      fallback + this.fileReport() + this.unheld.prologue() + prologue,
+    );
     const epilogue = this.access.epilogue();
     insertions.append(endOf(program.body.at(-1)!), epilogue && `;${epilogue}`);
     return insertions.apply();
@@ -65,6 +71,7 @@ export class Transform {
 
   private readonly visit = (node: Node): void => {
     if (node.type === 'Identifier') return this.noteGlobal(node);
+    if (node.type === 'Literal') return;
     if (this.scopes.ownCode.nodes.has(node)) return;
     // Any name inside it may be a property of its object, the inserted names too.
     if (node.type === 'WithStatement') {
@@ -107,6 +114,9 @@ export class Transform {
         this.watchDefinition(node);
         return this.watchMethod(node);
       case 'NewExpression':
+        if (this.scopes.free.has(node.callee) && (node.callee as ES.Identifier).name === 'Proxy')
+          insertions.call(node.callee, `${HOOKS}.proxy(`);
+        this.unheld.note(node);
         return this.watchCollection(node);
       case 'SwitchCase':
         for (const each of node.consequent) insertions.append(endOf(each), closures.declarations([each]));
@@ -222,7 +232,7 @@ export class Transform {
 
   private watchCollection(node: ES.NewExpression): void {
     const { callee } = node;
-    if (!this.scopes.free.has(callee) || !WEAK_COLLECTION.test((callee as ES.Identifier).name)) return;
+    if (!this.scopes.weakTypes.has(callee)) return;
     const site = this.scopes.lifetimes.runsOnce(node) ? [] : [quote(`${this.origins.file}:${startOf(node)}`)];
     this.insertions.call(callee, `${HOOKS}.weak(`, [quote(this.holderName(node) ?? 'weak'), ...site]);
   }

@@ -57,9 +57,9 @@ export function childOf(owner: unknown, { via, key }: Link): unknown {
   const descriptor =
     Object.getOwnPropertyDescriptor(owner, key as PropertyKey) ??
     (typeof key === 'string' ? Object.getOwnPropertyDescriptor(owner, decoratedKey(key)) : undefined);
-  if (descriptor) return valueIn(descriptor);
-  const virtual = virtualField(owner, key);
+  const virtual = descriptor && 'value' in descriptor ? undefined : virtualField(owner, key);
   if (virtual) return virtual.value;
+  if (descriptor) return valueIn(descriptor);
   // A DataView and a buffer are read as bytes.
   if (kind === Kind.View || kind === Kind.Buffer)
     return (('length' in owner ? owner : bytesOf(owner, kind)) as number[])[key as number] ?? MISSING;

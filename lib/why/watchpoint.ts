@@ -2,6 +2,8 @@ import { isObject } from '../base/check.js';
 import { classOf, kindOf } from '../capture/classify/class-info.js';
 import { virtualField } from '../capture/classify/properties.js';
 import { COPIES } from '../capture/copy.js';
+import { standInFor } from '../capture/hidden/proxies.js';
+import { Alias } from '../capture/hidden/variable.js';
 import { proxyOf, rawOf, watchedOf } from '../capture/observe/proxy.js';
 import type { TrackedValue } from '../capture/observe/tracked.js';
 import type { Entry } from '../capture/observe/watch.js';
@@ -69,6 +71,7 @@ export class Watchpoint {
   private asksGetters = true;
   private readonly answers = new Map<object, unknown>();
   private listen: Listen | undefined;
+  private isBehindLibrary = false;
   private spiedKey: PropertyKey | undefined;
   private lastNearbyWrite: string | undefined;
   private nearbyWriteCount = 0;
@@ -133,7 +136,8 @@ export class Watchpoint {
     const now = this.contents;
     if (now.length === contents.length && now.every((part, index) => Object.is(part, contents[index]))) return;
     const owner = chain.filter((object, depth) => object === this.chain[depth]).pop();
-    const stack = entry && stackAbove(entry, owner === this.roots.table, this.listen !== undefined);
+    const stack =
+      entry && stackAbove(entry, owner === this.roots.table, this.listen !== undefined || this.isBehindLibrary);
     const [value] = contents;
     const overwritten = isObject(value) || typeof value === 'symbol' ? undefined : { value };
     this.hit = entry ? { stack, overwritten } : { owner, after: this.lastNearbyWrite, before: nearbyWrite };
@@ -167,21 +171,29 @@ export class Watchpoint {
 
   /** Looks through a Tracked or a root, and adds what it meets to the chain. */
   private enter(held: unknown, arms: boolean): unknown {
-    let value = held;
+    let value = this.recordedFor(held);
     for (let hops = 0; hops < 64 && isObject(value) && classOf(value).kind === Kind.Cell; hops++) {
       const cell = value as TrackedValue;
       const { current } = cell;
       const get = this.roots.getters.get(cell);
-      if (arms) this.hooks.watch(cell, (entry) => this.hear(entry, !Object.is(cell.current, current)));
+      this.isBehindLibrary ||= cell instanceof Alias;
+      if (arms && cell instanceof Alias) this.hooks.property(cell.owner, cell.key, this.around);
+      else if (arms) this.hooks.watch(cell, (entry) => this.hear(entry, !Object.is(cell.current, current)));
       if (get) this.listen = Reflect.get(get, LISTEN) as Listen | undefined;
       else if (arms) this.listenTo(cell);
       this.chain.push(cell);
       if (get && this.asksGetters) this.answers.set(cell, this.unheard(get));
-      value = get ? this.answers.get(cell) : current;
+      value = this.recordedFor(get ? this.answers.get(cell) : current);
     }
     value = this.spied && value === this.spied.spy ? this.spied.object : rawOf(value);
     this.chain.push(value);
     return value;
+  }
+
+  private recordedFor(value: unknown): unknown {
+    const standIn = isObject(value) ? standInFor(value) : undefined;
+    this.isBehindLibrary ||= standIn !== undefined;
+    return standIn ?? value;
   }
 
   private arm(owner: object, link?: Link, child?: unknown): void {

@@ -432,3 +432,10 @@ test('frames that a replay could not run again are counted', () => {
     { cause: 'not run', count: 3, message: expect.stringContaining('from frame 6') },
   ]);
 });
+
+test("Node's Buffer hides nothing", () => {
+  const { rewind } = play({ packet: Buffer.alloc(8) }, (game) => game.packet.writeFloatLE(game.time));
+  rewind.seek(2);
+  rewind.resume();
+  expect(warnings).toEqual([]);
+});

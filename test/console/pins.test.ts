@@ -1,3 +1,6 @@
+import { createRewind } from 'tickback';
+import { createConsole } from 'tickback/console';
+import { LiveReader } from '../../lib/edit/live-reader.js';
 import { start } from './game.js';
 
 test.each<[string, (game) => unknown, unknown]>([
@@ -125,4 +128,21 @@ test('watches show the present, and outlast their value', () => {
   ok('break player.hp < 0');
   shell.dispose();
   expect(ok('env')).toContain('Pins: none\nWatches: none\nBreakpoints: none');
+});
+
+test('freezing each member of a list reads it a few times, and not once for each member', () => {
+  const rewind = createRewind();
+  const { units } = rewind.track('game', { units: Array.from({ length: 200 }, (_, hp) => ({ hp })) });
+  const tick = rewind.loop(() => {
+    units.shift();
+    units.forEach((unit) => unit.hp--);
+  });
+  rewind.record();
+  const listings = jest.spyOn(LiveReader.prototype, 'children');
+  const { run } = createConsole(rewind);
+  run('cpin game.units.*.hp');
+  tick();
+  expect([units[0].hp, units.at(-1).hp]).toEqual([1, 199]);
+  expect(listings.mock.calls.length).toBeLessThan(20);
+  listings.mockRestore();
 });

@@ -57,6 +57,17 @@ const GAMES: Record<string, string> = {
     use({ tint: 0 });
     exports.step = () => void use({ tint: ++turn + crowd.length });
     exports.look = () => thing.tint;`,
+  proxies: `const counting = (target) => { let writes = 0;
+      return new Proxy(target, { set: (to, key, value) => ((to[key] = value + ++writes), true) }); };
+    const shared = { n: 0 }, names = new WeakMap(); let all = [counting(shared), counting(shared), counting(counting({ n: 0 }))];
+    exports.step = () => { all = [...all.slice(0, 3), ...all.slice(3).slice(-2), counting({ n: 0 })]; for (const each of all) names.set(each, each.n++); };
+    exports.look = () => [shared.n, all.map((each) => [each.n, names.get(each)])];`,
+  weakAlias: `const Cache = typeof WeakMap === 'function' ? WeakMap : Map, key = {}, ages = new Cache([[key, 0]]);
+    exports.step = () => void ages.set(key, ages.get(key) + 1);
+    exports.look = () => ages.get(key);`,
+  tagged: `const box = { n: 0, [Symbol.toStringTag]: 'Box' };
+    exports.step = () => void box.n++;
+    exports.look = () => box.n;`,
   functionFields: `function fire() { fire.cooldown = (fire.cooldown ?? 0) + 1; }
     exports.step = () => fire();
     exports.look = () => fire.cooldown;`,
@@ -95,6 +106,14 @@ describe.each(Object.keys(GAMES))('%s', (name) => {
     expect(warnings.mock.calls).toEqual([]);
     rewind.dispose();
   });
+});
+
+test('an object that only a statement has made is shown in its file', () => {
+  const source = 'class Game { n = 0; constructor() { exports.step = () => void this.n++; } }\nnew Game();';
+  const rewind = createRewind();
+  rewind.loop(load('src/start.js', source).step)();
+  expect(rewind.history.get('files.start["new Game"].n', 1)).toBe(1);
+  rewind.dispose();
 });
 
 describe('paths', () => {

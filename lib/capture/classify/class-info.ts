@@ -134,11 +134,16 @@ export function kindOf(object: object, info: ClassInfo): Kind | undefined {
   if (typeof object === 'function' || object === globalThis) return undefined;
   if (info.kind === Kind.Object) {
     if (info.base === 'RegExp' && !isRegExp(object)) return undefined;
-    // Math, JSON, console and module namespaces.
-    return info.isBuiltIn && Object.hasOwn(object, Symbol.toStringTag) ? undefined : Kind.Object;
+    return info.isBuiltIn && isNamespace(object) ? undefined : Kind.Object;
   }
   if (isGenuine(object, info.kind)) return info.kind;
   return isMapOrSet(info.kind) && info.isBuiltIn && isProxiedCollection(object) ? info.kind : undefined;
+}
+
+/** Math, JSON, console or a module's. An object literal of rewritten code may have a tag too, but that is enumerable. */
+function isNamespace(object: object): boolean {
+  if (!Object.hasOwn(object, Symbol.toStringTag)) return false;
+  return !rewrittenCode() || !Object.prototype.propertyIsEnumerable.call(object, Symbol.toStringTag);
 }
 
 /** `Object.create(Map.prototype)` and another library's proxy of a Map have the prototype but not the internal slots. */

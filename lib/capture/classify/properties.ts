@@ -1,6 +1,7 @@
 import { type RewrittenCode, rewrittenCode } from '../../base/rewritten.js';
 import { isErrorType } from '../../store/built-ins.js';
 import { Flag, hasFields, Kind } from '../../store/format.js';
+import { engines } from '../hidden/engines.js';
 import { hiddenFieldsOf } from '../hidden/hidden-fields.js';
 import { decoratedKey, decoratedName } from '../observe/tracked.js';
 import { classOf } from './class-info.js';
@@ -122,6 +123,9 @@ function withVirtual(object: object, own: Property[], policy: Partial<Policy>, c
     .filter(({ flags }) => flags & Flag.Accessor)
     .flatMap(({ value }) => [(value as Accessor).get ?? [], (value as Accessor).set ?? []].flat());
   const fields = hiddenFieldsOf(object, accessors, code);
+  const aliases = (engines.aliasesOf?.(object) ?? []).filter(([name]) => !policy.ignores?.(object, name));
+  // A path finds the first field of its name, which must not be the getter.
+  own.unshift(...aliases.map(([name, value]) => ({ key: decoratedKey(name), flags: VIRTUAL_FLAGS, value })));
   if (fields.length === 0) return own;
   const taken = new Set(own.map(({ key }) => key));
   for (const [name, value] of fields) {

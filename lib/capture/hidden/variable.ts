@@ -1,4 +1,5 @@
 import { rewrittenCode } from '../../base/rewritten.js';
+import { valueIn } from '../observe/field-hooks.js';
 import type { TrackedValue } from '../observe/tracked.js';
 import { type Entry, notify, type Watcher, WATCHERS } from '../observe/watch.js';
 
@@ -44,6 +45,21 @@ export class Variable implements Pick<TrackedValue, 'current' | 'value'> {
     if (first) watched.set(this, { first, value: this.current });
     else watched.delete(this);
     rewrittenCode()!.onWrite = watched.size > 0 ? notifyChanged : undefined;
+  }
+}
+
+/** Shows a field of one object as a field of another. */
+export class Alias extends Variable {
+  constructor(
+    readonly owner: object,
+    readonly key: string,
+    /** Sets it as the game would. */
+    readonly edit: (value: unknown) => void,
+  ) {
+    super(
+      () => valueIn(Object.getOwnPropertyDescriptor(owner, key)!),
+      (value) => Reflect.set(owner, key, value),
+    );
   }
 }
 

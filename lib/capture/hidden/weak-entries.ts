@@ -1,37 +1,56 @@
 // The weak collections of rewritten code. `rewrite/runtime/weak.ts` says which are recorded with their keys.
+import { isObject } from '../../base/check.js';
 import { rewrittenCode, type WeakTable } from '../../base/rewritten.js';
 import type { Field } from './scope.js';
 import { Variable } from './variable.js';
 
-/** An entry that is deleted and added again is the same node. */
-const entries = new WeakMap<object, Map<WeakTable, Variable>>();
+/** A key's value in one collection. */
+class WeakEntry extends Variable {
+  constructor(
+    readonly table: WeakTable,
+    readonly place: { key: object },
+  ) {
+    super(
+      () => table.get(place.key),
+      (value) => table.set(place.key, value),
+    );
+  }
+}
 
+/** An entry that is deleted and added again is the same node. */
+const entries = new WeakMap<object, Map<WeakTable, WeakEntry>>();
+
+/** A proxy counts too, since its keys tell as little of what is recorded. */
 export function hasWeakEntries(key: object): boolean {
-  return rewrittenCode()?.tablesOf(key) !== undefined;
+  const code = rewrittenCode();
+  return code !== undefined && (code.tablesOf(key) ?? code.partsOf(key)) !== undefined;
+}
+
+function entriesOf(key: object): Map<WeakTable, WeakEntry> {
+  if (!entries.has(key)) entries.set(key, new Map());
+  return entries.get(key)!;
 }
 
 export function weakEntriesOf(key: object, tables: readonly WeakTable[]): Field[] {
-  const known = entries.get(key) ?? new Map<WeakTable, Variable>();
-  entries.set(key, known);
+  const known = entriesOf(key);
   return tables.map((table) => {
-    if (!known.has(table))
-      known.set(
-        table,
-        new Variable(
-          () => table.get(key),
-          (value) => table.set(key, value),
-        ),
-      );
+    if (known.get(table)?.place.key !== key) known.set(table, new WeakEntry(table, { key }));
     // A compiler turns the field `#hp` into the WeakMap `_hp`.
     return [`#${table.name.replace(/^[_#]/, '')}`, known.get(table)];
   });
 }
 
 /** Adds a key to collections and deletes it from others, so that it has these entries. Each restores its own value. */
-export function restoreWeakEntries(key: object, wanted: readonly unknown[]): void {
-  for (const [table, entry] of entries.get(key) ?? []) {
-    if (!wanted.includes(entry)) table.delete(key);
-    else if (!table.has(key)) table.set(key, undefined);
+export function restoreWeakEntries(key: object, values: readonly unknown[]): void {
+  const wanted = values.filter((value) => isObject(value) && value instanceof WeakEntry);
+  for (const table of entries.get(key)?.keys() ?? [])
+    if (!wanted.some((entry) => entry.table === table)) table.delete(key);
+  for (const entry of wanted) {
+    const { table, place } = entry;
+    // A replay repeats an outside write on the object that it has spawned in place of the entry's own key.
+    if (place.key !== key || !table.has(key)) table.set(key, entry.current);
+    place.key = key;
+    entriesOf(key).set(table, entry);
   }
 }
 

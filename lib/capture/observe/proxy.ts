@@ -1,3 +1,4 @@
+import { rewrittenCode } from '../../base/rewritten.js';
 import { shared } from '../../base/shared.js';
 import { Kind } from '../../store/format.js';
 import { canProxy, classOf, kindOf } from '../classify/class-info.js';
@@ -137,7 +138,8 @@ function handlerOf(value: unknown): Handler | undefined {
 
 function handlerFor(object: object, policy: Policy, isRoot: boolean): Handler | undefined {
   let handler = handlers.get(object) ?? handlerOf(object);
-  if (handler) return handler;
+  // What lies behind a proxy of rewritten code is scanned.
+  if (handler || rewrittenCode()?.partsOf(object)) return handler;
   const info = classOf(object);
   const kind = kindOf(object, info);
   if (!canProxy(kind, info) || (!isRoot && (policy.for(object).mode !== policy.mode || policy.opaque?.(object))))

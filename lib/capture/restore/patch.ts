@@ -1,5 +1,6 @@
 import type { FrameListener } from '../../store/cursor.js';
 import { Handle, hasShape, isObjectKind, Kind } from '../../store/format.js';
+import { engines } from '../hidden/engines.js';
 import type { Root } from '../root.js';
 import { areAlike, type Contents, liveContents } from './contents.js';
 import type { ResolvedFrame } from './resolved-frame.js';
@@ -48,6 +49,7 @@ export class Patch implements FrameListener {
 
   apply(): void {
     const { resolved } = this;
+    const written: object[] = [];
     for (const [handle, before] of this.before) {
       if (!hasShape(resolved.dictionary.kind(handle))) continue;
       const { kind, policy, file } = resolved.layoutOf(handle);
@@ -55,6 +57,7 @@ export class Patch implements FrameListener {
       if (policy.mode === 'copy' || (policy.mode === 'immutable' && kind !== Kind.Cell && !file)) continue;
       const object = resolved.valueOf(handle) as object;
       const after = resolved.contents(handle);
+      written.push(object);
       const merges = before && (before.kind === kind || (isObjectKind(before.kind) && isObjectKind(kind)));
       writeContents(
         object,
@@ -63,6 +66,7 @@ export class Patch implements FrameListener {
       );
     }
     if (this.isEmpty) return;
+    engines.afterOutsideWrites?.forEach((listener) => listener(written));
     for (const handle of rootHandles(resolved)) if (this.wroteBinding(handle)) applyBinding(resolved, handle);
   }
 

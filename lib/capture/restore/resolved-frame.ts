@@ -3,6 +3,7 @@ import type { Dictionary } from '../../store/dictionary.js';
 import { BOXED, CELL_BYTES, FIRST_NODE, Flag, hasShape, isBinary, Kind } from '../../store/format.js';
 import type { Layout } from '../classify/layout.js';
 import type { Property } from '../classify/properties.js';
+import { proxyBehind } from '../hidden/proxies.js';
 import { proxyFor, proxyOf } from '../observe/proxy.js';
 import type { Contents } from './contents.js';
 
@@ -30,6 +31,8 @@ export class ResolvedFrame {
     const value = this.valueOf(handle);
     if (words[position * 2 + 1] === BOXED) return value;
     if (handle < FIRST_NODE || !hasShape(this.dictionary.kind(handle))) throw damaged('a proxy has no object');
+    const gamesProxy = proxyBehind(value);
+    if (gamesProxy) return gamesProxy;
     // In the middle of a frame, a node may have a shape that a later op creates.
     const layout = this.layoutOf(handle) as Layout | undefined;
     return layout ? proxyFor(value as object, layout.policy, true) : (proxyOf(value) ?? value);

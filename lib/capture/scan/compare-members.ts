@@ -30,8 +30,10 @@ export function compareMembers(nodes: Nodes, handle: number, object: object, lay
     const stored = nodes.dictionary.size(handle) - layout.keys.length;
     // A length that leaps may be mostly holes.
     if (array.length > 2 * stored + FREE_HOLES) return false;
-    if (array.length + KEY_BUDGET_PER_ARRAY <= nodes.keyBudget && layout.policy.mode === 'scan') {
-      nodes.keyBudget -= array.length + KEY_BUDGET_PER_ARRAY;
+    // Many games use `[]` as a table of names, and it has no indices to list.
+    const cost = array.length === 0 ? 0 : array.length + KEY_BUDGET_PER_ARRAY;
+    if (cost <= nodes.keyBudget && layout.policy.mode === 'scan') {
+      nodes.keyBudget -= cost;
       if (!hasSameNamedKeys(array, layout)) return false;
     }
     if (
@@ -122,12 +124,12 @@ function alignMembers(
   bounds: number[],
 ): number[] {
   const [first, liveEnd, oldEnd] = bounds.map((slots) => Math.floor(slots / stride));
+  const holdsNodes = nodes.dictionary.handleAt(start) >= FIRST_NODE;
+  // `memberAt` is several times slower than an index, and only a list of numbers needs it.
   const matches = (live: number, old: number): boolean =>
-    nodes.holds(start + old * stride, memberAt(members, live * stride));
+    nodes.holds(start + old * stride, (holdsNodes && members[live * stride]) || memberAt(members, live * stride));
   const run = (live: number, old: number, most: number): number =>
-    stride === 1 && nodes.dictionary.handleAt(start) >= FIRST_NODE
-      ? skipSameHandles(nodes, start + old - live, members, live, live + most) - live
-      : 0;
+    stride === 1 && holdsNodes ? skipSameHandles(nodes, start + old - live, members, live, live + most) - live : 0;
   const common = Math.min(liveEnd, oldEnd);
   const skipsSearch = stride === 1 && common - first >= MIN_MIRRORED && areAllNew(nodes, members, first, liveEnd);
   return align(skipsSearch ? common : first, liveEnd, oldEnd, matches, run).map((units) => units * stride);

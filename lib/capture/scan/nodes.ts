@@ -8,6 +8,7 @@ import { classOf, isClass, kindOf } from '../classify/class-info.js';
 import type { Layout } from '../classify/layout.js';
 import type { Policy } from '../classify/policy.js';
 import { isClosure } from '../hidden/hidden-fields.js';
+import { proxyBehind, standInFor } from '../hidden/proxies.js';
 import { fieldsOfScope } from '../hidden/scope.js';
 import { proxyOf, rawOf } from '../observe/proxy.js';
 import { Root } from '../root.js';
@@ -57,7 +58,9 @@ export class Nodes {
       return stored === value || (stored !== stored && value !== value);
     }
     if (typeof value === 'number') return value === numbers[position] && (value !== 0 || high < 0 === 1 / value < 0);
-    return high === BOXED_PROXY && value !== undefined && proxyOf(this.values[words[position * 2]]) === value;
+    if (high !== BOXED_PROXY || value === undefined) return false;
+    const stored = this.values[words[position * 2]];
+    return proxyOf(stored) === value || proxyBehind(stored) === value;
   }
 
   /** Records a slot's value if it has changed. */
@@ -128,15 +131,17 @@ export class Nodes {
       return value === HOLE ? Handle.Hole : this.leaf(parent, value);
     }
     if (value === null) return Handle.Null;
-    const object = rawOf(value);
+    const standIn = standInFor(value);
+    const object = standIn ?? rawOf(value);
     const known = this.objects.get(object);
     let handle: number;
     if (typeof object === 'function' && this.isRootValue(parent)) this.addRootFunction(object, known, policy);
     if (known !== undefined) handle = this.revisit(known, policy);
     else if (this.isRootValue(parent)) handle = this.addNode(parent, object, policy);
     else {
-      const own = isEnterable(object, policy) ? policy.for(object) : undefined;
-      if (!own || own.opaque?.(object)) return this.leaf(parent, value);
+      const asked = standIn ? value : object;
+      const own = isEnterable(object, policy) ? policy.for(asked) : undefined;
+      if (!own || own.opaque?.(asked)) return this.leaf(parent, value);
       handle = this.addNode(parent, object, policy.mode === 'scan' ? own.scanned : own);
     }
     if (object !== value) this.tag = BOXED_PROXY;

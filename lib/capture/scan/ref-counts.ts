@@ -1,17 +1,20 @@
-import { runSync, type Task } from '../../base/task.js';
+import type { Task } from '../../base/task.js';
 import { grown } from '../../store/bytes.js';
 import type { Dictionary } from '../../store/dictionary.js';
 import { BOXED, FIRST_NODE, Handle, hasShape, Kind } from '../../store/format.js';
 import { IntStack } from '../../store/int-stack.js';
 
 // Each node has this many words: its count of references, then its owner and its backup owner, each with the number
-// of its slots that refer to the node.
-const WORDS = 5;
+// of its slots that refer to the node. The last word is its `Doubt`.
+const WORDS = 6;
 const OWNER = 1;
 const OWNER_SLOTS = 2;
 const BACKUP = 3;
 const BACKUP_SLOTS = 4;
-/** How far up the owners to look for the roots before walking the whole graph instead. */
+const DOUBT = 5;
+/** Where a node stands in a sweep. Between sweeps, every node has `None`. */
+const Doubt = { None: 0, Orphan: 1, Adopted: 2 } as const;
+/** How far up the owners to look for the roots. */
 const MAX_CLIMB = 32;
 /** How many of a node's slots are searched for a reference back. */
 const MAX_SEARCHED = 64;
@@ -22,14 +25,15 @@ const NODES_PER_STEP = 2048;
  *
  * Counting references settles most cases. For cycles, each node also has an owner, through which it was reached: while
  * the owner refers to it, it is reachable whatever else changed. A node that loses its owner passes to its backup
- * owner, the last other node to refer to it, or to a neighbour that refers back to it. Failing that, it is freed with
- * all that it owns, if nothing else refers to any of them.
- * Only what is still in doubt then calls for a walk of the whole graph.
+ * owner, the last other node to refer to it, or to a neighbour that refers back to it. Failing that, it is an orphan,
+ * and so is all that it owns. Orphans are freed, unless their counts show that another node refers to one of them.
+ * Only then are the other nodes searched, for that reference.
  */
 export class RefCounts {
   private words = new Int32Array(64 * WORDS);
   private readonly candidates = new IntStack();
   private readonly doubtful = new IntStack();
+  private readonly orphans = new IntStack();
   private readonly reached = new IntStack();
 
   constructor(private readonly dictionary: Dictionary) {}
@@ -106,7 +110,7 @@ export class RefCounts {
           free(handle);
         } else if (hasShape(kind)) doubtful.push(handle);
       }
-      if (doubtful.length > 0 && !this.freeOrphans(free)) this.freeUnreached(free);
+      if (doubtful.length > 0) this.freeOrphans(free);
     }
   }
 
@@ -144,31 +148,84 @@ export class RefCounts {
     this.link(parent, child);
   }
 
-  /** Decides the doubtful nodes from their neighbours alone. Returns false, having freed none, if that is not enough. */
-  private freeOrphans(free: (handle: number) => void): boolean {
-    const { dictionary, doubtful, words } = this;
-    const orphans = new Set<number>();
+  private freeOrphans(free: (handle: number) => void): void {
+    const { orphans, words } = this;
+    this.findOrphans();
+    const fromOutside = this.countOutsideReferences();
+    if (fromOutside > 0) this.adoptOrphans(fromOutside);
+    let count = 0;
+    for (let index = 0; index < orphans.length; index++) {
+      const handle = orphans.items[index];
+      if (words[handle * WORDS + DOUBT] === Doubt.Orphan) orphans.items[count++] = handle;
+      words[handle * WORDS + DOUBT] = Doubt.None;
+    }
+    for (let index = 0; index < count; index++) this.unlinkAll(orphans.items[index]);
+    for (let index = 0; index < count; index++) free(orphans.items[index]);
+    orphans.length = 0;
+  }
+
+  /** Lists the doubtful nodes that find no other owner, and all that those own. */
+  private findOrphans(): void {
+    const { dictionary, doubtful, orphans, words } = this;
     while (doubtful.length > 0) {
       const handle = doubtful.pop();
-      if (dictionary.kind(handle) !== Kind.Free && words[handle * WORDS + OWNER_SLOTS] === 0 && !this.findOwner(handle))
-        orphans.add(handle);
+      if (words[handle * WORDS + OWNER_SLOTS] === 0) this.doubt(handle);
     }
-    const children: number[] = [];
-    let references = 0;
-    for (const parent of orphans) {
-      references += words[parent * WORDS];
-      const start = dictionary.position(parent);
-      for (let position = start, end = start + dictionary.slots(parent); position < end; position++) {
-        const child = dictionary.handleAt(position);
-        if (child < FIRST_NODE || !hasShape(dictionary.kind(child))) continue;
-        children.push(child);
-        if (this.ownerOf(child) === parent && !orphans.has(child) && !this.findOwner(child)) orphans.add(child);
+    for (let index = 0; index < orphans.length; index++) {
+      const parent = orphans.items[index];
+      for (let at = dictionary.position(parent), end = at + dictionary.slots(parent); at < end; at++) {
+        const child = dictionary.handleAt(at);
+        if (child >= FIRST_NODE && words[child * WORDS + OWNER] === parent) this.doubt(child);
       }
     }
-    if (children.filter((child) => orphans.has(child)).length !== references) return false;
-    for (const handle of orphans) this.unlinkAll(handle);
-    for (const handle of orphans) free(handle);
-    return true;
+  }
+
+  private doubt(handle: number): void {
+    const at = handle * WORDS + DOUBT;
+    if (this.words[at] !== Doubt.None || !hasShape(this.dictionary.kind(handle)) || this.findOwner(handle)) return;
+    this.words[at] = Doubt.Orphan;
+    this.orphans.push(handle);
+  }
+
+  /** How many references to the orphans come from other nodes. */
+  private countOutsideReferences(): number {
+    const { dictionary, orphans, words } = this;
+    let count = 0;
+    for (let index = 0; index < orphans.length; index++) {
+      const parent = orphans.items[index];
+      count += words[parent * WORDS];
+      for (let at = dictionary.position(parent), end = at + dictionary.slots(parent); at < end; at++) {
+        const child = dictionary.handleAt(at);
+        if (child >= FIRST_NODE && words[child * WORDS + DOUBT] !== Doubt.None) count--;
+      }
+    }
+    return count;
+  }
+
+  /** Every node but the orphans is reachable, so the orphans that one refers to stay, with those that they refer to. */
+  private adoptOrphans(fromOutside: number): void {
+    const { dictionary, reached, words } = this;
+    reached.length = 0;
+    for (let parent = FIRST_NODE; fromOutside > 0 && parent < dictionary.rowCount; parent++)
+      if (words[parent * WORDS + DOUBT] === Doubt.None) fromOutside -= this.adoptChildren(parent);
+    for (let index = 0; index < reached.length; index++) this.adoptChildren(reached.items[index]);
+  }
+
+  /** Returns how many of the node's slots refer to an orphan, adopted or not. */
+  private adoptChildren(parent: number): number {
+    const { dictionary, words } = this;
+    const cells = dictionary.cells.words;
+    let count = 0;
+    for (let at = dictionary.position(parent) * 2, end = at + dictionary.slots(parent) * 2; at < end; at += 2) {
+      const child = cells[at];
+      if ((cells[at + 1] & ~1) !== BOXED || words[child * WORDS + DOUBT] === Doubt.None) continue;
+      count++;
+      if (words[child * WORDS + DOUBT] === Doubt.Adopted) continue;
+      words[child * WORDS + DOUBT] = Doubt.Adopted;
+      this.setOwner(child, parent, 1);
+      this.reached.push(child);
+    }
+    return count;
   }
 
   /** Gives a node another owner: its backup, or else a node that it refers to and that refers back, as in a linked list. */
@@ -219,13 +276,5 @@ export class RefCounts {
     words[at + OWNER_SLOTS] = slots;
     if (words[at + BACKUP] === owner) words[at + BACKUP_SLOTS] = 0;
     return true;
-  }
-
-  private freeUnreached(free: (handle: number) => void): void {
-    const { dictionary } = this;
-    runSync(this.recount());
-    for (let handle = Handle.Notes + 1; handle < dictionary.rowCount; handle++) {
-      if (this.words[handle * WORDS] === 0 && dictionary.kind(handle) !== Kind.Free) free(handle);
-    }
   }
 }

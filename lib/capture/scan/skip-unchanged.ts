@@ -32,8 +32,8 @@ function skipLists(nodes: Nodes, { objects, handles, layout }: Group, row: numbe
     const array = objects[row] as unknown[];
     const { length } = array;
     if (Object.getPrototypeOf(array) !== layout.type.prototype || length !== dictionary.size(handles.items[row])) break;
-    if (length === 0) continue;
-    if (length >= MIN_MIRRORED) break;
+    if (length === 0 && !hasKey(array)) continue;
+    if (length === 0 || length >= MIN_MIRRORED) break;
     const start = dictionary.position(handles.items[row]);
     const same = holdsNumbers(dictionary, start, length)
       ? skipSameNumbers(nodes, start, array, 0, length)
@@ -67,6 +67,10 @@ function skipMaps(nodes: Nodes, { objects, handles, layout }: Group, row: number
 
 /** Whether a collection still has its class, and no key of its own. */
 function isBare(collection: object, layout: Layout): boolean {
-  for (const key in collection) if (key !== undefined) return false;
-  return Object.getPrototypeOf(collection) === layout.type.prototype;
+  return !hasKey(collection) && Object.getPrototypeOf(collection) === layout.type.prototype;
+}
+
+function hasKey(object: object): boolean {
+  for (const key in object) if (key !== undefined) return true;
+  return false;
 }

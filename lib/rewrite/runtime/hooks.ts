@@ -11,10 +11,14 @@ export interface Hooks {
   link<T>(code: T, scope?: ScopeAccess): T;
   /** The same for the methods of an object literal. With no keys, it finds them itself. */
   methods<T extends object>(object: T, scope?: ScopeAccess, ...keys: string[]): T;
+  getters<T extends object>(object: T, scope: ScopeAccess | undefined, ...keys: string[]): T;
+  setters<T extends object>(object: T, scope: ScopeAccess | undefined, ...keys: string[]): T;
   type(type: { prototype: object }, scope?: ScopeAccess, access?: ClassAccess): void;
   /** `name` is given for a write to one variable or #private field. */
   wrote<T>(value: T, name?: string): T;
   file(report: FileReport): void;
+  /** Says that a file of an engine's package has loaded. */
+  release(name: string, version: string): void;
   /** Wraps a call of `Object.defineProperty`. */
   defined<T extends object>(object: T): T;
   /** Says that code which was left alone is running. */
@@ -23,10 +27,15 @@ export interface Hooks {
   named(code: object, name: string): void;
   /** For `export default` of an expression, which no variable holds. */
   exported<T>(value: T, file: string): T;
+  /** Keeps an object that the game has made and put nowhere. */
+  hold<T>(value: T, key: string): T;
+  held(key: string): unknown;
   /** Wraps the receiver of a call of `bind`, `then`, `catch` or `finally`. */
   on(receiver: unknown, method: string): unknown;
   /** Wraps `WeakMap` or `WeakSet` after `new`. `site` names a place in the code that can run more than once. */
   weak(type: unknown, name: string, site?: string): unknown;
+  /** Wraps `Proxy` after `new`. */
+  proxy(type: unknown): unknown;
   /** `wake(sleep(), await x)` */
   sleep(): number;
   wake<T>(since: number, value?: T): T | undefined;
@@ -37,15 +46,21 @@ export interface Hooks {
 const PASSING: readonly Exclude<keyof Hooks, 'wake' | 'step'>[] = [
   'link',
   'methods',
+  'getters',
+  'setters',
   'type',
   'wrote',
   'file',
+  'release',
   'defined',
   'skipped',
   'named',
   'exported',
+  'hold',
+  'held',
   'on',
   'weak',
+  'proxy',
   'sleep',
 ];
 

@@ -6,7 +6,8 @@ import {
   rewrittenCode,
 } from '../../base/rewritten.js';
 import { HOOKS, type Hooks, IDLE_HOOKS } from './hooks.js';
-import { Binder, link, linkClass, methods, scopeOf } from './links.js';
+import { Binder, getters, link, linkClass, methods, scopeOf, setters } from './links.js';
+import { firstProxyOf, NotedProxy, partsOf } from './proxies.js';
 import { advance, latest, noteUnreadable, progress, progressCause, sleep, step, Waiter, wake } from './waits.js';
 import { isWasmMemory, watchWasm } from './wasm.js';
 import {
@@ -26,11 +27,14 @@ export function installRuntime(): void {
   const reports: FileReport[] = [];
   // Every write reads this. An object with getters, as `code` is, made that several times slower.
   const watching: Pick<RewrittenCode, 'onWrite'> = { onWrite: undefined };
+  const releases = new Map<string, string>();
   const skipped = new Set<string>();
+  const unheld = new Map<string, unknown>();
   const classes = new WeakMap<object, ClassAccess>();
   const platformGlobals = new Set(Object.getOwnPropertyNames(globalThis));
   const code: RewrittenCode = {
     reports,
+    releases,
     get onWrite(): RewrittenCode['onWrite'] {
       return watching.onWrite;
     },
@@ -48,6 +52,8 @@ export function installRuntime(): void {
     scopeOf,
     classOf: (type) => classes.get(type),
     isPlatformGlobal: (name) => platformGlobals.has(name) || name in Object.getPrototypeOf(globalThis),
+    partsOf,
+    firstProxyOf,
     tableOf,
     tablesOf,
     get keyChanges(): number {
@@ -67,6 +73,8 @@ export function installRuntime(): void {
   const hooks: Hooks = {
     link,
     methods,
+    getters,
+    setters,
     sleep,
     wake,
     step,
@@ -83,6 +91,7 @@ export function installRuntime(): void {
       reports.push(report);
       advance(`the loading of ${report.file}`);
     },
+    release: (name, version) => void releases.set(name, version),
     defined(object) {
       if (code.isRecorded) noteChange(object);
       return object;
@@ -99,10 +108,19 @@ export function installRuntime(): void {
       hooks.file({ file, variables: () => [['default', (): unknown => value]] });
       return value;
     },
+    hold(value, key) {
+      // Not the platform's, as in `new Audio(url).play()`.
+      if (scopeOf(Object(Object(value).constructor)) === undefined && value !== undefined) return value;
+      unheld.set(key, value);
+      watching.onWrite?.(hooks.hold as () => unknown);
+      return value;
+    },
+    held: (key) => unheld.get(key),
     on(receiver, method) {
       if (method === 'bind') return typeof receiver === 'function' ? new Binder(receiver) : receiver;
       return isPlainPromise(receiver, method) ? new Waiter(receiver) : receiver;
     },
+    proxy: (type) => (type === Proxy ? NotedProxy : type),
     weak(type, name, site) {
       if (type !== WeakMap && type !== WeakSet) return type;
       return function (members?: Iterable<unknown> | null): object {

@@ -20,6 +20,11 @@ class Link extends Passing {
 }
 
 export const { scopeOf } = Link;
+/** Unlike `getOwnPropertyDescriptor`, these allocate nothing. */
+const { __lookupGetter__: getterAt, __lookupSetter__: setterAt } = Object.prototype as Record<
+  string,
+  (key: string) => unknown
+>;
 const nativeBind = Function.prototype.bind;
 
 export function link<T>(code: T, scope?: ScopeAccess): T {
@@ -37,6 +42,16 @@ export function methods<T extends object>(object: T, scope?: ScopeAccess, ...key
     // A function that was written in the literal is named after its key.
     if (typeof value === 'function' && (typeof key === 'symbol' || nameOf(value) === key)) link(value, scope);
   }
+  return object;
+}
+
+export function getters<T extends object>(object: T, scope: ScopeAccess | undefined, ...keys: string[]): T {
+  for (const key of keys) link(getterAt.call(object, key), scope);
+  return object;
+}
+
+export function setters<T extends object>(object: T, scope: ScopeAccess | undefined, ...keys: string[]): T {
+  for (const key of keys) link(setterAt.call(object, key), scope);
   return object;
 }
 

@@ -66,7 +66,8 @@ export class Waiter {
     const since = sleep();
     const waking = (given: unknown, otherwise: Callback): Callback => {
       const callback = typeof given === 'function' ? (given as Callback) : otherwise;
-      return (value) => callback(wake(since, value));
+      // The recorder knows this name in a stack. As a key, it survives a minifier.
+      return { tickbackResumes: (value: unknown) => callback(wake(since, value)) }.tickbackResumes;
     };
     return this.promise.then(
       waking(onValue, (value) => value),
@@ -81,6 +82,6 @@ export class Waiter {
   finally(callback?: () => unknown): Promise<unknown> {
     if (typeof callback !== 'function') return this.promise.finally(callback);
     const since = sleep();
-    return this.promise.finally(() => (wake(since), callback()));
+    return this.promise.finally({ tickbackResumes: () => (wake(since), callback()) }.tickbackResumes);
   }
 }

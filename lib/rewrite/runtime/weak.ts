@@ -12,6 +12,9 @@ const MAX_CHANGED_KEYS = 4096;
 
 const tables = new WeakMap<object, Table>();
 const tablesByKey = new WeakMap<object, Table[]>();
+/** A proxy has no room for fields, so another object holds its entries. */
+const holders = new WeakMap<object, object>();
+const keysByHolder = new WeakMap<object, object>();
 const sites = new Set<string>();
 /** The latest keys to join or leave a collection that is made once, and how many came before those. */
 let changed: object[] = [];
@@ -35,21 +38,22 @@ class Table implements WeakTable {
   }
 
   has(key: object): boolean {
-    return this.native.has.call(this.collection, key);
+    return this.native.has.call(this.collection, keyOf(key));
   }
 
   get(key: object): unknown {
-    return 'get' in this.native ? this.native.get.call(this.collection, key) : this.has(key) || undefined;
+    return 'get' in this.native ? this.native.get.call(this.collection, keyOf(key)) : this.has(key) || undefined;
   }
 
   set(key: object, value: unknown): void {
     const isNew = !this.has(key);
-    (this.native.set ?? this.native.add).call(this.collection, key, value);
-    if (isNew) this.note(key);
+    (this.native.set ?? this.native.add).call(this.collection, keyOf(key), value);
+    if (isNew) this.note(keyOf(key));
   }
 
-  delete(key: object): boolean {
-    if (!this.native.delete.call(this.collection, key)) return false;
+  delete(given: object): boolean {
+    if (!this.native.delete.call(this.collection, keyOf(given))) return false;
+    const key = holders.get(given) ?? given;
     const others = tablesByKey.get(key);
     if (!others?.includes(this)) return true;
     if (others.length === 1) tablesByKey.delete(key);
@@ -69,11 +73,12 @@ class Table implements WeakTable {
   }
 
   private note(key: object): void {
-    if (this.isAtKeys && hasFields(key)) {
-      const others = tablesByKey.get(key) ?? [];
+    const holder = holders.get(key) ?? key;
+    if (this.isAtKeys && canHoldEntries(holder)) {
+      const others = tablesByKey.get(holder) ?? [];
       others.splice(others.filter((other) => other.serial < this.serial).length, 0, this);
-      tablesByKey.set(key, others);
-      noteChange(key);
+      tablesByKey.set(holder, others);
+      noteChange(holder);
     } else {
       this.listed.push(this.listed.length < MAX_HELD_KEYS ? new HeldKey(key) : new WeakRef(key));
       if (this.listed.length > this.nextTidying) this.tidy();
@@ -104,13 +109,32 @@ class HeldKey {
 }
 
 /** A function, a typed array or an element is kept by reference or as bytes, with no room for a field. */
-function hasFields(key: object): boolean {
+export function canHoldEntries(key: object): boolean {
   try {
-    return typeof key === 'object' && (Array.isArray(key) || !(Symbol.toStringTag in key));
+    const isCollection = Array.isArray(key) || key instanceof Map || key instanceof Set;
+    const hasOwnTag = Object.prototype.propertyIsEnumerable.call(key, Symbol.toStringTag);
+    return typeof key === 'object' && (isCollection || hasOwnTag || !(Symbol.toStringTag in key));
   } catch {
     // A revoked proxy, or a window of another origin.
     return false;
   }
+}
+
+export function keepEntriesOn(holder: object, key: object): void {
+  holders.set(key, holder);
+  keysByHolder.set(holder, key);
+}
+
+/** The key whose entries an object holds. Nearly always that is the object itself. */
+function keyOf(holder: object): object {
+  return keysByHolder.get(holder) ?? holder;
+}
+
+/** A WeakMap of the runtime's, whose entries are recorded with their keys from the start. */
+export function ownTable(name: string): WeakTable {
+  const table = new Table(new WeakMap() as Collection, name, true);
+  table.keys();
+  return table;
 }
 
 /** Has the next scan look at all the fields of an object. */

@@ -1,4 +1,5 @@
 import { isObject } from '../../base/check.js';
+import { standInFor } from '../../capture/hidden/proxies.js';
 import { classOf } from '../../capture/classify/class-info.js';
 import { planLayout } from '../../capture/classify/plan-layout.js';
 import type { Policy } from '../../capture/classify/policy.js';
@@ -134,7 +135,7 @@ export class WriteLog {
 
   /** The object behind a proxy or a spy. */
   objectOf(value: unknown): unknown {
-    const raw = rawOf(value);
+    const raw = (isObject(value) && standInFor(value)) || rawOf(value);
     return this.spied.get(raw) ?? raw;
   }
 

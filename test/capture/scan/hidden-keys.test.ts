@@ -39,3 +39,12 @@ describe.each([
     expect(differenceBetween(last, snapshot(game))).toBeUndefined();
   });
 });
+
+test('an empty array that is used as a table has each name in its own frame, behind many other arrays', () => {
+  const state = { rows: Array.from({ length: 200 }, () => [1, 2, 3]), sounds: [] };
+  const { rewind, game, frame } = start('track', state, { size: 'large' });
+  for (const name of ['start', 'die']) frame(() => (game.sounds[name] = { name }));
+  frame();
+  const names = [0, 1, 2].map((at) => (rewind.seek(at), Object.keys(game.sounds)));
+  expect(names).toEqual([[], ['start'], ['start', 'die']]);
+});
