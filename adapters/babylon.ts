@@ -9,21 +9,13 @@ import { isBabylons, isCache, isResource } from './babylon/rules.js';
 import { describeChangedSettings } from './babylon/settings.js';
 import type { Scene } from './babylon/types.js';
 import { describeUnrestored, watchUploads } from './babylon/unrecorded.js';
+import { findVersion } from './babylon/version.js';
 import type { Fields } from './shared/caches.js';
 import { has, wrongArgument } from './shared/checks.js';
 import { addCompanions } from './shared/companion.js';
 import { mergeOptions, type RootOptions } from './shared/options.js';
-import { checkVersion, isRecording, type VersionRange, warnOnce } from './shared/versions.js';
-
-const VERSIONS: VersionRange = { adapter: 'trackBabylon', engine: 'Babylon.js', oldest: '7.0', newest: '9.39' };
-const PRIVATE_METHODS = [
-  '_renderForCamera',
-  '_evaluateActiveMeshes',
-  '_checkIntersections',
-  '_renderingManager.render',
-  '_engine._deleteBuffer',
-  'onBeforeRenderObservable._deferUnregister',
-];
+import { BABYLON_VERSIONS } from './shared/ranges.js';
+import { checkVersion, isRecording, warnOnce } from './shared/versions.js';
 
 const tracked = new WeakSet<Rewind | Scene>();
 
@@ -34,8 +26,7 @@ const tracked = new WeakSet<Rewind | Scene>();
 export function trackBabylon(rewind: Rewind, name: string, scene: object, options?: RootOptions): () => void {
   if (!isScene(scene)) throw wrongArgument('trackBabylon', 'a Scene');
   const engine = scene.getEngine();
-  const { Version: version } = engine.constructor as { Version?: string };
-  checkVersion(rewind, VERSIONS, { version, missing: PRIVATE_METHODS.find((path) => !has(scene, 'function', path)) });
+  checkVersion(rewind, BABYLON_VERSIONS, findVersion(scene));
   if (!isRecording(rewind)) return (): void => undefined;
   if (engine.isWebGPU)
     throw new TickbackError('UNSUPPORTED_ENGINE', 'trackBabylon cannot rewind a WebGPUEngine. Debug with an Engine.');

@@ -1,7 +1,7 @@
 import * as importedBitecs from 'bitecs';
 import { type Rewind, TickbackError } from 'tickback';
 import { BufferedSet, openBufferedSets } from './bitecs/buffered-set.js';
-import { contextOf, storesOf, VERSIONS } from './bitecs/context.js';
+import { contextOf, storesOf } from './bitecs/context.js';
 import { isLegacyWorld, LegacyWorld } from './bitecs/legacy-world.js';
 import { OwnFunctions } from './bitecs/own-functions.js';
 import { followsItsArrays } from './bitecs/probe.js';
@@ -11,6 +11,7 @@ import { addCompanions } from './shared/companion.js';
 import { type LibraryAndOptions, splitArguments } from './shared/library-argument.js';
 import { mergeOptions } from './shared/options.js';
 import { passes } from './shared/probe.js';
+import { BITECS_VERSIONS } from './shared/ranges.js';
 import { checkVersion, isRecording } from './shared/versions.js';
 
 const RESERVED = ['entities', 'queries', 'world', 'alive'];
@@ -58,8 +59,8 @@ export function trackBitecs(
 function readerOf(rewind: Rewind, world: object): WorldReader {
   const context = contextOf(rewind, world);
   // If the import is bitecs 0.3, this world is another copy's, which cannot be tried.
-  const isOpen = 'defineComponent' in importedBitecs || passes(VERSIONS, () => followsItsArrays(importedBitecs));
-  checkVersion(rewind, VERSIONS, { missing: !isOpen && "queries that follow a world's arrays" });
+  const isOpen = 'defineComponent' in importedBitecs || passes(BITECS_VERSIONS, () => followsItsArrays(importedBitecs));
+  checkVersion(rewind, BITECS_VERSIONS, { missing: !isOpen && "queries that follow a world's arrays" });
   const own = new OwnFunctions();
   return {
     options: {

@@ -6,9 +6,9 @@ import { RootClock } from './gsap/root-clock.js';
 import type { Gsap, GsapLibrary } from './gsap/types.js';
 import { has, wrongArgument } from './shared/checks.js';
 import { mergeOptions, type RootOptions } from './shared/options.js';
+import { GSAP_VERSIONS } from './shared/ranges.js';
 import { checkVersion, isRecording, warnOnce } from './shared/versions.js';
 
-const VERSIONS = { adapter: 'trackGsap', engine: 'GSAP', oldest: '3.10', newest: '3.15' };
 const AWAITED = `The game awaits a tween, or has called its then(). A promise cannot be rewound: it settles once, and never again in a replay or after a resume. Use onComplete.`;
 const PARTS = ['ticker._listeners', 'plugins', 'core'];
 
@@ -21,7 +21,7 @@ export function trackGsap(rewind: Rewind, name: string, library: GsapLibrary, op
   if (!has(library, 'function', 'updateRoot') || !has(library, 'object', 'globalTimeline'))
     throw wrongArgument('trackGsap', `the library itself: import { gsap } from 'gsap'`);
   const missing = PARTS.find((part) => !has(library, 'object', part));
-  checkVersion(rewind, VERSIONS, { version: library.version, missing: missing && `gsap.${missing}` });
+  checkVersion(rewind, GSAP_VERSIONS, { version: library.version, missing: missing && `gsap.${missing}` });
   const gsap = library as Gsap;
   const clock = new RootClock(rewind, gsap);
   const animations = new Animations(gsap.globalTimeline);

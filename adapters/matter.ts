@@ -4,9 +4,8 @@ import { anotherCopy, has, wrongArgument } from './shared/checks.js';
 import { addCompanions } from './shared/companion.js';
 import { type LibraryAndOptions, splitArguments } from './shared/library-argument.js';
 import { mergeOptions } from './shared/options.js';
+import { MATTER_VERSIONS } from './shared/ranges.js';
 import { checkVersion, isRecording } from './shared/versions.js';
-
-const VERSIONS = { adapter: 'trackMatter', engine: 'matter-js', oldest: '0.14', newest: '0.20' };
 
 /** What Matter keeps on its modules and not in an engine: the next id, the random seed, and the next collision filters. */
 const COUNTERS = [
@@ -34,7 +33,10 @@ export function trackMatter(
   const [Matter, options] = splitArguments<Modules>(rest, 'Common', ImportedMatter);
   if (!has(engine, 'object', 'world.bodies', 'pairs', 'timing')) throw wrongArgument('trackMatter', 'a Matter engine');
   const missing = COUNTERS.map((path) => path.join('.')).find((path) => !has(Matter, 'number', path));
-  checkVersion(rewind, VERSIONS, { version: Reflect.get(Matter, 'version'), missing: missing && `Matter.${missing}` });
+  checkVersion(rewind, MATTER_VERSIONS, {
+    version: Reflect.get(Matter, 'version'),
+    missing: missing && `Matter.${missing}`,
+  });
   // Making an engine takes an id.
   if (Reflect.get(Matter.Common, '_nextId') === 0) throw anotherCopy('trackMatter', 'matter-js');
 

@@ -3,7 +3,7 @@ import { adoptTextureCamera } from './phaser/cameras.js';
 import { harmlessIn } from './phaser/harmless.js';
 import { disposeLate } from './phaser/late-disposal.js';
 import { functionsOf, namesOf } from './phaser/names.js';
-import { findPhaser, missingPartOf, phaserNotFound } from './phaser/namespace.js';
+import { findPhaser, phaserNotFound } from './phaser/namespace.js';
 import { warnOfPaintedTextures } from './phaser/painted-textures.js';
 import { projectPhaser } from './phaser/projection.js';
 import { matterModulesOf, optionsFor } from './phaser/rules.js';
@@ -11,9 +11,11 @@ import { takeOverSteps } from './phaser/steps.js';
 import { manageTexts } from './phaser/texts.js';
 import { allowRepeatedKeys } from './phaser/texture-keys.js';
 import type { Game, PhaserNamespace, Scene } from './phaser/types.js';
+import { missingPartOf } from './phaser/version.js';
 import { has, wrongArgument } from './shared/checks.js';
 import { mergeOptions, type RootOptions } from './shared/options.js';
-import { checkVersion, isRecording, type VersionRange } from './shared/versions.js';
+import { PHASER_VERSIONS } from './shared/ranges.js';
+import { checkVersion, isRecording } from './shared/versions.js';
 
 /** A root's options hold for the whole game, since its scenes share their objects. */
 export interface PhaserOptions extends RootOptions {
@@ -27,8 +29,6 @@ interface Takeover {
   options: TrackOptions;
   readonly scenes: Map<string, Scene>;
 }
-
-const VERSIONS: VersionRange = { adapter: 'trackPhaser', engine: 'Phaser', oldest: '3.60', newest: '4' };
 
 const takeovers = new WeakMap<Game, Takeover>();
 
@@ -46,7 +46,7 @@ export function trackPhaser(rewind: Rewind, name: string, scene: object, options
     if (!Phaser && isRecording(rewind)) throw phaserNotFound();
     if (!Phaser) return;
     const missing = missingPartOf(game, Phaser);
-    checkVersion(rewind, VERSIONS, { version: Phaser.VERSION, missing });
+    checkVersion(rewind, PHASER_VERSIONS, { version: Phaser.VERSION, missing });
     if (missing) return;
     takeovers.set(game, takeOver(rewind, `${name}Engine`, game, Phaser, rootOptions));
   }
@@ -96,6 +96,7 @@ function takeOver(rewind: Rewind, name: string, game: Game, Phaser: PhaserNamesp
     matter,
     textureCamera,
   };
+  const redraw = isRecording(rewind) ? manageGraphics(rewind, game, Phaser) : undefined;
   rewind.track(name, engine, {
     ...takeover.options,
     // A later call may add to these.
@@ -103,16 +104,23 @@ function takeOver(rewind: Rewind, name: string, game: Game, Phaser: PhaserNamesp
     opaque: (value) => takeover.options.opaque!(value),
     claims: (value) => takeover.options.claims!(value),
     afterRestore(objects) {
-      dropPictures();
-      for (const object of objects) if (object instanceof Phaser.GameObjects.GameObject) checkPixels(object);
+      redraw?.(objects);
       takeover.options.afterRestore!(objects);
     },
   });
-  const dropPictures = manageTexts(game, Phaser);
-  const checkPixels = warnOfPaintedTextures(rewind, game, Phaser);
   allowRepeatedKeys(game);
-  disposeLate(rewind, game, Phaser);
   takeOverSteps(rewind, game, Phaser, clock);
   projectPhaser(rewind, game, () => takeover.scenes.values());
   return takeover;
+}
+
+/** Patches the classes that own pixels, which no restore reaches. Returns what to call after each restore. */
+function manageGraphics(rewind: Rewind, game: Game, Phaser: PhaserNamespace): TrackOptions['afterRestore'] {
+  const dropPictures = manageTexts(game, Phaser);
+  const checkPixels = warnOfPaintedTextures(rewind, game, Phaser);
+  disposeLate(rewind, game, Phaser);
+  return (objects): void => {
+    dropPictures();
+    for (const object of objects) if (object instanceof Phaser.GameObjects.GameObject) checkPixels(object);
+  };
 }

@@ -1,4 +1,5 @@
 import type { Rewind, TrackOptions } from 'tickback';
+import { withDescendants } from './pixi/parts.js';
 import { projectPixi } from './pixi/projection.js';
 import type { Container } from './pixi/types.js';
 import { describeUnrestored, noteSettings } from './pixi/unrecorded.js';
@@ -9,21 +10,19 @@ import type { Fields } from './shared/caches.js';
 import { has, wrongArgument } from './shared/checks.js';
 import { forgetIfUnrecorded } from './shared/first-sight.js';
 import { mergeOptions, type RootOptions } from './shared/options.js';
-import { checkVersion, isRecording, type VersionRange, warnOnce } from './shared/versions.js';
-
-const VERSIONS: VersionRange = { adapter: 'trackPixi', engine: 'pixi.js', oldest: '7.1', newest: '8' };
+import { PIXI_VERSIONS } from './shared/ranges.js';
+import { checkVersion, isRecording, warnOnce } from './shared/versions.js';
 
 /** Rewinds a Pixi stage, or any container, with all that is in it. Returns a function that untracks it. */
 export function trackPixi(rewind: Rewind, name: string, stage: object, options?: RootOptions): () => void {
   if (!isLiveContainer(stage))
     throw wrongArgument('trackPixi', 'a Container that has not been destroyed, such as app.stage');
   if (!isRecording(rewind)) return (): void => {};
-  const rulesFor = isPixi8(stage) ? rulesForPixi8 : isPixi7(stage) ? rulesForPixi7 : undefined;
   const found = findVersion(stage);
   let { version } = found;
-  checkVersion(rewind, VERSIONS, { ...found, missing: !rulesFor && "a Container's change counters" });
+  checkVersion(rewind, PIXI_VERSIONS, found);
 
-  const rules = rulesFor!(stage);
+  const rules = isPixi8(stage) ? rulesForPixi8(stage) : rulesForPixi7(stage);
   const own: TrackOptions = {
     ignore: rules.isCache,
     opaque(value) {
@@ -36,7 +35,7 @@ export function trackPixi(rewind: Rewind, name: string, stage: object, options?:
     afterRestore(objects) {
       // The stage may not have been drawn by the time of the call.
       if (!version && !found.untested)
-        checkVersion(rewind, VERSIONS, { version: (version = versionOfRenderer(stage)) });
+        checkVersion(rewind, PIXI_VERSIONS, { version: (version = versionOfRenderer(stage)) });
       rules.refresh(objects);
       for (const value of objects) warnOnce(rewind, describeUnrestored(value as Fields));
     },
@@ -56,8 +55,4 @@ export function trackPixi(rewind: Rewind, name: string, stage: object, options?:
 
 function isLiveContainer(value: object): value is Container {
   return has(value, 'function', 'addChild', 'getBounds') && !Reflect.get(value, 'destroyed');
-}
-
-function withDescendants(container: Container): Container[] {
-  return [container, ...container.children.flatMap(withDescendants)];
 }

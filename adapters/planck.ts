@@ -3,13 +3,14 @@ import type { BindOptions, Rewind } from 'tickback';
 import { namesOf, type PlanckModule } from './planck/names.js';
 import { stopRecycling } from './planck/pools.js';
 import { keepsWorldsApart } from './planck/probe.js';
+import { isSolverScratch, renewScratch } from './planck/solver-scratch.js';
 import { anotherCopy, has, wrongArgument } from './shared/checks.js';
 import { type LibraryAndOptions, splitArguments } from './shared/library-argument.js';
 import { mergeOptions } from './shared/options.js';
 import { passes } from './shared/probe.js';
+import { PLANCK_VERSIONS } from './shared/ranges.js';
 import { checkVersion, isRecording } from './shared/versions.js';
 
-const VERSIONS = { adapter: 'trackPlanck', engine: 'planck', oldest: '1.0', newest: '1.5' };
 const POOL = 'm_broadPhase.m_tree.stackPool';
 /** A ray cast or a query writes these, and none outlives the call. */
 const TREE_SCRATCH = new Set<PropertyKey>(['inputPool', 'stackPool', 'iteratorPool']);
@@ -30,9 +31,9 @@ export function trackPlanck(
   if (!has(world, 'function', 'getBodyList', 'step')) throw wrongArgument('trackPlanck', 'a planck World');
   if (!has(planck, 'function', 'World') || !(world instanceof planck.World)) throw anotherCopy('trackPlanck', 'planck');
   const hasPool = has(world, 'function', `${POOL}.release`) && has(world, 'object', `${POOL}._list`);
-  checkVersion(rewind, VERSIONS, { missing: !hasPool && `world.${POOL}` });
+  checkVersion(rewind, PLANCK_VERSIONS, { missing: !hasPool && `world.${POOL}` });
   const isApart = passes(planck.World, () => keepsWorldsApart(planck));
-  checkVersion(rewind, VERSIONS, { missing: !isApart && 'worlds that share no state' });
+  checkVersion(rewind, PLANCK_VERSIONS, { missing: !isApart && 'worlds that share no state' });
   const broadPhase = Reflect.get(world, 'm_broadPhase') as { m_tree: { stackPool: object } };
   const state = { bodies: [] as importedPlanck.Body[], world };
 
@@ -46,14 +47,22 @@ export function trackPlanck(
 
   const names = namesOf(planck);
   const own: BindOptions = {
-    // `m_callback` is a closure that each step makes anew before it uses it.
-    ignore: (owner, key) =>
-      owner === broadPhase ? key === 'm_callback' : owner === broadPhase.m_tree && TREE_SCRATCH.has(key),
+    ignore(owner, key): boolean {
+      if (owner instanceof planck.Contact) return isSolverScratch(key);
+      // `m_callback` is a closure that each step makes anew before it uses it.
+      return owner === broadPhase ? key === 'm_callback' : owner === broadPhase.m_tree && TREE_SCRATCH.has(key);
+    },
+    afterRestore: () => renewScratch(world, planck),
     claims: (value) => value === broadPhase,
     // The variables of planck's modules are scratch space.
     harmless: (value) => Object.values(names).includes(value),
     names,
   };
   rewind.bind(name, sample, () => undefined, mergeOptions('trackPlanck', own, options));
-  return (): void => rewind.untrack(name);
+  // A replay also brings contacts back, where the game has stepped its world between two updates.
+  const removeHook = rewind.beforeUpdate(() => rewind.replaying && renewScratch(world, planck));
+  return (): void => {
+    removeHook();
+    rewind.untrack(name);
+  };
 }

@@ -10,9 +10,9 @@ import { isRaw, missingPart, unknownParts, WasmState } from './rapier/wasm-state
 import { has, wrongArgument } from './shared/checks.js';
 import { addCompanions } from './shared/companion.js';
 import { mergeOptions, type RootOptions } from './shared/options.js';
+import { RAPIER_VERSIONS } from './shared/ranges.js';
 import { checkVersion, isInRange, isRecording, warnOnce } from './shared/versions.js';
 
-const VERSIONS = { adapter: 'trackRapier', engine: 'Rapier', oldest: '0.12', newest: '0.21' };
 /** The versions of parry that those are built with. */
 const PARRY = { oldest: '0.13', newest: '0.31' };
 
@@ -82,7 +82,7 @@ function checkParts(rewind: Rewind, world: RapierWorld): void {
   if (!has(world, 'function', 'takeSnapshot', 'forEachRigidBody') || !has(world, 'object', 'bodies'))
     throw wrongArgument('trackRapier', 'a Rapier World that has not been freed');
   const missing = missingPart(world);
-  checkVersion(rewind, VERSIONS, { missing: missing && `world.${missing}.raw.__wbg_ptr` });
+  checkVersion(rewind, RAPIER_VERSIONS, { missing: missing && `world.${missing}.raw.__wbg_ptr` });
 }
 
 /** A world does not tell its version, so its parts and its WASM module have to. */
@@ -90,8 +90,8 @@ function checkBuild(rewind: Rewind, world: RapierWorld, memory: ReadMemory | und
   const unknown = unknownParts(world).map((part) => `world.${part}`);
   const parry = memory && parryVersionIn(memory());
   const clue = parry ? `is built with parry ${parry}` : 'does not tell what it is built with';
-  if (unknown.length > 0) checkVersion(rewind, VERSIONS, { untested: `has ${unknown.join(' and ')}` });
-  else if (!parry || !isInRange(parry, PARRY)) checkVersion(rewind, VERSIONS, { untested: clue });
+  if (unknown.length > 0) checkVersion(rewind, RAPIER_VERSIONS, { untested: `has ${unknown.join(' and ')}` });
+  else if (!parry || !isInRange(parry, PARRY)) checkVersion(rewind, RAPIER_VERSIONS, { untested: clue });
 }
 
 /** Keeps WASM pointers out of the history, and the fields that a lookup by handle, a query or a debug drawing writes. */

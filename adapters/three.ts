@@ -3,7 +3,8 @@ import type { Fields } from './shared/caches.js';
 import { has, wrongArgument } from './shared/checks.js';
 import { forgetIfUnrecorded } from './shared/first-sight.js';
 import { mergeOptions, type RootOptions } from './shared/options.js';
-import { checkVersion, isRecording, type VersionRange, warnOnce } from './shared/versions.js';
+import { THREE_VERSIONS } from './shared/ranges.js';
+import { checkVersion, isRecording, warnOnce } from './shared/versions.js';
 import { isHarmless } from './three/harmless.js';
 import { projectThree } from './three/projection.js';
 import { refresh } from './three/refresh.js';
@@ -12,8 +13,6 @@ import type { Object3D } from './three/types.js';
 import { describeHandSetMatrix, describeUnrestored, noteVersion } from './three/unrecorded.js';
 import { findVersion } from './three/version.js';
 
-const VERSIONS: VersionRange = { adapter: 'trackThree', engine: 'three', oldest: '0.150', newest: '0.188' };
-
 /**
  * Rewinds a three.js scene. Give it the scene, or an object that also holds what the scene does not reach:
  * `{ scene, camera, mixer }`. Returns a function that untracks it.
@@ -21,9 +20,7 @@ const VERSIONS: VersionRange = { adapter: 'trackThree', engine: 'three', oldest:
 export function trackThree(rewind: Rewind, name: string, scene: object, options?: RootOptions): () => void {
   const given = (): Object3D[] => (isObject3D(scene) ? [scene] : Object.values(Object(scene)).filter(isObject3D));
   if (given().length === 0) throw wrongArgument('trackThree', 'a Scene, or an object such as { scene, camera }');
-  const hasFields = given().every((top) => has(top, 'number', 'quaternion._w', 'rotation._x'));
-  const missing = !hasFields && 'the fields of Quaternion and Euler';
-  if (isRecording(rewind)) checkVersion(rewind, VERSIONS, { ...findVersion(given()[0]), missing });
+  if (isRecording(rewind)) checkVersion(rewind, THREE_VERSIONS, findVersion(given()[0]));
 
   /** The scenes of the last restored frame, including those that only another root holds. */
   let restored: Object3D[] = [];

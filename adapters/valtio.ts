@@ -3,13 +3,12 @@ import * as valtio from 'valtio/vanilla';
 import * as utils from 'valtio/vanilla/utils';
 import type { RootOptions } from './shared/options.js';
 import { passes } from './shared/probe.js';
+import { VALTIO_VERSIONS } from './shared/ranges.js';
 import { checkVersion, isRecording } from './shared/versions.js';
 import { CONTAINERS, type Contents, emptyOf, type Form, formOf } from './stores/containers.js';
 import type { Library, ObservableType } from './stores/library.js';
 import { RESTORABLE, restoresSample } from './stores/probe.js';
 import { trackObservables } from './stores/track-observables.js';
-
-const VERSIONS = { adapter: 'trackValtio', engine: 'valtio', oldest: '1.13', newest: '2' };
 
 type InternalStates = () => { proxyStateMap: WeakMap<object, readonly [target: object, ...rest: unknown[]]> };
 
@@ -68,6 +67,6 @@ function probe(): boolean {
 export function trackValtio(rewind: Rewind, name: string, state: object, options?: RootOptions): () => void {
   if (!isRecording(rewind)) return (): void => {};
   const missing = !('getVersion' in valtio && 'proxyMap' in utils) && 'getVersion() and proxyMap()';
-  checkVersion(rewind, VERSIONS, { missing: missing || (!passes(VALTIO, probe) && RESTORABLE) });
+  checkVersion(rewind, VALTIO_VERSIONS, { missing: missing || (!passes(VALTIO, probe) && RESTORABLE) });
   return trackObservables(rewind, name, state, VALTIO, options);
 }

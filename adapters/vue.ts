@@ -1,11 +1,10 @@
 import type { Rewind } from 'tickback';
 import * as vue from 'vue';
 import type { RootOptions } from './shared/options.js';
+import { VUE_VERSIONS } from './shared/ranges.js';
 import { checkVersion, isRecording } from './shared/versions.js';
 import { trackObservables } from './stores/track-observables.js';
 import { VUE } from './vue/library.js';
-
-const VERSIONS = { adapter: 'trackVue', engine: 'Vue', oldest: '3.2', newest: '3.5' };
 
 /**
  * Rewinds a `reactive` object, a ref, or a plain object of those. A restore writes through Vue, so computed values,
@@ -13,6 +12,6 @@ const VERSIONS = { adapter: 'trackVue', engine: 'Vue', oldest: '3.2', newest: '3
  */
 export function trackVue(rewind: Rewind, name: string, state: object, options?: RootOptions): () => void {
   if (!isRecording(rewind)) return (): void => {};
-  checkVersion(rewind, VERSIONS, { version: vue.version, missing: !('effect' in vue) && 'effect()' });
+  checkVersion(rewind, VUE_VERSIONS, { version: vue.version, missing: !('effect' in vue) && 'effect()' });
   return trackObservables(rewind, name, state, VUE, options);
 }

@@ -15,7 +15,7 @@ import {
 import type { Node, ParticleSystem, Scene } from './types.js';
 
 /** Far above the ids that Babylon.js gives out itself, from a counter that other scenes share. */
-const FIRST_UNIQUE_ID = 1e9;
+export const FIRST_UNIQUE_ID = 1e9;
 
 /** What a frame takes from outside. */
 interface FrameInput {

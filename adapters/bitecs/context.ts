@@ -1,10 +1,9 @@
 import type { Rewind } from 'tickback';
 import { has, wrongArgument } from '../shared/checks.js';
 import { describeNewFields } from '../shared/probe.js';
+import { BITECS_VERSIONS } from '../shared/ranges.js';
 import { checkVersion } from '../shared/versions.js';
 import type { QueryView, WorldView } from './tables.js';
-
-export const VERSIONS = { adapter: 'trackBitecs', engine: 'bitecs', oldest: '0.3.40', newest: '0.4' };
 
 // bitecs registers its symbols, so these hold for every copy of it.
 export const INTERNAL = Symbol.for('bitecs_internal');
@@ -30,7 +29,7 @@ export function contextOf(rewind: Rewind, world: object): Context {
   const context: unknown = Reflect.get(Object(world), INTERNAL);
   if (!context) throw wrongArgument('trackBitecs', 'a world from createWorld() of bitecs 0.3.40 to 0.4');
   const missing = PARTS.find((part) => !has(context, 'object', part));
-  checkVersion(rewind, VERSIONS, {
+  checkVersion(rewind, BITECS_VERSIONS, {
     missing: missing && `the world's ${missing}`,
     untested: describeNewFields('world', context, FIELDS),
   });

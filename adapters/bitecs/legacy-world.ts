@@ -1,7 +1,7 @@
 import { type BindOptions, type Rewind, TickbackError } from 'tickback';
 import { has } from '../shared/checks.js';
+import { BITECS_VERSIONS } from '../shared/ranges.js';
 import { checkVersion } from '../shared/versions.js';
-import { VERSIONS } from './context.js';
 import { IdAllocator, LIBRARY_FUNCTIONS, type LegacyBitecs } from './id-allocator.js';
 import type { QueryView, WorldReader, WorldView } from './tables.js';
 
@@ -44,7 +44,7 @@ export class LegacyWorld implements WorldReader {
     library: object,
   ) {
     const isRecent = symbolOf(world, 'manualEntityRecycling') !== undefined;
-    checkVersion(rewind, VERSIONS, { missing: !isRecent && 'manual entity recycling' });
+    checkVersion(rewind, BITECS_VERSIONS, { missing: !isRecent && 'manual entity recycling' });
     const bitecs = library as LegacyBitecs;
     const isItsLibrary =
       has(bitecs, 'function', ...LIBRARY_FUNCTIONS) && symbolOf(bitecs.resetWorld({}, 0), 'entitySparseSet')! in world;

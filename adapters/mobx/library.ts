@@ -56,7 +56,13 @@ const CONTAINERS = [
   ),
 ];
 
+/** MobX's tests say yes to its own prototypes, which a scan reaches if MobX is rewritten. */
+function isObservable(value: object): boolean {
+  return mobx.isObservable(value) && (mobx.isObservableObject(value) || !Object.hasOwn(value, 'constructor'));
+}
+
 function typeOf(value: object): ObservableType | undefined {
+  if (!isObservable(value)) return undefined;
   if (mobx.isObservableObject(value)) return OBSERVABLE_OBJECT;
   const found = CONTAINERS.find(({ test }) => test(value));
   return found && (depthOf(mobx._getAdministration(value)) === 'deep' ? found.deep : found.shallow);
@@ -69,7 +75,7 @@ export const MOBX: Library = {
   defaultTypes: [OBSERVABLE_OBJECT, ...CONTAINERS.map(({ deep }) => deep)],
   typeOf,
   // A computed value, a reaction or a bare atom.
-  isDerived: (value) => mobx.isObservable(value) && !typeOf(value),
+  isDerived: (value) => isObservable(value) && !typeOf(value),
   isHarmless: (value) => decoratorGetters.has(value),
   untracked(read): void {
     const wasAllowed = mobx._allowStateReadsStart(true);

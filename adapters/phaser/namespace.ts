@@ -1,5 +1,4 @@
 import { TickbackError } from 'tickback';
-import { has } from '../shared/checks.js';
 import type { Game, PhaserNamespace } from './types.js';
 
 let imported: unknown;
@@ -24,14 +23,4 @@ export function phaserNotFound(): TickbackError {
   const message =
     'trackPhaser cannot find the copy of Phaser that made this game. Pass it: trackPhaser(rewind, name, this, { Phaser }).';
   return new TickbackError('ENGINE_NOT_FOUND', message);
-}
-
-/** The first of the private parts which the adapter relies on that this copy of Phaser lacks. */
-export function missingPartOf(game: Game, Phaser: PhaserNamespace): string | undefined {
-  const parts = [
-    ...['scene.processQueue', 'input.preRender', 'scale.transformX', 'textures.checkKey'].map((path) => `game.${path}`),
-    'Phaser.GameObjects.Text.prototype.preDestroy',
-    'Phaser.Textures.DynamicTexture',
-  ];
-  return parts.find((path) => !has({ game, Phaser }, 'function', path));
 }

@@ -10,3 +10,7 @@ export function basePrototypeOf(container: object): object {
   const parent = Object.getPrototypeOf(container) as object;
   return 'addChild' in parent ? basePrototypeOf(parent) : container;
 }
+
+export function withDescendants(container: Container): Container[] {
+  return [container, ...container.children.flatMap(withDescendants)];
+}

@@ -1,6 +1,6 @@
 // What a game may do that Pixi's adapter cannot rewind.
 import type { Fields } from '../shared/caches.js';
-import { isFilter, readsLeftoverPixels } from './v8/filters.js';
+import { isFilter } from './v8/filters.js';
 
 export { noteSettings } from './v8/filters.js';
 
@@ -13,8 +13,6 @@ export function describeUnrestored(value: Fields): string | undefined {
     return 'A restored object has a texture that was destroyed since, and cannot be drawn. Leave texture: true out of destroy().';
   if (isFilter(value) && (value.glProgram as Fields | null)?.vertex === null)
     return 'A restored filter has a program that was destroyed since, and cannot be drawn. Leave true out of its destroy().';
-  if (readsLeftoverPixels(value))
-    return "This pixi.js blurs pixels that earlier frames left in a pooled texture, so a blur's edge may look other than it did. Set the BlurFilter's quality to 1, or update Pixi.";
   const style = Object.hasOwn(value, '_style') ? (value._style as Fields | null) : null;
   // Pixi goes on showing the picture that it made before the style was destroyed, and no state holds that picture.
   if (style?._fill === null && style._originalFill === null && style._originalStroke === null)

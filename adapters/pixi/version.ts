@@ -1,6 +1,7 @@
 import { describeNewFields } from '../shared/probe.js';
 import type { FoundVersion } from '../shared/versions.js';
 import { basePrototypeOf } from './parts.js';
+import { isPixi7 } from './v7/index.js';
 import { isPixi8 } from './v8/index.js';
 
 interface Stage {
@@ -19,6 +20,7 @@ const FIELDS = `_events _eventsCount _cx _cy _sx _sy _origin _pivot _position _r
 /** No container leads to the module that has Pixi's version. So this asks a script tag's global, or else the renderer. */
 export function findVersion(stage: object): FoundVersion {
   const version = versionOfGlobal(stage) ?? versionOfRenderer(stage);
+  if (!isPixi8(stage) && !isPixi7(stage)) return { version, missing: "a Container's change counters" };
   const isBefore811 = !('_origin' in stage) && '_didChangeId' in stage;
   if (version !== undefined || !isPixi8(stage) || isBefore811) return { version };
   const Container = basePrototypeOf(stage).constructor as new () => object;

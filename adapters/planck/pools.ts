@@ -1,3 +1,5 @@
+import { dropScratch } from './solver-scratch.js';
+
 const PATCHED = Symbol.for('tickback.planck.pools');
 
 interface Pool {
@@ -18,6 +20,7 @@ export function stopRecycling(anyPool: object): void {
   prototype[PATCHED] = true;
   prototype.release = function releaseForGood(this: Pool, item: object): void {
     release.call(this, item);
+    if ('m_manifold' in item) dropScratch(item);
     if ('m_manifold' in item || 'child1' in item) this._list.length = 0;
   };
 }

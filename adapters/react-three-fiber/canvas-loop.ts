@@ -4,7 +4,8 @@ import { has } from '../shared/checks.js';
 import { addCompanions } from '../shared/companion.js';
 import { mergeOptions, type RootOptions } from '../shared/options.js';
 import { describeNewFields } from '../shared/probe.js';
-import { checkVersion, type VersionRange, warnOnce } from '../shared/versions.js';
+import { R3F_VERSIONS } from '../shared/ranges.js';
+import { checkVersion, warnOnce } from '../shared/versions.js';
 import { trackThree } from '../three.js';
 import { describeChanges, isSameList, readTree, Rendered, rootFiberOf, type Tree } from './react-tree.js';
 import type { Camera, CanvasState, FrameCallback, Size, Store, Subscription } from './types.js';
@@ -12,7 +13,6 @@ import type { Camera, CanvasState, FrameCallback, Size, Store, Subscription } fr
 /** The priority of the adapter's own `useFrame`. */
 export const FIRST = -Infinity;
 
-const VERSIONS: VersionRange = { adapter: 'TrackCanvas', engine: 'react-three-fiber', oldest: '9.8', newest: '9.8' };
 /** What that version keeps about its loop and its events. It tells its number only to React's devtools. */
 const INTERNAL_FIELDS =
   'interaction hovered subscribers initialClick initialHits capturedMap lastEvent active frames priority subscribe';
@@ -64,7 +64,7 @@ export class CanvasLoop {
   ) {
     const { scene, camera, clock, size } = store.getState();
     const untested = describeNewFields('internal', Object(store.getState().internal), INTERNAL_FIELDS);
-    checkVersion(rewind, VERSIONS, { missing: findMissingPart(store), untested });
+    checkVersion(rewind, R3F_VERSIONS, { missing: findMissingPart(store), untested });
     if (driven.has(rewind) || driven.has(store))
       throw new TickbackError('ALREADY_TRACKED', 'A rewind drives one canvas at a time. Mount only one <TrackCanvas>.');
     this.view = { scene, camera, components: {} };

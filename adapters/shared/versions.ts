@@ -6,6 +6,8 @@ export interface VersionRange {
   readonly engine: string;
   readonly oldest: string;
   readonly newest: string;
+  /** The packages that have these version numbers. */
+  readonly packages: RegExp;
 }
 
 /** What an adapter can tell about the game's copy of its engine. */
@@ -17,6 +19,9 @@ export interface FoundVersion {
   /** What gives away an untested version that has no number, as the end of "This version …". */
   readonly untested?: string | false;
 }
+
+/** The engines that a rewind has had checked, each with whether it got a warning. A page's own tickback checks them too. */
+const CHECKED = Symbol.for('tickback.checked-engines');
 
 const warnings = new WeakMap<Rewind, Set<string>>();
 
@@ -37,9 +42,19 @@ export function checkVersion(rewind: Rewind, range: VersionRange, { version, mis
     const message = `${adapter} relies on ${missing}, which ${found} lacks. Use a tested version: ${tested}.`;
     throw new TickbackError('UNSUPPORTED_ENGINE', message);
   }
-  if (version === undefined ? !untested : isInRange(version, range)) return;
+  const checked = checkedIn(rewind);
+  const isTested = version === undefined ? !untested : isInRange(version, range);
+  const wasWarned = checked.get(engine) === true;
+  checked.set(engine, wasWarned || !isTested);
+  if (isTested || wasWarned) return;
   const subject = version === undefined ? `${found}, which ${untested}` : found;
   warnOnce(rewind, `${adapter} is tested with ${tested}, and may not restore all of ${subject}. Check with replay().`);
+}
+
+export function checkedIn(rewind: Rewind): Map<string, boolean> {
+  const all = ((globalThis as { [CHECKED]?: WeakMap<Rewind, Map<string, boolean>> })[CHECKED] ??= new WeakMap());
+  if (!all.has(rewind)) all.set(rewind, new Map());
+  return all.get(rewind)!;
 }
 
 export function isInRange(version: string, { oldest, newest }: Pick<VersionRange, 'oldest' | 'newest'>): boolean {

@@ -1,3 +1,4 @@
+import { has } from '../shared/checks.js';
 import { describeNewFields } from '../shared/probe.js';
 import type { FoundVersion } from '../shared/versions.js';
 
@@ -8,9 +9,15 @@ const FIELDS = `id uuid name type isObject3D parent children up position rotatio
 
 /** three leaves its revision on the window of a page. In Node and in a worker, its fields have to tell. */
 export function findVersion(object: object): FoundVersion {
+  if (!has(object, 'number', 'quaternion._w', 'rotation._x'))
+    return { version: revisionInPage(), missing: 'the fields of Quaternion and Euler' };
+  const version = revisionInPage();
+  return version ? { version } : { untested: describeNewFields('object', createPlainObject3D(object), FIELDS) };
+}
+
+function revisionInPage(): string | undefined {
   const revision = Reflect.get(globalThis, '__THREE__') as string | undefined;
-  if (revision) return { version: `0.${revision}` };
-  return { untested: describeNewFields('object', createPlainObject3D(object), FIELDS) };
+  return revision ? `0.${revision}` : undefined;
 }
 
 /** Its uuid must not use up the game's random numbers. */

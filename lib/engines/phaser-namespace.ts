@@ -42,7 +42,9 @@ export function namespaceIn(cache: unknown): PhaserNamespace | undefined {
   const Scene = types.find((type) => /this\.sys\s*=\s*new /.test(String(type)));
   const folders = modules.filter(isFolder);
   const parts = Object.entries(PARTS).map(([name, key]) => [name, folders.find((each) => Object.hasOwn(each, key))]);
-  return { ...Object.fromEntries(parts), Game, Scene, modules: { ...modules }, cache };
+  const constants = folders.find((each) => hasKeys(each, 'VERSION', 'HEADLESS'));
+  const VERSION = constants && ownValue(constants, 'VERSION');
+  return { ...Object.fromEntries(parts), VERSION, Game, Scene, modules: { ...modules }, cache };
 }
 
 /** The namespace, and each plain object in it. */

@@ -8,6 +8,8 @@ import { matterModulesOf, optionsFor } from '../../adapters/phaser/rules.js';
 import { manageTexts } from '../../adapters/phaser/texts.js';
 import { allowRepeatedKeys, isGeneratedKey } from '../../adapters/phaser/texture-keys.js';
 import type { Game, PhaserNamespace, Scene } from '../../adapters/phaser/types.js';
+import { missingPartOf } from '../../adapters/phaser/version.js';
+import { PHASER_VERSIONS } from '../../adapters/shared/ranges.js';
 import { isObject } from '../base/check.js';
 import { rewrittenCode } from '../base/rewritten.js';
 import { ownValue } from '../capture/classify/class-info.js';
@@ -16,7 +18,8 @@ import type { Rewind } from '../rewind/api.js';
 import type { Engine, Host } from './engine.js';
 import { foldersOf, globalNamespace, namespaceIn } from './phaser-namespace.js';
 
-export function phaser({ rewind, worlds, isPage }: Host): Engine {
+export function phaser({ rewind, worlds, versions, isPage }: Host): Engine {
+  let isRefused = false;
   let Phaser: PhaserNamespace | undefined;
   /** Phaser's own functions and namespaces. What they keep is scratch space, and pools of canvases. */
   let own: Set<object> | undefined;
@@ -30,7 +33,7 @@ export function phaser({ rewind, worlds, isPage }: Host): Engine {
     },
     sample(addRoot): boolean {
       Phaser ??= globalNamespace();
-      if (!Phaser || rules) return Phaser !== undefined;
+      if (!Phaser || rules || isRefused) return Phaser !== undefined;
       if (!own) {
         const functions = functionsOf(Phaser);
         own = new Set([...functions.keys(), ...foldersOf(Phaser)]);
@@ -39,6 +42,9 @@ export function phaser({ rewind, worlds, isPage }: Host): Engine {
       }
       const game = gameOf(Phaser);
       if (!game) return true;
+      const found = { version: Phaser.VERSION, missing: missingPartOf(game, Phaser) };
+      isRefused = !versions.check(PHASER_VERSIONS, () => found);
+      if (isRefused) return true;
       rules = isPage() ? takeOver(rewind, game, Phaser) : optionsFor(game, Phaser);
       const scenes: unknown = Reflect.get(game.scene, 'keys');
       const running = (): Scene[] => Object.values(scenes as Record<string, Scene>);

@@ -1,5 +1,6 @@
 import type { Fields } from '../../adapters/shared/caches.js';
 import { watchCalls } from '../../adapters/shared/last-call.js';
+import { THREE_VERSIONS } from '../../adapters/shared/ranges.js';
 import { warnOnce } from '../../adapters/shared/versions.js';
 import { isHarmless } from '../../adapters/three/harmless.js';
 import { projectThree } from '../../adapters/three/projection.js';
@@ -7,6 +8,7 @@ import { refresh } from '../../adapters/three/refresh.js';
 import { isCache, isResource, isThrees } from '../../adapters/three/rules.js';
 import type { Object3D } from '../../adapters/three/types.js';
 import { describeUnrestored, noteVersion } from '../../adapters/three/unrecorded.js';
+import { findVersion } from '../../adapters/three/version.js';
 import { isObject } from '../base/check.js';
 import { rewrittenCode, type ScopeAccess, type VariableAccess } from '../base/rewritten.js';
 import { ownValue } from '../capture/classify/class-info.js';
@@ -16,7 +18,8 @@ import type { Engine, Host } from './engine.js';
 /** A WebGLRenderer keeps about 60 variables in its constructor, so a smaller scope needs no look. */
 const MIN_RENDERER_VARIABLES = 20;
 
-export function three({ rewind, worlds }: Host): Engine {
+export function three({ rewind, worlds, versions }: Host): Engine {
+  let isChecked = false;
   return {
     names: /^(?:three|THREE)$/,
     // Pixi's textures have `isTexture` too.
@@ -41,6 +44,8 @@ export function three({ rewind, worlds }: Host): Engine {
         warnOnce(rewind, describeUnrestored(value));
         if (value.isObject3D && !value.parent) tops.push(value as Object3D);
       }
+      if (!isChecked && tops.length > 0) versions.check(THREE_VERSIONS, () => findVersion(tops[0]));
+      isChecked ||= tops.length > 0;
       for (const top of tops) if (top.isScene) top.updateMatrixWorld();
     },
   };

@@ -175,6 +175,22 @@ test('with recording off, a throw is left to end the step', async () => {
   await expect(page.evaluate('play(1)')).rejects.toThrow('Out of coins');
 });
 
+test("with recording off, Phaser's classes are left as they are", async () => {
+  const page = await openGame(browser, 'phaser');
+  const changed = await page.evaluate(`(async () => {
+    const { Text, TileSprite } = Phaser.GameObjects;
+    const methods = () => [Text.prototype.preDestroy, TileSprite.prototype.preDestroy, Phaser.Textures.DynamicTexture.prototype.fill];
+    const before = methods();
+    const changed = [];
+    for (const enabled of [false, true]) {
+      await start((rewind) => createGame(rewind, Phaser.CANVAS), { enabled });
+      changed.push(methods().filter((method, index) => method !== before[index]).length);
+    }
+    return changed;
+  })()`);
+  expect(changed).toEqual([0, 3]);
+});
+
 test("a root's options hold for the whole game, from any call", async () => {
   const page = await openGame(browser, 'phaser');
   const result = await page.evaluate(`(async () => {

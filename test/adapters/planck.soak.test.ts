@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import * as planck from 'planck';
 import { createRewind } from 'tickback';
 import { trackPlanck } from 'tickback/adapters/planck';
@@ -9,7 +10,7 @@ import { useWarnings } from './warnings.js';
 
 const unrecorded = (copy = planck) => start((rewind) => planckGame(rewind, copy), createRewind({ enabled: false }));
 
-useWarnings();
+const takeWarnings = useWarnings();
 
 describe.each(['planck-1.0', 'planck-1.5'])('%s', (name) => {
   itRewindsOneRun((rewind) => planckGame(rewind, jest.requireActual(name)));
@@ -55,6 +56,51 @@ it('replays a spawn and a despawn that came between two ticks', () => {
   game.world.destroyBody(game.crates.shift());
   run(30);
   expect(rewind.replay()).toEqual({ ok: true, frames: 70 });
+});
+
+// The file was saved by the first release, which recorded each contact's working space. Do not save it again.
+it('replays a file of format 1, and plays on from it', () => {
+  const { rewind, run } = start(planckGame);
+  rewind.load(readFileSync('test/adapters/golden/planck-format-1.tickback'));
+  expect(takeWarnings()).toEqual([expect.stringContaining('begin-contact')]);
+  expect(rewind.history.get('physics.world.m_contactList.v_points')).toHaveLength(2);
+  expect(rewind.replay()).toEqual({ ok: true, frames: 50 });
+  rewind.seek(30);
+  rewind.resume();
+  expect(run(60)).toEqual(unrecorded().run(90).slice(30));
+});
+
+it("gives a contact that had ended the solver's impulses again", () => {
+  function play(isRewound: boolean) {
+    const { rewind, game, run } = start(planckGame);
+    const impulses = [];
+    game.world.on('post-solve', (_, { normalImpulses }) => impulses.push([...normalImpulses]));
+    run(isRewound ? 100 : 40);
+    if (isRewound) rewind.seek(40);
+    rewind.resume();
+    impulses.length = 0;
+    run(20);
+    return impulses;
+  }
+  const expected = play(false);
+  expect(expected.length).toBeGreaterThan(20);
+  expect(play(true)).toEqual(expected);
+});
+
+it('replays a contact that began between two updates, and has ended since', () => {
+  const rewind = createRewind();
+  const world = new planck.World({ x: 0, y: -10 });
+  world.createBody().createFixture(new planck.Box(20, 1));
+  trackPlanck(rewind, 'physics', world);
+  const tick = rewind.loop(() => world.step(1 / 60));
+  tick();
+  const crate = world.createDynamicBody({ x: 0, y: 1.5 });
+  crate.createFixture(new planck.Box(0.5, 0.5), { density: 1 });
+  world.step(1 / 60);
+  tick();
+  world.destroyBody(crate);
+  tick();
+  expect(rewind.replay()).toEqual({ ok: true, frames: 3 });
 });
 
 it("rewinds a world of the game's own copy, and asks for that copy", () => {

@@ -108,16 +108,18 @@ test('pixi: a bundled Pixi 9 gets one warning, from the version that its rendere
   expect(result).toEqual([warned, warned, false]);
 });
 
-test('pixi 8.0.0: a seek warns of a blur, which draws one state in two ways without any rewind', async () => {
+test('pixi 8.0.0: a blur, which by itself draws one state in two ways, draws it in one way once it is recorded', async () => {
   const page = await openGame(browser, 'pixi', 'pixi-8.0.0');
   const result = await page.evaluate(`start(createGame).then(({ rewind, game }) => {
     const { spare } = game.state;
     const blur = new PIXI.BlurFilter();
     spare.filters = [blur];
-    const pictures = [2, 2, 3, 1, 2].map((strength) => ((blur.blur = strength), pictureOf(game)));
+    const draw = (strength) => ((blur.blur = strength), pictureOf(game));
+    const unrecorded = [2, 2, 3, 1, 2].map(draw);
     rewind.record();
-    rewind.seek(0);
-    return [pictures[0] === pictures[4], warnings];
+    const pictures = [2, 9, 1].map((strength) => [draw(strength), rewind.record()][0]);
+    const sought = [1, 3, 2].map((frame) => (rewind.seek(frame), pictureOf(game) === pictures[frame - 1]));
+    return [unrecorded[0] === unrecorded[4], new Set(pictures).size, sought, warnings];
   })`);
-  expect(result).toEqual([false, [expect.stringContaining("a blur's edge")]]);
+  expect(result).toEqual([false, 3, [true, true, true], []]);
 });

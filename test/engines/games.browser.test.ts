@@ -11,10 +11,24 @@ import { CHECKOUT } from '../support/processes.js';
 import { useProject } from '../support/project.js';
 import { until } from '../support/until.js';
 
-const GAMES = ['kaplay', 'littlejs', 'phaser', 'three', 'pixi'];
-const PACKAGES = ['vite', 'kaplay', 'littlejsengine', 'phaser', 'three', 'pixi.js', 'gsap'];
-/** Its coins wait for tweens, which no restore can bring back. */
-const RUNS_FROM_START = 'pixi';
+const GAMES = ['kaplay', 'littlejs', 'phaser', 'three', 'pixi', 'pixi7', 'react', 'vue', 'r3f'];
+const PACKAGES = [
+  'vite',
+  'kaplay',
+  'littlejsengine',
+  'phaser',
+  'three',
+  'pixi.js',
+  'pixi-7.4',
+  'gsap',
+  'react',
+  'react-dom',
+  'vue',
+  '@react-three',
+];
+/** Their coins wait for tweens, or their elements for a render, and no restore can bring such a wait back. */
+const RUN_FROM_START = ['pixi', 'react', 'vue', 'r3f'];
+const USE_REACT = ['react', 'r3f'];
 const SCORING = 'score += 1;';
 const STATUS = `globalThis[Symbol.for('tickback.control')].status()`;
 const TOOLS = '[data-tickback=banner], [data-tickback=bottom] { display: none !important }';
@@ -121,12 +135,16 @@ test.each(GAMES)('%s is scrubbed, replayed, asked why, played on and edited', as
   expect(stack.split('\n')[0]).toContain(`/${name}/main.js:${lineOf(source)}:`);
 
   const resume = () => run(`seek(${middle.frame}), Tickback.rewind.resume()`);
-  if (name === RUNS_FROM_START) expect(await afterRunFromStart(page, resume)).toContain('run from the start');
+  if (RUN_FROM_START.includes(name)) expect(await afterRunFromStart(page, resume)).toContain('run from the start');
   else await resume();
   await until(async () => !(await run('paused')));
-  expect(await playOn(page)).toEqual(later);
+  const again = await playOn(page);
+  // React's scheduler runs on real time, and a task of its own can make a frame.
+  const ofReact = USE_REACT.includes(name) && { frame: expect.any(Number) };
+  expect(again).toEqual(later.map((seen) => ({ ...seen, ...ofReact })));
+  const { frame } = again.at(-1);
 
   const said = await afterRunFromStart(page, () => writeFileSync(file, source.replace(SCORING, 'score += 100;')));
-  expect(said).toContain(`Back at frame ${last.frame}, with the new code.`);
-  expect([await run('paused'), await run('frame'), await scoreIn(page)]).toEqual([true, last.frame, last.score * 100]);
+  expect(said).toContain(`Back at frame ${frame}, with the new code.`);
+  expect([await run('paused'), await run('frame'), await scoreIn(page)]).toEqual([true, frame, last.score * 100]);
 });

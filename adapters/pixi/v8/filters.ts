@@ -17,13 +17,25 @@ export const isUniformGroup = (value: object): boolean => hasKeys(value, 'unifor
 export const isBindGroup = (value: object): boolean => hasKeys(value, 'setResource', 'onResourceChange');
 const isBlurPass = (filter: object): boolean => hasKeys(filter, 'horizontal', 'passes', '_uniforms');
 
+interface FilterSystem {
+  applyFilter(filter: object, input: object, output: object, clears: boolean): void;
+}
+
 /**
- * Early releases do not clear the pooled texture that a blur's first pass draws to, unless the renderer is WebGPU's. The
- * next pass then reads what earlier frames left there. A minifier keeps the words that tell those releases.
+ * Early releases do not clear the pooled texture that a blur's first pass draws to, so the next pass reads what earlier
+ * frames left there. This clears it, as later releases do. A minifier keeps the words that tell those releases.
  */
-export function readsLeftoverPixels(value: Fields): boolean {
-  const isRepeated = isFilter(value) && isBlurPass(value) && (value.passes as number) > 1;
-  return isRepeated && /applyFilter\([^()]*\.renderer\.type/.test(String(value.apply));
+export function clearBeforeBlur(value: object): void {
+  if (!isFilter(value) || !isBlurPass(value)) return;
+  const prototype = Object.getPrototypeOf(value) as { apply(system: FilterSystem, ...rest: unknown[]): void };
+  const { apply } = prototype;
+  if (!/applyFilter\([^()]*\.renderer\.type/.test(String(apply))) return;
+  prototype.apply = function (this: { passes: number }, system, ...rest): void {
+    let calls = 0;
+    const applyFilter: FilterSystem['applyFilter'] = (filter, input, output, clears) =>
+      system.applyFilter(filter, input, output, (this.passes > 1 && calls++ === 0) || clears);
+    apply.call(this, Object.assign(Object.create(system) as FilterSystem, { applyFilter }), ...rest);
+  };
 }
 
 /** The objects that hold a filter's bind groups. */

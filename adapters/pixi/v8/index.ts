@@ -3,6 +3,7 @@ import { isOneOf } from '../../shared/classes.js';
 import { partsOf } from '../parts.js';
 import type { Container, PixiRules } from '../types.js';
 import { AbandonedTexts } from './abandoned-texts.js';
+import { clearBeforeBlur } from './filters.js';
 import { adoptPipeListeners, hidePipeListeners } from './pipe-listeners.js';
 import { drainFilterPool, keepOutOfPool } from './pools.js';
 import { createRefresh } from './refresh.js';
@@ -35,6 +36,7 @@ export function rulesForPixi8(stage: Container): PixiRules {
     // Tickback asks this of each object before it first reads it.
     isResource(value): boolean {
       if (isPooledEffect(value)) keepOutOfPool(value);
+      clearBeforeBlur(value);
       if (hasPipeListeners && isContainer(value)) {
         adoptPipeListeners(value);
         abandoned.note(value);

@@ -8,6 +8,7 @@ import { rewrite, type SourceMap, type SourceType } from '../../rewrite/rewrite.
 import { packageRoot } from '../own-files.js';
 import { hasModuleSyntax } from '../pages/imports.js';
 import { createFilter, packageOf, type RewriteOptions } from './filter.js';
+import { Releases } from './releases.js';
 
 export interface RewrittenFile {
   code: string;
@@ -20,6 +21,7 @@ const OWN_BUNDLE = /(?:^|\/)tickback\.(?:global|record)[^/]*\.js$/;
 
 /** Applies the rewriting to the files of one project that the options choose, and reports what it had to leave. */
 export class Rewriter {
+  readonly releases: Releases;
   readonly #accepts: (file: string) => boolean;
   /** tickback may be linked into the project, and then lies in no node_modules. */
   readonly #ownFolders: readonly string[];
@@ -29,6 +31,7 @@ export class Rewriter {
     options: RewriteOptions,
     private readonly root: string,
   ) {
+    this.releases = new Releases(root);
     this.#accepts = createFilter(options, root);
     this.#ownFolders = ['dist', 'lib', 'adapters'].map((folder) => `${this.nameOf(join(packageRoot(), folder))}/`);
   }
@@ -53,7 +56,7 @@ export class Rewriter {
       this.#warned.add(warning);
       warn(printable(warning));
     }
-    return map && { code: rewritten, map };
+    return map && { code: rewritten + this.releases.statementFor(file), map };
   }
 
   /** For a module or a CommonJS file on this machine. It follows the file's own source map, if there is one. */

@@ -78,7 +78,11 @@ export function developPlugins(options: RewriteOptions): Plugin[] {
     },
     transformIndexHtml: {
       order: 'post',
-      handler: (html, { path }) => editor.document(html, config.base + path.slice(1), launchTags({ mode: 'develop' })),
+      async handler(html, { path, filename }) {
+        // A framework may hand Vite a document that has no file.
+        const written = await readFile(filename, 'utf8').catch(() => html);
+        return editor.document(html, config.base + path.slice(1), launchTags({ mode: 'develop' }), written);
+      },
     },
     transform(code, id) {
       const path = pathOf(id);

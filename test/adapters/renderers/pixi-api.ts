@@ -65,6 +65,6 @@ export const createWalker = (textures: Pixi.Texture[]): Pixi.AnimatedSprite =>
 export const shareStyle = (style: Pixi.TextStyle): Pixi.TextStyle =>
   /^8\.0\.[012]$/.test(PIXI.VERSION) ? style.clone() : style;
 
-/** In 8.0, a blur with several passes reads what earlier frames left in a pooled texture. */
+/** In 8.0, a blur with several passes reads leftover pixels unless it is recorded, so no plain run could be its measure. */
 export const createBlur = (): Pixi.BlurFilter =>
   Object.assign(new PIXI.BlurFilter(), PIXI.VERSION.startsWith('8.0.') && { quality: 1 });

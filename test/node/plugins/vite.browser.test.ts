@@ -74,6 +74,11 @@ describe.each(['vite-6', 'vite-7', 'vite'])('%s', (vite) => {
     const rewound = Object.keys(next).filter((name) => next[name] === shown + 1);
     expect(rewound).toEqual(['own', 'roll', 'late', 'classicStep', 'inlineStep']);
 
+    await page.getByRole('tab', { name: 'Console' }).click();
+    await page.getByRole('combobox', { name: 'Console' }).fill('why files.index.inline');
+    await page.keyboard.press('Enter');
+    expect(await page.locator('.console-answer').textContent()).toContain('index.html:3:');
+
     project.write(vite, { 'src/late.js': counter('late').replace('++count', '--count') });
     await page.getByText(`Back at frame ${frame}`).waitFor();
     expect(await page.evaluate('counts')).toMatchObject({ own: shown, late: -shown });

@@ -10,7 +10,8 @@ async function drop(player, label) {
   const coin = app.stage.addChild(new Graphics().circle(0, 0, 6).fill(Math.random() * 0xffffff));
   coin.position.set(player.x + Math.random() * 20, 40);
   await gsap.to(coin, { y: player.y, duration: 0.2, ease: 'power1.in' });
-  gsap.to(coin, { alpha: 0, duration: 0.1 }).then(() => coin.destroy());
+  coin.addChild(new Text({ text: '+1', style: { fill: 'white', fontSize: 10 } }));
+  gsap.to(coin, { alpha: 0, duration: 0.1 }).then(() => coin.destroy({ children: true }));
   score += 1;
   label.text = score;
 }
