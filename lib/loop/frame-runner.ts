@@ -13,6 +13,8 @@ import { type AnswerLog, Inputs } from './inputs.js';
 /** The name of the method that calls the update, where a stack stops being the game's. Minifiers keep it. */
 export const UPDATE_CALLER = 'tickbackCallsUpdate';
 
+const ARROW_FUNCTION = /^(?:\(|[\w$]+\s*=>)/;
+
 export type Update = (this: unknown, ...args: unknown[]) => unknown;
 
 /** Anything can be thrown, undefined too, so it is wrapped. */
@@ -66,6 +68,7 @@ export class FrameRunner {
   update: Update | undefined;
   /** The `this` of the last live tick. A replay uses it too. */
   self: unknown;
+  hasTicked = false;
   readonly hooksBefore = new Hooks();
   readonly inputs: Inputs;
   readonly annotations: Annotations;
@@ -152,6 +155,15 @@ export class FrameRunner {
   abandonUpdate(): void {
     this.source = undefined;
     this.clock.release();
+  }
+
+  /** The remedy, if a re-run has probably thrown this because no live tick has given the update its `this`. */
+  missingThis({ error }: Thrown): string | undefined {
+    if (this.hasTicked) return undefined;
+    const { name, message } = errorNote(error);
+    const source = name === 'TypeError' && /undefined/.test(message) ? String(this.update) : '';
+    if (!/\bthis\b/.test(source) || ARROW_FUNCTION.test(source)) return undefined;
+    return 'The update uses `this`, which a re-run takes from the last live tick, and this game has had none. Bind it, as in rewind.loop(this.update.bind(this)).';
   }
 
   checkCanRerun(method: string): void {

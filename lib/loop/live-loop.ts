@@ -123,10 +123,23 @@ export class LiveLoop implements InputSource {
   /** Stores the writes since the last frame as outside writes, also those made after `beginUpdate`. */
   storeOutsideWrites(): void {
     const { recorder } = this.timeline;
+    const start = realNow();
     this.spacing.distrust('outside writes');
     if (recorder.branch.owesState) this.storeWithoutUpdate();
     else recorder.advance('outside');
     recorder.needsState = true;
+    this.cost += realNow() - start;
+  }
+
+  /** Stores the state as it is, so that the next scan can tell what is written from here on. */
+  expectOutsideWrites(): void {
+    const { timeline, spacing } = this;
+    if (spacing.every === 1 || timeline.mode !== 'live' || timeline.isBusy || timeline.recorder.isEmpty) return;
+    this.endEarlyUpdate();
+    const start = realNow();
+    timeline.storeState();
+    this.mustScan = true;
+    spacing.noteOverhead(realNow() - start);
   }
 
   /** `tick` makes that scan itself. */
@@ -180,6 +193,7 @@ export class LiveLoop implements InputSource {
     const start = realNow();
     this.scanOutside();
     runner.self = self;
+    runner.hasTicked = true;
     this.args = args;
     this.thrownByHook = undefined;
     const outcome = runner.runFrame(this, recorder);

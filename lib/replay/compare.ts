@@ -3,6 +3,7 @@ import { newestVersionOf } from '../capture/classify/class-versions.js';
 import type { Layout } from '../capture/classify/layout.js';
 import { Accessor } from '../capture/classify/properties.js';
 import { haveSameSource } from '../capture/hidden/prototypes.js';
+import { proxyBehind } from '../capture/hidden/proxies.js';
 import { fieldsOfScope } from '../capture/hidden/scope.js';
 import { decoratedKey } from '../capture/observe/tracked.js';
 import { isA } from '../capture/scan/write-node.js';
@@ -166,6 +167,8 @@ export class Comparison {
     const theirs = actual.value(otherHandle) as Node;
     const kind = recorded.kind(ours);
     if (isBinary(kind)) return this.compareElements(ours, theirs);
+    if (kind === Kind.Cell && this.keepsOriginal(otherHandle, recorded.slotOf(ours, 0), actual.slotOf(theirs, 0)))
+      return;
     if (kind === Kind.Cell) return this.report(ours, undefined, ours, theirs);
     if (kind === Kind.Date && !Object.is(recorded.time(ours), actual.time(theirs)))
       return this.report(ours, undefined, ours, theirs);
@@ -177,7 +180,11 @@ export class Comparison {
         : this.rerun.capture.nodes.values[key.handle];
     };
     const others = entriesOf(actual, theirs);
-    const mine = entriesOf(recorded, ours);
+    // A file may hold a field that has been given to `ignore` since.
+    const { ignoredKeys } = this.rerun.capture.nodes.layoutOf(otherHandle);
+    const mine = entriesOf(recorded, ours).filter(
+      ({ entry }) => entry.via !== 'field' || !ignoredKeys.includes(entry.key as string),
+    );
     mine.forEach(
       ({ entry: { key } }, index) =>
         key instanceof Node && index < others.length && this.sameValues(key, others[index].entry.key),
@@ -208,10 +215,11 @@ export class Comparison {
       this.report(ours, undefined, ours, theirs);
   }
 
-  /** A closure that was made between updates is not made again, and its constants cannot be set to the stand-ins. */
+  /** A closure or a proxy that was made between updates is not made again, and its constants cannot be set to the stand-ins. */
   private keepsOriginal(owner: number, ours: Value, theirs: Value): boolean {
     const { values } = this.rerun.capture.nodes;
-    if (!(ours instanceof Node && theirs instanceof Node) || !fieldsOfScope(values[owner] as object)) return false;
+    const isConstant = fieldsOfScope(values[owner] as object) ?? proxyBehind(values[owner]);
+    if (!(ours instanceof Node && theirs instanceof Node) || !isConstant) return false;
     return this.feeder.originalOf(ours.handle) === values[theirs.handle];
   }
 

@@ -8,7 +8,7 @@ import type { Spacing } from '../loop/spacing.js';
 import { moveToNotes } from '../recording/move-to.js';
 import { checkRange, RANGE_RULES } from '../recording/recording.js';
 import type { FrameRange } from '../recording/types.js';
-import { noState } from '../store/cursor.js';
+import { frameOutside, noState } from '../store/cursor.js';
 import type { Stretch } from '../store/ring.js';
 import type { Branch } from '../timeline/branch.js';
 import type { Filler } from '../timeline/timeline.js';
@@ -27,6 +27,8 @@ export interface LostStretch extends Stretch {
 
 /** Fills in the stretches that were stored without state, and keeps the fills within the budget. */
 export class StretchFiller implements Filler {
+  /** Each is given a frame that was to be shown, and lies in a lost stretch. */
+  readonly refusalListeners: ((frame: number) => void)[] = [];
   /** False while the code that asks has no right to run the game. */
   private isAllowed = true;
   /** Remembered, so that scrubbing across one does not run it again and again. New code may do better. */
@@ -61,6 +63,15 @@ export class StretchFiller implements Filler {
   }
 
   beforeShowing(frame: number): void {
+    try {
+      this.fillToShow(frame);
+    } catch (error) {
+      if (isDivergence(error)) for (const listener of this.refusalListeners) listener(frame);
+      throw error;
+    }
+  }
+
+  private fillToShow(frame: number): void {
     const { timeline } = this.runner;
     const { branch } = timeline.recorder;
     const shown = timeline.frame;
@@ -137,6 +148,8 @@ export class StretchFiller implements Filler {
   private stretchAt(branch: Branch, frame: number): Stretch {
     const { ring } = branch;
     if (ring.stretchAt(frame).to === ring.last) branch.storeState();
+    // Where the budget is tight, that state may have evicted the frame.
+    if (!ring.chunkAt(frame)) throw frameOutside(ring, frame);
     const stretch = ring.stretchAt(frame);
     if (!ring.storesState(stretch.from - 1)) throw noState(ring, frame, 'The state before them is lost.');
     const lost = this.lostIn(branch).find(({ from }) => from === stretch.from);
@@ -163,7 +176,7 @@ export class StretchFiller implements Filler {
   }
 
   private noteLoss(branch: Branch, stretch: Stretch, error: unknown): unknown {
-    if (!(error instanceof TickbackError) || error.code !== 'DIVERGED') return error;
+    if (!isDivergence(error)) return error;
     if (this.lostBy !== this.runner.update) this.lost = new WeakMap();
     this.lostBy = this.runner.update;
     this.lost.set(branch, [...this.lostIn(branch), { ...stretch, error }]);
@@ -175,4 +188,8 @@ export class StretchFiller implements Filler {
     const { frame, recorder } = this.runner.timeline;
     return branch === recorder.branch ? { from: frame, to: frame } : { from: -1, to: -1 };
   }
+}
+
+function isDivergence(error: unknown): error is TickbackError {
+  return error instanceof TickbackError && error.code === 'DIVERGED';
 }

@@ -24,10 +24,10 @@ export function* replayTask(
   checkOptions('replay', options, { ...RANGE_RULES, compare: A_BOOLEAN });
   runner.checkCanRerun('replay');
   const { timeline } = runner;
+  timeline.storeState();
   const { branch } = timeline.recorder;
   const asked = checkRange(branch.ring, options);
   const compares = options.compare ?? true;
-  timeline.storeState();
   // A replay starts from a stored state, and can only be compared at one.
   const from = branch.ring.storedState(asked.from, -1) ?? asked.from;
   const to = (compares ? branch.ring.storedState(asked.to, 1) : undefined) ?? asked.to;

@@ -119,7 +119,9 @@ export class Rerun implements FrameTarget {
 
   private failureOf(divergence: Divergence, thrown?: Thrown): Failure {
     const { feeder, usedGlobals, runner } = this;
-    const hint = hintFor(feeder, divergence, thrown !== undefined, usedGlobals, runner.options.outsideWrites);
+    const hint =
+      (thrown && feeder.view.note('error') === undefined ? runner.missingThis(thrown) : undefined) ??
+      hintFor(feeder, divergence, thrown !== undefined, usedGlobals, runner.options.outsideWrites);
     return { divergence, hint, ...thrown };
   }
 

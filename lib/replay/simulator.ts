@@ -1,3 +1,4 @@
+import { TickbackError } from '../base/errors.js';
 import type { Task } from '../base/task.js';
 import { Capture } from '../capture/capture.js';
 import { ResolvedFrame } from '../capture/restore/resolved-frame.js';
@@ -90,6 +91,14 @@ export class Simulator implements InputSource {
     this.times.time = Number(branch.playhead.note('time'));
   }
 
+  /** Restores the frame before this one, which has its state stored, and makes this one's outside writes. */
+  restoreBeforeUpdate(frame: number): void {
+    this.restoreFrame(frame - 1);
+    const feeder = new InputFeeder(this.branch);
+    feeder.startAt(frame - 1, this.branch.ring);
+    this.runner.timeline.during('a restore', () => feeder.enterFrame());
+  }
+
   /** A branch that shares the frames up to `frame` with the simulator's. Dispose of it. */
   fork(frame: number): Branch {
     return this.branch.fork(frame);
@@ -111,6 +120,8 @@ export class Simulator implements InputSource {
     this.runner.inputs.endFrame(undefined);
     const { thrown, fault } = this.runner.runFrame(this, this.target);
     if (fault) throw fault.error;
+    const remedy = thrown && this.runner.missingThis(thrown);
+    if (remedy) throw new TickbackError('BAD_GAME', remedy, { cause: thrown.error });
     return thrown;
   }
 

@@ -1,4 +1,4 @@
-import { describe, TickbackError } from '../base/errors.js';
+import { describe, messageOf, TickbackError } from '../base/errors.js';
 import { copyInto, type CopyRules } from '../capture/copy.js';
 import type { ResolvedFrame } from '../capture/restore/resolved-frame.js';
 import type { FrameRunner } from '../loop/frame-runner.js';
@@ -88,11 +88,12 @@ export class StretchRun extends Rerun {
   }
 }
 
-function diverged({ from, to }: Stretch, { divergence, hint }: Failure): TickbackError {
+function diverged({ from, to }: Stretch, { divergence, hint, error }: Failure): TickbackError {
   const { frame, path, recorded, actual } = divergence!;
   const show = (value: unknown): string => (value instanceof Reference ? value.description : describe(value));
   const values = recorded === actual ? 'differs' : `is ${show(actual)}, and was recorded as ${show(recorded)}`;
+  const what = path === '$error' ? `the update throws ${JSON.stringify(messageOf(error))}` : `${path} ${values}`;
   const frames = from === to ? `Frame ${from}` : `Frames ${from} to ${to}`;
-  const message = `${frames} cannot be shown, because the game takes another course when they run again: in frame ${frame}, ${path} ${values}. ${hint}`;
-  return new TickbackError('DIVERGED', message, { frame, path });
+  const message = `${frames} cannot be shown, because the game takes another course when they run again: in frame ${frame}, ${what}. ${hint}`;
+  return new TickbackError('DIVERGED', message, { frame, path, ...(error !== undefined && { cause: error }) });
 }

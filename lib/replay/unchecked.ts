@@ -1,4 +1,5 @@
 // What a replay that found no difference still cannot vouch for.
+import { adviseRewriting } from '../base/rewritten.js';
 import type { Task } from '../base/task.js';
 import type { BlindSpot } from '../blind-spots/report.js';
 import { type FrameView, MovingView } from '../recording/frame-view.js';
@@ -50,6 +51,6 @@ export function* nothingCompared(branch: Branch, roots: Roots): Task<BlindSpot[]
   const paths = [...names].map(String);
   const reason =
     paths.length > 0 ? `no recorded value changes (in ${paths.join(', ')})` : 'none of the game is recorded';
-  const message = `Nothing that moves was compared, because ${reason}. The game's state is probably in closures or module variables: track() or bind() it.`;
+  const message = `Nothing that moves was compared, because ${reason}. The game's state is probably in closures or module variables: track() or bind() it. ${adviseRewriting()}`;
   return [{ cause: 'unchanged', message, count: paths.length, paths }];
 }

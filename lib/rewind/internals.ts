@@ -78,8 +78,16 @@ export interface Internals {
 
   status(): RewindStatus;
   recordingCost(): RecordingCost;
+  /** The present spacing of stored states. Quicker than `recordingCost`. */
+  stateEvery(): number;
+  /** Counts milliseconds that a tool has spent on recording, outside a tick's own scans, toward that cost. */
+  noteOverhead(ms: number): void;
   /** The stretches of the history that could not be filled in, because they took another course. */
   lostStretches(): readonly LostStretch[];
+  /** Calls the listener when a frame is not shown, because it lies in such a stretch. */
+  onRefusedFrame(listener: (frame: number) => void): void;
+  /** Makes an automatic spacing 1 for good, as a lost stretch does. */
+  stopSkippingState(): void;
   /** Frames that `action` reads are not filled in, so that it runs none of the game's code. */
   withoutRunning<T>(action: () => T): T;
   guard(): Guard;
@@ -98,6 +106,8 @@ export interface Internals {
   onEdit(hook: () => void): void;
   /** Calls the hook when the game is about to go on from a restored frame. */
   onResume(hook: () => void): void;
+  /** Calls the hook when the game is about to go on from where it was paused. */
+  onResumeFromPresent(hook: () => void): void;
   /** With no note, it removes the frame's bookmark. */
   setBookmark(frame: number, note: string | undefined): void;
   /** As the public `breakWhen`, for a breakpoint that tools list. */
@@ -116,6 +126,8 @@ export interface Internals {
   beginUpdate(endUpdate: () => void): void;
   /** Stores a live game's writes since the last frame as outside writes, also those made after `beginUpdate`. */
   storeOutsideWrites(): void;
+  /** Call it before code runs that is no part of an update, and may write. Frames without state would lose such writes. */
+  expectOutsideWrites(): void;
   /** Runs game code ahead of the update that will store it, and again inside that update in a replay. */
   runEarly<T>(log: EarlyLog, action: () => T): T;
 

@@ -250,12 +250,12 @@ export class Branch implements Source {
    * Brings the history within its limits, less the bytes that are `reserved` for others.
    * Returns false if that takes a stored state that is newer than any it has.
    */
-  evict(reserved = 0): boolean {
+  evict(reserved = 0, leavesRoom = true): boolean {
     const { ring, settings } = this;
     const room = settings.maxBytes - reserved;
     this.evictBefore(Math.max(ring.first, ring.last - settings.maxFrames + 1));
     // A full history leaves room to fill in one stretch.
-    const forFill = Math.max(0, Math.min(this.fillCost, room / 2 - this.keyframeSize));
+    const forFill = leavesRoom ? Math.max(0, Math.min(this.fillCost, room / 2 - this.keyframeSize)) : 0;
     while (ring.chunks.length > 1 && this.storedBytes + forFill > room && this.evictBefore(ring.chunks[1].first));
     while (this.storedBytes > room && ring.first < ring.last && this.evictBefore(ring.first + 1));
     this.dropFills(room);
@@ -305,7 +305,9 @@ export class Branch implements Source {
   /** The lesser of two costs counts, since a level that loads says nothing of the frames around it. */
   private endStretch(stateCost: number): void {
     const { from, to } = this.ring.stretchAt(this.ring.last);
-    const estimate = this.keyframeSize + (to - from + 1) * Math.min(stateCost, this.stateCost);
+    const frameBytes = (to - from + 1) * Math.min(stateCost, this.stateCost);
+    // Each of a fill's chunks has a keyframe, and its table of objects takes about as much as one more.
+    const estimate = frameBytes + this.keyframeSize * (1 + Math.ceil(frameBytes / Math.max(1, this.chunkBudget)));
     // A pause ends a stretch early, so the estimate falls slowly.
     this.fillCost = Math.max(estimate, this.fillCost * 0.9);
     this.stateCost = stateCost;

@@ -80,8 +80,9 @@ export class CodeRoots {
       fieldsByReport.set(report, fields);
       const values = fields.map(valueOf);
       for (const value of values) noteRooted(value);
-      this.engines?.search(values);
-      if (this.engines?.isEngine(PACKAGE.exec(report.file)?.[1])) continue;
+      const packageName = PACKAGE.exec(report.file)?.[1];
+      this.engines?.search(values, packageName);
+      if (this.engines?.isEngine(packageName)) continue;
       const file = this.files.get(report.file) ?? { key: '', fields: [] };
       this.files.set(report.file, { ...file, fields: [...file.fields, ...fields] });
       changed.add(report.file);

@@ -104,7 +104,7 @@ export class Recorder {
     if (phase === 'start update') this.settings.setup.usesLoop = true;
     if (phase === 'outside') this.needsState ||= out.length > length;
     if (phase === 'commit') this.needsState = false;
-    if (phase === 'commit' || phase === 'late state') this.fitBudget();
+    if (phase === 'commit' || phase === 'late state') this.fitBudget(phase === 'commit');
   }
 
   /** Whether the newest frame was stored with its state, if there is a frame. */
@@ -172,12 +172,13 @@ export class Recorder {
     this.isStopped = true;
   }
 
-  private fitBudget(): void {
+  /** A late state may use the room that is left for a fill, so that a pause or a query does not evict what it came for. */
+  private fitBudget(leavesRoom: boolean): void {
     const { branch, sides } = this;
     // A fill can be made again, so it goes before any side branch.
     if (branch.ring.fills.length > 0) branch.dropFills(this.settings.maxBytes - sides.size);
     sides.fit();
-    if (!branch.evict(sides.reserved)) this.storeState();
+    if (!branch.evict(sides.reserved, leavesRoom)) this.storeState();
   }
 
   private dropOpenFrame(): void {

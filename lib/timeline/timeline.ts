@@ -47,6 +47,7 @@ export class Timeline {
   readonly events = new Subject<FrameEvent>();
   /** These run when the game is about to go on from a restored frame. */
   readonly beforeResume = new Hooks();
+  readonly beforeResumeFromPresent = new Hooks();
   readonly beforeEdit = new Hooks();
   /** These run once a frame has been written into the live objects. */
   readonly restoreListeners: ((frame: ResolvedFrame, cause: RestoreCause) => void)[] = [];
@@ -174,9 +175,10 @@ export class Timeline {
 
   seek(frame: number): void {
     this.checkIdle('seek');
-    const { ring } = this.recorder.branch;
-    if (!Number.isInteger(frame) || !ring.chunkAt(frame)) throw frameOutside(ring, frame);
+    this.checkFrame(frame);
     this.pause();
+    // Where the budget is tight, the state that the pause has stored may have evicted the frame.
+    this.checkFrame(frame);
     if (!this.recorder.branch.ring.hasState(frame)) this.filler.beforeShowing(frame);
     this.announceRestore(this.restore(frame));
   }
@@ -187,7 +189,11 @@ export class Timeline {
     if (frames > 0 && (this.showsReplay || this.frame === this.recorder.branch.ring.last)) {
       this.resume();
       this.move({ name: 'pause after frame' });
-    } else this.seek(this.nearestFrame(this.frame + frames, frames));
+    } else {
+      const wanted = this.frame + frames;
+      if (this.recorder.branch.owesState) this.pause();
+      this.seek(this.nearestFrame(wanted, frames));
+    }
   }
 
   play(speed = 1): void {
@@ -203,7 +209,7 @@ export class Timeline {
     if (!this.paused) return this.move({ name: 'resume' });
     const { recorder, forkPoint } = this;
     const shown = shownIn(this.state);
-    if (shown !== 'present') this.beforeResume.run();
+    (shown === 'present' ? this.beforeResumeFromPresent : this.beforeResume).run();
     let failure: TickbackError | undefined;
     if (typeof shown === 'object') recorder.switchTo(shown, true);
     else if (forkPoint !== undefined) {
@@ -346,6 +352,11 @@ export class Timeline {
     if (shownBranch !== this.shownBranch && shownBranch !== this.recorder.branch) shownBranch.dispose();
     if (this.paused) this.clock.stop();
     else this.clock.run();
+  }
+
+  private checkFrame(frame: number): void {
+    const { ring } = this.recorder.branch;
+    if (!Number.isInteger(frame) || !ring.chunkAt(frame)) throw frameOutside(ring, frame);
   }
 
   private noteEdits(texts: readonly string[]): void {

@@ -21,10 +21,32 @@ test.each([0.1, 1, 3, 8, 19, 60])(
     const spacing = automatic();
     const every = play(spacing, scanMs, 1200);
     expect(spacing.cost.share).toBeLessThanOrEqual(0.1);
-    expect(scanMs / every > 0.4 || every === 1).toBe(true);
+    expect(scanMs / every > 0.25 || every === 1).toBe(true);
     expect(play(spacing, scanMs, 1200)).toBe(every);
   },
 );
+
+test('what tools spend counts toward the cost, and leaves less for state', () => {
+  const [plain, burdened] = [automatic(), automatic()];
+  for (let round = 0; round < 20; round++) {
+    burdened.noteOverhead(30);
+    for (const spacing of [plain, burdened]) play(spacing, 3, 60);
+  }
+  expect(burdened.every).toBeGreaterThan(plain.every);
+  expect(burdened.cost.ms).toBeCloseTo(0.5 + 3 / burdened.every, 1);
+});
+
+test('a small game keeps every frame, however much the tools spend', () => {
+  const spacing = automatic();
+  spacing.noteOverhead(1000);
+  expect(play(spacing, 0.25, 120)).toBe(1);
+});
+
+test('a game that misses its frame rate is given no more time for that, and waits for fewer frames', () => {
+  const spacing = automatic();
+  for (let frame = 0; frame < 20; frame++) spacing.noteFrame(6, 100, true);
+  expect(spacing.every).toBe(3);
+});
 
 test('the spacing follows a game that grows and shrinks', () => {
   const spacing = automatic();
@@ -38,6 +60,16 @@ test('it stays at 1 for a while after outside writes, and for good after a diver
   expect([play(spacing, 10, 420), spacing.cost.cause, play(spacing, 10, 120) > 1]).toEqual([1, 'outside writes', true]);
   spacing.distrust('divergence');
   expect([play(spacing, 10, 3000), spacing.cost.cause]).toEqual([1, 'divergence']);
+});
+
+test('that while is as many seconds at a lower frame rate', () => {
+  const spacing = automatic();
+  spacing.distrust('outside writes');
+  const everyAfter = (frames) => {
+    while (frames-- > 0) spacing.noteFrame(6, 50, true);
+    return spacing.every;
+  };
+  expect([everyAfter(39), everyAfter(1)]).toEqual([1, 3]);
 });
 
 describe('a game whose state is slow to read', () => {

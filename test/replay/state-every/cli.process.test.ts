@@ -38,6 +38,12 @@ test('the commands that read state say which frames have none', () => {
   });
 });
 
+test('why and writes take a path in a frame without state', () => {
+  const { stdout } = tickback('why run.tickback time --frame 5 --game cave.cjs');
+  expect(stdout).toMatch(/^Frame 5: cave.time: 4 → 5\n {2}at /);
+  expect(tickback('writes run.tickback 5 --path time --game cave.cjs').stdout).toMatch(/^cave.time: 4 → 5 {2}at /);
+});
+
 test('fill writes a file with the state of a range, and keeps what was filled in before', () => {
   expect(tickback('fill run.tickback --game cave.cjs --out part.tickback --from 10 --to 11')).toMatchObject({
     status: 0,

@@ -184,6 +184,35 @@ describe('reaching a frame', () => {
     expect(game.orcs).toEqual([{ hp: 3 }]);
   });
 
+  const dusty = (maxBytes: number) =>
+    startGame({ maxBytes }, (state) => (state.dust = Array.from({ length: 500 }, (_, at) => Math.sin(at * state.n))));
+
+  test("a full history's first frame can be reached from the running game", () => {
+    for (let ticks = 401; ticks < 560; ticks += 10) {
+      const { rewind, history, game, run } = dusty(200_000);
+      run(ticks);
+      const { first } = history;
+      rewind.seek(first);
+      expect([first > 0, game.x]).toEqual([true, xAt(first)]);
+    }
+  });
+
+  test('where the newest state evicts the rest, a seek and why say so, and a step and a replay take what is left', () => {
+    const moves = {
+      seek: (rewind) => expectRefusal(() => rewind.seek(12), 'FRAME_OUTSIDE_HISTORY', 'Raise maxFrames or maxBytes'),
+      why: (rewind) => expectRefusal(() => rewind.why('game.x', 12), 'FRAME_OUTSIDE_HISTORY'),
+      step: (rewind) => rewind.step(-1),
+      replay: (rewind) => expect(rewind.replay().ok).toBe(true),
+    };
+    for (const move of Object.values(moves)) {
+      const { rewind, history, run } = dusty(14_000);
+      run(15);
+      expect(history.first).toBe(10);
+      move(rewind);
+      expect([history.first, rewind.frame]).toEqual([15, 15]);
+    }
+  });
+
   test('fills stay within the budget, and never cost the history a frame', () => {
     const maxBytes = 600_000;
     const { rewind, history, game, run } = startGame({ maxBytes }, (state) => {
@@ -206,6 +235,16 @@ describe('a game with state that is not tracked', () => {
     let calls = 0;
     return startGame({}, (game) => use(game, ++calls));
   };
+
+  test('says what the update threw when it ran again', () => {
+    const error = new Error('No such sound');
+    const { rewind, run } = counting((_, calls) => {
+      if (calls > 20) throw error;
+    });
+    run(20);
+    const words = 'in frame 11, the update throws "No such sound"';
+    expect(expectRefusal(() => rewind.seek(15), 'DIVERGED', words).cause).toBe(error);
+  });
 
   test('is caught at the next stored state, and the game shows what it showed', () => {
     const { rewind, history, game, run, counts } = counting((state, calls) => (state.flash = calls));
