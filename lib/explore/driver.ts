@@ -10,6 +10,7 @@ import { follow } from './inputs/follow.js';
 import { copierOf, type Input } from './inputs/input.js';
 import type { InputShape } from './inputs/learn.js';
 import { writerOf } from './inputs/writes.js';
+import type { PageDriver } from './page-driver.js';
 import { NewNaNs } from './state/new-nans.js';
 import { quickCondition, type Roots } from './state/quick-paths.js';
 
@@ -79,6 +80,7 @@ export class Driver {
     readonly shape: InputShape,
     private readonly host: Host,
     private readonly until: string | undefined,
+    readonly page?: PageDriver,
   ) {
     this.live = new LiveState(rewind);
     this.roots = internals.roots();
@@ -102,11 +104,12 @@ export class Driver {
 
   /** Call it from a step of `repeat`. Null is for a tick that says nothing, since it lacked an answer. */
   tick(wanted: Input): Failure | null | undefined {
-    const input = (this.previous = follow(this.shape, this.previous, wanted));
+    const { previous, page } = this;
+    const input = (this.previous = follow(this.shape, previous, wanted));
     if (input !== this.made) this.make = this.makerOf((this.made = input));
     this.write(input.writes);
     this.ticks++;
-    const thrown = this.simulator.tick(this.make());
+    const thrown = this.simulator.tick(page ? page.frameOf(input, previous) : this.make());
     const { missing } = this.simulator.answers;
     if (missing) return (this.unanswered ??= missing) && null;
     if (thrown) return throwFailure(thrown.error);

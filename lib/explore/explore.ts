@@ -1,3 +1,4 @@
+import { TickbackError } from '../base/errors.js';
 import type { Task } from '../base/task.js';
 import type { Rewind } from '../rewind/api.js';
 import type { Branch, Driver } from './driver.js';
@@ -7,6 +8,7 @@ import { chooseSpread } from './search/choose-spread.js';
 import { Explorer, FAR } from './search/explorer.js';
 import { mix, type Spread } from './search/spread.js';
 import { inSession, noInputs, type Script, type SessionOptions } from './session.js';
+import { checkPageRun } from './state/check-exact.js';
 
 /** A failure, and a history that has it in its last frame. */
 export interface Found {
@@ -43,7 +45,13 @@ export function exploreTask(rewind: Rewind, options: ExploreTaskOptions): Task<C
   const { seed, generator, maxTicks = Infinity, looksForNaN = true, limits } = options;
   return inSession(rewind, options, function* ({ driver, script, sinceLastWrite }) {
     const controls = generator ? [] : driver.shape.controls.map(({ name }) => name);
-    if (controls.length === 0 && !generator) throw noInputs('gives the update the same values in every frame');
+    if (controls.length === 0 && driver.page) {
+      const message =
+        'The history has no key press and no click to learn from. Play for a few seconds, and use each control once.';
+      throw new TickbackError('NO_INPUTS', message);
+    }
+    if (controls.length === 0 && !generator)
+      throw noInputs('gives the update the same values in every frame, but for times and counters');
     const spread = yield* chooseSpread(driver, script.start, script.inputs, options);
     const explorer = new Explorer(driver, spread, { seed, style: FAR, generator, looksForNaN, limits });
     explorer.addScript(script.start, script.inputs);
@@ -68,7 +76,9 @@ export function exploreTask(rewind: Rewind, options: ExploreTaskOptions): Task<C
     for (let run; (run = yield* explorer.next(isOver));) {
       if (reported.has(keyOf(run.failure))) continue;
       reported.add(keyOf(run.failure));
-      options.onFound({ failure: run.failure, branch: yield* driver.record(run), from: run.start.frame });
+      const branch = yield* driver.record(run);
+      if (driver.page) yield* checkPageRun(driver, branch, run.start.frame);
+      options.onFound({ failure: run.failure, branch, from: run.start.frame });
     }
     return coverage();
   });

@@ -1,8 +1,7 @@
 // What exploring and shrinking both start with: a paused game, its recorded inputs, and a driver.
-import { TickbackError } from '../base/errors.js';
+import { TickbackError, warn } from '../base/errors.js';
 import { parseExpression, pathsIn } from '../base/expression.js';
 import { realNow } from '../base/host.js';
-import { PAGE_ROOT } from '../base/page-root.js';
 import { parsePath } from '../base/path.js';
 import { NEW_TURN, type Task } from '../base/task.js';
 import { ANY_NAN } from '../recording/query/condition.js';
@@ -11,9 +10,11 @@ import { refuse } from '../rewind/disabled.js';
 import { type Internals, internalsOf, type Simulator, type Snapshot } from '../rewind/internals.js';
 import { type Branch, Driver, type Host, type Start } from './driver.js';
 import type { InputGenerator } from './inputs/bot.js';
+import { addGains } from './inputs/follow.js';
 import type { Input } from './inputs/input.js';
 import { InputShape } from './inputs/learn.js';
-import { addWrites, lastOutsideWrite, readInputs, type RecordedInputs } from './inputs/recorded.js';
+import { addWrites, firstHookWrite, lastOutsideWrite, readInputs, type RecordedInputs } from './inputs/recorded.js';
+import { type PageDriver, pageDrivers } from './page-driver.js';
 import { checkExact } from './state/check-exact.js';
 import { checkPaths } from './state/check-paths.js';
 
@@ -44,7 +45,7 @@ export interface Script {
 export interface Session {
   readonly driver: Driver;
   readonly script: Script;
-  /** The part of the history after the last write from outside the update. Undefined if it has no such write. */
+  /** The part of the history from the last write from outside the update. Undefined if it has no such write. */
   sinceLastWrite(): Task<Script | undefined>;
 }
 
@@ -54,21 +55,20 @@ export interface Session {
  */
 export function* inSession<T>(rewind: Rewind, options: SessionOptions, work: (session: Session) => Task<T>): Task<T> {
   const internals = internalsOf(rewind, 'explore') ?? refuse();
-  if (internals.roots().has(PAGE_ROOT)) {
-    const message = `This page's inputs are the browser's own events, which cannot be made up in place. Save the recording, and run tickback shrink on it with --page.`;
-    throw new TickbackError('NO_INPUTS', message);
-  }
   if (!internals.shownView()) throw noInputs('has no frames yet');
   rewind.pause();
   const simulator = internals.createSimulator(options.branch);
+  let page: PageDriver | undefined;
   function* task(): Task<T> {
-    const session = yield* open(rewind, internals, simulator, options);
+    const session = yield* open(rewind, internals, simulator, page, options);
     yield* checkExact(session.driver, session.script, options.generator);
     return yield* work(session);
   }
   try {
-    return yield* borrowing(internals, simulator, options.host.sliceMs, task());
+    page = pageDrivers.get(internals)?.(options.fromHere === true);
+    return yield* borrowing(internals, simulator, options.host.sliceMs, task(), page);
   } finally {
+    page?.dispose();
     simulator.dispose();
   }
 }
@@ -78,7 +78,13 @@ export function noInputs(reason: string): TickbackError {
   return new TickbackError('NO_INPUTS', `The recording ${reason}, so there are no inputs to learn from. ${remedy}`);
 }
 
-function* open(rewind: Rewind, internals: Internals, simulator: Simulator, options: SessionOptions): Task<Session> {
+function* open(
+  rewind: Rewind,
+  internals: Internals,
+  simulator: Simulator,
+  page: PageDriver | undefined,
+  options: SessionOptions,
+): Task<Session> {
   const { host, spread = [], fromHere } = options;
   const until = options.until === undefined || ANY_NAN.test(options.until) ? undefined : options.until;
   const source = simulator.branch;
@@ -89,19 +95,26 @@ function* open(rewind: Rewind, internals: Internals, simulator: Simulator, optio
 
   const recorded: RecordedInputs = yield* readInputs(source);
   if (recorded.size === 0) throw noInputs('has no frame that ran an update');
-  let shape = new InputShape([...recorded.values()], source.tickRate);
-  if (shape.controls.length === 0 && !options.generator) {
+  let shape = page?.learn(recorded) ?? new InputShape([...recorded.values()], source.tickRate);
+  if (shape.controls.length === 0 && !options.generator && !page) {
     yield* addWrites(source, recorded);
     shape = new InputShape([...recorded.values()], source.tickRate);
   }
+  addGains(shape, recorded);
+  const hookFrame = page ? undefined : yield* firstHookWrite(source);
+  if (hookFrame !== undefined)
+    warn(
+      `An afterUpdate hook or a pin writes to the state, first in frame ${hookFrame}. The search runs only the update, so the game may take another course there. If the write is a part of the game, move it into the update.`,
+    );
 
   const here = (frame: number): Start => ({ frame, snapshot: simulator.snapshot(), previous: recorded.get(frame) });
   const startAt = (frame: number): Start => (simulator.restoreFrame(frame), here(frame));
-  const from = Math.max(source.ring.first, options.from ?? 0);
+  const { ring } = source;
+  const from = Math.min(Math.max(ring.first, options.from ?? page?.firstFrame ?? 0), ring.last);
   const start = fromHere
     ? here(internals.status().frame)
-    : startAt(source.ring.hasState(from) ? from : source.ring.storedState(from, -1)!);
-  const driver = new Driver(rewind, internals, simulator, shape, host, until);
+    : startAt(ring.hasState(from) ? from : ((page && ring.storedState(from, 1)) ?? ring.storedState(from, -1)!));
+  const driver = new Driver(rewind, internals, simulator, shape, host, until, page);
   if (driver.conditionHolds) {
     const message = `${until} holds already in frame ${start.frame}, where the run starts. Give a condition that does not hold yet.`;
     throw new TickbackError('BAD_CONDITION', message, { frame: start.frame });
@@ -109,20 +122,27 @@ function* open(rewind: Rewind, internals: Internals, simulator: Simulator, optio
   const inputsAfter = (first: number): Input[] =>
     [...recorded].flatMap(([frame, input]) => (frame > first ? input : []));
   function* sinceLastWrite(): Task<Script | undefined> {
-    const frame = yield* lastOutsideWrite(source, source.ring.last);
-    return frame === undefined || frame <= start.frame
-      ? undefined
-      : { start: { ...startAt(frame), dropsPast: true }, inputs: inputsAfter(frame) };
+    const frame = yield* lastOutsideWrite(source);
+    if (frame === undefined || frame <= start.frame) return undefined;
+    simulator.restoreBeforeUpdate(frame);
+    return { start: { ...here(frame - 1), dropsPast: true }, inputs: inputsAfter(frame - 1) };
   }
   const script = { start, inputs: fromHere ? [] : inputsAfter(start.frame) };
   return { driver, script, sinceLastWrite };
 }
 
 /** Gives the task the game for a slice at a time, and puts the present back after each. */
-function* borrowing<T>(internals: Internals, simulator: Simulator, sliceMs: number, task: Task<T>): Task<T> {
+function* borrowing<T>(
+  internals: Internals,
+  simulator: Simulator,
+  sliceMs: number,
+  task: Task<T>,
+  page: PageDriver | undefined,
+): Task<T> {
   const guard = internals.guard();
   try {
     for (let borrowed: Snapshot | undefined; !guard.isSpoiled; yield NEW_TURN) {
+      page?.check();
       const start = realNow();
       const present = simulator.snapshot();
       try {
@@ -131,6 +151,7 @@ function* borrowing<T>(internals: Internals, simulator: Simulator, sliceMs: numb
         do {
           const slice = task.next();
           if (slice.done) return slice.value;
+          if (slice.value === NEW_TURN) break;
         } while (realNow() < end);
         borrowed = simulator.snapshot();
       } finally {

@@ -9,6 +9,7 @@ import { stepsOf } from './inputs/steps.js';
 import { chooseSpread } from './search/choose-spread.js';
 import { inSession, type Script, type Session, type SessionOptions } from './session.js';
 import { Shrinker } from './shrink/shrinker.js';
+import { checkPageRun } from './state/check-exact.js';
 
 export interface Shrunk extends Found {
   /** The number of updates up to the failure, before and after. */
@@ -34,15 +35,18 @@ export function shrinkTask(rewind: Rewind, options: ShrinkTaskOptions): Task<Shr
     const shrinker = new Shrinker(driver, spread, original, options.isOver, options.generator);
     options.onStart?.(original.failure, () => shrinker.best.length);
     const run = yield* shrinker.run();
+    const isComplete = !options.isOver();
+    const branch = yield* driver.record(run);
+    if (driver.page) yield* checkPageRun(driver, branch, run.start.frame);
     return {
-      isComplete: !options.isOver(),
+      isComplete,
       failure: run.failure,
-      branch: yield* driver.record(run),
+      branch,
       from: run.start.frame,
       framesBefore: original.inputs.length,
       frames: run.inputs.length,
       steps: stepsOf(driver.shape, run.inputs),
-      startsAt: run.start.dropsPast ? run.start.frame : undefined,
+      startsAt: run.start.dropsPast ? run.start.frame + 1 : undefined,
     };
   });
 }
@@ -72,6 +76,8 @@ function* findFailure(session: Session, until: string | undefined, hasCrash: boo
   else if (whole)
     message = `${inputs} fail in another way before ${until} holds. ${whole.failure.message}. Leave out the condition to shrink that.`;
   else if (until !== undefined) message = `${inputs} never make ${until} hold in this game. Check the condition.`;
+  else if (hasCrash && driver.page)
+    message = `${inputs} do not make the page throw in place, so the crash needs a promise, a download or a message. Save the recording, and run tickback shrink on it with --page.`;
   else if (hasCrash)
     message = `${inputs} do not make this game's update throw, though the recording ends in a crash. Use the code that made the recording.`;
   throw new TickbackError('NO_FAILURE', message);

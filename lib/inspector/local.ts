@@ -10,6 +10,8 @@ import type { Status } from './types.js';
 export interface Pace {
   /** How often the status is polled, in milliseconds. Default 33. */
   statusMs?: number;
+  /** How often it is polled while a game only runs on. Default: `statusMs`. */
+  liveStatusMs?: () => number;
   /** How long a query runs before the game gets a turn. Default 6. */
   sliceMs?: number;
   /** Resolves when a query may go on. Default: in a later task. */
@@ -21,6 +23,8 @@ export interface Pace {
 export interface Local {
   handlers: Handlers;
   status(): Status;
+  /** Whether a game is running, so that the status changes all the time. */
+  isLive?(): boolean;
   /** Why a method that has no handler is refused. */
   refusal: string;
   /** Called when the last listener leaves. */
@@ -29,14 +33,20 @@ export interface Local {
 }
 
 /** An inspector over code in this process. Its status is polled, so that it adds nothing to a tick. */
-export function localInspector(local: Local, { statusMs = 33, sliceMs = SLICE_MS, nextTurn, around }: Pace): Inspector {
+export function localInspector(local: Local, pace: Pace): Inspector {
+  const { statusMs = 33, liveStatusMs, sliceMs = SLICE_MS, nextTurn, around } = pace;
   const changed = new Subject<void>();
   const disposed = new Subject<void>();
   let isDisposed = false;
 
   const polls = new Observable<void>((subscriber) => {
-    const subscription = changed.subscribe(subscriber);
-    subscription.add(repeat(() => subscriber.next(), statusMs));
+    let pollsToSkip = 0;
+    function poll(): void {
+      pollsToSkip = liveStatusMs && local.isLive?.() ? liveStatusMs() / statusMs - 1 : 0;
+      subscriber.next();
+    }
+    const subscription = changed.subscribe(poll);
+    subscription.add(repeat(() => (pollsToSkip-- <= 0 || !local.isLive?.()) && poll(), statusMs));
     subscription.add(() => changed.observed || local.release());
     subscriber.next();
     if (isDisposed) subscriber.complete();

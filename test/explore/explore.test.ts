@@ -1,7 +1,12 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { createRewind, readRecording } from 'tickback';
 import { createConsole } from 'tickback/console';
 import { explore } from 'tickback/node';
+import { useFolder } from '../node/programs.js';
 import { argumentsIn, gameOf, held, recordingOf, STROLL, walker } from './games.js';
+
+const folder = useFolder();
 
 const LONG = { seconds: 200, timeout: 60 };
 const search = (build, options = {}) => explore(recordingOf(build), { game: gameOf(build), ...LONG, ...options });
@@ -103,7 +108,8 @@ test('it also plays on from after a cheat, which the inputs alone do not reach',
   createConsole(rewind).run('set walker.x 2000000');
   STROLL.forEach((keys) => tick(keys));
   const { findings } = await explore(rewind.save(), { game: gameOf(build), maxFailures: 1, ...LONG });
-  expect(readRecording(findings[0].recording).first).toBe(STROLL.length + 1);
+  const found = readRecording(findings[0].recording);
+  expect([found.first, found.get('walker.x', STROLL.length + 1) > 1e6]).toEqual([STROLL.length, true]);
 });
 
 describe('a game that does not replay exactly', () => {
@@ -165,6 +171,21 @@ describe('bad input', () => {
     [{ generateInputs: () => ({ left: true }) }, 'BAD_GAME', /arguments in an array/],
   ])('%p is refused', async (options, code, message) => {
     await expect(search(walker(), options)).rejects.toMatchObject({ code, message: expect.stringMatching(message) });
+  });
+
+  test('a module that never returns its rewind is given up on', async () => {
+    mkdirSync(folder);
+    const game = join(folder, 'waits.mjs');
+    writeFileSync(game, 'export default () => new Promise(() => {});');
+    const recording = recordingOf(walker());
+    jest.useFakeTimers();
+    const result = explore(recording, { game });
+    jest.advanceTimersByTime(60_000);
+    jest.useRealTimers();
+    await expect(result).rejects.toMatchObject({
+      code: 'BAD_GAME',
+      message: expect.stringContaining('after 60 seconds'),
+    });
   });
 
   test('a recording with no inputs is refused', async () => {

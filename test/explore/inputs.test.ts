@@ -101,3 +101,80 @@ test("the game's own generator, in place of what the recording shows", async () 
   expect(controls).toEqual([]);
   expect(steps).toEqual(['give $args.0 = "open sesame" for 1 frame']);
 });
+
+test.each([
+  ['a Map', (a, b) => new Map(Object.entries({ a, b })), (map) => map.get('a') && map.get('b'), ['a', 'b']],
+  ['a typed array', (a, b) => Uint8Array.of(a, b), (bytes) => bytes[0] && bytes[1], ['$args.0.0', '$args.0.1']],
+])('the buttons in %s are pressed together, though the recording never does', async (_, pack, areBothDown, names) => {
+  const { controls } = await win((rewind, game) => {
+    const tick = rewind.loop((buttons) => void (game.won = Boolean(areBothDown(buttons))));
+    return () => [0, 1, 2].forEach((key) => tick(pack(key === 1, key === 2)));
+  });
+  expect(controls).toEqual(names);
+});
+
+const takeByte = (bytes) => [bytes[0], bytes.fill(0)][0];
+
+test.each([
+  ["a Map's value", (n) => new Map([['ann', [n]]]), (map) => takeByte(map.get('ann'))],
+  ["a Set's member", (n) => new Set([[n]]), ([member]) => takeByte(member)],
+  ['a Buffer', (n) => Buffer.from([n]), takeByte],
+  ['an ArrayBuffer', (n) => Uint8Array.of(n).buffer, (buffer) => takeByte(new Uint8Array(buffer))],
+  ['a DataView', (n) => new DataView(Uint8Array.of(n).buffer), ({ buffer }) => takeByte(new Uint8Array(buffer))],
+  ['a Date', (n) => new Date(n), (date) => [date.getTime(), date.setTime(0)][0]],
+])('%s that the update uses up is whole again in the next tick', async (_, pack, take) => {
+  const { steps } = await win((rewind, game) => {
+    const tick = rewind.loop((input) => void (game.won = (game.x += take(input)) === 12));
+    return () => [0, 1, 0].forEach((n) => tick(pack(n)));
+  });
+  expect(steps.at(-1)).toMatch(/ 12 frames$/);
+});
+
+test.each([
+  ['a frame of no length', 0],
+  ['a long frame', 500],
+])('%s is kept where it is what fails', async (_, length) => {
+  const setUp = (rewind) => {
+    const game = rewind.track('game', { last: 0 });
+    return rewind.loop((now) => {
+      if (now - game.last === length) throw new Error('Bad frame');
+      game.last = now;
+    });
+  };
+  const rewind = createRewind();
+  const tick = setUp(rewind);
+  for (let now = 16; now <= 320; now += 16) tick(now);
+  expect(() => tick(320 + length)).toThrow('Bad frame');
+  const { frames } = await shrink(rewind.save(), { game: gameOf(setUp) });
+  expect(frames).toBe(2);
+});
+
+test('the steps name what never changes, unless it is a dt or at rest', async () => {
+  const setUp = (rewind) => {
+    const game = rewind.track('game', { x: 0 });
+    return rewind.loop((_, { move, speed }) => void (game.x += move === 'right' ? speed : 0));
+  };
+  const rewind = createRewind();
+  const tick = setUp(rewind);
+  for (let frame = 0; frame < 3; frame++) tick(1 / 60, { move: 'right', speed: 2, turn: 0, say: '' });
+  const { steps } = await shrink(rewind.save(), { game: gameOf(setUp), until: 'game.x > 5' });
+  expect(steps).toEqual(['keep move = "right" and speed = 2 throughout', 'wait 3 frames']);
+});
+
+test('a method that has lost its `this` is no finding', async () => {
+  class Game {
+    rewind = createRewind();
+    state = this.rewind.track('game', { x: 0 });
+    tick = this.rewind.loop(this.update);
+    update(isDown) {
+      this.state.x += Number(isDown);
+    }
+  }
+  const played = new Game();
+  [true, false].forEach((isDown) => played.tick(isDown));
+  const onWarning = jest.fn();
+  const remedy = expect.stringContaining('this.update.bind(this)');
+  const search = explore(played.rewind.save(), { game: () => new Game().rewind, onWarning });
+  await expect(search).rejects.toMatchObject({ code: 'BAD_GAME', message: remedy });
+  expect(onWarning.mock.calls).toEqual([[remedy]]);
+});

@@ -49,7 +49,7 @@ test('a condition says what the failure is', async () => {
   expect([kind, steps]).toEqual(['condition', ['hold right for 15 frames']]);
 });
 
-test('a failure that needs a cheat starts after it, and that is said', async () => {
+test('a failure that needs a cheat starts with it, and that is said', async () => {
   const build = walker(({ speed }, keys) => {
     if (speed > 1 && keys.up) throw new Error('Too fast');
   });
@@ -62,6 +62,37 @@ test('a failure that needs a cheat starts after it, and that is said', async () 
   const { steps } = await shrink(rewind.save(), { game: gameOf(build), onWarning, ...LONG });
   expect(steps).toEqual(['press up']);
   expect(onWarning.mock.calls).toEqual([[expect.stringContaining(`in frame ${STROLL.length + 1}`)]]);
+});
+
+test.each([0, 5])('a cheat %i frames before the crash is found, among plots made between updates', async (frames) => {
+  const build = walker(({ speed }, keys) => {
+    if (speed > 1 && keys.up) throw new Error('Too fast');
+  });
+  const rewind = createRewind();
+  const update = build(rewind);
+  const tick = (keys) => (rewind.plot('drawn', rewind.frame), update(keys));
+  STROLL.forEach(tick);
+  createConsole(rewind).run('set walker.speed 9');
+  expect(() => [...held(frames), ...held(1, 'up')].forEach(tick)).toThrow('Too fast');
+  const onWarning = jest.fn();
+  const { steps, frame } = await shrink(rewind.save(), { game: gameOf(build), onWarning, ...LONG });
+  expect([steps, frame]).toEqual([['press up'], STROLL.length + 1]);
+  expect(onWarning.mock.calls).toEqual([[expect.stringContaining(`in frame ${STROLL.length + 1}`)]]);
+});
+
+test("a hook's writes, which the search leaves out, are warned of, and its plots are not", async () => {
+  const warnings = jest.spyOn(console, 'warn').mockImplementation(() => undefined);
+  const rewind = createRewind();
+  const tick = walker()(rewind);
+  rewind.afterUpdate(() => rewind.plot('seen', rewind.frame));
+  STROLL.forEach((keys) => tick(keys));
+  createConsole(rewind).run('pin walker.x 1');
+  held(2, 'right').forEach((keys) => tick(keys));
+  await shrink(rewind.save(), { game: gameOf(walker()), until: 'walker.x == 2', ...LONG });
+  expect(warnings.mock.calls).toEqual([
+    [expect.stringContaining(`a pin writes to the state, first in frame ${STROLL.length + 1}`)],
+  ]);
+  warnings.mockRestore();
 });
 
 test('stopped at once, it gives the run as it was and says so', async () => {

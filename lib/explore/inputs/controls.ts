@@ -15,6 +15,8 @@ export interface Control {
   readonly isAlwaysOn?: boolean;
   /** Its value when the player lets go, if it has one. */
   readonly rest?: { readonly value: unknown };
+  /** For a choice that is held like a button: its value in words, such as `mouse at 120, 40`. */
+  readonly describe?: (value: unknown) => string;
 }
 
 export function readControl({ place, member, isButton }: Control, input: Input): unknown {
@@ -33,8 +35,8 @@ export function withControl({ place, member }: Control, input: Input, value: unk
 /** What the player does with a control in a tick, in words. It is empty for a control at rest. */
 export function describeControl(control: Control, input: Input): string {
   const value = readControl(control, input);
-  const { name, rest, isButton } = control;
+  const { name, rest, isButton, describe } = control;
   const text = textOf(value);
   if (rest && text === textOf(rest.value)) return '';
-  return isButton ? name : `${name} = ${text}`;
+  return isButton ? name : (describe?.(value) ?? `${name} = ${text}`);
 }

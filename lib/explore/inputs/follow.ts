@@ -5,13 +5,26 @@ import type { InputShape } from './learn.js';
 
 type Actions = ActionState<string> | undefined;
 
+/** Notes what the counters gained in each tick. A long or an empty frame may be what fails, so it must outlast a cut. */
+export function addGains({ counters }: InputShape, recorded: Map<number, Input>): void {
+  let previous: Input | undefined;
+  for (const [frame, input] of counters.length > 0 ? recorded : []) {
+    const gains = counters.map(({ place, step }) => {
+      const gain = (valueAt(input, place) as number) - (valueAt(previous, place) as number);
+      return Number.isNaN(gain) ? step : gain;
+    });
+    recorded.set(frame, { ...(previous = input), gains });
+  }
+}
+
 /** `input` as it can come after `previous`. It is the same object if nothing needs mending. */
 export function follow({ counters, actions, usual }: InputShape, previous: Input | undefined, input: Input): Input {
-  for (const { place, step, maxStep } of counters) {
+  for (let index = 0; index < counters.length; index++) {
+    const { place, step } = counters[index];
     const before = valueAt(previous, place) as number | undefined;
-    if (before === undefined) continue;
-    const gain = (valueAt(input, place) as number) - before;
-    if (!(gain > 0 && gain <= maxStep)) input = withValue(input, place, before + step);
+    const gain = input.gains?.[index] ?? step;
+    if (before !== undefined && (valueAt(input, place) as number) - before !== gain)
+      input = withValue(input, place, before + gain);
   }
   for (const { place, names } of actions) {
     const [before, now] = [valueAt(previous, place) as Actions, valueAt(input, place) as Actions];

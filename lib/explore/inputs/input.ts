@@ -9,6 +9,8 @@ export interface Input {
   readonly writes: Readonly<Record<string, unknown>>;
   /** Microseconds since the tick before. */
   readonly elapsed: number;
+  /** For a recorded tick: what each of the shape's counters gained in it. */
+  readonly gains?: readonly number[];
 }
 
 /** The keys from an Input to a value in it. */
@@ -37,16 +39,24 @@ function isOrdinary(value: object): boolean {
   return value.constructor === Object || Object.prototype.toString.call(value) === '[object Object]';
 }
 
+/** True for a Map or a typed array that is a part of the input, and so may hold controls. */
+export function isTable(value: unknown): value is Map<unknown, unknown> | Uint8Array {
+  return (value instanceof Map || (ArrayBuffer.isView(value) && 'length' in value)) && !references.has(value);
+}
+
 export function valueAt(tree: unknown, place: Place): unknown {
-  for (let at = 0; at < place.length; at++) tree = (tree as Fields | undefined)?.[place[at]];
+  for (let at = 0; at < place.length; at++)
+    tree = tree instanceof Map ? tree.get(place[at]) : (tree as Fields | undefined)?.[place[at]];
   return tree;
 }
 
 /** A tree like this one, with another value in one place. It is the same tree if that has no such place. */
 export function withValue<T>(tree: T, [key, ...rest]: Place, value: unknown): T {
-  if (!hasFields(tree)) return tree;
-  const copy = shallowCopy(tree);
-  copy[key] = rest.length > 0 ? withValue(tree[key], rest, value) : value;
+  if (!hasFields(tree) && !isTable(tree)) return tree;
+  const part = rest.length > 0 ? withValue(valueAt(tree, [key]), rest, value) : value;
+  if (tree instanceof Map) return new Map(tree).set(key, part) as T;
+  const copy = hasFields(tree) ? shallowCopy(tree) : (copyOfView(tree as Uint8Array) as unknown as Fields);
+  copy[key] = part;
   return copy as T;
 }
 
@@ -56,12 +66,27 @@ function shallowCopy(value: Fields): Fields {
   return prototype === Object.prototype ? { ...value } : (Object.setPrototypeOf({ ...value }, prototype) as Fields);
 }
 
+/** A Buffer's own `slice` would share its bytes. */
+function copyOfView(view: ArrayBufferView): ArrayBufferView {
+  return 'length' in view ? Uint8Array.prototype.slice.call(view) : new DataView(bytesOf(view).slice().buffer);
+}
+
+function bytesOf(value: ArrayBuffer | ArrayBufferView): Uint8Array {
+  return ArrayBuffer.isView(value)
+    ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength)
+    : new Uint8Array(value);
+}
+
 /** Returns a function that makes a fresh copy of a value, since a game may keep or change what it is given. */
 export function copierOf<T>(value: T, depth = 0): () => T {
   if (typeof value !== 'object' || value === null || references.has(value) || depth > MAX_DEPTH) return () => value;
-  if (value instanceof Set) return () => new Set(value) as T;
-  if (value instanceof Map) return () => new Map(value) as T;
-  if (ArrayBuffer.isView(value) && 'slice' in value) return () => (value as unknown as Uint8Array).slice() as T;
+  if (value instanceof Set || value instanceof Map) {
+    const members = copierOf([...value], depth);
+    return () => (value instanceof Set ? new Set(members()) : new Map(members())) as T;
+  }
+  if (ArrayBuffer.isView(value)) return () => copyOfView(value) as T;
+  if (value instanceof ArrayBuffer) return () => value.slice(0) as T;
+  if (value instanceof Date) return () => new Date(value) as T;
   if (!hasFields(value)) return () => value;
   const keys = Object.keys(value).filter((key) => isObject(value[key]));
   const places = Array.isArray(value) ? keys.map(Number) : keys;
@@ -78,6 +103,8 @@ export function textOf(value: unknown, depth = 0): string {
   if (!isObject(value)) return typeof value === 'string' ? JSON.stringify(value) : String(value);
   if (references.has(value)) return `<object ${references.get(value)}>`;
   if (depth > MAX_DEPTH) return '…';
+  if (value instanceof Date) return String(value.getTime());
+  if (value instanceof ArrayBuffer || value instanceof DataView) return textOf(bytesOf(value));
   const inner = (part: unknown): string => textOf(part, depth + 1);
   if (Symbol.iterator in value) return `[${Array.from(value as Iterable<unknown>, inner).join(', ')}]`;
   const fields = Object.entries(value).map(([key, part]) => `${key}: ${inner(part)}`);

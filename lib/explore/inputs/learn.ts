@@ -1,10 +1,11 @@
 // Works out from recorded inputs what a player can do.
 import { isObject } from '../../base/check.js';
 import type { Control } from './controls.js';
-import { hasFields, type Input, MAX_DEPTH, type Place, textOf } from './input.js';
+import { hasFields, type Input, isTable, MAX_DEPTH, type Place, textOf, valueAt, withValue } from './input.js';
 
 const MAX_OPTIONS = 256;
 const MAX_CONTROLS = 256;
+const MAX_TABLE_KEYS = 256;
 /** Whole numbers in a range up to this wide are a choice, such as a direction. */
 const MAX_CHOICE_RANGE = 16;
 const DT_NAME = /^(?:dt|delta|delta_?(?:time|ms|seconds)|elapsed(?:time|ms)?|time_?step|frame_?time)$/i;
@@ -14,7 +15,6 @@ const NOTHING_PRESSED = /^(?:null|undefined|false|0|\[\]|\{ {2}\}|"(?:none|idle|
 export interface Counter {
   readonly place: Place;
   readonly step: number;
-  readonly maxStep: number;
 }
 
 export class InputShape {
@@ -22,6 +22,8 @@ export class InputShape {
   readonly counters: Counter[] = [];
   /** Where an ActionState lies, and the names of its actions. */
   readonly actions: { readonly place: Place; readonly names: readonly string[] }[] = [];
+  /** What is given in every tick and is not at rest, such as `move = "right"`. A `dt` is left out. */
+  readonly constants: string[] = [];
   /** A tick with every input that the game has asked for, and its usual `dt`. */
   readonly usual: Input;
 
@@ -53,10 +55,18 @@ export class InputShape {
     const isArray = isEach(Array.isArray);
     const hasOneLength = isArray && isEach((value) => (value as unknown[]).length === (values[0] as unknown[]).length);
     if (isAnswers || (hasOneLength && place.length < MAX_DEPTH)) return this.learnFields(values, place, []);
+    const keys = place.length < MAX_DEPTH && isEach(isTable) ? keysOfTables(values as Table[]) : undefined;
+    if (keys) {
+      const valuesAt = (key: string | number): unknown[] => values.map((table) => valueAt(table, [key]));
+      return keys.reduce(
+        (usual, key) => withValue(usual, [key], this.learn(valuesAt(key), [...place, key])),
+        values[0],
+      );
+    }
     if (isEach((value) => value instanceof Set || Array.isArray(value))) {
-      const keys = new Set(values.flatMap((value) => [...(value as Iterable<unknown>)]));
-      if ([...keys].every((key) => typeof key === 'string' || Number.isInteger(key))) {
-        for (const member of keys as Set<string | number>)
+      const members = [...new Set(values.flatMap((value) => [...(value as Iterable<unknown>)]))];
+      if (members.every(isKey)) {
+        for (const member of members)
           this.add({ place, member, options: [false, true], isButton: true, rest: { value: false } });
         return values[0] instanceof Set ? new Set() : [];
       }
@@ -94,10 +104,13 @@ export class InputShape {
   private learnNumber(values: readonly number[], place: Place): number {
     const sorted = sort(values);
     const [min, usual, max] = [sorted[0], median(sorted), sorted[sorted.length - 1]];
-    if (min === max) return usual;
     const steps = sort(values.slice(1).map((value, index) => value - values[index]));
+    if (min === max) {
+      if (usual !== 0 && !this.isDt(sorted, steps, place)) this.constants.push(`${nameOf(place)} = ${usual}`);
+      return usual;
+    }
     if (steps[0] >= 0 && median(steps) > 0 && steps.length > 2) {
-      this.counters.push({ place, step: median(steps), maxStep: steps[steps.length - 1] });
+      this.counters.push({ place, step: median(steps) });
       return min;
     }
     if (this.isDt(sorted, steps, place)) return usual;
@@ -130,6 +143,8 @@ export class InputShape {
     const idle = [...byText].find(([text]) => NOTHING_PRESSED.test(text));
     const rest = idle && { value: idle[1] };
     if (byText.size > 1) this.add({ place, options: [...byText.values()], isButton: false, rest });
+    else if (!rest && (typeof values[0] === 'string' || hasFields(values[0])))
+      this.constants.push(`${nameOf(place)} = ${textOf(values[0])}`);
     return rest ? rest.value : values[0];
   }
 
@@ -143,6 +158,7 @@ export class InputShape {
   }
 }
 
+type Table = Map<unknown, unknown> | Uint8Array;
 type ActionFields = Record<'held' | 'pressed' | 'released', Record<string, boolean>>;
 
 function isActionState(value: unknown): boolean {
@@ -151,6 +167,27 @@ function isActionState(value: unknown): boolean {
   return (
     hasFields(value) && Object.keys(value).length === 3 && [value.held, value.pressed, value.released].every(isFlags)
   );
+}
+
+function isKey(value: unknown): value is string | number {
+  return typeof value === 'string' || Number.isInteger(value);
+}
+
+/** The keys of Maps or typed arrays whose members can be mixed: each has them all, but for a button that is up. */
+function keysOfTables(tables: readonly Table[]): (string | number)[] | undefined {
+  const keys = new Set<unknown>();
+  for (const table of tables) {
+    for (const key of table.keys()) if (keys.add(key).size > MAX_TABLE_KEYS) return undefined;
+    if (table.constructor !== tables[0].constructor) return undefined;
+  }
+  const isMixable = (key: unknown): key is string | number => {
+    const members = isKey(key) ? tables.map((table) => valueAt(table, [key])) : [undefined, null];
+    return (
+      !members.includes(undefined) || members.every((member) => member === undefined || typeof member === 'boolean')
+    );
+  };
+  const all = [...keys];
+  return all.every(isMixable) ? all : undefined;
 }
 
 /** Objects of one class whose fields can be mixed. Commands of several types, each with its own fields, cannot. */

@@ -5,7 +5,7 @@ import { type FrameView, MovingView, type Source } from '../../recording/frame-v
 import { diffRefs } from '../../recording/query/diff.js';
 import { topOf } from '../../recording/query/value-ref.js';
 import { detach } from '../../store/detach.js';
-import { External, Kind, Op } from '../../store/format.js';
+import { External, Handle, hasShape, Kind, Op } from '../../store/format.js';
 import { Node, type Value } from '../../store/node-reader.js';
 import { type Input, keepByReference } from './input.js';
 
@@ -61,29 +61,50 @@ export function* addWrites(source: Source, inputs: RecordedInputs): Task<void> {
 }
 
 /** The last frame before whose update something wrote to the state, such as the console or a server's handler. */
-export function* lastOutsideWrite(source: Source, before: number): Task<number | undefined> {
+export function* lastOutsideWrite(source: Source): Task<number | undefined> {
   let last: number | undefined;
   yield* beforeEachUpdate(source, ({ frame }, wasWritten) => {
-    if (wasWritten && frame < before) last = frame;
+    if (wasWritten) last = frame;
   });
   return last;
 }
 
+/** The first frame in which an `afterUpdate` hook wrote to the state. */
+export function* firstHookWrite(source: Source): Task<number | undefined> {
+  let first: number | undefined;
+  yield* beforeEachUpdate(source, undefined, (frame) => (first ??= frame));
+  return first;
+}
+
 /** Shows each frame as it was between its outside writes and its update. */
-function* beforeEachUpdate(source: Source, visit: (view: FrameView, wasWritten: boolean) => void): Task<void> {
+function* beforeEachUpdate(
+  source: Source,
+  visit: ((view: FrameView, wasWritten: boolean) => void) | undefined,
+  onHookWrite?: (frame: number) => void,
+): Task<void> {
   const { ring } = source;
   const view = new MovingView(source);
+  let wasWritten: boolean;
+  const listener = { willChange: (handle: number): boolean => (wasWritten ||= isOfGame(view, handle)) };
   for (let frame = ring.first + 1; frame <= ring.last; frame++) {
     // Outside writes are known only where the frame before has its state.
     if (!ring.storesState(frame - 1) || !ring.chunkAt(frame)) continue;
     const { cursor } = view.at(frame - 1, ring);
-    let wasWritten = false;
-    let op = cursor.advance({ willChange: () => (wasWritten = true) });
+    wasWritten = false;
+    let op = cursor.advance(listener);
     view.frame = frame;
-    if (op === Op.UpdateStart) visit(view, wasWritten);
-    while (op !== Op.End) op = cursor.advance();
+    if (op === Op.UpdateStart) visit?.(view, wasWritten);
+    wasWritten = false;
+    while (op !== Op.End) op = cursor.advance(op === Op.UpdateEnd ? listener : undefined);
+    if (wasWritten) onHookWrite?.(frame);
     yield;
   }
+}
+
+/** False for a plot, a log or another note, and for a node that is yet to be made. */
+function isOfGame({ reader }: FrameView, handle: number): boolean {
+  if (handle === Handle.Notes || handle >= reader.dictionary.rowCount) return false;
+  return hasShape(reader.dictionary.kind(handle)) && reader.shape(reader.value(handle) as Node).mode !== 'copy';
 }
 
 /** A Set of keys or a queue of commands is one input, wherever in it the change was. */

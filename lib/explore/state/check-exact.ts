@@ -1,7 +1,7 @@
 import { TickbackError } from '../../base/errors.js';
 import { randomSequence } from '../../base/random.js';
-import type { Task } from '../../base/task.js';
-import type { Driver, Run } from '../driver.js';
+import { NEW_TURN, type Task } from '../../base/task.js';
+import type { Branch, Driver, Run } from '../driver.js';
 import { Bot, type InputGenerator } from '../inputs/bot.js';
 import { textOf } from '../inputs/input.js';
 
@@ -28,7 +28,17 @@ export function* checkExact(
   let soundTicks = 0;
   yield* driver.play(start, all, { scanEvery: Infinity, afterTick: (count) => (soundTicks = count) });
   const branch = yield* driver.record({ start, inputs: all.slice(0, soundTicks) });
-  const { divergence, hint } = (yield* driver.simulator.replay(branch, start.frame)) ?? {};
+  yield* checkReplay(driver, branch, start.frame);
+}
+
+/** A page has no fresh game to check a result in. So it is run again, and its microtasks are given their turn. */
+export function* checkPageRun(driver: Driver, branch: Branch, from: number): Task<void> {
+  yield* checkReplay(driver, branch, from);
+  yield NEW_TURN;
+}
+
+function* checkReplay(driver: Driver, branch: Branch, from: number): Task<void> {
+  const { divergence, hint } = (yield* driver.simulator.replay(branch, from)) ?? {};
   if (!divergence) return;
   const { path, frame } = divergence;
   const message = `The game does not replay exactly. From one state and on the same inputs, in frame ${frame}, ${describeDifference(divergence)}. ${hint}`;

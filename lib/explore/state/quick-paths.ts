@@ -1,8 +1,11 @@
 // Reads live values in every tick. The general walker takes several times as long as a small game's whole update.
+import { isObject } from '../../base/check.js';
 import { match } from '../../base/evaluate.js';
 import { type Expression, labelsIn, pathsIn } from '../../base/expression.js';
 import { compare } from '../../base/operators.js';
 import { hasWildcard, type Path } from '../../base/path.js';
+import { virtualField } from '../../capture/classify/properties.js';
+import { Scope } from '../../capture/hidden/scope.js';
 import { countOf, type LiveRef } from '../../edit/live-reader.js';
 import type { LiveState } from '../../edit/live-state.js';
 import type { Root } from '../../capture/root.js';
@@ -25,16 +28,32 @@ export function getterOf(ref: LiveRef, roots: Roots): Getter | undefined {
       const root = roots.get(key);
       return root?.binding ? root.binding.sample() : root?.current;
     };
+  } else if (ref.value instanceof Scope && typeof parent?.value === 'function') {
+    // The way to a closure, such as through a page's pending callbacks, may change in every frame.
+    read = (): unknown => ref.value;
   } else {
     const owner = parent && getterOf(parent, roots);
     if (!owner || slot === 'getter' || (slot === 'index' && parent.kind === 'set')) return undefined;
-    read =
-      slot === 'entry'
-        ? (): unknown => (owner() as Partial<Map<unknown, unknown>> | undefined)?.get?.(key)
-        : (): unknown => (owner() as Fields | undefined)?.[key];
+    if (slot === 'field' && !(key in (parent.value as object))) read = hiddenGetter(owner, key);
+    else
+      read =
+        slot === 'entry'
+          ? (): unknown => (owner() as Partial<Map<unknown, unknown>> | undefined)?.get?.(key)
+          : (): unknown => (owner() as Fields | undefined)?.[key];
   }
   // A `@tracked accessor` has looked through its Tracked already.
   return ref.cell && read() === ref.cell ? (): unknown => (read() as Fields | undefined)?.current : read;
+}
+
+/** For a variable or a #private field of rewritten code. An object has those for life, and finding one is slow. */
+function hiddenGetter(owner: Getter, key: string): Getter {
+  let known: unknown;
+  let held: unknown;
+  return (): unknown => {
+    const object = owner();
+    if (object !== known) [known, held] = [object, isObject(object) ? virtualField(object, key)?.value : undefined];
+    return held;
+  };
 }
 
 /** A collection stands for its size. */

@@ -101,9 +101,13 @@ export class Explorations {
   private *follow<T>(task: Task<T>, runs: FailingRun[], figures: () => Partial<Exploration> | undefined): Task<T> {
     if (this.status?.isRunning) throw new TickbackError('BUSY', 'A search is running. Wait for it, or cancel it.');
     const start = realNow();
+    let begunAt = start;
     const update = (isRunning: boolean): void => {
-      const seconds = (realNow() - start) / 1000;
-      this.status = { runs, ...figures(), isRunning, seconds, progress: Math.min(1, seconds / DEFAULT_SECONDS) };
+      const known = figures();
+      // Reading the inputs and checking a large game must not use up the time to search.
+      if (!known) begunAt = realNow();
+      const seconds = (realNow() - begunAt) / 1000;
+      this.status = { runs, ...known, isRunning, seconds, progress: Math.min(1, seconds / DEFAULT_SECONDS) };
     };
     try {
       for (let due = start; ;) {

@@ -14,7 +14,7 @@ const MAX_MARKS = 100;
 const OPENING_SHARE = 0.25;
 /** A running game whose stored states are far apart stores one more for its viewers this often, or else spends this share of its time. */
 const REFRESH_MS = 250;
-const REFRESH_SHARE = 0.03;
+const REFRESH_SHARE = 0.01;
 const games = new WeakMap<Rewind, Game>();
 
 /** What all the viewers of one game share: its marks, its edits that no frame has yet, and the work under way. */
@@ -69,7 +69,9 @@ export class Game {
     if (start < refresh.at || internals.status().isAhead) return newest();
     const isAtRest = (refresh.frame ?? ring.last) === ring.last;
     if (isAtRest || ring.last - newest() >= (source.tickRate * REFRESH_MS) / 1000) source.storeState?.();
-    this.refresh = { at: start + Math.max(REFRESH_MS, (realNow() - start) / REFRESH_SHARE), frame: ring.last };
+    const took = realNow() - start;
+    internals.noteOverhead(took);
+    this.refresh = { at: start + Math.max(REFRESH_MS, took / REFRESH_SHARE), frame: ring.last };
     return newest();
   }
 

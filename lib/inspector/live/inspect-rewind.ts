@@ -98,6 +98,7 @@ export function inspectRewind(
         ...(own ? game.explorations.handlers : REFUSED_EXPLORATIONS),
       },
       status,
+      isLive: () => !rewind.paused && history.last >= 0,
       refusal: 'This inspector is read-only, so it cannot change the game.',
       release: () => reader.release(),
       dispose(): void {

@@ -1,3 +1,4 @@
+import { PAGE_ROOT } from '../../base/page-root.js';
 import { appendSegment, formatPath, parsePath } from '../../base/path.js';
 import type { Task } from '../../base/task.js';
 import { childRef, childrenOf, follow, pathOf, topOf, type ValueRef } from '../../recording/query/value-ref.js';
@@ -12,6 +13,8 @@ import { refAt, slotOf } from './slots.js';
 import { isTabular } from './table-shape.js';
 import type { FramePair } from './views.js';
 
+/** Libraries, and the page's timers and listeners, come after the game's own state. */
+const LAST_ROOTS = ['packages', PAGE_ROOT];
 const NOTES = ['$args', '$inputs', '$plots', '$logs', '$error'];
 
 /** A top row or an open one. Closed children are only counted, so a long list costs no more than a short one. */
@@ -69,6 +72,7 @@ function topPaths(frames: FramePair): string[] {
   const hasContent = (ref: ValueRef | undefined): boolean =>
     ref?.value instanceof Node && reader.entryCount(ref.value) > 0;
   const roots = childrenOf(reader, topOf(reader)).map((root) => pathOf(reader, root));
+  roots.sort((a, b) => LAST_ROOTS.indexOf(a) - LAST_ROOTS.indexOf(b));
   return [...roots, ...NOTES.filter((note) => hasContent(refAt(frames, note)))];
 }
 

@@ -62,6 +62,8 @@ export interface ShrunkFile {
 export interface Link<Kind extends JobKind> {
   report(report: Jobs[Kind]['report']): void;
   isStopped(): boolean;
+  /** Is called once the game has set itself up. */
+  onStart?(): void;
 }
 
 type Work<Kind extends JobKind> = (
@@ -80,6 +82,7 @@ export async function runJob<Kind extends JobKind>(
   link: Link<Kind>,
 ): Promise<Jobs[Kind]['result']> {
   const rewind = await startGame(game);
+  link.onStart?.();
   try {
     const { recording, maxBytes } = job;
     rewind.load(maxBytes ? readRecording(recording, { maxBytes }) : recording);

@@ -31,7 +31,7 @@ async function shrinkGame(recording: string | Uint8Array, options: ShrinkOptions
     if (objection) throw new TickbackError('NOT_EXACT', objection);
     if (startsAt !== undefined)
       search.warn(
-        `The failure needs a write that was made outside the update, so the result starts after the last such write, in frame ${startsAt}.`,
+        `The failure needs a write that was made outside the update, so the result starts with the last such write, in frame ${startsAt}.`,
       );
     return { ...finding, ...result };
   } finally {

@@ -12,6 +12,8 @@ const IN_WORKER = 'TICKBACK_WORKER';
 /** The flags of Node that a game may need in order to load. With one such as `--eval`, a worker would run something else. */
 const PASSED_ON =
   /^(?:-r|-C|--(?:import|require|loader|conditions|enable-source-maps|preserve-symlinks|max-old-space-size|(?:no-)?experimental-[\w-]+))(?:=|$)/;
+/** How long a game may take to load and set itself up, unless an update may take longer. */
+const START_SECONDS = 60;
 const KEPT_OUTPUT = 1000;
 const OWN_WARNING = /^tickback: /;
 
@@ -30,6 +32,7 @@ export interface RunningJob<Kind extends JobKind> {
 
 type Order = { module: string; kind: JobKind; job: Jobs[JobKind]['job'] } | 'stop';
 type Answer =
+  | { type: 'started' }
   | { type: 'report'; report: Jobs[JobKind]['report'] }
   | { type: 'warning'; message: string }
   | { type: 'result'; result: Jobs[JobKind]['result'] }
@@ -73,14 +76,22 @@ export function startWorker<Kind extends JobKind>(
   child.stderr!.on('data', (data: Buffer) => (output = (output + String(data)).slice(-KEPT_OUTPUT)));
   process.once('exit', kill);
   const result = new Promise<Jobs[Kind]['result']>((resolve, reject) => {
+    const seconds = Math.max(START_SECONDS, job.timeout ?? 0);
+    const startTimer = setTimeout(() => {
+      const message = `${module} has not returned its rewind after ${seconds} seconds. It must wait for no player, socket or page, and must not run the game's loop. If it is only slow, raise the timeout.`;
+      reject(new TickbackError('BAD_GAME', message));
+      kill();
+    }, seconds * 1000);
     child.on('message', (answer: Answer) => {
-      if (answer.type === 'report') listener.onReport?.(answer.report as Jobs[Kind]['report']);
+      if (answer.type === 'started') clearTimeout(startTimer);
+      else if (answer.type === 'report') listener.onReport?.(answer.report as Jobs[Kind]['report']);
       else if (answer.type === 'warning') listener.onWarning(answer.message);
       else if (answer.type === 'result') resolve(answer.result as Jobs[Kind]['result']);
       else reject(new TickbackError(answer.code, answer.message, answer));
     });
     child.on('error', reject).on('close', (status, signal) => {
       process.off('exit', kill);
+      clearTimeout(startTimer);
       const message = `The process that ran ${module} has ended with ${signal ?? `code ${status}`}. The game must not exit, throw outside its update, or use up the memory.\n${output}`;
       reject(new TickbackError('BAD_GAME', message.trim()));
     });
@@ -103,10 +114,8 @@ export function serveJob(): void {
   async function answerTo({ module, kind, job }: Exclude<Order, 'stop'>): Promise<Answer> {
     try {
       const report = (report: Jobs[JobKind]['report']): void => send({ type: 'report', report });
-      return {
-        type: 'result',
-        result: await runJob(kind, job, await importGame(module), { report, isStopped: () => isStopped }),
-      };
+      const link = { report, isStopped: (): boolean => isStopped, onStart: (): void => send({ type: 'started' }) };
+      return { type: 'result', result: await runJob(kind, job, await importGame(module), link) };
     } catch (error) {
       if (!(error instanceof TickbackError))
         return { type: 'error', code: 'BAD_GAME', message: `${module} threw outside its update: ${messageOf(error)}` };

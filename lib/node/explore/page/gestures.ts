@@ -21,13 +21,7 @@ export function gesturesIn(turns: readonly Turn[]): Gesture[] {
   for (const turn of turns) {
     if (turn.kind !== Line.Event || (typeof turn.target === 'object' && 'request' in turn.target)) continue;
     const { type } = turn;
-    const subject = KEY.test(type)
-      ? `key ${keyOf(turn)}`
-      : PRESS.test(type)
-        ? 'press'
-        : MOVE.test(type)
-          ? 'move'
-          : undefined;
+    const subject = subjectOf(turn);
     if (subject === undefined && !OTHER.test(type)) continue;
     const gesture = subject === undefined ? undefined : open.get(subject);
     if (gesture && belongsTo(gesture, turn)) gesture.push(turn);
@@ -38,6 +32,12 @@ export function gesturesIn(turns: readonly Turn[]): Gesture[] {
     if (subject !== 'move') open.delete('move');
   }
   return gestures;
+}
+
+/** Which key, a press of the pointer, or its move. Undefined for any other event. */
+export function subjectOf(turn: EventTurn): string | undefined {
+  if (KEY.test(turn.type)) return `key ${keyOf(turn)}`;
+  return PRESS.test(turn.type) ? 'press' : MOVE.test(turn.type) ? 'move' : undefined;
 }
 
 function belongsTo(gesture: Gesture, { type, fields, frame }: EventTurn): boolean {

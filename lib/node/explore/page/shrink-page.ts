@@ -1,24 +1,29 @@
-// Shrinks a page's recording. Each attempt loads the page afresh, and what the page logs of that run is the next recording.
+// Shrinks a page's recording. Each attempt loads the page again in one tab, and what the page logs of that run is the next recording.
 import { deflateSync, strToU8 } from 'fflate';
 import { TickbackError, warn } from '../../../base/errors.js';
 import { realNow } from '../../../base/host.js';
 import type { Task } from '../../../base/task.js';
 import { type Failure, keyOf } from '../../../explore/failure.js';
-import { cutStretches, keepEnd, type Shrinking } from '../../../explore/shrink/cut.js';
+import { cutStretches, type Shrinking } from '../../../explore/shrink/cut.js';
 import { logFile } from '../../../page/log/file.js';
 import { parseLog } from '../../../page/log/parse.js';
 import { printLog } from '../../../page/log/print.js';
 import { readPageLog } from '../../../page/log/read.js';
 import type { PageLog, Turn } from '../../../page/log/types.js';
 import type { PageReplayResult } from '../../pages/types.js';
-import { PageRunner } from '../../pages/runner.js';
+import { type PageHost, PageRunner } from '../../pages/runner.js';
 import { DEFAULT_PAGE_SECONDS, type PageShrinkOptions, type ShrinkResult } from '../types.js';
 import { without } from './edit-log.js';
+import { groupsOf, waitsIn } from './first-cuts.js';
 import { describeGesture, type Gesture, gesturesIn } from './gestures.js';
 
 /** An attempt takes seconds, so a round cuts no finer than this share of the list. The next round has a shorter list. */
 const PIECES = 12;
-const END_GROWTH = 8;
+/** An attempt that takes this many times as long as the best run is waiting for something that a cut has removed. */
+const PATIENCE = 4;
+const MIN_PATIENCE_MS = 5000;
+/** A wait is halved until less than this share of the run is at stake. */
+const SMALLEST_WAIT = 1 / 50;
 /** The refusals that an edit of the log can cause. */
 const OWN_FAULTS = ['STALLED', 'MISSING_ASSET'];
 
@@ -27,9 +32,12 @@ export async function shrinkPage(recording: Uint8Array, options: PageShrinkOptio
   if (!log)
     throw new TickbackError('BAD_LOG', "The file holds a game's state, but no log of a page. Shrink it with --game.");
   const runner = new PageRunner();
+  let host: PageHost | undefined;
   try {
-    return await new PageShrinker(runner, log, options).run();
+    host = await runner.host(log.header, options.page);
+    return await new PageShrinker(runner, host, log, options).run();
   } finally {
+    await host?.close();
     await runner.close();
   }
 }
@@ -50,6 +58,7 @@ class PageShrinker {
 
   constructor(
     private readonly runner: PageRunner,
+    private readonly host: PageHost,
     private log: PageLog,
     private readonly options: PageShrinkOptions,
   ) {
@@ -85,15 +94,15 @@ class PageShrinker {
   }
 
   private async findFailure(): Promise<void> {
-    const { page, timeout, signal, onWarning = warn } = this.options;
+    const { timeout, signal, onWarning = warn } = this.options;
     const { crash, turns, frames } = this.log;
     const start = realNow();
-    const { errors, warnings, text } = await this.runner.runAndLog(fileOf(printLog(this.log, turns)), {
-      page,
+    const { errors, warnings } = await this.host.run(fileOf(printLog(this.log, turns)), {
       timeout,
       signal,
       compare: false,
     });
+    const text = await this.host.log();
     for (const warning of warnings) onWarning(warning);
     const error = errors.find(({ message }) => message === crash?.message) ?? errors.at(-1);
     if (!error || text === undefined) {
@@ -120,10 +129,37 @@ class PageShrinker {
       (gone) => this.attempt([], new Set(gone)),
     );
     const cut = <T>(list: Shrinking<T>): Task<void> => cutStretches(list, Math.ceil(list.best.length / PIECES), false);
-    yield* keepEnd(frames, END_GROWTH);
+    yield* this.dropGroups();
+    yield* this.shortenWaits();
     for (let before; before !== this.log && !this.isOver;) {
       before = this.log;
-      for (const list of [gestures, frames] as Shrinking<unknown>[]) if (!(yield* list.attempt([]))) yield* cut(list);
+      yield* cut(gestures);
+      yield* this.shortenWaits();
+      if (before === this.log && !(yield* frames.attempt([]))) yield* cut(frames);
+    }
+  }
+
+  /** Leaves out all gestures, or else all those of one key at a time. */
+  private *dropGroups(): Task<void> {
+    if (yield* this.attempt(this.gestures, new Set())) return;
+    for (let index = 0, groups; index < (groups = groupsOf(this.gestures)).length && !this.isOver;)
+      if (!(yield* this.attempt(groups[index], new Set()))) index++;
+  }
+
+  /** Leaves out all the waits, or else as much of each as it can. */
+  private *shortenWaits(): Task<void> {
+    const waits = (): number[][] => waitsIn(this.gestures, this.log.frames);
+    const cut = (frames: number[]): Task<boolean> => this.attempt([], new Set(frames));
+    if (yield* cut(waits().flat())) return;
+    // A cut changes the waits, so each round starts again with the longest.
+    for (let share = 1; !this.isOver;) {
+      const smallest = Math.max(1, this.log.frames * SMALLEST_WAIT);
+      const parts = waits().map((wait) => wait.slice(wait.length - Math.floor(wait.length * share)));
+      const large = parts.filter(({ length }) => length >= smallest);
+      if (large.length === 0) return;
+      let hasCut = yield* cut(parts.flat());
+      for (const part of large.slice(0, PIECES / 4)) hasCut ||= yield* cut(part);
+      if (!hasCut) share /= 2;
     }
   }
 
@@ -155,15 +191,17 @@ class PageShrinker {
   }
 
   private async tryRun(turns: readonly Turn[]): Promise<void> {
-    const { page, timeout } = this.options;
+    const { timeout } = this.options;
     const start = realNow();
     const stop = new AbortController();
-    const onProgress = (): void => void (this.isOver && stop.abort());
+    const end = start + Math.max(MIN_PATIENCE_MS, this.runMs * PATIENCE);
+    const onProgress = (): void => void ((this.isOver || realNow() > end) && stop.abort());
     try {
-      const options = { page, timeout, compare: false, onProgress, signal: stop.signal };
-      const { errors, text } = await this.runner.runAndLog(fileOf(printLog(this.log, turns)), options);
-      if (text !== undefined && errors.some((error) => keyOf(failureOf(error)) === keyOf(this.failure)))
-        this.accept(text, start);
+      const options = { timeout, compare: false, onProgress, signal: stop.signal };
+      const { errors } = await this.host.run(fileOf(printLog(this.log, turns)), options);
+      const fails = errors.some((error) => keyOf(failureOf(error)) === keyOf(this.failure));
+      const text = fails ? await this.host.log() : undefined;
+      if (text !== undefined) this.accept(text, start);
     } catch (error) {
       if (!stop.signal.aborted && !OWN_FAULTS.includes((error as TickbackError).code)) throw error;
     }
