@@ -1,6 +1,7 @@
 import { type Batch, INFO_KEY } from '../flight/journal.js';
 import { concat, headerFor } from '../recording/file/records.js';
 import type { Crash } from '../recording/types.js';
+import { resultOf } from './result-of.js';
 
 const DATABASE = 'tickback';
 const RUNS = 'runs';
@@ -76,12 +77,5 @@ function change<T>(database: IDBDatabase, edit: (runs: IDBObjectStore, pieces: I
       reject(error);
       transaction.abort();
     }
-  });
-}
-
-function resultOf<T>(request: IDBRequest<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    request.onsuccess = (): void => resolve(request.result);
-    request.onerror = (): void => reject(request.error);
   });
 }

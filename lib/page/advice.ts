@@ -1,3 +1,4 @@
+import { adviseRewriting } from '../base/rewritten.js';
 import { factsOf } from '../capture/source/facts.js';
 import { page } from './page.js';
 import { callbacksOf } from './state.js';
@@ -39,7 +40,7 @@ function advise(rootNames: readonly string[], path: string | undefined): string 
     advice.push('The state that is missing probably lives in a closure. Where it is declared, add a line such as:');
     advice.push(bindLine('score'));
   }
-  return advice.join('\n');
+  return [...advice, adviseRewriting()].join('\n');
 }
 
 function bindLine(name: string): string {

@@ -6,6 +6,7 @@ import { ReadHistory } from './frames/read-history.js';
 import type { Turns } from './frames/turns.js';
 import { adoptTimers } from './hooks/timers.js';
 import { INPUT_TYPES, isInput } from './input/records.js';
+import { type Json, Line } from './log/format.js';
 import type { LogPosition } from './log/position.js';
 import { isRepeating, isToolRunning, page } from './page.js';
 import type { Debugger } from './record/types.js';
@@ -79,6 +80,12 @@ export class RewindDebugger implements Debugger {
     return this.turns.ask(name, read);
   }
 
+  holdsBack(item: string, value: string | null): boolean {
+    if (!isRepeating()) return false;
+    page.state.stored?.set(item, value);
+    return true;
+  }
+
   isPaused(): boolean {
     return this.rewind.paused;
   }
@@ -105,7 +112,9 @@ export class RewindDebugger implements Debugger {
     if (this.rewind.frame >= 0) this.frames.correctHeldKeys();
   }
 
-  beforeTurn(time: number): void {
+  beforeTurn(time: number, kind: number, [type]: Json[]): void {
+    const isOutsideFrames = kind === Line.Answer || (kind === Line.Event && !INPUT_TYPES.has(type as string));
+    if (isOutsideFrames) this.recorder.muted(() => this.frames.expectOutsideWrites());
     this.position.beforeTurn(this.rewind.paused);
     if (this.recorder.player) this.jumpTo(time);
   }

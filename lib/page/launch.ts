@@ -19,6 +19,8 @@ export interface Launch {
   readonly file?: string;
   /** False goes on where the run leaves the recording. Default true. */
   readonly compare?: boolean;
+  /** For a test: which pictures must be true. Default `last`. */
+  readonly pictures?: 'none' | 'last' | 'all';
 }
 
 export interface Control {
@@ -55,6 +57,10 @@ export interface RerunResult {
   readonly refusal: { readonly code: RefusalCode; readonly message: string } | undefined;
   /** What differs from the tester's page: the build, an asset, the browser, the pixel ratio. Also a log that is cut short. */
   readonly warnings: readonly string[];
+  /** For each frame named here that a timeline numbers otherwise than the log does, the log's number. */
+  readonly loggedFrames?: Readonly<Record<number, number>>;
+  /** The game has read pixels that were left out, so the test says nothing. Run it again with all pictures. */
+  readonly needsPictures?: true;
 }
 
 export type RefusalCode = 'BAD_LOG' | 'NO_RECORDER' | 'OTHER_GAME' | 'MISSING_ASSET' | 'STALLED';

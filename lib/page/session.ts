@@ -1,11 +1,15 @@
 import type { Rewind, TrackOptions } from 'tickback';
+import { realNow } from '../base/host.js';
 import { PAGE_ROOT } from '../base/page-root.js';
+import { pageDrivers } from '../explore/page-driver.js';
 import { mountPanel } from '../panel/index.js';
 import type { Internals } from '../rewind/internals.js';
 import { adviser } from './advice.js';
 import { PageBlindSpots } from './blind-spots.js';
 import { RewindDebugger } from './debugger.js';
+import { Completeness } from './develop/completeness.js';
 import { Elements } from './elements/elements.js';
+import { SessionDriver } from './explore/session-driver.js';
 import { Changes } from './frames/changes.js';
 import { Frames } from './frames/frames.js';
 import { ReplayMicrotasks } from './frames/replay-microtasks.js';
@@ -32,13 +36,15 @@ export class PageSession implements Attachment {
   readonly frames: Frames;
   readonly position = new LogPosition(page.recorder, page.state);
   readonly debugger: RewindDebugger;
+  readonly completeness: Completeness;
+  readonly sight: Sight;
   isAutomatic = false;
   private isGivingWay = false;
   /** It runs by itself, so it is made in `start`, once the roots have been accepted. */
   private elements!: Elements;
   private readonly changes: Changes;
   private readonly screen: Screen;
-  private readonly replayMicrotasks: ReplayMicrotasks;
+  readonly replayMicrotasks: ReplayMicrotasks;
   private readonly blindSpots = new PageBlindSpots(page.state, () => this.laterElements());
   private globals: Globals | undefined;
   private removePanel: (() => void) | undefined;
@@ -53,12 +59,8 @@ export class PageSession implements Attachment {
     this.turns = new Turns(rewind, page.recorder);
     const runner = new StepRunner(this.turns, internals, state);
     this.changes = new Changes(internals, state);
-    this.screen = new Screen(
-      internals,
-      new Sight(internals, state),
-      draw && ((): void => this.redraw(draw)),
-      maxPictureBytes,
-    );
+    this.sight = new Sight(internals, state);
+    this.screen = new Screen(internals, this.sight, draw && ((): void => this.redraw(draw)), maxPictureBytes);
     this.replayMicrotasks = new ReplayMicrotasks(this.changes, () => {
       this.screen.restored();
       this.blindSpots.noteMicrotasks('a replayed callback');
@@ -69,6 +71,7 @@ export class PageSession implements Attachment {
       onMicrotaskWrite: (after) => this.blindSpots.noteMicrotasks(after),
     });
     this.debugger = new RewindDebugger(rewind, internals.clock, this.turns, this.frames, this.position);
+    this.completeness = new Completeness(rewind, internals, this.position);
   }
 
   start(roots: Readonly<Record<string, unknown>>): void {
@@ -82,6 +85,7 @@ export class PageSession implements Attachment {
     page.state.time = page.recorder.time;
     this.debugger.plugIn(this.options.seed !== undefined);
     internals.onResume(requeueMicrotasks);
+    pageDrivers.set(internals, (fromHere) => new SessionDriver(this, fromHere));
     internals.onEdit(() => position.edited());
     internals.history.details = { ...internals.history.details, pageLog: () => this.logOfHistory() };
     if (this.options.panel ?? true) {
@@ -132,9 +136,11 @@ export class PageSession implements Attachment {
   }
 
   private recorded(frame: number): void {
+    const start = realNow();
     this.position.recorded();
     this.elements.recorded(frame);
     this.screen.recorded(frame);
+    this.internals.noteOverhead(realNow() - start);
   }
 
   private restored(): void {

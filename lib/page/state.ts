@@ -30,6 +30,8 @@ export interface PageState extends Callbacks {
   elements: number;
   /** Those that rewritten code has queued, and that have yet to run. */
   microtasks?: Set<Microtask>;
+  /** What the frames that a search has made up have written to storage. */
+  stored?: Map<string, string | null>;
   listeners: Listener[];
   /** The keys and buttons that the game believes are down, each with the event that said so. */
   held: Map<string, EventRecord>;

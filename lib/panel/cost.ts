@@ -7,6 +7,9 @@ const CAUSES = {
   divergence: 'some frames took another course when they ran again',
 };
 
+const LEFT_OUT =
+  "The figure leaves out this panel's drawing, and what rewriting and a page's hooks add to the game's own code.";
+
 /** `0.42 ms (3%)` */
 export function formatCost({ ms, share }: GameStatus['cost']): string {
   return `${ms < 0.01 ? '<0.01' : ms} ms (${share < 0.01 ? '<1' : Math.round(share * 100)}%)`;
@@ -16,5 +19,5 @@ export function describeCost(cost: GameStatus['cost']): string {
   const { stateEvery, isAutomatic, cause } = cost;
   const spacing = stateEvery === 1 ? 'every frame' : `one frame in ${stateEvery}`;
   const reason = cause ? `, because ${CAUSES[cause]}` : isAutomatic ? ', as tickback chose' : '';
-  return `Recording takes ${formatCost(cost)} of a frame. State is stored for ${spacing}${reason}.`;
+  return `Recording takes ${formatCost(cost)} of a frame. State is stored for ${spacing}${reason}. ${LEFT_OUT}`;
 }

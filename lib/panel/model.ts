@@ -138,7 +138,7 @@ export class Panel {
   /** An edit goes to the game as it is now, so it is offered only where that is what the panel shows. */
   get canEdit(): boolean {
     const { status } = this;
-    return status?.game?.readOnly === false && status.frame === status.game.frame;
+    return status?.game?.readOnly === false && (status.mode === 'live' || status.frame === status.game.frame);
   }
 
   /** Undefined once it has been deleted or evicted. */

@@ -1,4 +1,6 @@
 import type { JSX } from 'preact';
+import { useLayoutEffect, useState } from 'preact/hooks';
+import { listen } from '../base/host.js';
 import type { Panel } from './model.js';
 
 const MIN_HEIGHT = 84;
@@ -9,9 +11,15 @@ const KEY_STEP = 24;
 export function Resizer({ panel }: { panel: Panel }): JSX.Element {
   const { settings } = panel;
   const isBottom = settings.dock === 'bottom';
-  const [name, least, most] = isBottom
-    ? (['height', MIN_HEIGHT, innerHeight] as const)
-    : (['width', MIN_WIDTH, innerWidth] as const);
+  const [name, least] = isBottom ? (['height', MIN_HEIGHT] as const) : (['width', MIN_WIDTH] as const);
+  const windowSize = (): number => (isBottom ? innerHeight : innerWidth);
+  // Reading the window's size forces a layout, so a redraw does not.
+  const [most, setMost] = useState(windowSize);
+  useLayoutEffect(() => {
+    const measure = (): void => setMost(windowSize());
+    measure();
+    return listen(window, 'resize', measure);
+  }, [isBottom]);
   const within = (size: number): number => Math.round(Math.max(least, Math.min(most, size)));
 
   function onPointerMove({ currentTarget, pointerId, clientX, clientY }: PointerEvent): void {

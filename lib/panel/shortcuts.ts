@@ -96,9 +96,11 @@ export const SHORTCUTS: readonly Shortcut[] = [
   {
     keys: [...'123456789'],
     shown: ['1…9'],
-    does: 'Switch tabs',
-    run(panel, status, which): void {
-      panel.set({ tab: tabsOffered(panel, status)[which]?.id ?? panel.settings.tab });
+    does: 'Switch tabs; 9 again for the later ones',
+    run(panel, status, which, { key }): void {
+      const reached = tabsOffered(panel, status).slice(which, key === '9' ? undefined : which + 1);
+      const next = reached.findIndex(({ id }) => id === panel.settings.tab) + 1;
+      panel.set({ tab: reached[next % reached.length]?.id ?? panel.settings.tab });
       panel.focus('[role=tab][aria-selected=true]');
     },
   },

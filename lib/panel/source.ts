@@ -10,6 +10,8 @@ const CALL = /^\s*(?:at (?:(\S.*?) \()?|([^@]*)@)(.+?):(\d+):(\d+)\)?$/;
 const MAP_LINK = /\/\/[#@] ?sourceMappingURL=([^\s'"`]+)[ \t]*$/gm;
 /** What V8 makes a part of the name of a rewritten function. */
 const LINKED_NAME = '$tickback.link.';
+/** A stack names a rewritten inline script by such a path, with no origin. Any other bare path is a file on a server's disk. */
+const SERVED_BY_TICKBACK = '/@tickback/';
 
 export interface Call {
   name: string;
@@ -88,7 +90,8 @@ function scriptAt(file: string): Promise<Script> {
   return script;
 }
 
-async function readScript(file: string): Promise<Script> {
+async function readScript(name: string): Promise<Script> {
+  const file = name.startsWith(SERVED_BY_TICKBACK) ? location.origin + name : name;
   const text = await readOwn(new URL(file));
   const link = mapLinkIn(text);
   if (!link) return { text };

@@ -15,6 +15,8 @@ const { game, tick } = createPlatformer(rewind, { bugs });
 
 // Logs become marks on the panel's timeline.
 rewind.afterUpdate(() => {
+  // A build that leaves tickback out has no history.
+  if (rewind.frame < 0) return;
   for (const name of ['gems', 'kills', 'deaths'] as const)
     if (game.score[name] !== rewind.history.get(`score.${name}`))
       rewind.log(`${name}: ${game.score[name]}`, game.player.pos);

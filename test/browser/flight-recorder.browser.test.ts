@@ -8,8 +8,8 @@ const GAME = `
   import { downloadRecording, previousRun, startFlightRecorder } from 'tickback/browser';
 
   window.errors = [];
-  window.start = (label, options) => {
-    const rewind = createRewind({ label, maxFrames: 64 });
+  window.start = (label, options, stateEvery) => {
+    const rewind = createRewind({ label, maxFrames: 64, stateEvery });
     const game = rewind.track('game', { time: 0, x: 0, noise: new Uint8Array(0) });
     const tick = rewind.loop((fails) => {
       game.x = ++game.time / 7;
@@ -55,6 +55,17 @@ async function reload(page) {
   await untilRunning(page, 0);
 }
 
+/** Returns a new tab. */
+async function kill(page) {
+  const session = await page.context().newCDPSession(page);
+  const crashed = page.waitForEvent('crash');
+  session.send('Page.crash').catch(() => undefined);
+  await crashed;
+  const next = await openTab(page);
+  await untilRunning(next, 0);
+  return next;
+}
+
 async function downloadBy(page, action) {
   const [download] = await Promise.all([page.waitForEvent('download'), action()]);
   return { name: download.suggestedFilename(), file: readRecording(await bytesOf(download)) };
@@ -83,16 +94,71 @@ test('a stored run names its engine, and loads without a key that went in an evi
   expect(game).toStrictEqual({ time: 201, x: 201 / 7 });
 });
 
+describe('with stateEvery', () => {
+  /** Loads the stored run into a new game, and goes to each of its frames. */
+  const visit = (page) =>
+    page.evaluate(`previousBytes().then((bytes) => {
+      start('visitor');
+      const warnings = [];
+      console.warn = (message) => warnings.push(message);
+      rewind.load(Uint8Array.from(bytes));
+      const { first, last, lost } = rewind.history;
+      const found = { first, last, lost, paused: rewind.frame, stretches: rewind.history.withoutState().length, wrong: [], warnings };
+      for (let frame = first; frame <= last; frame++) if ((rewind.seek(frame), game.x !== frame / 7)) found.wrong.push(frame);
+      return found;
+    })`);
+
+  test('a reload keeps every frame, over flushes, evictions and a rewind', async () => {
+    const page = await openScript(GAME);
+    await page.evaluate(`(async () => {
+      start('one', {}, 10);
+      // The first flush finds state in every frame, and so writes the older format.
+      for (const ticks of [1, 14, 3, 70]) await (play(ticks), recorder.flush());
+      rewind.seek(83);
+      rewind.resume();
+      await recorder.flush();
+      play(22);
+    })()`);
+    await reload(page);
+    expect(await visit(page)).toEqual({
+      first: 50,
+      last: 105,
+      lost: [],
+      paused: 105,
+      stretches: 6,
+      wrong: [],
+      warnings: [],
+    });
+  });
+
+  test('a crash is stored with the state of its frame', async () => {
+    const page = await openScript(GAME);
+    await page.evaluate(`start('one', {}, 10); play(25)`);
+    await page.addScriptTag({ content: `void Promise.reject(new Error('no such asset'))` });
+    await untilStored(page, 'run.crash');
+    takeErrors();
+    await reload(page);
+    expect(await page.evaluate('previous()')).toMatchObject({ crash: { frame: 25 }, last: 25, x: 25 / 7 });
+    expect(await visit(page)).toMatchObject({ stretches: 3, wrong: [], warnings: [] });
+  });
+
+  test('a tab that is killed as it plays leaves the inputs after its last state', async () => {
+    const page = await openScript(GAME);
+    // A game at rest would be given its state.
+    await page.evaluate(`start('killed', { everyMs: 50 }, 10); play(34); setInterval(play, 1, 10)`);
+    await untilStored(page, `run.label === 'killed'`);
+    const next = await kill(page);
+    const found = await visit(next);
+    expect(found).toMatchObject({ lost: [], wrong: [], warnings: [expect.stringContaining('not fully checked')] });
+    expect(found.last).toBeGreaterThan(found.paused);
+  });
+});
+
 test('a killed tab leaves what the timer stored, though the page has replaced its timers', async () => {
   const page = await openScript(GAME);
   await page.evaluate(`window.setInterval = window.setTimeout = () => 0; start('killed', { everyMs: 20 }); play(30)`);
   await untilStored(page, `run.label === 'killed'`);
-  const session = await page.context().newCDPSession(page);
-  const crashed = page.waitForEvent('crash');
-  session.send('Page.crash').catch(() => undefined);
-  await crashed;
-  const next = await openTab(page);
-  await untilRunning(next, 0);
+  const next = await kill(page);
   expect(await next.evaluate(`previous()`)).toMatchObject({ label: 'killed', last: 30, lost: [] });
 });
 

@@ -46,7 +46,8 @@ export function useSites() {
       await sleep(site.delay(name), undefined, { ref: false });
       const own = /tickback\.\w+\.js$/.exec(name)?.[0];
       let body = own ? await script(own) : site.files[name];
-      if (body === undefined) return response.writeHead(404).end();
+      // The browser asks for an icon at a time of its own, and reports a missing one as an error.
+      if (body === undefined) return response.writeHead(name === 'favicon.ico' ? 204 : 404).end();
       if (site.launch && !own && name.endsWith('.js')) {
         response.setHeader('server-timing', `${ORIGINAL_SIZE};desc=${Buffer.byteLength(body)}`);
         const rewritten =

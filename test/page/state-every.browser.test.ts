@@ -52,6 +52,21 @@ test('every frame is shown as it was, also after a pause that comes between a ke
   expect([await page.evaluate('rewind.frame > 35'), await wrongFrames(page)]).toEqual([true, []]);
 });
 
+test.each([
+  ['a message', `new Promise((done) => { onmessage = () => done(game.presses += 10); postMessage(0); })`],
+  ['a download', `fetch('data:,10').then((answer) => answer.text()).then((text) => { game.presses += +text; })`],
+])('what %s writes between two frames loses no frame', async (_, code) => {
+  const page = await play();
+  // The first comes between a key and its frame.
+  for (let round = 0; round < 2; round++) {
+    await page.evaluate(code);
+    await advance(page, 14);
+  }
+  await page.evaluate('rewind.pause()');
+  expect(await page.evaluate('[game.presses, rewind.history.withoutState().length > 5]')).toEqual([26, true]);
+  expect(await wrongFrames(page)).toEqual([]);
+});
+
 test('the panel shows the cost, reaches a frame without state, and fills in a graph', async () => {
   const page = await play('panel: true');
   await page.getByRole('tab', { name: 'Memory' }).click();

@@ -236,3 +236,14 @@ test('a move away and back, while a query runs, makes it ask again', async () =>
   `);
   await page.getByText('frame 1').waitFor();
 });
+
+test('the number keys reach every tab', async () => {
+  const { page, slider } = await open();
+  await slider.focus();
+  const shown = [];
+  for (const key of '129993') {
+    await page.keyboard.press(key);
+    shown.push(await page.getByRole('tab', { selected: true }).textContent());
+  }
+  expect(shown).toEqual(['State', 'Table', 'Memory', 'Console', 'Memory', 'Graphs']);
+});

@@ -8,10 +8,11 @@ import { spellText } from '../../inspector/queries/spelling.js';
 import { type Call, parseStack } from '../../panel/source.js';
 import { MovingView } from '../../recording/frame-view.js';
 import { moveTo } from '../../recording/move-to.js';
-import { checkRange, type History } from '../../recording/recording.js';
+import { checkRange } from '../../recording/recording.js';
 import { printable } from '../../recording/text/printable.js';
 import type { ReadOptions } from '../../recording/types.js';
 import type { Rewind } from '../../rewind/api.js';
+import { internalsOf } from '../../rewind/internals.js';
 import type { Write } from '../../rewind/types.js';
 import { importGame, startGame } from '../game-module.js';
 import { openRecording, readingCommand, wholeNumber } from './arguments.js';
@@ -31,8 +32,8 @@ export function addWrites(program: Command): void {
     .argument('<frame>', 'the frame that the tick made', wholeNumber)
     .option('--path <path>', 'list only the writes that reach this path')
     .action((file: string, frame: number, flags: Flags) =>
-      inGame(file, flags, async (rewind, history) => {
-        const writes = rewind.writes(frame, flags.path === undefined ? undefined : spelt(history, flags.path, frame));
+      inGame(file, flags, async (rewind) => {
+        const writes = rewind.writes(frame, flags.path === undefined ? undefined : spelt(rewind, flags.path, frame));
         if (writes.length === 0) process.exitCode = Exit.No;
         if (flags.json) for (const write of writes) await printJson(jsonOf(write));
         else await print(writes.length > 0 ? writes.map(rowOf) : [`No write is recorded for frame ${frame}.`]);
@@ -45,8 +46,9 @@ export function addWhy(program: Command): void {
     .argument('<path>', 'such as player.hp')
     .option('--frame <frame>', 'the last frame to look in (default: the newest)', wholeNumber)
     .action((file: string, path: string, flags: Flags) =>
-      inGame(file, flags, async (rewind, history) => {
-        const write = rewind.why(spelt(history, path, flags.frame), flags.frame);
+      inGame(file, flags, async (rewind) => {
+        const { frame = rewind.history.last } = flags;
+        const write = rewind.why(spelt(rewind, path, frame), frame);
         if (!write) process.exitCode = Exit.No;
         if (flags.json) return printJson(write ? jsonOf(write) : null);
         const first = write?.firstNaN ? linesOf(write.firstNaN, 'The first NaN came in frame') : [];
@@ -63,11 +65,7 @@ function withGame(command: Command): Command {
 }
 
 /** Loads the file into a new game, and ends the process after `work`, since the game's timers would keep it alive. */
-async function inGame(
-  file: string,
-  flags: Flags,
-  work: (rewind: Rewind, history: History) => Promise<void>,
-): Promise<void> {
+async function inGame(file: string, flags: Flags, work: (rewind: Rewind) => Promise<void>): Promise<void> {
   // What the game prints must not end up among the writes.
   console.log = console.info = console.debug = console.error;
   process.setSourceMapsEnabled(true);
@@ -75,7 +73,7 @@ async function inGame(
     const { history, bytes } = openRecording(file, flags);
     const rewind = await startGame(await importGame(flags.game));
     rewind.load(flags.maxBytes ? history : bytes);
-    await work(rewind, history);
+    await work(rewind);
   } catch (error) {
     complain(messageOf(error));
     process.exitCode = Exit.Error;
@@ -83,7 +81,9 @@ async function inGame(
   process.stderr.write('', () => process.exit());
 }
 
-function spelt({ source }: History, path: string, frame: number | undefined): string {
+/** It reads the game's history and not the file's, since only the game can fill in a frame without state. */
+function spelt(rewind: Rewind, path: string, frame: number): string {
+  const { source } = internalsOf(rewind, 'why')!.history;
   return spellText(runSync(moveTo(new MovingView(source), checkRange(source.ring, { to: frame }).to)), path);
 }
 

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { delimiter, join } from 'node:path';
+import { delimiter, dirname, join, sep } from 'node:path';
 import type { Browser } from 'playwright-core';
 import { messageOf, TickbackError } from '../../base/errors.js';
 import { ownFile } from '../own-files.js';
@@ -18,10 +18,13 @@ const MAC_APPS = ['Google Chrome', 'Chromium', 'Microsoft Edge'];
 const WINDOWS_FOLDERS = ['PROGRAMFILES', 'PROGRAMFILES(X86)', 'LOCALAPPDATA'];
 const WINDOWS_APPS = ['Google/Chrome/Application/chrome.exe', 'Microsoft/Edge/Application/msedge.exe'];
 
+type Playwright = typeof import('playwright-core');
+
+let playwright: Playwright | undefined;
+
 /** Starts the machine's own Chrome, Chromium or Edge, headless and with an empty profile. */
 export async function launchChrome(): Promise<Browser> {
-  // Out of a bundler's sight: Playwright cannot be bundled, and a game server that imports `tickback/node` may be.
-  const { chromium } = createRequire(ownFile())('playwright-core') as typeof import('playwright-core');
+  const { chromium } = (playwright ??= loadOwnPlaywright());
   const executablePath = findChrome(chromium.executablePath());
   const args = ['--disable-quic', '--autoplay-policy=no-user-gesture-required'];
   return chromium.launch({ executablePath, args }).catch((cause: unknown) => {
@@ -29,6 +32,28 @@ export async function launchChrome(): Promise<Browser> {
     const message = `${executablePath} did not start (${reason}). Set CHROME_PATH to a Chrome, Chromium or Edge that does.`;
     throw new TickbackError('NO_BROWSER', message, { cause });
   });
+}
+
+/**
+ * Playwright Test gives its options to every browser of the copy that it has loaded, and its tracing sets timers in each
+ * page, which a replay would take for the game's. So this loads a copy that nobody else has.
+ */
+function loadOwnPlaywright(): Playwright {
+  // Out of a bundler's sight: Playwright cannot be bundled, and a game server that imports `tickback/node` may be.
+  const load = createRequire(ownFile());
+  const folder = dirname(load.resolve('playwright-core/package.json')) + sep;
+  const evict = (): typeof load.cache => {
+    const entries = Object.entries(load.cache).filter(([file]) => file.startsWith(folder));
+    for (const [file] of entries) delete load.cache[file];
+    return Object.fromEntries(entries);
+  };
+  const others = evict();
+  try {
+    return load('playwright-core') as Playwright;
+  } finally {
+    evict();
+    Object.assign(load.cache, others);
+  }
 }
 
 /** @param downloaded Where Playwright keeps its own build, which a project with Playwright tests has. */

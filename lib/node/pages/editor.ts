@@ -39,12 +39,18 @@ export class Editor {
     private readonly rewriter?: Rewriter,
   ) {}
 
-  document(html: string, target: string, first: string): Promise<string> {
+  /** @param written The document as its file has it, if a bundler has added lines since. */
+  document(html: string, target: string, first: string, written: string = html): Promise<string> {
     const path = pathOf(target).replace(/\/$/, '/index.html');
     let count = 0;
     return editDocument(html, {
       first,
-      editScript: (script) => this.#inlineScript(script, html, path, ++count),
+      editScript: (script) => {
+        const text = html.slice(script.start, script.end);
+        const start = written === html ? -1 : written.indexOf(text);
+        if (start < 0) return this.#inlineScript(script, html, path, ++count);
+        return this.#inlineScript({ ...script, start, end: start + text.length }, written, path, ++count);
+      },
       meetClassicScript: (src) => this.#classicPaths.add(pathOf(resolveTarget(src, target) ?? '')),
     });
   }

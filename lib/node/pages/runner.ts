@@ -4,53 +4,81 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Browser, Page } from 'playwright-core';
 import { messageOf, TickbackError } from '../../base/errors.js';
 import { realNow } from '../../base/host.js';
-import { CONTROL, type RerunResult, type RerunStatus } from '../../page/launch.js';
+import { CONTROL, type Launch, type RerunResult, type RerunStatus } from '../../page/launch.js';
+import type { Header } from '../../page/log/format.js';
 import { launchChrome } from './chrome.js';
 import { openSite } from './open-site.js';
 import { openPageFile } from './page-file.js';
 import { type PageServer, servePage } from './server.js';
-import { openTab } from './tab.js';
+import { openTab, type Tab } from './tab.js';
 import type { PageReplayOptions, PageReplayResult } from './types.js';
 
-const POLL_MS = 50;
+const POLL_MS = 20;
 const DEFAULT_TIMEOUT = 30;
 const PAGE_CONTROL = `globalThis[Symbol.for('${CONTROL.description}')]`;
 const READ_STATUS = `${PAGE_CONTROL}?.status()`;
+
+/** A game's server and a tab, which runs one log after another. Loading in a used tab is several times quicker. */
+export interface PageHost {
+  run(bytes: Uint8Array, options: Omit<PageReplayOptions, 'page'>): Promise<PageReplayResult>;
+  /** The text of the log that the page has kept of its last run. Undefined if the page has stopped. */
+  log(): Promise<string | undefined>;
+  close(): Promise<void>;
+}
 
 /** Runs the logs of pages in one headless browser, each in a profile of its own. Runs may overlap. */
 export class PageRunner {
   #browser: Promise<Browser> | undefined;
 
-  run(bytes: Uint8Array, options: PageReplayOptions): Promise<PageReplayResult> {
-    return this.#run(bytes, options, false);
-  }
-
-  /** Also gives the text of the log that the page has kept of this run, unless the page has stopped. */
-  runAndLog(bytes: Uint8Array, options: PageReplayOptions): Promise<PageReplayResult & { text?: string }> {
-    return this.#run(bytes, options, true);
-  }
-
-  async #run(
-    bytes: Uint8Array,
-    options: PageReplayOptions,
-    readsLog: boolean,
-  ): Promise<PageReplayResult & { text?: string }> {
-    const { header, base64 } = openPageFile(bytes);
-    const site = await openSite(options.page, header.address);
-    const browser = await (this.#browser ??= launchChrome());
-    const server = await servePage({ site, launch: { mode: 'test', file: base64, compare: options.compare } });
-    let tab: Page | undefined;
+  async run(bytes: Uint8Array, options: PageReplayOptions): Promise<PageReplayResult> {
+    const host = await this.host(openPageFile(bytes).header, options.page);
     try {
-      tab = await openTab(browser, header, server.url);
-      const result = await waitForEnd(tab, options);
-      if (options.screenshot !== undefined && !result.isDead) await saveScreenshot(tab, options.screenshot);
-      const judged = await resultOf(result, server);
-      return readsLog && !result.isDead
-        ? { ...judged, text: await tab.evaluate<string>(`${PAGE_CONTROL}.log()`) }
-        : judged;
+      return await host.run(bytes, options);
     } finally {
-      await Promise.all([tab?.context().close(), server.close()]);
+      await host.close();
     }
+  }
+
+  /** For logs that all have this header. */
+  async host(header: Header, page: string): Promise<PageHost> {
+    const site = await openSite(page, header.address);
+    const browser = await (this.#browser ??= launchChrome());
+    const launch: { -readonly [Key in keyof Launch]: Launch[Key] } = { mode: 'test' };
+    const server = await servePage({ site, launch });
+    let tab: Tab | undefined;
+    let readsPixels = false;
+
+    async function closeTab(): Promise<void> {
+      const context = tab?.page.context();
+      tab = undefined;
+      await context?.close();
+    }
+
+    async function run(bytes: Uint8Array, options: Omit<PageReplayOptions, 'page'>): Promise<PageReplayResult> {
+      const pictures = readsPixels ? 'all' : options.screenshot === undefined ? 'none' : 'last';
+      Object.assign(launch, { file: openPageFile(bytes).base64, compare: options.compare, pictures });
+      tab ??= await openTab(browser, header, server.url);
+      let result: Awaited<ReturnType<typeof waitForEnd>> | undefined;
+      try {
+        await tab.load();
+        result = await waitForEnd(tab.page, options);
+      } finally {
+        // A page that has not come to its end may be in a loop.
+        if (!result || result.isDead) await closeTab();
+      }
+      if (result.needsPictures) {
+        readsPixels = true;
+        return run(bytes, options);
+      }
+      if (options.screenshot !== undefined && tab) await saveScreenshot(tab.page, options.screenshot);
+      return resultOf(result, server);
+    }
+
+    return {
+      run,
+      log: async () => tab?.page.evaluate<string>(`${PAGE_CONTROL}.log()`),
+      close: async () => void (await Promise.all([closeTab(), server.close()])),
+    };
   }
 
   async close(): Promise<void> {
@@ -61,13 +89,17 @@ export class PageRunner {
 }
 
 /** The page judges its own run. Only a page that can no longer speak is judged here. */
-async function waitForEnd(tab: Page, options: PageReplayOptions): Promise<RerunResult & { isDead?: true }> {
+async function waitForEnd(
+  tab: Page,
+  options: Omit<PageReplayOptions, 'page'>,
+): Promise<RerunResult & { isDead?: true }> {
   const { timeout = DEFAULT_TIMEOUT, onProgress, signal } = options;
   let status: RerunStatus | undefined;
   let lastAlive = realNow();
   let isAsking = false;
   let hasCrashed = false;
-  tab.on('crash', () => (hasCrashed = true)).on('close', () => (hasCrashed = true));
+  const onCrash = (): void => void (hasCrashed = true);
+  tab.on('crash', onCrash).on('close', onCrash);
 
   // A hung page never answers, so the loop does not wait for this.
   async function ask(): Promise<void> {
@@ -84,6 +116,7 @@ async function waitForEnd(tab: Page, options: PageReplayOptions): Promise<RerunR
     signal?.throwIfAborted();
     if (status) onProgress?.(status.frame, status.frames);
   }
+  tab.off('crash', onCrash).off('close', onCrash);
   if (status?.result) return status.result;
 
   const { frame = 0, frames = 0 } = status ?? {};

@@ -6,10 +6,16 @@ const MAX_PIXEL_RATIO = 5;
 /** Playwright's names for requests that send something, or listen, and load no asset. */
 const NOT_ASSETS = ['ping', 'eventsource', 'websocket', 'cspviolationreport'];
 
-/** Opens a page in an empty profile that is set up like the tester's browser. It does not wait for the page to load. */
-export async function openTab(browser: Browser, header: Header, url: string): Promise<Page> {
+export interface Tab {
+  readonly page: Page;
+  /** Starts the page afresh. It does not wait for the page to load. */
+  load(): Promise<void>;
+}
+
+/** Opens a tab in an empty profile that is set up like the tester's browser. */
+export async function openTab(browser: Browser, header: Header, url: string): Promise<Tab> {
   const context = await browser.newContext({ ...likeTester(header), serviceWorkers: 'block', acceptDownloads: false });
-  const tab = await context.newPage();
+  const page = await context.newPage();
   const { origin } = new URL(url);
   let isOpen = false;
 
@@ -26,8 +32,14 @@ export async function openTab(browser: Browser, header: Header, url: string): Pr
     isOpen = true;
     return route.continue();
   });
-  await tab.goto(url, { waitUntil: 'commit' });
-  return tab;
+
+  async function load(): Promise<void> {
+    // Going to an address with a fragment would only scroll the page that is there.
+    if (isOpen && url.includes('#')) await page.goto('about:blank');
+    isOpen = false;
+    await page.goto(url, { waitUntil: 'commit' });
+  }
+  return { page, load };
 }
 
 /** The request of a new window has no frame yet. */

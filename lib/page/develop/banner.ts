@@ -10,14 +10,22 @@ const STYLES = `
   p { margin: 0; white-space: pre-line; overflow-wrap: anywhere; max-height: 40vh; overflow-y: auto; }
   progress { align-self: center; }
   button { all: unset; cursor: pointer; padding: 0 4px; }
+  button.offer { align-self: center; padding: 4px 10px; border-radius: 6px; white-space: nowrap; background: #2f6fe0; }
   button:focus-visible { outline: 2px solid #5b9dff; }
-  [hidden] { display: none; }`;
+  [hidden] { display: none !important; }`;
+
+export interface Offer {
+  readonly label: string;
+  run(): void;
+}
 
 export class Banner {
   private readonly host = document.createElement('div');
   private readonly box = Object.assign(document.createElement('div'), { role: 'status' });
   private readonly text = document.createElement('p');
   private readonly bar = document.createElement('progress');
+  private readonly accept = Object.assign(document.createElement('button'), { className: 'offer' });
+  private offer: Offer | undefined;
   private readonly close = Object.assign(document.createElement('button'), { textContent: '✕', ariaLabel: 'Dismiss' });
 
   constructor() {
@@ -26,8 +34,9 @@ export class Banner {
     sheet.replaceSync(STYLES);
     root.adoptedStyleSheets = [sheet];
     this.host.dataset.tickback = 'banner';
-    this.box.append(this.text, this.bar, this.close);
+    this.box.append(this.text, this.bar, this.accept, this.close);
     root.append(this.box);
+    listen(this.accept, 'click', () => this.offer?.run());
     listen(this.close, 'click', () => this.hide());
   }
 
@@ -36,15 +45,18 @@ export class Banner {
     this.show([text], false, true);
   }
 
-  say(lines: readonly string[], isFault: boolean): void {
-    this.show(lines, isFault, false);
+  say(lines: readonly string[], isFault: boolean, offer?: Offer): void {
+    this.show(lines, isFault, false, offer);
   }
 
   hide(): void {
     this.host.remove();
   }
 
-  private show(lines: readonly string[], isFault: boolean, isBusy: boolean): void {
+  private show(lines: readonly string[], isFault: boolean, isBusy: boolean, offer?: Offer): void {
+    this.offer = offer;
+    this.accept.hidden = !offer;
+    this.accept.textContent = offer?.label ?? '';
     this.text.textContent = lines.join('\n');
     this.box.classList.toggle('fault', isFault);
     this.bar.hidden = !isBusy;

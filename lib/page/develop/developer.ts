@@ -1,9 +1,10 @@
-// The developer's side of a page: it opens a file in the game, keeps the moment over a reload, and continues from a
+// The developer's side of a page: it opens a file in the game, keeps the moment over a reload, and goes to a
 // frame that a restore cannot reach. All three load the page again, and run it on a log.
-import { find } from 'rxjs';
+import { find, type Subscription, take } from 'rxjs';
 import type { Rewind } from 'tickback';
 import { messageOf, warn } from '../../base/errors.js';
 import { host, realNow } from '../../base/host.js';
+import { PAGE_ROOT } from '../../base/page-root.js';
 import { readRecording } from '../../recording/file/read.js';
 import { saveRecording } from '../../recording/file/save.js';
 import type { History } from '../../recording/recording.js';
@@ -13,9 +14,9 @@ import { inflateLog } from '../log/read.js';
 import type { PageLog } from '../log/types.js';
 import { page } from '../page.js';
 import { base64 } from '../record/values.js';
+import { lastTurnOf } from '../frames/steps.js';
 import { PageSession } from '../session.js';
 import { Banner } from './banner.js';
-import { Completeness } from './completeness.js';
 import { type HandOver, type HandOverStore, type OldRun, oldRuns, storeOldRuns } from './hand-over.js';
 import type { PageRewind } from './page-rewind.js';
 import { progressText, reportOf } from './report.js';
@@ -24,7 +25,9 @@ import type { RunOptions } from './run.js';
 const PROGRESS_EVERY_MS = 100;
 /** How long a banner stays that has nothing wrong to tell, once the game is live. */
 const BANNER_MS = 6000;
-const OLD_RUN_NAMES = { edit: 'Before the edit', continue: 'Before continuing' };
+const OLD_RUN_NAMES = { edit: 'Before the edit', continue: 'Before continuing', show: 'Before the run from the start' };
+/** A run to a frame of a lost stretch stores the state of this many frames before it, so that they can be shown too. */
+const FRAMES_WITH_STATE = 240;
 
 export class Developer {
   private banner: Banner | undefined;
@@ -45,6 +48,8 @@ export class Developer {
     this.unplayed = { handOver };
     return {
       onProgress: (frame, frames): void => {
+        if (handOver.purpose === 'show' && frame >= frames - FRAMES_WITH_STATE)
+          currentSession()?.internals.stopSkippingState();
         if (realNow() - shownAt < PROGRESS_EVERY_MS) return;
         shownAt = realNow();
         (this.banner ??= new Banner()).progress(progressText(handOver, frame, frames), frame / Math.max(1, frames));
@@ -62,9 +67,8 @@ export class Developer {
 
   /** From now on, a resume that a restore cannot make right runs the page from the start. */
   watchResumes(session: PageSession): void {
-    const completeness = new Completeness(session);
-    session.internals.onResume(() => {
-      const reason = completeness.lack();
+    const check = (): void => {
+      const reason = session.completeness.lack();
       if (reason === undefined || this.isLeaving) return;
       const obstacle = obstacleTo(session);
       if (obstacle)
@@ -74,6 +78,27 @@ export class Developer {
         );
       if (this.tryToLeave(() => this.leave({ purpose: 'continue', reason, ...momentOf(session) })))
         queueMicrotask(() => session.rewind.pause());
+    };
+    session.internals.onResume(check);
+    session.internals.onResumeFromPresent(() => session.completeness.wasSearched && check());
+  }
+
+  /** From now on, a frame that is lost to a restore is offered by a run from the start. */
+  watchRefusals(session: PageSession): void {
+    const { internals, rewind } = session;
+    let offered: Subscription | undefined;
+    internals.onRefusedFrame((frame) => {
+      const lost = `Frame ${frame} cannot be restored: the frames around it took another course when they ran again.`;
+      const turn = lastTurnOf(rewind, frame);
+      const obstacle = obstacleTo(session) ?? obstacleAt(session, frame);
+      const run = (): void => {
+        const log = base64(session.position.deflated(turn));
+        this.leave({ purpose: 'show', log, frame, isGuest: page.recorder.isGuest });
+      };
+      if (obstacle) this.show([lost, `The game cannot be run from the start, since ${obstacle}.`], true);
+      else this.show([lost], false, { label: 'Run from the start', run: () => void this.tryToLeave(run) });
+      offered?.unsubscribe();
+      offered = rewind.frame$.pipe(take(1)).subscribe(() => this.banner?.hide());
     });
   }
 
@@ -81,7 +106,7 @@ export class Developer {
   reload(): void {
     const { unplayed } = this;
     const rewind = this.rewind.current;
-    const session = page.attachment instanceof PageSession ? page.attachment : undefined;
+    const session = currentSession();
     if (this.isLeaving) return;
     rewind?.pause();
     this.tryToLeave(() => {
@@ -115,8 +140,12 @@ export class Developer {
   }
 
   say(lines: readonly string[], isFault: boolean): void {
-    page.recorder.muted(() => (this.banner ??= new Banner()).say(lines, isFault));
+    this.show(lines, isFault);
     if (isFault) warn(lines.join('\n'));
+  }
+
+  private show(...message: Parameters<Banner['say']>): void {
+    page.recorder.muted(() => (this.banner ??= new Banner()).say(...message));
   }
 
   /** Returns whether something is wrong. */
@@ -162,7 +191,7 @@ export class Developer {
 
   private leave(handOver: HandOver, keepsRuns = true, address = this.address): void {
     this.store.leave(handOver);
-    const runs = keepsRuns ? this.runsToKeep(OLD_RUN_NAMES[handOver.purpose as 'edit' | 'continue']) : undefined;
+    const runs = keepsRuns ? this.runsToKeep(OLD_RUN_NAMES[handOver.purpose as keyof typeof OLD_RUN_NAMES]) : undefined;
     this.isLeaving = true;
     const stored =
       runs && storeOldRuns(runs).catch((error: unknown) => warn(`The old run is not kept: ${messageOf(error)}`));
@@ -181,13 +210,23 @@ export class Developer {
   }
 }
 
+function currentSession(): PageSession | undefined {
+  return page.attachment instanceof PageSession ? page.attachment : undefined;
+}
+
 function momentOf({ position, rewind }: PageSession): Pick<HandOver, 'log' | 'frame' | 'isGuest'> {
   return { log: base64(position.deflated(position.turn)), frame: rewind.frame, isGuest: page.recorder.isGuest };
 }
 
 function obstacleTo({ position }: PageSession): string | undefined {
-  if (!position.isOwnRun) return 'its state has come from a file';
+  if (!position.isOwnRun) return 'its state has come from a file or a search';
   if (position.isEdited) return 'that would drop your edits';
   const { stoppedBecause } = page.recorder.log;
   return stoppedBecause && `its log stopped when ${stoppedBecause}`;
+}
+
+/** The frame shown may be on the log while a later one, such as a search's, is not. */
+function obstacleAt({ internals: { history } }: PageSession, frame: number): string | undefined {
+  const run = history.get(`${PAGE_ROOT}.run`, history.source.ring.storedState(frame, 1));
+  return run === page.state.run ? undefined : 'its log does not lead to that frame';
 }

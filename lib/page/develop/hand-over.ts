@@ -1,7 +1,7 @@
 // What a page leaves for itself when it loads again.
 import { TickbackError } from '../../base/errors.js';
 import { listen } from '../../base/host.js';
-import { resultOf } from '../record/keep.js';
+import { resultOf } from '../../browser/result-of.js';
 
 const KEY = 'tickback.hand-over';
 const DATABASE = 'tickback-hand-over';
@@ -11,9 +11,10 @@ export interface HandOver {
   /**
    * - `edit`: a source file has changed, and the page comes back paused.
    * - `continue`: the game is to go on from a frame that a restore cannot reach.
+   * - `show`: the user wants a frame of a lost stretch, and the page comes back paused.
    * - `view`: a file has been dropped on the panel.
    */
-  readonly purpose: 'edit' | 'continue' | 'view';
+  readonly purpose: 'edit' | 'continue' | 'show' | 'view';
   /** Deflated, in base64. There is none for a game with a rewind of its own, which comes back through its state. */
   readonly log?: string;
   /** The frame that was shown. */

@@ -1,4 +1,4 @@
-import type { RerunResult, RerunStatus } from '../launch.js';
+import type { Launch, RerunResult, RerunStatus } from '../launch.js';
 import type { PageLog, Turn } from '../log/types.js';
 import { Line } from '../log/format.js';
 import { page } from '../page.js';
@@ -19,6 +19,7 @@ export interface RunOptions {
   /** A test stops at its first fault. A view stops at the crash. The page's own run is recorded from its start. */
   readonly kind: 'test' | 'view' | 'own';
   readonly compares: boolean;
+  readonly pictures: NonNullable<Launch['pictures']>;
   /** Whether the page must have a recorder of its own, if the recorded page had. */
   readonly needsRecorder: boolean;
   onProgress?(frame: number, frames: number): void;
@@ -31,6 +32,7 @@ export interface RunOptions {
 export class Run {
   result: RerunResult | undefined;
   private heartbeat = 0;
+  private needsPictures = false;
   private readonly player: LogPlayer;
   private readonly lastTurn: Turn;
 
@@ -44,7 +46,8 @@ export class Run {
     const { kind, compares } = options;
     this.lastTurn = (kind === 'view' && log.crash?.turn) || log.turns.at(-1)!;
     this.player = new LogPlayer(recorder, log, compares, () => (kind === 'test' ? undefined : frameOnTimeline()));
-    skipDrawing(() => this.isUnseen());
+    if (options.pictures === 'all') return;
+    skipDrawing({ leavesOut: () => this.leavesOut(), onStaleRead: () => this.onStaleRead() });
   }
 
   start(installation: Installation): void {
@@ -69,7 +72,7 @@ export class Run {
       options.onProgress?.(frame, lastTurn.frame);
     }
     if (options.kind === 'view') this.rewind.start(player.turn.frame);
-    this.result = yield* player.finish();
+    this.result = { ...(yield* player.finish()), ...(this.needsPictures && { needsPictures: true }) };
     if (options.kind === 'test') return;
     this.rewind.current?.pause();
     options.onEnd?.(this.result);
@@ -82,7 +85,7 @@ export class Run {
     if (this.options.kind !== 'test') return refusal !== undefined || this.recorder.isPaused();
     // The recording has no pauses.
     if (this.recorder.isPaused()) page.attachment?.rewind.resume();
-    return refusal !== undefined || divergence !== undefined || this.player.verdict.hasCrashed;
+    return refusal !== undefined || divergence !== undefined || this.player.verdict.hasCrashed || this.needsPictures;
   }
 
   private checkRecorder(): void {
@@ -93,16 +96,23 @@ export class Run {
     verdict.refuse('NO_RECORDER', message);
   }
 
-  /** An attached page keeps pictures. */
-  private isUnseen(): boolean {
+  private leavesOut(): 'screen' | 'all' | undefined {
     const { frame } = this.player.turn;
+    // An attached page keeps pictures. Engines read pixels as they start, to see what the browser can do.
+    if (this.result || page.attachment || this.needsPictures || frame === 0) return undefined;
+    if (this.options.pictures === 'none') return 'all';
     const isNear = (end: number | undefined): boolean => end !== undefined && Math.abs(end - frame) < DRAWN_AT_END;
-    return (
-      !this.result &&
-      !page.attachment &&
-      frame % DRAW_EVERY !== 0 &&
-      !isNear(this.lastTurn.frame) &&
-      !isNear(this.log.crash?.frame)
+    return frame % DRAW_EVERY === 0 || isNear(this.lastTurn.frame) || isNear(this.log.crash?.frame)
+      ? undefined
+      : 'screen';
+  }
+
+  private onStaleRead(): void {
+    if (this.result || this.needsPictures || !this.recorder.isLogging()) return;
+    this.needsPictures = true;
+    const { verdict, turn } = this.player;
+    verdict.warn(
+      `In frame ${turn.frame} the game read pixels that this run had not drawn. All later frames were drawn.`,
     );
   }
 }

@@ -48,7 +48,12 @@ export function startPage(): () => Rewind | undefined {
     const given = handOver ?? { purpose: 'view', isGuest: true };
     const kind = isTest ? 'test' : given.purpose === 'view' ? 'view' : 'own';
     recorder.isGuest = given.isGuest ?? false;
-    const options = { kind, compares: launch?.compare ?? true, needsRecorder: !handOver } as const;
+    const options = {
+      kind,
+      compares: launch?.compare ?? true,
+      needsRecorder: !handOver,
+      pictures: launch?.pictures ?? 'last',
+    } as const;
     run = new Run(recorder, log, rewind, { ...options, ...(!isTest && developer.follow(given, log)) });
     return log.header;
   }
@@ -67,7 +72,10 @@ export function startPage(): () => Rewind | undefined {
   if (startsAtOnce) installation.onStart.add(() => rewind.start());
   if (launch && !isTest) {
     testerOf(installation);
-    onAttach.add((session) => developer.watchResumes(session));
+    onAttach.add((session) => {
+      developer.watchResumes(session);
+      developer.watchRefusals(session);
+    });
   }
   if (handOver && !handOver.log) whenRecording(rewind, (current) => void developer.loadOldState(handOver, current));
   return () => {

@@ -10,6 +10,8 @@ const SCRATCH_SHARE = 0.25;
 export interface Cell {
   /** It is a library's record of the page, and shows nothing. */
   readonly isBookkeeping?: boolean;
+  /** A field of an ordinary object, which the scan can record too. */
+  readonly isOffElements?: boolean;
   /** Runs for all the cells of a move before any is written. */
   prepare?(value: unknown): void;
   write(value: unknown): void;

@@ -157,6 +157,8 @@ export class Elements {
     const values = new Map<Cell, unknown>();
     for (let each = last; each?.changes && each.frame === last!.frame; each = each.parent)
       for (const { cell, after } of each.changes) if (!values.has(cell)) values.set(cell, after);
+    // The replay has written these itself, with the objects that it has spawned in place of the recorded ones.
+    if (this.watcher.react.isInState) for (const cell of values.keys()) if (cell.isOffElements) values.delete(cell);
     this.takeChanges();
     writeAll(values);
     this.takeChanges();

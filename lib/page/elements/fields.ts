@@ -35,6 +35,7 @@ export class FieldWatcher {
   private createCell(object: object, key: string): Cell {
     return {
       isBookkeeping: this.isBookkeeping,
+      isOffElements: !(object instanceof Node),
       write: (value) => Object.is(Reflect.get(object, key), value) || Reflect.set(object, key, value),
     };
   }

@@ -43,6 +43,8 @@ export class ReactTrees {
   /** Each with its tree at the last comparison, or undefined if a render was due then. */
   private readonly roots = new Map<FiberRoot, Fiber | undefined>();
   private readonly fields = new FieldWatcher(true);
+  /** Each effect's clean-up at the last walk. Effects run after the render that has them, and nothing else shows that. */
+  private cleanUps: [holder: { destroy?: unknown }, cleanUp: unknown][] = [];
 
   /** Whether the scan records React's own variables too, such as its queue of work. */
   get isInState(): boolean {
@@ -61,7 +63,8 @@ export class ReactTrees {
   compare(hasMutations: boolean): Change[] {
     const mayDiffer = ([root, last]: [FiberRoot, Fiber | undefined]): boolean =>
       hasMutations || root.current !== last || root.pendingLanes !== 0;
-    return [...this.roots].some(mayDiffer) ? this.fields.compare(this.walk()) : [];
+    const hasRunEffect = this.cleanUps.some(([{ destroy }, last]) => destroy !== last);
+    return hasRunEffect || [...this.roots].some(mayDiffer) ? this.fields.compare(this.walk()) : [];
   }
 
   reset(): void {
@@ -81,6 +84,8 @@ export class ReactTrees {
         if (fiber.child) pending.push(fiber.child);
       }
     }
+    const holders = [...watched].filter(([, keys]) => keys.includes('destroy'));
+    this.cleanUps = holders.map(([holder]) => [holder, Reflect.get(holder, 'destroy')]);
     return watched;
   }
 }

@@ -91,6 +91,11 @@ export class Frames implements EventReceiver {
     this.storeIfChanged();
   }
 
+  /** Call it before a turn that is no step, such as a download's. */
+  expectOutsideWrites(): void {
+    this.internals.expectOutsideWrites();
+  }
+
   expect(event: Event): void {
     this.eventSteps.delete(event);
   }
@@ -112,11 +117,11 @@ export class Frames implements EventReceiver {
     const setUp = new SetUpCheck(state);
     const result = this.internals.runEarly(step.turn, () => runner.turns.run(undefined, listen));
     if (setUp.addedCanvas) this.open.skipInReplay(true);
-    this.open.endTurn(false, isLoopless);
+    const isRoutine = event.type.endsWith('move');
+    this.open.endTurn(false, isLoopless, isRoutine);
     if (setUp.requestedCallback || (isLoopless && this.open.deservesFrame)) noteStarted();
     // After a script's dispatch, the rest of that script runs before the microtasks do.
-    if (event.isTrusted && this.isCheckDue(event.type.endsWith('move')))
-      this.checkMicrotasks(`a ${event.type} listener`);
+    if (event.isTrusted && this.isCheckDue(isRoutine)) this.checkMicrotasks(`a ${event.type} listener`);
     return result;
   }
 
@@ -216,16 +221,17 @@ export class Frames implements EventReceiver {
   }
 
   /** The first release passed no time and no turn. */
-  private update(steps: Step[], beat?: Beat, time?: number, turn?: number): void {
+  private update(steps: Step[], beat?: Beat, time?: number, turn?: number, isMadeUp = false): void {
     const { state, runner } = this;
     const { turns } = runner;
     const now = time ?? this.internals.clock.performanceOrigin + this.rewind.now();
     if (this.rewind.replaying) {
       turns.failure = undefined;
-      this.hooks.replay(() => runner.replayFrame(steps, beat, now), steps);
+      this.hooks.replay(() => runner[isMadeUp ? 'runMadeUpFrame' : 'replayFrame'](steps, beat, now), steps);
     } else {
       if (beat) runner.runBeat(beat, now, now);
       state.branch = restores;
+      state.stored &&= undefined;
     }
     state.time = now;
     state.turn = turn ?? state.turn;

@@ -45,8 +45,8 @@ export class OpenFrame {
   }
 
   /** Call it when a turn has run. Without a loop, only a scan can tell whether the turn deserves a frame. */
-  endTurn(isLoop: boolean, mustScan: boolean): void {
-    const hasChanged = this.changes.mark(mustScan && !this.isWorthStoring);
+  endTurn(isLoop: boolean, mustScan: boolean, isRoutine = isLoop): void {
+    const hasChanged = this.changes.mark(mustScan && !this.isWorthStoring, isRoutine);
     if (this.steps.length > 0) this.isWorthStoring ||= isLoop || hasChanged;
     this.afterTurn = { guard: this.internals.guard(), outsideChanges: page.outsideChanges };
   }

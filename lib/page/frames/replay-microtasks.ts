@@ -7,6 +7,8 @@ import type { Changes } from './changes.js';
  * were in the recording, and are undone. Dropping the microtasks would not do: a library may wait for one for ever.
  */
 export class ReplayMicrotasks {
+  /** How many times they have changed the game. */
+  undone = 0;
   /** Counts the frames that have been replayed since microtasks last ran. */
   private replay: { frames: number } | undefined;
 
@@ -40,6 +42,8 @@ export class ReplayMicrotasks {
 
   private endRound(): void {
     page.isAfterReplay = false;
-    if (this.changes.undo()) this.onUndo();
+    if (!this.changes.undo()) return;
+    this.undone++;
+    this.onUndo();
   }
 }

@@ -45,18 +45,43 @@ export class StepRunner {
   }
 
   /** Runs a recorded frame again, with any callbacks that changed code has requested and the recording lacks. */
-  replayFrame(steps: Step[], beat: Beat | undefined, now: number): void {
+  replayFrame(steps: Step[], beat: Beat | undefined, now: number, runStep = this.runStep.bind(this)): void {
     const { state } = this;
     syncListeners();
     const toRun = steps.filter(({ serial }) => serial >= state.steps);
     // Outside writes that take the place of steps may hold requests for the next animation frame.
     const requested = toRun.length === steps.length ? [...state.animationFrames] : [];
-    for (const step of toRun) this.runStep(step);
+    for (const step of toRun) runStep(step);
     if (!beat) return;
     if ('name' in beat) this.runTimersBefore(beat.nextDue ?? now, now);
     this.runBeat(beat, steps.at(-1)?.turn.time ?? state.time, now);
     if (!('name' in beat)) return;
     for (const [id, pending] of requested) this.callAnimation(id, pending, beat.timestamp, now);
+  }
+
+  /** Runs a frame that a search has made up. Its turns never ran ahead of it, so they draw and ask as the update does. */
+  runMadeUpFrame(steps: Step[], beat: Beat | undefined, now: number): void {
+    const { state, turns } = this;
+    // No log leads to this state.
+    state.run = 0;
+    state.stored ??= new Map();
+    this.replayFrame(steps, beat, now, (step) => {
+      const { turn, event } = step;
+      this.count(step);
+      if (step.beat) this.runBeat(step.beat, turn.time, turn.time);
+      else turns.run(turn.time, () => dispatchRecord(event!, turn.time));
+      this.runMicrotasks();
+    });
+    this.runMicrotasks();
+  }
+
+  /** Those of `queueMicrotask` are in the state. A promise's are not. */
+  private runMicrotasks(): void {
+    const { microtasks } = this.state;
+    for (const microtask of microtasks ?? []) {
+      microtasks!.delete(microtask);
+      this.turns.run(undefined, microtask.callback);
+    }
   }
 
   private runTimer({ due }: TimerBeat, now: number): void {

@@ -1,4 +1,5 @@
-// The arguments of a page's frame: `[steps, beat, time, turn]`. Recordings store the names of these fields.
+// The arguments of a page's frame: `[steps, beat, time, turn, isMadeUp]`. Recordings store the names of these fields.
+import type { Rewind } from 'tickback';
 import type { EarlyLog } from '../../rewind/internals.js';
 import type { EventRecord } from '../input/records.js';
 
@@ -35,6 +36,15 @@ export interface Step {
   beat?: Beat;
   /** A replay cannot run the steps up to this one, and must say so. */
   isSkipped?: true;
+}
+
+/** The log's last turn that a frame includes. A frame that had no update stands where the one before it does. */
+export function lastTurnOf({ history }: Rewind, frame: number): number {
+  for (let at = frame; at >= history.first; at--) {
+    const turn = history.inputs(at).args[3];
+    if (typeof turn === 'number') return turn;
+  }
+  return 0;
 }
 
 export function describeBeat(beat: Beat): string {

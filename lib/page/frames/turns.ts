@@ -9,6 +9,8 @@ export class Turns {
   failure: { error: unknown } | undefined;
   /** The first release logged each random number of a step. */
   hasLoggedRandom = false;
+  /** Lets a search supply an answer, since its frames have none recorded. */
+  beforeAsk: ((name: string, read: () => unknown) => void) | undefined;
 
   constructor(
     private readonly rewind: Rewind,
@@ -40,6 +42,8 @@ export class Turns {
   }
 
   ask<T>(name: string, read: () => T): T {
-    return this.isRunning ? this.rewind.input(name, read)() : read();
+    if (!this.isRunning) return read();
+    this.beforeAsk?.(name, read);
+    return this.rewind.input(name, read)();
   }
 }

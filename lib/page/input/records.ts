@@ -96,7 +96,7 @@ function touchListOf(records: EventRecord[]): object {
 }
 
 /** Names a target by its position, since a game that draws with elements makes them anew. */
-function selectorOf(target: EventTarget | null): string {
+export function selectorOf(target: EventTarget | null): string {
   if (!(target instanceof Element)) return target === window ? 'window' : 'document';
   const { id, localName, parentElement: parent } = target;
   if (id && document.getElementById(id) === target) return `#${CSS.escape(id)}`;

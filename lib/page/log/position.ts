@@ -24,7 +24,7 @@ export class LogPosition {
     state.turn = this.turn = recorder.turn;
   }
 
-  /** Whether the state was made by this run of the page, and has not come from a file. */
+  /** Whether the state was made by this run of the page, and has not come from a file or a search. */
   get isOwnRun(): boolean {
     return this.state.run === RUN;
   }
@@ -35,7 +35,7 @@ export class LogPosition {
 
   beforeTurn(isPaused: boolean): void {
     const { recorder } = this;
-    if (!this.isOwnRun && !isPaused) recorder.log.stop('the game went on from a file');
+    if (!this.isOwnRun && !isPaused) recorder.log.stop('the game went on from a file or a search');
     else if (this.isRewound && this.isOwnRun) recorder.rewindTo(this.turn);
     this.turn = recorder.turn + 1;
     if (!isPaused) this.newest.lastTurn = this.turn;

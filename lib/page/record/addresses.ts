@@ -33,9 +33,17 @@ export function isAsset(method: string, address: unknown): boolean {
   return !pathname.includes('/api/') && (host === location.host || !/^(json|xml|txt|html)$/.test(extension));
 }
 
+/** A line of a stack for a built-in such as `Promise.all`, or for the rewriting's wrapper of a promise's callback. */
+const GO_BETWEEN = /\((?:index \d+|<anonymous>)\)$|tickbackResumes/;
+
 /** The file of the outermost function that is running. Undefined for a console's code, an extension's or tickback's. */
 export function callingScript(): string | undefined {
-  const outermost = new Error().stack?.trimEnd().split('\n').pop() ?? '';
+  // tickback's own hooks can fill the ten lines that a stack has by default.
+  const limit = Error.stackTraceLimit;
+  Error.stackTraceLimit = Infinity;
+  const calls = new Error().stack?.trimEnd().split('\n') ?? [];
+  Error.stackTraceLimit = limit;
+  const outermost = calls.filter((line) => !GO_BETWEEN.test(line)).pop() ?? '';
   const address = /((?:https?|file):\/\/.*):\d+:\d+\)?$/.exec(outermost)?.[1];
   return address && !isOwnScript(address) ? nameOf(address) : undefined;
 }

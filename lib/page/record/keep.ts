@@ -1,6 +1,7 @@
 // Keeps the log in IndexedDB as it grows, so that it outlives a tab that is killed.
 import { messageOf, warn } from '../../base/errors.js';
 import { host, listen, realDateNow } from '../../base/host.js';
+import { resultOf } from '../../browser/result-of.js';
 import type { Recorder } from './recorder.js';
 
 const DATABASE = 'tickback-page-log';
@@ -76,11 +77,4 @@ export class LogKeeper {
     this.database?.close();
     this.database = undefined;
   }
-}
-
-export function resultOf<T>(request: IDBRequest<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    listen(request, 'success', () => resolve(request.result));
-    listen(request, 'error', () => reject(request.error));
-  });
 }

@@ -130,7 +130,7 @@ export class Recorder implements TurnLog, TurnRunner {
 
   /** Logs a turn. Call `enter` for each of its callbacks. */
   begin(kind: number, details: Json[], time = Math.max(this.time, this.clock())): void {
-    this.debugger?.beforeTurn(time);
+    this.debugger?.beforeTurn(time, kind, details);
     this.time = time;
     this.log.write([kind, ...this.sinceLastTurn(), ...details]);
     this.logged = { time, draws: this.generator.draws };

@@ -50,13 +50,16 @@ export interface Debugger {
   /** Whether the code that is running is a tool's, or repeats an earlier frame, or runs in a pause. */
   isSuspended(): boolean;
   isRepeating(): boolean;
+  /** Whether a write to this item of storage must not be made. */
+  holdsBack(item: string, value: string | null): boolean;
   /** Whether a callback of the game's is running, live or in a replay in place. */
   isRunningTurn(): boolean;
   /** Whether the game's listeners are kept from this event. */
   withholds(event: Event): boolean;
   /** Runs before a timer or an animation frame, and may give the page events. */
   beforeCallbacks(): void;
-  beforeTurn(time: number): void;
+  /** `kind` and `details` are those of the turn's line in the log. */
+  beforeTurn(time: number, kind: number, details: Json[]): void;
   runTimer(timer: Timer): void;
   runAnimationCallback(pending: Pending, timestamp: number, isLast: boolean): void;
   endRendering(): void;

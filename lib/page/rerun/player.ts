@@ -57,7 +57,12 @@ export class LogPlayer implements Player {
     compares: boolean,
     shownFrame: () => number | undefined,
   ) {
-    this.verdict = new Verdict(log, compares, () => shownFrame() ?? this.turn.frame);
+    this.verdict = new Verdict(
+      log,
+      compares,
+      () => shownFrame() ?? this.turn.frame,
+      () => this.turn.frame,
+    );
     this.differences = new Differences(log, this.verdict);
     this.unpacker = new Unpacker(log);
     this.reads = new LoggedReads(this.unpacker, () => ticks(recorder.time));

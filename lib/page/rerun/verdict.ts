@@ -22,13 +22,15 @@ export class Verdict {
   private crashedAt = -Infinity;
   /** What the run has lacked first, which may be why it differs later. */
   private hint = '';
+  private loggedFrames: Record<number, number> | undefined;
   private readonly warnings = new Set<string>();
 
-  /** `frame` gives the frame that is running. */
+  /** `frame` gives the frame that is running as the user sees it numbered, and `loggedFrame` as the log does. */
   constructor(
     private readonly log: PageLog,
     private readonly compares: boolean,
     private readonly frame: () => number,
+    private readonly loggedFrame: () => number,
   ) {
     if (log.cut) this.warn(`${log.cut} It is run as far as it goes.`);
     if (log.facts.edited)
@@ -54,7 +56,7 @@ export class Verdict {
       .some(({ errors }) => errors.some((error) => error.via === 'rejection'));
     const isAfterCrash =
       isRejected || turns[index].errors.length > 0 || turns[index].time - this.crashedAt < NEW_CRASH_MS;
-    if (this.isFaithful && this.compares && !isAfterCrash) this.divergence = { frame: this.frame(), message };
+    if (this.isFaithful && this.compares && !isAfterCrash) this.divergence = { frame: this.reportFrame(), message };
     this.isFaithful = false;
   }
 
@@ -68,7 +70,7 @@ export class Verdict {
     const isOutlived =
       message !== crash?.message && turns.some(({ errors }) => errors.some((error) => error.message === message));
     if (via === 'console' && isOutlived) return this.warn(`The game has caught ${name}: ${message}`);
-    this.errors.push({ frame: this.frame(), name, message, stack });
+    this.errors.push({ frame: this.reportFrame(), name, message, stack });
     this.hasCrashed ||= !isOutlived;
   }
 
@@ -97,7 +99,8 @@ export class Verdict {
     const ok = isAtEnd && errors.length === 0 && !divergence && !refusal;
     return {
       ok,
-      frame: this.frame(),
+      frame: this.reportFrame(),
+      loggedFrames: this.loggedFrames,
       frames: this.log.frames,
       comparedUpTo,
       errors: [...errors],
@@ -105,6 +108,12 @@ export class Verdict {
       refusal,
       warnings: [...this.warnings],
     };
+  }
+
+  private reportFrame(): number {
+    const [shown, logged] = [this.frame(), this.loggedFrame()];
+    if (shown !== logged) this.loggedFrames = { [shown]: logged, ...this.loggedFrames };
+    return shown;
   }
 }
 

@@ -8,6 +8,7 @@ import { createRewind } from '../../../lib/index.js';
 import { replayPage } from '../../../lib/node/index.js';
 import { PageRunner } from '../../../lib/node/pages/runner.js';
 import { useBrowser } from '../../support/browser.js';
+import { CHECKOUT } from '../../support/processes.js';
 import { useProject } from '../../support/project.js';
 import { until } from '../../support/until.js';
 import { startNode } from '../programs.js';
@@ -161,6 +162,16 @@ describe('a replay', () => {
     expect(warnings).toContainEqual(expect.stringContaining('as far as it goes'));
   });
 
+  test('is out of reach of a test runner that has set up the Playwright of its process', async () => {
+    const script = `const { chromium } = require('playwright-core');
+      chromium.launch = () => Promise.reject(new Error('The runner has been here'));
+      import('tickback/node').then(({ replayPage }) => replayPage('crash.tickback', { page: 'fixed' }))
+        .then(({ ok }) => console.log(ok, require('playwright-core').chromium === chromium));`;
+    const env = { ...process.env, NODE_PATH: join(CHECKOUT, 'node_modules') };
+    const { stdout } = await startNode(['--input-type=commonjs', '-e', script], { cwd: project.root, env }).ended;
+    expect(stdout).toBe('true true\n');
+  });
+
   test('gives up on a page that hangs', async () => {
     const page = build('endless', SOURCE.replace('target = undefined', 'for (;;)  speed++'));
     expect(await runner.run(bytes, { page, timeout: 1 })).toMatchObject({ ok: false, errors: [{ name: 'PageHung' }] });
@@ -177,6 +188,7 @@ test('tickback view --page opens at the crash, with the variables of a minified 
     const [link] = /http\S+/.exec(String(await once(server.child.stdout, 'data')));
     const page = await browser.open(link);
     await page.getByText('Paused at the crash').waitFor();
+    await page.evaluate('Tickback.rewind.fill({ from: Tickback.rewind.history.last - 5 })');
     const seen = await page.evaluate(`(({ history }) =>
       [history.last - 5, history.last].map((frame) => typeof history.get('files.main.target', frame)))(Tickback.rewind)`);
     expect(seen).toEqual(['object', 'undefined']);

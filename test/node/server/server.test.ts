@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { createRewind, readRecording } from 'tickback';
 import { inspectionOf } from '../../../sandbox/arena/inspection.js';
 import { createMatch } from '../../../sandbox/arena/match.js';
+import { startGame, xAt } from '../../replay/state-every/game.js';
 import { until } from '../../support/until.js';
 import { openSocket, orcGame, serve, view } from './support.js';
 
@@ -55,6 +56,25 @@ it("scrubs one viewer's picture, and restores for all", async () => {
   await target.restoreGame({ frame: 4 });
   await until(() => other.status().game.paused);
   expect([other.status().frame, game.orcs[0].pos.y, rewind.paused]).toEqual([4, 4, true]);
+});
+
+it('shows a frame without state of a match that goes on', async () => {
+  const server = await serve();
+  const { rewind, game, run } = startGame();
+  run(45);
+  server.add('a', rewind);
+  const { target } = await view(server.url);
+  const timer = setInterval(() => run(1), 1);
+  try {
+    await target.seek({ frame: 17 });
+    const { frame, rows } = await target.tree({ ...ROWS, open: ['game'] });
+    expect([frame, rows.find(({ path }) => path === 'game.x').value.text]).toEqual([17, `${xAt(17)}`]);
+    await until(() => game.n > 50);
+  } finally {
+    clearInterval(timer);
+  }
+  expect([game.x, rewind.paused]).toEqual([xAt(game.n), false]);
+  expect(rewind.replay().ok).toBe(true);
 });
 
 it('hands out the recording while the match goes on', async () => {

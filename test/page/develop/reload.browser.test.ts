@@ -135,6 +135,40 @@ describe('continuing from a frame in which an await was pending', () => {
   });
 });
 
+test('a frame that is lost to state out of sight is reached by a run from the start', async () => {
+  // No scan sees a field of an element, and the slow variable makes tickback store few states.
+  const hidden = `document.body.count = 0;
+    Tickback.rewind.bind('slow', () => new Float64Array(3e4).map((_, at) => Math.sin(at)).sort().length, () => {});
+    function update() { x += ++document.body.count;`;
+  const site = await serve(
+    plain([
+      ['function update() {', hidden],
+      [' + Math.random()', ''],
+    ]),
+    { launch: { mode: 'develop' } },
+  );
+  const page = await browser.open(site.url);
+  // A query of the history would store the newest state.
+  await until(() => page.evaluate(`Tickback.rewind[Symbol.for('tickback.parts')].stateEvery() > 2`));
+  const sparseFrom = await page.evaluate('frame');
+  await until(() => page.evaluate(`frame > ${sparseFrom} + 20`));
+  const frame = await page.evaluate(
+    'Tickback.rewind.pause(), Tickback.rewind.history.withoutState().find(({ from, to }) => to > from).to',
+  );
+  await expect(page.evaluate(`Tickback.rewind.seek(${frame})`)).rejects.toThrow('another course');
+  expect(await bannerOf(page)).toContain(`Frame ${frame} cannot be restored`);
+
+  await Promise.all([page.waitForEvent('load'), page.getByRole('button', { name: 'Run from the start' }).click()]);
+  await resultOf(page);
+  expect(await bannerOf(page)).toBe(
+    `Paused at frame ${frame}, after a run from the start.\nDrawing and text are as they were.`,
+  );
+  const sumTo = (count) => (count * (count + 1)) / 2;
+  expect(await page.evaluate('[Tickback.rewind.paused, frame, x]')).toEqual([true, frame, sumTo(frame)]);
+  expect(await page.evaluate('Tickback.rewind.step(-1), x')).toBe(sumTo(frame - 1));
+  await until(() => page.evaluate(`${BRANCHES}[0]?.name === 'Before the run from the start'`));
+});
+
 test('a game that makes its own rewind keeps it, gets a panel, and comes back through its state', async () => {
   const game = (gain) => ({
     'index.html': `${HEAD}<body><script src="node_modules/tickback/index.js"></script><script src="game.js"></script>`,

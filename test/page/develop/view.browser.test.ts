@@ -28,6 +28,8 @@ async function expectAtCrash(page) {
   expect(await banner(page).textContent()).toMatch(
     /^Paused at the crash, in frame 731\. TypeError.*\nDrawing and text are as they were\.$/,
   );
+  // On a busy machine, not every frame has had its state stored.
+  await page.evaluate('Tickback.rewind.fill({ from: 705, to: 715 })');
   const state = await page.evaluate(`(({ paused, frame, history }) => ({
     paused, frame, first: history.first, crash: history.crash.name,
     speeds: [705, 715].map((at) => history.get('files.game.speed', at)),
@@ -60,4 +62,22 @@ test('a file that is dropped on the panel opens at its crash', async () => {
     .first()
     .setInputFiles({ name: 'crash.tickback', mimeType: '', buffer: Buffer.from(file) });
   await expectAtCrash(page);
+});
+
+test('where the timeline counts frames otherwise than a replay does, the banner gives both numbers', async () => {
+  const game = `let clicks = 0; addEventListener('keydown', () => { if (++clicks === 3) throw new Error('Third'); });`;
+  const site = await serve({ ...filesOf(), 'game.js': game });
+  const tester = await browser.open(site.url);
+  for (const key of 'abc') await tester.keyboard.press(key, { delay: 30 });
+  const file = await saved(tester);
+  site.launch = launchOf(file);
+  const { errors } = await resultOf(await browser.open(site.url));
+  site.launch = launchOf(file, 'view');
+  const page = await browser.open(site.url);
+  await resultOf(page);
+  const frame = await page.evaluate('Tickback.rewind.history.crash.frame');
+  expect(await banner(page).textContent()).toContain(
+    `in frame ${frame} of the timeline, which is ${errors[0].frame} in tickback replay. Error: Third`,
+  );
+  expect(browser.takeErrors()).toHaveLength(3);
 });

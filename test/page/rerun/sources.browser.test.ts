@@ -1,6 +1,6 @@
 import { useBrowser } from '../../support/browser.js';
 import { until } from '../../support/until.js';
-import { expectExact, launchOf, resultOf, saved, useSites } from '../site.js';
+import { expectExact, HEAD, launchOf, RECORDER_TAG, resultOf, saved, useSites } from '../site.js';
 import { BUSY_PAGE, playBusyPage, shownByBusyPage } from './busy-page.js';
 
 const browser = useBrowser();
@@ -36,4 +36,22 @@ test('a page of promises, WASM, a socket, a worker and React replays to the same
     { visits: '7' },
   ]);
   expect(site.sent.sort()).toEqual(['GET api/xhr', 'POST api/beacon', 'POST api/luck', 'a socket']);
+});
+
+test("a worker that starts deep in a chain of awaits under Promise.all is the game's, as in Pixi's loader", async () => {
+  const site = await serve({
+    'index.html': `${HEAD}${RECORDER_TAG}<body><script src="main.js"></script>`,
+    'worker.js': 'postMessage(7);',
+    'main.js': `async function start() {
+        for (let count = 0; count < 40; count++) await null;
+        new Worker('worker.js').onmessage = ({ data }) => (document.title = data);
+      }
+      setTimeout(() => Promise.all([start()]), 50);`,
+  });
+  const tester = await browser.open(site.url);
+  await until(async () => (await tester.title()) === '7');
+  site.launch = launchOf(await saved(tester));
+  const page = await browser.open(site.url);
+  expectExact(await resultOf(page));
+  expect(await page.title()).toBe('7');
 });

@@ -6,6 +6,7 @@ import { handles } from '../values.js';
 const DATABASE_CLASSES = words(
   'IDBFactory IDBDatabase IDBTransaction IDBObjectStore IDBIndex IDBRequest IDBCursor IDBCursorWithValue',
 );
+const DATABASE_WRITES = /^(put|add|update|delete|clear|deleteDatabase)$/;
 
 /** Only a proxy can catch `localStorage.best = 10`. It stands for the real storage, whose methods refuse a proxy as `this`. */
 export function hookStorage(recorder: Recorder): void {
@@ -18,7 +19,7 @@ export function hookStorage(recorder: Recorder): void {
     const written = new Map<string, string | null>();
     const isInMemory = (): boolean => recorder.isGuest || !!recorder.player;
     const isHeldBack = (key: string, value: string | null): boolean =>
-      !!recorder.debugger?.isRepeating() || (isInMemory() && !!written.set(key, value));
+      !!recorder.debugger?.holdsBack(`${name}.${key}`, value) || (isInMemory() && !!written.set(key, value));
     const get = (key: string): string | null =>
       isInMemory() ? (written.get(key) ?? null) : getItem.call(storage, key);
     const keys = (): string[] => {
@@ -102,6 +103,8 @@ export function hookDatabases(recorder: Recorder): void {
     (member: string) =>
     (real: Method): Method =>
       function (...args) {
+        // A replay in place stores nothing, and its request is never answered.
+        if (DATABASE_WRITES.test(member) && recorder.debugger?.isRepeating()) return new EventTarget();
         if (!isLogged(this, args)) return real.apply(this, args);
         return register(recorder.reads.read(`IndexedDB ${member}`, () => register(real.apply(this, args)), true));
       };
