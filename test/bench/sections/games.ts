@@ -11,7 +11,7 @@ import { type Cell, grid, type Lookup, type Report, type Section } from '../runn
 import { atLeast, atMost, type Target } from '../runner/targets.js';
 
 /** Times are in milliseconds. */
-type Figures = Record<'bare' | 'served' | 'stateEvery' | 'bytesPerFrame' | 'seek' | 'trueShare', number>;
+type Figures = Record<'bare' | 'served' | 'rate' | 'stateEvery' | 'bytesPerFrame' | 'seek' | 'trueShare', number>;
 
 const CONTENDER = 'tickback';
 const GAMES = {
@@ -66,12 +66,15 @@ async function measure({ row }: Cell, quick: boolean): Promise<Figures> {
     const page = await open(browser, row, await served(files));
     await play(page, warmUp);
     const [first, bytesBefore] = await page.evaluate<number[]>(HISTORY);
+    const start = performance.now();
     const cpu = await play(page, presses);
+    const seconds = (performance.now() - start) / 1000;
     const [last, bytes] = await page.evaluate<number[]>(HISTORY);
     const internals = `Tickback.rewind[Symbol.for('${INTERNALS.description}')]`;
     return {
       bare,
       served: cpu,
+      rate: (last - first) / seconds,
       stateEvery: await page.evaluate<number>(`${internals}.recordingCost().stateEvery`),
       bytesPerFrame: (bytes - bytesBefore) / (last - first),
       ...(await scrub(page, first, last)),
@@ -87,13 +90,23 @@ function report(lookUp: Lookup<Figures>): Report {
     time(figure(game, 'bare') * 1000),
     time(figure(game, 'served') * 1000),
     percent(share(game)),
+    whole(figure(game, 'rate')),
     whole(figure(game, 'stateEvery')),
     size(figure(game, 'bytesPerFrame')),
     time(figure(game, 'seek') * 1000),
   ]);
-  const header = ['', 'Bare', 'With tickback', 'Added, of 16.7 ms', '`stateEvery`', 'A frame', 'A far seek'];
+  const header = [
+    '',
+    'Bare',
+    'With tickback',
+    'Added, of 16.7 ms',
+    'Frames a second',
+    '`stateEvery`',
+    'A frame',
+    'A far seek',
+  ];
   const caption =
-    "Builds of the sandbox's games with their own tickback code switched off, played by keyboard in Chromium with software drawing. Times for a frame are the main thread's CPU time, with the rewritten code, the log, the pictures and the panel. A seek includes its picture.";
+    "Builds of the sandbox's games with their own tickback code switched off, played by keyboard in Chromium with software drawing. Times for a frame are the main thread's CPU time, with the rewritten code, the log, the pictures and the panel. Where software drawing lowers the frame rate, each frame bears more of the panel and the key presses. A seek includes its picture.";
   const targets = Object.keys(GAMES).flatMap((game): Target[] => [
     atMost(`${game}, with no lines added: share of a 60 Hz frame`, share(game), 0.1, percent),
     atLeast(`${game}, with no lines added: seeks with a true picture`, figure(game, 'trueShare'), 1, percent),

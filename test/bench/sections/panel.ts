@@ -68,6 +68,9 @@ function report(lookUp: Lookup<Figures>): Report {
   const total = browsing.reduce((sum, name) => sum + longTasks(name), 0);
   return {
     text: [...browsingTable, ...consoleTable],
+    summary: [
+      `In Chromium, on ${whole(figure('entities'))} entities and ${whole(figure('frames'))} frames, ${browsing.length} ways of browsing had ${whole(total)} ${total === 1 ? 'task' : 'tasks'} over 50 ms. The longest console line held up the page for ${time(Math.max(...lines.map(figure)))}.`,
+    ],
     targets: [atMost('Browsing the panel, without console lines: tasks over 50 ms', total, 0, whole)],
   };
 }

@@ -22,7 +22,7 @@ async function save(page: Page): Promise<Uint8Array> {
 
 /** How many times faster than it was played the file runs, the page's start included. */
 async function speedOf(browser: Browser, game: string, files: Files, file: Uint8Array): Promise<number> {
-  const launch = JSON.stringify({ mode: 'test', file: Buffer.from(file).toString('base64') });
+  const launch = JSON.stringify({ mode: 'test', pictures: 'none', file: Buffer.from(file).toString('base64') });
   const script = `globalThis[Symbol.for('${LAUNCH.description}')] = ${launch};${await bundleGlobal('.', { minify: true, name: GLOBAL_BUNDLE })}`;
   const { turns } = readPageLog(file)!;
   const start = performance.now();
