@@ -32,6 +32,10 @@ export function countWithoutState({ ring }: Source): number | undefined {
   return ring.withoutState().reduce((count, { from, to }) => count + to - from + 1, 0) || undefined;
 }
 
+export function rerunAt({ ring }: Source, frame: number): Status['rerun'] {
+  return ring.hasState(frame) && !ring.storesState(frame) ? { checkedAt: ring.storedState(frame, 1) } : undefined;
+}
+
 /** The part of a span that is still in the history. */
 export function spanWithin({ ring }: Source, span: Span | undefined): Span | undefined {
   const [from, to] = [span?.from, span?.to].map((end) => clamp(end ?? 0, ring.first, ring.last));

@@ -37,6 +37,8 @@ export interface Status {
   bookmarks: readonly Bookmark[];
   /** How many frames have no state that this viewer could be shown. Its playhead passes over them. */
   withoutState?: number;
+  /** The frame shown was not stored, but run again. `checkedAt` is the stored state that the run ended in, if there is one. */
+  rerun?: { checkedAt?: number };
   /** A status has either `game` or `file`. */
   game?: GameStatus;
   file?: { label?: string; crash?: Crash; lost: Loss[] };

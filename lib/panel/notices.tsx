@@ -59,8 +59,26 @@ export function Notices({ panel, status }: ViewProps): JSX.Element {
           </ul>
         )}
         <Bookmarks panel={panel} status={status} />
+        <FrameSource {...status} />
       </div>
     </div>
+  );
+}
+
+/** Says whether the frame shown was stored or run again. It stays at a stored one, so that scrubbing does not resize the strip. */
+function FrameSource({ rerun, game, mode }: Status): JSX.Element | null {
+  if (game?.unrecorded) return null;
+  if (!rerun) return mode !== 'live' && game && game.cost.stateEvery > 1 ? <span class="dim">Stored state</span> : null;
+  const { checkedAt } = rerun;
+  const end =
+    checkedAt === undefined
+      ? 'No stored state follows it.'
+      : `The run ended in the stored state of frame ${checkedAt}, value for value.`;
+  const hint = `This frame was made again from its inputs. ${end} In this frame itself, only the values nearest to the roots could be compared. If the game has state that is not tracked, another value may differ from what it was.`;
+  return (
+    <span class="dim" title={hint}>
+      Run again, {checkedAt === undefined ? 'not fully checked' : `checked at frame ${checkedAt}`}
+    </span>
   );
 }
 

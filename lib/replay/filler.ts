@@ -5,14 +5,12 @@ import { SLICE_MS } from '../base/scheduler.js';
 import { runSync, type Task } from '../base/task.js';
 import type { FrameRunner } from '../loop/frame-runner.js';
 import type { Spacing } from '../loop/spacing.js';
-import { moveToNotes } from '../recording/move-to.js';
 import { checkRange, RANGE_RULES } from '../recording/recording.js';
 import type { FrameRange } from '../recording/types.js';
 import { frameOutside, noState } from '../store/cursor.js';
 import type { Stretch } from '../store/ring.js';
 import type { Branch } from '../timeline/branch.js';
 import type { Filler } from '../timeline/timeline.js';
-import { InputFeeder } from './input-feeder.js';
 import { withRollback } from './rollback.js';
 import { StretchRun } from './stretch-run.js';
 import { noStateAfter } from './unchecked.js';
@@ -81,18 +79,17 @@ export class StretchFiller implements Filler {
 
     // The live objects are about to be overwritten anyway, which saves putting them aside.
     const stretch = this.stretchAt(branch, frame);
-    const run = runSync(this.prepare(branch, stretch));
-    try {
-      const refusal = timeline.restore(stretch.from - 1, 'replay');
-      if (refusal) throw refusal;
-      while (!run.isDone) run.runFrame();
-    } catch (error) {
-      timeline.seek(shown);
-      throw this.noteLoss(branch, stretch, error);
-    } finally {
-      run.branch.dispose();
+    function* runInPlace(run: StretchRun): Task<void> {
+      try {
+        const refusal = timeline.restore(stretch.from - 1, 'replay');
+        if (refusal) throw refusal;
+        while (!run.isDone) yield run.runFrame();
+      } catch (error) {
+        timeline.seek(shown);
+        throw error;
+      }
     }
-    this.keep(branch, stretch, run, [stretch]);
+    this.keep(branch, stretch, runSync(this.runChecked(branch, stretch, runInPlace)), [stretch]);
   }
 
   /** Fills in a range of the history, all of which must fit in `maxBytes` at once. */
@@ -120,10 +117,9 @@ export class StretchFiller implements Filler {
     const { runner } = this;
     const { timeline } = runner;
     const stretch = this.stretchAt(branch, frame);
-    const run = yield* this.prepare(branch, stretch);
     // Meanwhile the game may evict the stretch, or another task may fill it.
     const isNeeded = (): boolean => branch.ring.chunkAt(stretch.from - 1) !== undefined && !branch.ring.hasState(frame);
-    try {
+    function* runInSlices(run: StretchRun): Task<void> {
       while (isNeeded() && !run.isDone) {
         yield* withRollback(runner, (show) => {
           if (!isNeeded()) return;
@@ -136,12 +132,27 @@ export class StretchFiller implements Filler {
           while (!run.isDone && realNow() < end);
         });
       }
+    }
+    const run = yield* this.runChecked(branch, stretch, runInSlices);
+    if (isNeeded()) this.keep(branch, stretch, run, [stretch, wanted ?? stretch, this.shownIn(branch)], room);
+  }
+
+  /** Has `execute` take a run to its end, and then a second run if that is needed to check the first. Returns the first. */
+  private *runChecked(branch: Branch, stretch: Stretch, execute: (run: StretchRun) => Task<void>): Task<StretchRun> {
+    const first = yield* StretchRun.prepare(this.runner, branch, stretch);
+    let second: StretchRun | undefined;
+    try {
+      yield* execute(first);
+      if (!first.needsRepeat) return first;
+      second = yield* StretchRun.prepare(this.runner, first.branch, stretch, true);
+      yield* execute(second);
+      return first;
     } catch (error) {
       throw this.noteLoss(branch, stretch, error);
     } finally {
-      run.branch.dispose();
+      first.branch.dispose();
+      second?.branch.dispose();
     }
-    if (isNeeded()) this.keep(branch, stretch, run, [stretch, wanted ?? stretch, this.shownIn(branch)], room);
   }
 
   /** Throws if the stretch is known to be out of reach. */
@@ -155,14 +166,6 @@ export class StretchFiller implements Filler {
     const lost = this.lostIn(branch).find(({ from }) => from === stretch.from);
     if (lost) throw lost.error;
     return stretch;
-  }
-
-  private *prepare(branch: Branch, stretch: Stretch): Task<StretchRun> {
-    const start = stretch.from - 1;
-    const feeder = new InputFeeder(branch);
-    for (const view of [feeder.view, branch.playhead]) yield* moveToNotes(view, start);
-    feeder.startAt(start);
-    return new StretchRun(this.runner, feeder, yield* branch.forkTask(start), stretch);
   }
 
   private keep(branch: Branch, stretch: Stretch, run: StretchRun, wanted: Stretch[], room?: number): void {

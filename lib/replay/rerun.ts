@@ -23,7 +23,7 @@ export class Rerun implements FrameTarget {
   readonly notes: Branch['notes'];
   protected readonly comparison: Comparison;
   /** The unrecorded globals that the update has used. */
-  private readonly usedGlobals = new Set<string>();
+  protected readonly usedGlobals = new Set<string>();
   /** The frames that had no update to run. */
   private readonly skippedFrames: number[] = [];
   /** What a load could not check, once that may be why the run has left the recording. */
@@ -111,8 +111,7 @@ export class Rerun implements FrameTarget {
   private compare(): Divergence | undefined {
     const { view, hasState, branch } = this.feeder;
     if (hasState) return this.comparison.run() ?? this.spotted;
-    const check = view.note('check');
-    const found = !this.spotted && typeof check === 'number' && this.spotCheck?.compare(check);
+    const found = !this.spotted && this.spotCheck?.compare((name) => view.note(name));
     if (found) this.spotted = { frame: view.frame, recorded: NOT_STORED, actual: NOT_STORED, ...found };
     return branch.ring.chunkAt(view.frame + 1) ? undefined : this.spotted;
   }

@@ -1,13 +1,15 @@
 import { describe, messageOf, TickbackError } from '../base/errors.js';
+import type { Task } from '../base/task.js';
 import { copyInto, type CopyRules } from '../capture/copy.js';
 import type { ResolvedFrame } from '../capture/restore/resolved-frame.js';
 import type { FrameRunner } from '../loop/frame-runner.js';
+import { moveToNotes } from '../recording/move-to.js';
 import { Reference } from '../store/detach.js';
 import type { Stretch } from '../store/ring.js';
 import type { Branch } from '../timeline/branch.js';
 import { Fill, type Survivor } from '../timeline/fill.js';
 import { advance, type Phase } from '../timeline/recorder.js';
-import type { InputFeeder } from './input-feeder.js';
+import { InputFeeder } from './input-feeder.js';
 import { Rerun } from './rerun.js';
 import type { Failure } from './result.js';
 
@@ -22,17 +24,35 @@ export class StretchRun extends Rerun {
   private readonly noteRules: CopyRules;
 
   /** The feeder and the fork are at the stored state before the stretch. */
-  constructor(
+  private constructor(
     runner: FrameRunner,
     feeder: InputFeeder,
     fork: Branch,
     private readonly stretch: Stretch,
+    /** Whether it is compared with an earlier run, frame by frame. */
+    private readonly isRepeat: boolean,
   ) {
     super(runner, feeder, fork, true);
     this.isChecked = feeder.branch.ring.storesState(stretch.to + 1);
     this.firstId = fork.capture.dictionary.nextId;
     const keeps = (object: object): boolean => fork.settings.names.has(object) || fork.capture.reaches(object);
     this.noteRules = { what: 'A note', keeps, isInput: false };
+  }
+
+  static *prepare(runner: FrameRunner, branch: Branch, stretch: Stretch, isRepeat = false): Task<StretchRun> {
+    const start = stretch.from - 1;
+    const feeder = new InputFeeder(branch);
+    for (const view of [feeder.view, branch.playhead]) yield* moveToNotes(view, start);
+    feeder.startAt(start);
+    return new StretchRun(runner, feeder, yield* branch.forkTask(start), stretch, isRepeat);
+  }
+
+  /**
+   * Whether the update has drawn numbers that are not recorded. What they decide may be gone by the next stored state, as
+   * a burst of sparks is. A second run draws others, and so shows whether any reach the state.
+   */
+  get needsRepeat(): boolean {
+    return this.isDone && this.usedGlobals.has('Math.random');
   }
 
   get isDone(): boolean {
@@ -47,7 +67,7 @@ export class StretchRun extends Rerun {
   /** Runs the next frame, and throws `DIVERGED` if the run has left the recording. */
   runFrame(): void {
     const failure = this.next(false);
-    if (failure?.divergence) throw diverged(this.stretch, failure);
+    if (failure?.divergence) throw diverged(this.stretch, failure, this.isRepeat);
   }
 
   override advance(phase: Phase): void {
@@ -88,10 +108,11 @@ export class StretchRun extends Rerun {
   }
 }
 
-function diverged({ from, to }: Stretch, { divergence, hint, error }: Failure): TickbackError {
+function diverged({ from, to }: Stretch, { divergence, hint, error }: Failure, isRepeat: boolean): TickbackError {
   const { frame, path, recorded, actual } = divergence!;
   const show = (value: unknown): string => (value instanceof Reference ? value.description : describe(value));
-  const values = recorded === actual ? 'differs' : `is ${show(actual)}, and was recorded as ${show(recorded)}`;
+  const before = isRepeat ? `was ${show(recorded)} when they last ran` : `was recorded as ${show(recorded)}`;
+  const values = recorded === actual ? 'differs' : `is ${show(actual)}, and ${before}`;
   const what = path === '$error' ? `the update throws ${JSON.stringify(messageOf(error))}` : `${path} ${values}`;
   const frames = from === to ? `Frame ${from}` : `Frames ${from} to ${to}`;
   const message = `${frames} cannot be shown, because the game takes another course when they run again: in frame ${frame}, ${what}. ${hint}`;

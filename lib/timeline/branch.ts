@@ -186,7 +186,7 @@ export class Branch implements Source {
 
   /** In place of the update's scan, for a frame that is stored without its state. */
   scanNotes(): void {
-    this.notes.check = (this.spotCheck ??= new SpotCheck(this.capture.resolved)).checksum();
+    (this.spotCheck ??= new SpotCheck(this.capture.resolved)).stamp(this.notes);
     this.capture.scanNotes();
     this.hasOnlyNotes = true;
   }

@@ -24,8 +24,9 @@ export interface Notes {
   logs: { message: string; data: unknown }[] | undefined;
   /** What a person changed before this frame, in words. A console line starts with `> `. */
   edits: string[] | undefined;
-  /** In a frame without state, the checksum of a `SpotCheck`. Absent until there has been such a frame. */
+  /** In a frame without state, the checksums of a `SpotCheck`. Absent until there has been such a frame. */
   check?: number;
+  textCheck?: number;
   error: { name: string; message: string; stack: string | undefined } | undefined;
 }
 

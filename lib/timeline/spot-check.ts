@@ -1,16 +1,19 @@
 import { isObject } from '../base/check.js';
 import { appendSegment, type Segment } from '../base/path.js';
+import { hashText } from '../capture/classify/hash-text.js';
 import { fieldsOfScope } from '../capture/hidden/scope.js';
 import { rawOf } from '../capture/observe/proxy.js';
 import { rootHandles } from '../capture/restore/patch.js';
 import type { ResolvedFrame } from '../capture/restore/resolved-frame.js';
 import type { Root } from '../capture/root.js';
 import { FIRST_NODE, Flag, hasShape, isMapOrSet, Kind } from '../store/format.js';
+import type { Notes } from './notes.js';
 
 // Files hold these checksums, so the choice of values and their hash are part of the format.
 const MAX_VALUES = 64;
 const MAX_FIELDS = 16;
 const MAX_MEMBERS = 4;
+const MAX_CHARACTERS = 256;
 const HALF_BITS = 26;
 const HALF = 2 ** HALF_BITS;
 
@@ -24,8 +27,16 @@ interface Spot {
   readonly handle: number;
 }
 
+interface Difference {
+  readonly path: string;
+  readonly actual?: unknown;
+}
+
+type Checksums = Pick<Notes, 'check' | 'textCheck'>;
+
 const bits = new Float64Array(1);
 const words = new Int32Array(bits.buffer);
+const hashes = new Int32Array(MAX_VALUES);
 
 /**
  * A checksum of the few values nearest to the roots, which each frame without state stores. The next stored state shows
@@ -35,6 +46,9 @@ export class SpotCheck {
   private readonly spots: Spot[] = [];
   private readonly roots: Root[] = [];
   private readonly values: unknown[] = [];
+  /** Those of the values that are texts, as they were when `textCheck` was made. */
+  private readonly texts: string[] = [];
+  private textCheck = 0;
 
   /** `stored` is the last stored state. */
   constructor(stored: ResolvedFrame) {
@@ -76,23 +90,34 @@ export class SpotCheck {
     }
   }
 
-  /** Of the live objects. It is two sums, and the second is weighted so that one wrong value can be found. */
-  checksum(): number {
-    const { spots, values } = this;
-    let plain = 0;
-    let weighted = 0;
+  /** Gives `notes` the checksums of the live objects. Texts have their own, which seldom changes and so takes no room. */
+  stamp(notes: Checksums): void {
+    const { spots, values, texts } = this;
+    let hasNewText = false;
     for (let index = 0; index < spots.length; index++) {
-      const hash = hashOf((values[index] = this.read(spots[index], index)), index);
-      plain = (plain + hash) | 0;
-      weighted = (weighted + Math.imul(hash, index + 1)) | 0;
+      const value = (values[index] = this.read(spots[index], index));
+      const text = typeof value === 'string' ? value : '';
+      hasNewText ||= text !== texts[index];
+      texts[index] = text;
+      hashes[index] = hashOf(value, index);
     }
-    return (plain & (HALF - 1)) * HALF + (weighted & (HALF - 1));
+    notes.check = checksumOf(hashes, spots.length);
+    if (hasNewText) {
+      hashes.set(texts.map((text) => hashText(text.slice(-MAX_CHARACTERS), 0)));
+      this.textCheck = checksumOf(hashes, spots.length);
+    }
+    notes.textCheck = this.textCheck;
   }
 
-  /** Undefined if the live objects have this checksum. Otherwise the value that differs or, if several do, the first root. */
-  compare(recorded: number): { path: string; actual?: unknown } | undefined {
-    const actual = this.checksum();
-    if (actual === recorded) return undefined;
+  /** Undefined if the live objects have the recorded checksums. Otherwise the value that differs or, if several do, the first root. */
+  compare(note: (name: keyof Checksums) => unknown): Difference | undefined {
+    const actual: Checksums = {};
+    this.stamp(actual);
+    return this.locate(actual.check!, note('check')) ?? this.locate(actual.textCheck!, note('textCheck'));
+  }
+
+  private locate(actual: number, recorded: unknown): Difference | undefined {
+    if (typeof recorded !== 'number' || actual === recorded) return undefined;
     const plain = Math.floor(actual / HALF) - Math.floor(recorded / HALF);
     const weighted = (actual % HALF) - (recorded % HALF);
     const index = this.spots.findIndex((_, at) => ((Math.imul(plain, at + 1) - weighted) & (HALF - 1)) === 0);
@@ -116,6 +141,17 @@ export class SpotCheck {
     const segment: Segment = { type: 'name', name: String(key) };
     return appendSegment(parent < 0 ? '' : this.pathOf(parent), segment);
   }
+}
+
+/** Two sums. The second is weighted, so that one wrong hash can be found. */
+function checksumOf(hashes: Int32Array, count: number): number {
+  let plain = 0;
+  let weighted = 0;
+  for (let index = 0; index < count; index++) {
+    plain = (plain + hashes[index]) | 0;
+    weighted = (weighted + Math.imul(hashes[index], index + 1)) | 0;
+  }
+  return (plain & (HALF - 1)) * HALF + (weighted & (HALF - 1));
 }
 
 /** All objects hash alike, and a text by its length and its ends. */

@@ -72,6 +72,7 @@ test('the panel shows the cost, reaches a frame without state, and fills in a gr
   await page.getByRole('tab', { name: 'Memory' }).click();
   await page.getByText('State is stored for one frame in 10').waitFor();
   await page.evaluate('rewind.seek(14)');
+  await page.getByText('Run again, checked at frame 20').waitFor();
   await page.getByRole('tab', { name: 'Graphs' }).click();
   await page.getByLabel('Add a graph', { exact: true }).fill('game.x');
   await page.keyboard.press('Enter');

@@ -3,7 +3,7 @@ import type { Rewind } from '../../rewind/api.js';
 import { internalsOf } from '../../rewind/internals.js';
 import type { Inspector } from '../inspector.js';
 import { localInspector, type Pace } from '../local.js';
-import { countWithoutState, picturePlayhead } from '../playhead.js';
+import { countWithoutState, rerunAt, picturePlayhead } from '../playhead.js';
 import { Reader } from '../queries/reader.js';
 import type { Status } from '../types.js';
 import { type Looks, saveWithLooks } from '../world/stored.js';
@@ -84,6 +84,7 @@ export function inspectRewind(
       saveProgress,
       bookmarks,
       withoutState: canRerun() ? undefined : countWithoutState(history.source),
+      rerun: rerunAt(history.source, place.frame),
       game: game.status(readOnly),
     };
   }

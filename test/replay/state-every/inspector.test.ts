@@ -33,6 +33,12 @@ test.each(['game', 'picture'])('a viewer that moves the %s reaches, searches and
   expect([rewind.frame, rewind.paused]).toEqual(moves === 'game' ? [17, true] : [45, false]);
 });
 
+test('the status says that a frame was run again, and where that was checked', async () => {
+  const { inspector } = start();
+  const rerunOf = async (frame) => (await inspector.seek({ frame }), (await inspector.status()).rerun);
+  expect([await rerunOf(17), await rerunOf(20)]).toEqual([{ checkedAt: 20 }, undefined]);
+});
+
 test('watching a running game runs no frame again', async () => {
   const { inspector, run, counts } = start({ moves: 'picture' });
   for (let round = 0; round < 10; round++) {

@@ -268,6 +268,42 @@ describe('a game with state that is not tracked', () => {
     expect(expectRefusal(() => rewind.seek(14), 'DIVERGED')).toMatchObject({ frame: 14, path: 'game.flash' });
   });
 
+  test('is caught if the passing difference is in the middle of a text', () => {
+    const { rewind, run } = counting((game, calls) => (game.flash = `hit by ${calls === 14 ? 'an orc' : 'an elf'}!`));
+    run(30);
+    expect(expectRefusal(() => rewind.seek(14), 'DIVERGED')).toMatchObject({ frame: 14, path: 'game.flash' });
+  });
+
+  const bursting = (place: () => number) =>
+    startGame({}, (game) => {
+      game.orcs = game.orcs.filter((spark) => --spark.life > 0);
+      if (game.n === 13) game.orcs.push({ life: 4, x: place() });
+    });
+
+  test.each([
+    ['a seek', (rewind) => rewind.seek(14)],
+    ['a fill', (rewind) => rewind.fill({ from: 14, to: 14 })],
+  ])('is caught by %s if Math.random placed something that came and went within the stretch', (_, reach) => {
+    const { rewind, history, game, run } = bursting(() => Math.random());
+    run(30);
+    const error = expectRefusal(() => reach(rewind), 'DIVERGED', /when they last ran\. The update uses Math.random/);
+    expect(error).toMatchObject({ frame: 13, path: 'game.orcs.0.x' });
+    expect([rewind.frame, game.n, history.withoutState({ from: 14, to: 14 }).length]).toEqual([30, 30, 1]);
+  });
+
+  test('is shown if Math.random decides nothing that is tracked, and only that stretch runs twice', () => {
+    const { rewind, game, run, counts } = bursting(() => (Math.random() < 2 ? 7 : 0));
+    run(30);
+    rewind.seek(14);
+    expect([game.orcs, counts.reruns]).toEqual([[{ life: 3, x: 7 }], 20]);
+    rewind.seek(25);
+    expect([game.x, counts.reruns]).toEqual([xAt(25), 30]);
+    rewind.seek(13);
+    rewind.resume();
+    run(2);
+    expect(game.orcs).toEqual([{ life: 2, x: 7 }]);
+  });
+
   test('is caught if only the re-run throws', () => {
     const { rewind, run } = counting((_, calls) => void (calls === 33 && JSON.parse('{')));
     run(30);
