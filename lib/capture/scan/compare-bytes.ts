@@ -37,7 +37,7 @@ export class ByteComparer {
     const { bytes, words } = this;
     const start = (dictionary.position(handle) + dictionary.slots(handle)) * CELL_BYTES;
     this.copy?.set(bytes);
-    this.compareWords(writer, handle, start >> 2, this.comparePieces(writer, handle, start >> 2), words.length);
+    this.compareWords(writer, handle, start >> 2, this.comparePieces(writer, handle, start >> 2));
 
     const stored = dictionary.cells.bytes;
     for (let index = words.length * 4; index < bytes.length; index++) {
@@ -51,32 +51,49 @@ export class ByteComparer {
   private comparePieces(writer: FrameWriter, handle: number, base: number): number {
     const { pieces } = this;
     const { arena, cells } = writer.dictionary;
-    const kernels = pieces.length > 0 ? arena.open(PIECE_WORDS * 4) : undefined;
+    const kernels = pieces.length > 0 ? arena.open(PIECE_WORDS * 6) : undefined;
     if (!kernels) return 0;
     const { scratch } = arena;
     const stored = cells.bytes.byteOffset + base * 4;
     const flags = writer.flags.byteOffset + (base >> 1);
-    let index = 0;
-    for (let piece = 0; piece < pieces.length; piece++) {
-      scratch.set(pieces[piece]);
-      const live = scratch.byteOffset - index * 4;
-      for (const end = index + (pieces[piece].length >> 2); index < end;) {
-        const mark = writer.takesWords ? IN_WORD_LANE : 0;
-        index += kernels.skipFollowedWords(
-          live + index * 4,
-          stored + index * 4,
-          flags + (index >> 1),
-          end - index,
-          mark,
-        );
-        if (index < end) this.compareWords(writer, handle, base, index, (index += STRIDE_WORDS));
-      }
+    const list = new Uint16Array(scratch.buffer, scratch.byteOffset + PIECE_WORDS * 4, PIECE_WORDS);
+    let first = 0;
+    for (const piece of pieces) {
+      scratch.set(piece);
+      const count = piece.length >> 2;
+      const mark = writer.takesWords ? IN_WORD_LANE : 0;
+      const [ours, marks] = [stored + first * 4, flags + (first >> 1)];
+      const listed = kernels.followWords(scratch.byteOffset, ours, marks, count, mark, list.byteOffset);
+      this.takeListed(writer, handle, base, first, list, listed);
+      first += count;
     }
-    return index;
+    return first;
   }
 
-  private compareWords(writer: FrameWriter, handle: number, base: number, index: number, end: number): void {
+  /** Records the words that the kernel has listed, by their distance from the word `first`. */
+  private takeListed(
+    writer: FrameWriter,
+    handle: number,
+    base: number,
+    first: number,
+    list: Uint16Array,
+    count: number,
+  ): void {
     const { words } = this;
+    const stored = writer.dictionary.cells.words;
+    for (let at = 0; at < count; at++) {
+      const start = first + list[at];
+      if (writer.setWord(base + start, words[start])) continue;
+      while (at + 1 < count && list[at + 1] === list[at] + 1) at++;
+      const end = first + list[at] + 1;
+      for (let index = start; index < end; index++) stored[base + index] = words[index];
+      writer.bytesWritten(handle, (base + start) * 4, (base + end) * 4);
+    }
+  }
+
+  private compareWords(writer: FrameWriter, handle: number, base: number, index: number): void {
+    const { words } = this;
+    const end = words.length;
     const stored = writer.dictionary.cells.words;
     while ((index = skipEqualWords(words, stored, base, index, end)) < end) {
       if (writer.setWord(base + index, words[index])) {

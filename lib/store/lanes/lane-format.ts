@@ -26,5 +26,5 @@ export const IN_WORD_LANE = 2;
 
 /** A keyframe's blocks have 2 to this power of bytes. */
 export const BLOCK_SHIFT = 14;
-/** The kernel that compares typed arrays takes this many words at a time. */
+/** The kernel that compares typed arrays takes this many words at a time, and has a bit for each in one integer. */
 export const STRIDE_WORDS = 64;

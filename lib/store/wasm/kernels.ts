@@ -8,7 +8,7 @@ export interface Kernels {
   decode(joining: number, positionLimit: number): number;
   flush(): void;
   countMembers(): number;
-  skipFollowedWords(live: number, stored: number, flags: number, count: number, mark: number): number;
+  followWords(live: number, stored: number, flags: number, count: number, mark: number, list: number): number;
 }
 
 const PAGE_BYTES = 2 ** 16;
