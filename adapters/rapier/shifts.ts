@@ -8,8 +8,10 @@ const WORD = 4;
 /** Two words that occur once in the old bytes, such as the handles of a contact's colliders, mark a place in them. */
 const LANDMARK = 2 * WORD;
 /** A shift is taken if, over this many bytes, it makes more words agree than the last one did. */
-const TRIAL = 32 * WORD;
-const LEAST_GAIN = 4;
+const TRIAL = 64 * WORD;
+const LEAST_GAIN = 16;
+/** So many bytes are passed over after each word that is looked up. A shift is still found well within a page. */
+const GAP = 6 * WORD;
 /** A longer leap is a record that was moved, which says nothing of what follows it. */
 const LONGEST_LEAP = 1 << 14;
 /** No landmark is this near the start. */
@@ -45,7 +47,7 @@ export function findShifts(oldBytes: Uint8Array, newBytes: Uint8Array): Shift[] 
   return shifts;
 }
 
-/** The next byte of a changed word at which a landmark lies with another shift than `by`, or else -1. */
+/** A later byte of a changed word at which a landmark lies with another shift than `by`, or else -1. */
 function findLandmark(
   landmarks: Int32Array,
   before: DataView,
@@ -65,6 +67,7 @@ function findLandmark(
       const leap = Math.abs(start - oldStart - by);
       if (oldStart > AMBIGUOUS && leap !== 0 && leap <= LONGEST_LEAP) return start;
     }
+    at += GAP;
   }
   return -1;
 }
