@@ -24,8 +24,8 @@ import { SpotCheck } from './spot-check.js';
 // A seek decodes from the last keyframe, so their spacing is a trade of bytes against the time of a seek.
 const MAX_CHUNK_FRAMES = 2048;
 const MIN_CHUNK_FRAMES = 16;
-/** A chunk this long ends as soon as its frames take so many times what a keyframe does. */
-const LONG_CHUNK_FRAMES = 512;
+/** A chunk of this many states ends as soon as its frames take so many times what a keyframe does. */
+const LONG_CHUNK_STATES = 512;
 const CHEAP_KEYFRAME = 4;
 /** A chunk may hold this many changes for each cell of the state, and this many in any case: a few milliseconds. */
 const WORK_PER_CELL = 14;
@@ -63,8 +63,9 @@ export class Branch implements Source {
   owesState = false;
   /** The next frame opens a chunk with this. */
   nextKeyframe: Keyframe | undefined;
-  /** Of the chunk that the next frame goes into: its whole keyframe, its removed objects, and how large it may grow. */
+  /** Of the chunk that the next frame goes into: its whole keyframe, its states and removed objects, and how large it may grow. */
   private keyframeSize = 0;
+  private chunkStates = 0;
   private removedBytes = 0;
   private chunkBudget = 0;
   /** Whether the open frame has only had its notes scanned. */
@@ -241,6 +242,7 @@ export class Branch implements Source {
     const removed = capture.removalLog.take(frame);
     if (removed) this.retain(removed);
     if (!hasState) return;
+    this.chunkStates++;
     this.provenance.noteFrame(capture.dictionary.nextId);
     if (this.spotCheck) this.endStretch(length + (removed?.bytes ?? 0));
     if (this.isChunkFull()) this.prepareChunk(writer.keyframe());
@@ -324,7 +326,7 @@ export class Branch implements Source {
     const { count, frameBytes } = this.ring.newest;
     const { work, dictionary } = this.capture.writer;
     if (count >= MAX_CHUNK_FRAMES || count >= Math.max(MIN_CHUNK_FRAMES, this.settings.maxFrames / 4)) return true;
-    if (count >= LONG_CHUNK_FRAMES && frameBytes > this.keyframeSize * CHEAP_KEYFRAME) return true;
+    if (this.chunkStates >= LONG_CHUNK_STATES && frameBytes > this.keyframeSize * CHEAP_KEYFRAME) return true;
     return (
       frameBytes + this.removedBytes > this.chunkBudget ||
       work > Math.max(MIN_WORK, dictionary.cellCount * WORK_PER_CELL)
@@ -341,7 +343,7 @@ export class Branch implements Source {
     const previous = this.ring.chunks.at(-1)?.keyframe;
     this.nextKeyframe = keyframe;
     this.keyframeSize = keyframeBytes(keyframe);
-    this.removedBytes = 0;
+    this.chunkStates = this.removedBytes = 0;
     const room = this.settings.maxBytes - this.keyframeSize;
     // Where keyframes are large, fewer and longer chunks keep more history.
     const price = previous ? keyframeBytes(keyframe, previous) : 0;
