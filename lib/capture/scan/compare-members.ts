@@ -192,16 +192,28 @@ export function skipSameNumbers(
   index: number,
   end: number,
 ): number {
+  while (
+    (index = skipEqualNumbers(nodes, start, members, index, end)) < end &&
+    nodes.holds(start + index, memberAt(members, index))
+  )
+    index++;
+  return index;
+}
+
+/** It stops at a hole or a NaN too. With a call in the loop for those, each member took half as long again. */
+function skipEqualNumbers(
+  nodes: Nodes,
+  start: number,
+  members: readonly unknown[],
+  index: number,
+  end: number,
+): number {
   const { numbers, words } = nodes.dictionary.cells;
   for (; index < end; index++) {
     const value = members[index];
-    const at = start + index;
-    // With the type asked first, V8 compares two doubles. Otherwise one hole makes it call a function for each member.
-    if (typeof value === 'number') {
-      if (value === 0 ? isZero(words, at, value) : value === numbers[at]) continue;
-      if (value === value) break;
-    }
-    if (!nodes.holds(at, memberAt(members, index))) break;
+    const at = (start + index) | 0;
+    // With the type asked first, V8 compares two doubles.
+    if (typeof value !== 'number' || (value === 0 ? !isZero(words, at, value) : value !== numbers[at])) break;
   }
   return index;
 }

@@ -59,8 +59,12 @@ function skipMaps(nodes: Nodes, { objects, handles, layout }: Group, row: number
   for (; row < objects.length; row++) {
     const map = objects[row] as Map<unknown, unknown>;
     if (!isBare(map, layout) || map.size * 2 !== dictionary.size(handles.items[row])) break;
-    let at = dictionary.position(handles.items[row]);
-    for (const entry of map) if (!nodes.holds(at++, entry[0]) || !nodes.holds(at++, entry[1])) return row;
+    const start = dictionary.position(handles.items[row]);
+    // Two passes take half the time of one over the entries, which makes an array of each.
+    let at = start - 2;
+    for (const key of map.keys()) if (!nodes.holds((at += 2), key)) return row;
+    at = start - 1;
+    for (const value of map.values()) if (!nodes.holds((at += 2), value)) return row;
   }
   return row;
 }
