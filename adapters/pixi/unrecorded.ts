@@ -16,6 +16,6 @@ export function describeUnrestored(value: Fields): string | undefined {
   const style = Object.hasOwn(value, '_style') ? (value._style as Fields | null) : null;
   // Pixi goes on showing the picture that it made before the style was destroyed, and no state holds that picture.
   if (style?._fill === null && style._originalFill === null && style._originalStroke === null)
-    return 'A restored text has a destroyed style, and may look other than it did. Up to pixi.js 8.0.2, destroying a Text destroys its style: give each text its own, or update Pixi.';
+    return 'A restored text has a destroyed style, and may look other than it did. Leave true and style: true out of destroy() for a text whose style is shared.';
   return undefined;
 }

@@ -6,15 +6,18 @@ const browser = useBrowser();
 
 describe.each(Object.keys(VERSIONS))('%s', (engine) => {
   describe.each(VERSIONS[engine].map((version, index) => [version, index + 1]))('%s', (version, seed) => {
+    // Both games destroy texts that share a style.
+    const warnings = version === 'pixi-8.0.0' ? [expect.stringContaining('lose their fill')] : [];
+
     test('every frame has the same pixels after a seek, a replay and a resume', async () => {
       const page = await openGame(browser, engine, version);
-      expect(await page.evaluate('compareByPixels(createGame)')).toEqual(ALL_RIGHT);
+      expect(await page.evaluate('compareByPixels(createGame)')).toEqual({ ...ALL_RIGHT, warnings });
     });
 
     test('random calls with seeks and resumes give the state and the pixels of a run with recording off', async () => {
       const page = await openGame(browser, engine, version);
       const result = await page.evaluate(`compareRandomPlay(createRandomGame, ${seed})`);
-      expect(result).toEqual({ wrong: undefined, isVaried: true, warnings: [] });
+      expect(result).toEqual({ wrong: undefined, isVaried: true, warnings });
     });
   });
 });
@@ -65,21 +68,50 @@ test('pixi 8.0.0: the effect of a filter that a rewind gave back is not handed t
   expect(result).toEqual([true, []]);
 });
 
-test('pixi 8.0.0: a shared style comes back, and a seek warns only where a text is left with a destroyed one', async () => {
-  const page = await openGame(browser, 'pixi', 'pixi-8.0.0');
-  const result = await page.evaluate(`start(() => {}).then(({ rewind }) => {
+test.each(['pixi-8.0.0', 'pixi.js'])(
+  '%s: a shared style comes back, and a seek warns only where a text is left with a destroyed one',
+  async (version) => {
+    const page = await openGame(browser, 'pixi', version);
+    const result = await page.evaluate(`start(() => {}).then(({ rewind }) => {
     const [stage, style] = [new PIXI.Container(), new PIXI.TextStyle({ fill: 'cyan' })];
     const first = stage.addChild(new PIXI.Text({ style }), new PIXI.Text({ style }));
     trackPixi(rewind, 'stage', stage);
     rewind.record();
-    first.destroy();
+    first.destroy({ style: true });
     rewind.record();
     rewind.seek(0);
     const before = [style.fill, ...warnings];
     rewind.seek(1);
     return [before, warnings];
   })`);
-  expect(result).toEqual([['cyan'], [expect.stringContaining('a destroyed style')]]);
+    expect(result).toEqual([['cyan'], [expect.stringContaining('a destroyed style')]]);
+  },
+);
+
+test('pixi 8.0.0: texts that shared a style with a destroyed one look as they did, and the game is told of its fault', async () => {
+  const page = await openGame(browser, 'pixi', 'pixi-8.0.0');
+  const result = await page.evaluate(`(async () => {
+    const app = new PIXI.Application();
+    await app.init({ width: 64, height: 64, autoStart: false, preference: 'webgl' });
+    const picture = () => (app.render(), app.canvas.toDataURL());
+    function addTexts() {
+      const style = new PIXI.TextStyle({ fill: 'cyan' });
+      app.stage.removeChildren();
+      app.stage.addChild(new PIXI.Text({ text: 'a', style }), new PIXI.Text({ text: 'b', style, x: 30 }));
+      picture();
+      return [...app.stage.children];
+    }
+    addTexts()[0].destroy();
+    const unrecorded = picture();
+
+    const [first, second] = addTexts();
+    const { rewind } = await start((rewind) => trackPixi(rewind, 'stage', app.stage));
+    const steps = [() => {}, () => first.destroy(), () => (second.text = 'c')];
+    const pictures = steps.map((step) => (step(), rewind.record(), picture()));
+    const wrong = [1, 0, 2, 1].filter((frame) => (rewind.seek(frame), picture() !== pictures[frame]));
+    return [pictures[1] === unrecorded, new Set(pictures).size, wrong, warnings];
+  })()`);
+  expect(result).toEqual([true, 3, [], [expect.stringContaining('lose their fill')]]);
 });
 
 test('pixi: a bundled Pixi 9 gets one warning, from the version that its renderer tells', async () => {

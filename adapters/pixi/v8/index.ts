@@ -8,6 +8,7 @@ import { adoptPipeListeners, hidePipeListeners } from './pipe-listeners.js';
 import { drainFilterPool, keepOutOfPool } from './pools.js';
 import { createRefresh } from './refresh.js';
 import { isCache, isContainer, isPixis, isPooledEffect, isResource } from './rules.js';
+import { keepStyles } from './text-styles.js';
 
 const HARMLESS_CLASSES = [
   ['_updateIsSimple', 'emit'], // Container, as hidePipeListeners leaves it
@@ -40,6 +41,7 @@ export function rulesForPixi8(stage: Container): PixiRules {
       if (hasPipeListeners && isContainer(value)) {
         adoptPipeListeners(value);
         abandoned.note(value);
+        keepStyles(value);
       }
       return isResource(value);
     },

@@ -61,10 +61,6 @@ export const createPlane = (texture: Pixi.Texture): Pixi.Mesh =>
 export const createWalker = (textures: Pixi.Texture[]): Pixi.AnimatedSprite =>
   Object.assign(new PIXI.AnimatedSprite(textures, false), { animationSpeed: 0.3 });
 
-/** Up to 8.0.2, destroying one text would take the color out of all others that have its style. */
-export const shareStyle = (style: Pixi.TextStyle): Pixi.TextStyle =>
-  /^8\.0\.[012]$/.test(PIXI.VERSION) ? style.clone() : style;
-
 /** In 8.0, a blur with several passes reads leftover pixels unless it is recorded, so no plain run could be its measure. */
 export const createBlur = (): Pixi.BlurFilter =>
   Object.assign(new PIXI.BlurFilter(), PIXI.VERSION.startsWith('8.0.') && { quality: 1 });

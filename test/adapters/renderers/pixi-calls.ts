@@ -46,7 +46,7 @@ function callsOn(world: ReturnType<typeof createWorld>, textures: Pixi.Texture[]
     graphics: spawn('graphics', (dice) => paint(new PIXI.Graphics(), dice)),
     sharedGraphics: spawn('shared', () => api.createGraphics(world.badge)),
     text: spawn('text', (dice) => api.createText(`t${dice.below(3)}`, { fontSize: 14, fill: dice.color() })),
-    sharedText: spawn('label', (dice) => api.createText(`s${dice.below(3)}`, api.shareStyle(world.style))),
+    sharedText: spawn('label', (dice) => api.createText(`s${dice.below(3)}`, world.style)),
     bitmapText: spawn('bitmap', (dice) => api.createBitmapText(`${dice.below(99)}`)),
     tiling: spawn('tiling', (dice) => api.createTilingSprite(dice.pick(textures))),
     nineSlice: spawn('nine', (dice) => api.createNineSlice(dice.pick(textures))),

@@ -10,7 +10,6 @@ import {
   createWalker,
   isPixi7,
   paintBox,
-  shareStyle,
   textureOf,
 } from './pixi-api.js';
 
@@ -51,7 +50,7 @@ export async function createGame(rewind: Rewind, track = trackPixi) {
       new PIXI.Sprite(textures[at % 3]),
       paintBox(new PIXI.Graphics(), Math.floor(rewind.random() * 0xffffff), -5, -5, 9, 9),
       createGraphics(star),
-      createText(`${at}`, shareStyle(style)),
+      createText(`${at}`, style),
     );
     shot.on('pointertap', () => state.taps++);
     state.shots.push(world.addChild(shot));
