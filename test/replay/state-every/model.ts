@@ -41,6 +41,8 @@ function createGame(way, isLarge, options) {
     drift(state, isFixed);
     if (crowd) move(crowd, [1, 13, 1000][input % 3]);
     if (input % 3 === 0) rewind.plot('roll', rewind.random());
+    // A draw that is not recorded makes its stretch run twice.
+    if (input % 23 === 0) Math.random();
     if (input % 5 === 0 && !rewind.replaying) rewind.log('input', { input });
   });
   return {
