@@ -36,10 +36,11 @@ export function ecsOf<Ref>(reader: ValueReader<Ref>, part: Ref): Ecs<Ref> | unde
   return { root, store, lives, mask: setting('versioning') ? Number(setting('entityMask')) : NO_VERSIONS };
 }
 
-/** The life of the entity that has this row now. */
-export function lifeIn<Ref>(reader: ValueReader<Ref>, { lives, mask }: Ecs<Ref>, row: number): Ref | undefined {
-  if (mask === NO_VERSIONS) return reader.entry(lives, row);
-  return [...reader.children(lives)].find((life) => (Number(reader.keyOf(life)) & mask) === row);
+/** Gives a function for the life of the entity that has a row now. Ids with versions are all read once, here. */
+export function livesByRow<Ref>(reader: ValueReader<Ref>, { lives, mask }: Ecs<Ref>): (row: number) => Ref | undefined {
+  if (mask === NO_VERSIONS) return (row) => reader.entry(lives, row);
+  const byRow = new Map([...reader.children(lives)].map((life) => [Number(reader.keyOf(life)) & mask, life]));
+  return (row) => byRow.get(row);
 }
 
 /** A column's cell for the entity whose life is the node with this id, while that entity lives. */

@@ -1,5 +1,5 @@
 // Keeps a pin on the entities that its path named when it was set, wherever their lists move them.
-import { type Ecs, ecsOf, lifeIn } from '../base/ecs.js';
+import { ecsOf, livesByRow } from '../base/ecs.js';
 import type { Path, Segment } from '../base/path.js';
 import { isImmutable } from '../edit/drafts.js';
 import { countOf, type LiveReader, type LiveRef } from '../edit/live-reader.js';
@@ -17,8 +17,8 @@ export function followerOf(reader: LiveReader, ref: LiveRef): Follower {
   const byKey = keyFollower(reader, ref);
   const isListed = typeof ref.key === 'number' || (typeof ref.key === 'string' && /^\d+$/.test(ref.key));
   if (!ref.parent || !isListed) return byKey;
-  const ecs = ref.slot === 'index' && ref.parent.slot !== 'index' ? ecsOf(reader, ref) : undefined;
-  if (ecs) return rowFollower(reader, ecs, ref.key as number, byKey);
+  const isRow = ref.slot === 'index' && ref.parent.slot !== 'index' && livesOf(reader, ref.parent) !== undefined;
+  if (isRow) return rowFollower(reader, ref, byKey);
   // Each edit replaces the objects of an immutable store, and a copy's objects stand for places.
   const hasIdentity = ref.kind !== undefined && !isImmutable(ref) && ref.policy.mode !== 'copy';
   return hasIdentity ? objectFollower(reader, ref, byKey) : byKey;
@@ -29,9 +29,10 @@ function keyFollower(reader: LiveReader, ref: LiveRef): Follower {
   return (owner) => reader.follow(owner, segment).at(0);
 }
 
-function rowFollower(reader: LiveReader, ecs: Ecs<LiveRef>, row: number, byKey: Follower): Follower {
-  const life = lifeIn(reader, ecs, row)?.value;
-  return (owner) => (!life || lifeIn(reader, ecs, row)?.value === life ? byKey(owner) : undefined);
+function rowFollower(reader: LiveReader, { key, parent }: LiveRef, byKey: Follower): Follower {
+  const lifeIn = (column: LiveRef): unknown => livesOf(reader, column)?.(key as number)?.value;
+  const life = lifeIn(parent!);
+  return (owner) => (!life || lifeIn(owner) === life ? byKey(owner) : undefined);
 }
 
 /** Each walk makes its refs anew, so the followers of one list's members share a reading of it, and the next walk takes another. */
@@ -39,6 +40,12 @@ function oncePerRef<T>(read: (reader: LiveReader, owner: LiveRef) => T): typeof 
   const known = new WeakMap<LiveRef, T>();
   return (reader, owner) => known.get(owner) ?? known.set(owner, read(reader, owner)).get(owner)!;
 }
+
+/** Undefined for a list that is no column of an ECS. */
+const livesOf = oncePerRef((reader, column) => {
+  const ecs = ecsOf(reader, column);
+  return ecs && livesByRow(reader, ecs);
+});
 
 const outlineOf = oncePerRef((reader, owner) => {
   const [first, second] = reader.children(owner);
