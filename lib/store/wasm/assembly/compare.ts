@@ -37,7 +37,7 @@ export function followWords(live: usize, stored: usize, flags: usize, count: u32
       v128.store(stored + part, v128.bitselect(old, word, stray));
       bits |= (<u64>i32x4.bitmask(stray)) << ((part - at) >> 2);
     }
-    for (; bits != 0; bits &= bits - 1) store<u16>(list + (listed++ << 1), (at >> 2) + <usize>ctz(bits));
+    for (; bits !== 0; bits &= bits - 1) store<u16>(list + (listed++ << 1), (at >> 2) + <usize>ctz(bits));
   }
   return listed;
 }
