@@ -32,6 +32,13 @@ export function warn(message: string): void {
   console.warn(`tickback: ${message}`);
 }
 
+/** For what the user should know, and is no fault. In Node, `console.info` would write into the program's own output. */
+export function inform(message: string): void {
+  const stderr = (globalThis as { process?: { stderr?: { write(text: string): void } } }).process?.stderr;
+  if (stderr) stderr.write(`tickback: ${message}\n`);
+  else console.info(`tickback: ${message}`);
+}
+
 export function messageOf(error: unknown): string {
   const message = (error as { message?: unknown } | null | undefined)?.message;
   return typeof message === 'string' ? message : describe(error);

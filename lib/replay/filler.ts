@@ -1,5 +1,5 @@
 import { checkOptions } from '../base/check.js';
-import { describeBytes, TickbackError, warn } from '../base/errors.js';
+import { describeBytes, inform, TickbackError, warn } from '../base/errors.js';
 import { realNow } from '../base/host.js';
 import { SLICE_MS } from '../base/scheduler.js';
 import { runSync, type Task } from '../base/task.js';
@@ -13,10 +13,13 @@ import type { Branch } from '../timeline/branch.js';
 import type { Filler } from '../timeline/timeline.js';
 import { withRollback } from './rollback.js';
 import { StretchRun } from './stretch-run.js';
-import { noStateAfter } from './unchecked.js';
+import { noStateAfter, onlyEndChecked } from './unchecked.js';
 
 /** A slice of a running game first puts the game aside and then back. Frames run for this many times as long as that takes. */
 const RUN_PER_ROLLBACK = 2;
+
+/** It holds for every stretch, so a program is told once. */
+let hasToldOfChecks = false;
 
 /** A stretch that took another course when it ran again. */
 export interface LostStretch extends Stretch {
@@ -176,6 +179,8 @@ export class StretchFiller implements Filler {
     branch.dropFills(isLive ? (room ?? settings.maxBytes - sides.size) : 0, wanted);
     if (!run.isChecked)
       warn(`${noStateAfter(stretch)[0].message} They are shown as they ran again, not fully checked.`);
+    else if (!hasToldOfChecks) inform(onlyEndChecked(stretch));
+    hasToldOfChecks ||= run.isChecked;
   }
 
   private noteLoss(branch: Branch, stretch: Stretch, error: unknown): unknown {

@@ -17,15 +17,15 @@ export function hintFor(
   feeder: InputFeeder,
   divergence: Divergence,
   threw: boolean,
-  usedGlobals: ReadonlySet<string>,
+  usedGlobals: readonly string[],
   recordsOutsideWrites: boolean,
 ): string {
   const hints: string[] = [];
   if (threw !== (feeder.view.note('error') !== undefined))
     hints.push(`The update threw only ${threw ? 'in the replay' : 'when it was recorded'}.`);
-  if (usedGlobals.size > 0) {
+  if (usedGlobals.length > 0) {
     hints.push(
-      `The update uses ${[...usedGlobals].join(' and ')}, which is not recorded: use rewind.random() and rewind.now(), or set patchGlobals: true.`,
+      `The update uses ${usedGlobals.join(' and ')}, which is not recorded: use rewind.random() and rewind.now(), or set patchGlobals: true.`,
     );
   }
   const uncopied = uncopiedInput(feeder.view);

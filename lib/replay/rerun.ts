@@ -22,8 +22,9 @@ const NOT_STORED = new Reference('another value');
 export class Rerun implements FrameTarget {
   readonly notes: Branch['notes'];
   protected readonly comparison: Comparison;
-  /** The unrecorded globals that the update has used. */
-  protected readonly usedGlobals = new Set<string>();
+  /** For each unrecorded global, how many of the updates have used it. */
+  protected readonly usedGlobals = new Map<string, number>();
+  protected updates = 0;
   /** The frames that had no update to run. */
   private readonly skippedFrames: number[] = [];
   /** What a load could not check, once that may be why the run has left the recording. */
@@ -120,7 +121,7 @@ export class Rerun implements FrameTarget {
     const { feeder, usedGlobals, runner } = this;
     const hint =
       (thrown && feeder.view.note('error') === undefined ? runner.missingThis(thrown) : undefined) ??
-      hintFor(feeder, divergence, thrown !== undefined, usedGlobals, runner.options.outsideWrites);
+      hintFor(feeder, divergence, thrown !== undefined, [...usedGlobals.keys()], runner.options.outsideWrites);
     return { divergence, hint, ...thrown };
   }
 
@@ -129,7 +130,8 @@ export class Rerun implements FrameTarget {
     const { runner, feeder, comparison } = this;
     feeder.decodeUpdate();
     this.notes.edits = editsIn(feeder.view);
-    const recorded = feeder.recordedInputs(runner.clock, runner.globals ?? spySources(this.usedGlobals));
+    const used = new Set<string>();
+    const recorded = feeder.recordedInputs(runner.clock, runner.globals ?? spySources(used));
     let divergence: Divergence | undefined;
     const source: InputSource = {
       ...recorded,
@@ -139,6 +141,8 @@ export class Rerun implements FrameTarget {
     };
     const { thrown, fault } = runner.runFrame(source, this);
     if (fault) throw fault.error;
+    this.updates++;
+    for (const name of used) this.usedGlobals.set(name, (this.usedGlobals.get(name) ?? 0) + 1);
 
     const { missing } = recorded.answers;
     if (missing) {

@@ -48,11 +48,13 @@ export class StretchRun extends Rerun {
   }
 
   /**
-   * Whether the update has drawn numbers that are not recorded. What they decide may be gone by the next stored state, as
-   * a burst of sparks is. A second run draws others, and so shows whether any reach the state.
+   * Whether the update has read random numbers or a clock that are not recorded. What they decide may be gone by the next
+   * stored state, as a burst of sparks is. A second run reads others, and so shows whether they reach the state.
+   * A clock that every update reads does not count, since physics engines time each step, and all their seeks would double.
    */
   get needsRepeat(): boolean {
-    return this.isDone && this.usedGlobals.has('Math.random');
+    const { usedGlobals, updates } = this;
+    return this.isDone && (usedGlobals.has('Math.random') || [...usedGlobals.values()].some((uses) => uses < updates));
   }
 
   get isDone(): boolean {

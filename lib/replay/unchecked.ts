@@ -27,6 +27,11 @@ export function noStateAfter({ from, to }: Stretch): BlindSpot[] {
   return [{ cause: 'no state', message, count: to - from + 1, paths: [] }];
 }
 
+/** What a stretch that has ended in its stored state still leaves open. */
+export function onlyEndChecked({ from, to }: Stretch): string {
+  return `Frames ${from} to ${to} were run again, and ended in the stored state of frame ${to + 1}. Between two stored states, only the values nearest to the roots are compared, so state that is not tracked can make another value wrong for a few frames unseen. To store every value, set stateEvery to 1.`;
+}
+
 /** Says so if a replay had nothing to compare, because no state that is compared changes anywhere in the history. */
 export function* nothingCompared(branch: Branch, roots: Roots): Task<BlindSpot[]> {
   const { ring } = branch;

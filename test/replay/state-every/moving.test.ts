@@ -291,6 +291,20 @@ describe('a game with state that is not tracked', () => {
     expect([rewind.frame, game.n, history.withoutState({ from: 14, to: 14 }).length]).toEqual([30, 30, 1]);
   });
 
+  test('is caught if an unrecorded clock placed something that came and went within the stretch', () => {
+    const { rewind, run } = bursting(() => performance.now());
+    run(30);
+    const error = expectRefusal(() => rewind.seek(14), 'DIVERGED', 'The update uses performance.now');
+    expect(error).toMatchObject({ frame: 13, path: 'game.orcs.0.x' });
+  });
+
+  test('runs once if it reads a clock in every update, as an engine does to time its step', () => {
+    const { rewind, run, counts } = startGame({}, () => void performance.now());
+    run(30);
+    rewind.seek(14);
+    expect(counts.reruns).toBe(10);
+  });
+
   test('is shown if Math.random decides nothing that is tracked, and only that stretch runs twice', () => {
     const { rewind, game, run, counts } = bursting(() => (Math.random() < 2 ? 7 : 0));
     run(30);
