@@ -1,21 +1,19 @@
 import { warn } from '../base/errors.js';
 import { PAGE_ROOT } from '../base/page-root.js';
-import { parsePath, type Path } from '../base/path.js';
 import { rewrittenCode } from '../base/rewritten.js';
 import type { ResolvedFrame } from '../capture/restore/resolved-frame.js';
 import type { FrameRunner } from '../loop/frame-runner.js';
 import type { FrameView } from '../recording/frame-view.js';
-import { printable } from '../recording/text/printable.js';
 import { FIRST_NODE, Kind } from '../store/format.js';
 import type { Branch } from '../timeline/branch.js';
 import type { RestoreCause } from '../timeline/timeline.js';
 import { type Cause, CAUSES, type Finding } from './causes.js';
-import { type BlindSpot, blindSpotsOf } from './report.js';
+import { type Harmless, SILENCING } from './harmless.js';
+import { type BlindSpot, blindSpotsOf, linesOf } from './report.js';
 import { type Confirmed, FrameSearch, keyOf } from './search.js';
 
 /** After so many warnings, only a new cause gets another. The panel's list stays complete. */
 const MAX_WARNINGS = 4;
-const SILENCING = "If one of these does no harm, name its path or variable in the option harmless: ['…'].";
 
 /** Finds the state that a restore leaves behind, and tells the user once. Recording pays nothing for it. */
 export class BlindSpots {
@@ -29,7 +27,6 @@ export class BlindSpots {
   private readonly toldAtRestore = new Map<string, Cause>();
   private readonly toldAtResume = new Set<string>();
   private readonly finders: (() => Finding[])[] = [];
-  private readonly silenced: readonly Path[];
   private readonly knownRoots = new WeakSet<object>();
   private confirmed: Confirmed = new WeakMap();
   /** That of the last frame which was walked. */
@@ -39,13 +36,11 @@ export class BlindSpots {
   /** After a replay or a load, hidden state no longer belongs to the history's last frame either. */
   private isHiddenStateAstray = false;
 
-  /** `harmless` lists paths and names of variables. */
   constructor(
     private readonly runner: FrameRunner,
-    private readonly harmless: readonly string[],
+    private readonly harmless: Harmless,
   ) {
     const { timeline } = runner;
-    this.silenced = harmless.map(parsePath);
     timeline.restoreListeners.push((resolved, cause) => this.restored(resolved, cause));
     timeline.beforeResume.add(() => this.resuming());
     this.addFinder(() =>
@@ -68,9 +63,9 @@ export class BlindSpots {
     const { update, timeline } = this.runner;
     const { tip, capture } = timeline.recorder.branch;
     const findings = new FrameSearch(tip, capture.resolved, timeline.roots, update, new WeakMap()).findings(
-      this.silenced,
+      this.harmless.paths,
     );
-    return findings.filter((finding) => !this.isSilenced(finding));
+    return findings.filter((finding) => !this.harmless.covers(finding));
   }
 
   /** For what only an adapter can know. It is asked at each restore, after a replay, and at a resume. */
@@ -147,7 +142,7 @@ export class BlindSpots {
     }
     if (keys.some((key) => !this.found.has(key)) && search.signature !== this.lastSignature) {
       this.lastSignature = search.signature;
-      for (const finding of search.findings(this.silenced)) this.add(finding);
+      for (const finding of search.findings(this.harmless.paths)) this.add(finding);
     }
     for (const key of keys) if (this.found.has(key) && this.found.get(key)!.cause !== except) this.affected.add(key);
   }
@@ -177,16 +172,8 @@ export class BlindSpots {
     // A page of rewritten code counts the waits, and runs from the start where one stands in the way.
     if (finding.cause === CAUSES.promise && rewrittenCode() && this.runner.timeline.roots.table.has(PAGE_ROOT))
       return false;
-    if (this.isSilenced(finding)) return false;
+    if (this.harmless.covers(finding)) return false;
     this.found.set(keyOf(finding), finding);
     return true;
   }
-
-  private isSilenced({ subject }: Finding): boolean {
-    return this.harmless.some((name) => subject === name || subject.startsWith(`${name}.`));
-  }
-}
-
-function linesOf(findings: readonly Finding[]): string[] {
-  return blindSpotsOf(findings).map(({ message }) => `- ${printable(message)}`);
 }

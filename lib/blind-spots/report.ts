@@ -1,4 +1,5 @@
 import { adviseRewriting } from '../base/rewritten.js';
+import { printable } from '../recording/text/printable.js';
 import type { Cause, Finding } from './causes.js';
 
 /** State that is not rewound, or that a replay could not compare. */
@@ -27,6 +28,11 @@ export function blindSpotsOf(findings: Iterable<Finding>): BlindSpot[] {
     const message = `${what} (${count}): ${examples.join('; ')}. ${remedy}${isInCode ? ` ${adviseRewriting()}` : ''}`;
     return { cause: code, message, count, paths: [...paths].slice(0, MAX_EXAMPLES) };
   });
+}
+
+/** For a warning. */
+export function linesOf(findings: readonly Finding[]): string[] {
+  return blindSpotsOf(findings).map(({ message }) => `- ${printable(message)}`);
 }
 
 function exampleOf({ subject, count, paths }: Finding): string {

@@ -43,6 +43,7 @@ export type Confirmed = WeakMap<readonly Suspect[], readonly Suspect[]>;
 
 /** By layout, or by value kept by reference. */
 const known = new WeakMap<object, readonly Suspect[]>();
+const knownUpdates = new WeakMap<object, readonly Suspect[]>();
 
 export function keyOf({ cause, subject }: Pick<Finding, 'cause' | 'subject'>): string {
   return `${cause.what} ${subject}`;
@@ -87,10 +88,10 @@ export class FrameSearch {
       if (!confirmed.has(suspects)) confirmed.set(suspects, this.confirm(suspects));
       if (confirmed.get(suspects)!.length > 0) this.suspects.set(handle, confirmed.get(suspects)!);
     }
-    // Of the other objects that an update writes to, only a class can be told from a recorded one.
-    this.loose = this.confirm(update ? suspectsInUpdate(update) : []).filter(
-      ({ member, cause }) => !member || cause === CAUSES.static,
-    );
+    const ofUpdate = update ? remember(update, () => suspectsInUpdate(update), knownUpdates) : [];
+    if (!confirmed.has(ofUpdate)) confirmed.set(ofUpdate, this.confirm(ofUpdate));
+    // An update writes to many objects that are only its output, as a frame meter's count is.
+    this.loose = confirmed.get(ofUpdate)!.filter(({ isOutput, cause }) => !isOutput || cause === CAUSES.static);
   }
 
   get keys(): Set<string> {
@@ -222,14 +223,14 @@ function dataKeysOf({ keys, flags, listed }: Layout): PropertyKey[] {
   return [...keys, ...listed].filter((key) => !getters.includes(key));
 }
 
-function remember(key: object, find: () => Suspect[]): readonly Suspect[] {
-  if (!known.has(key)) {
+function remember(key: object, find: () => Suspect[], cache = known): readonly Suspect[] {
+  if (!cache.has(key)) {
     try {
-      known.set(key, find());
+      cache.set(key, find());
     } catch {
       // A revoked proxy, or a window of another origin.
-      known.set(key, []);
+      cache.set(key, []);
     }
   }
-  return known.get(key)!;
+  return cache.get(key)!;
 }

@@ -24,6 +24,8 @@ export interface Suspect {
   readonly member?: Member;
   /** It is state only if some code reads it back. Otherwise it is output, as `context.fillStyle` or a list of sounds is. */
   readonly needsReader?: boolean;
+  /** The update changes this member, but does not read it. */
+  readonly isOutput?: boolean;
 }
 
 /** As TypeScript, esbuild and Babel compile a #private field for older targets. */
@@ -51,9 +53,14 @@ function isRewritten(code: object): boolean {
 
 /** An update that only counts its runs, as a frame meter does, is not steered by that count, so it must read a variable too. */
 export function suspectsInUpdate(update: object): Suspect[] {
-  const { read, usesPromises } = factsOf(update);
+  const { read, readMembers, usesPromises } = factsOf(update);
+  const readFields = new Set(readMembers.filter(({ key }) => key !== undefined).map(nameOf));
+  const withReader = (suspect: Suspect): Suspect =>
+    readFields.has(suspect.subject) ? { ...suspect, needsReader: false } : { ...suspect, isOutput: true };
   return [
-    ...suspectsInCode(update).filter(({ member, name }) => member || read.has(name!)),
+    ...suspectsInCode(update).flatMap((suspect) =>
+      suspect.member ? withReader(suspect) : read.has(suspect.name!) ? suspect : [],
+    ),
     ...(usesPromises ? [{ cause: CAUSES.promise, subject: 'a promise in the update', holder: update }] : []),
   ];
 }

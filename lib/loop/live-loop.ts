@@ -27,6 +27,8 @@ export class LiveLoop implements InputSource {
   args: unknown[] = [];
   readonly globals: Sources | undefined;
   readonly hooksAfter = new Hooks();
+  /** For tickback's own checks, whose time counts as recording. */
+  readonly beforeTick = new Hooks();
   readonly breakpoints = new Breakpoints();
   private readonly timeline: Timeline;
   /** Taken at the last scan for outside writes. After a move or an edit, the next tick must scan in any case. */
@@ -191,6 +193,7 @@ export class LiveLoop implements InputSource {
     if (timeline.paused) return undefined;
 
     const start = realNow();
+    this.beforeTick.run();
     this.scanOutside();
     runner.self = self;
     runner.hasTicked = true;

@@ -24,7 +24,7 @@ const MAX_FRAME_WEIGHT = 4;
 const BACK_OFF = 4;
 
 /** Why every frame gets its state, though fewer were asked for or would be cheaper. */
-export type DenseCause = 'outside writes' | 'divergence' | 'hooks' | 'breakpoint';
+export type DenseCause = 'outside writes' | 'divergence' | 'hidden state' | 'hooks' | 'breakpoint';
 
 /** What recording has cost of late. */
 export interface RecordingCost {
@@ -56,7 +56,10 @@ export class Spacing {
   private denseFor = 0;
   private quietFrames = QUIET_FRAMES;
   private cause: DenseCause | undefined;
+  private hasHiddenState = false;
   private readonly most: number;
+  /** The spacing that was asked for. An automatic one starts at 1. */
+  private readonly asked: number;
 
   constructor(
     stateEvery: number | 'auto',
@@ -66,19 +69,24 @@ export class Spacing {
     // The history must have two stored states to run a stretch between.
     this.most = Math.max(1, Math.floor(maxFrames / 2));
     this.isAutomatic = stateEvery === 'auto';
-    this.every = stateEvery === 'auto' ? 1 : Math.min(stateEvery, this.most);
+    this.every = this.asked = stateEvery === 'auto' ? 1 : Math.min(stateEvery, this.most);
   }
 
   /** Whether any frame can come to lack its state. */
   get maySkip(): boolean {
-    return this.isAutomatic || this.every > 1;
+    return this.isAutomatic || this.asked > 1;
+  }
+
+  /** Whether frames are being stored without state, or would be if the game had no hidden state. */
+  get wouldSkip(): boolean {
+    return this.every > 1 || this.hasHiddenState;
   }
 
   get cost(): RecordingCost {
     const length = Math.min(this.count, WINDOW);
     const ms = this.mean(this.costs) + this.mean(this.overheads);
     const share = ms / (median(this.frameTimes.slice(0, length)) || 1000 / this.tickRate);
-    const cause = this.denseFor > 0 ? this.cause : undefined;
+    const cause = this.hasHiddenState ? 'hidden state' : this.denseFor > 0 ? this.cause : undefined;
     return { stateEvery: this.every, isAutomatic: this.isAutomatic, ms, share, cause };
   }
 
@@ -97,7 +105,13 @@ export class Spacing {
     this.msSinceChoice += frameTime;
     if (this.count % CHOOSE_EVERY !== 0 && this.msSinceChoice < CHOOSE_EVERY_MS) return;
     this.msSinceChoice = 0;
-    if (this.isAutomatic && this.denseFor <= 0) this.choose();
+    if (this.isAutomatic && this.denseFor <= 0 && !this.hasHiddenState) this.choose();
+  }
+
+  /** Every frame gets its state for as long as the game has some that a restore leaves behind, whatever was asked for. */
+  noteHiddenState(isFound: boolean): void {
+    if (isFound !== this.hasHiddenState) this.use(isFound ? 1 : this.asked);
+    this.hasHiddenState = isFound;
   }
 
   /** Some frames may not run again as they were. An automatic spacing goes back to 1: for a while, or after a divergence for good. */

@@ -4,6 +4,7 @@ const CAUSES = {
   hooks: 'an afterUpdate hook or a pin needs it',
   breakpoint: 'a breakpoint needs it',
   'outside writes': 'the game writes to its state between two updates',
+  'hidden state': 'the game has state that is not rewound, which the console names',
   divergence: 'some frames took another course when they ran again',
 };
 

@@ -33,6 +33,7 @@ export interface SourceFacts {
 
 const ASSIGNMENT = /^(?:[-+*/%&|^]|\*\*|<<|>>>?|&&|\|\||\?\?)?=$/;
 const ACCUMULATION = /^(?:\+\+|--|[-+*/]=)$/;
+const OPERATOR = /^(?:[-+*/%<>]|[<>!=]=+)$/;
 const COUNTING = new Set(['++', '--']);
 const MUTATORS = new Set(['push', 'pop', 'shift', 'unshift', 'splice', 'add', 'set', 'delete', 'clear']);
 /** What these return depends on what the collection held. */
@@ -110,7 +111,7 @@ function readFacts(tokens: readonly Token[]): SourceFacts {
       const writer = writerOf(at, at);
       if (writer) assigned.add(name);
       if (['...', 'of'].includes(text(at - 1))) readMembers.push({ variable: name, key: undefined });
-      if (!writer || (writer !== '=' && isValueUsed(tokens, at))) read.add(name);
+      if (!writer || (writer !== '=' && isValueUsed(tokens, at, at))) read.add(name);
       return;
     }
     const first = name === 'constructor' ? at - 2 : at;
@@ -119,10 +120,13 @@ function readFacts(tokens: readonly Token[]): SourceFacts {
     // In `own.pos.x -= 1`, what changes is `x`.
     let last = end;
     while (text(last + 1) === '.') last += 2;
-    if (last > end && ACCUMULATION.test(writerOf(first, last) ?? '')) [key, end] = [text(last), last];
+    const isNested = last > end && ACCUMULATION.test(writerOf(first, last) ?? '');
+    if (isNested) [key, end] = [text(last), last];
     const writer = writerOf(first, end);
     // A #private field, as written, or compiled to a WeakMap.
     if (key?.startsWith('#') || (key === 'set' && text(end + 2) === 'this' && text(end + 3) === ',')) return;
+    if (writer && writer !== '=' && !isNested && isValueUsed(tokens, first, end))
+      readMembers.push({ variable: name, key });
     if (writer) changedMembers.push({ variable: name, key, accumulates: ACCUMULATION.test(writer) });
     else if (MUTATORS.has(key!) && text(end + 1) === '(' && !/^[A-Z]/.test(name))
       changedMembers.push({ variable: name, key: undefined, accumulates: TAKERS.has(key!) });
@@ -193,8 +197,9 @@ function endsOperand(token: Token | undefined): boolean {
   );
 }
 
-/** False for a statement such as `count++`, and true for `id = count++`. */
-function isValueUsed(tokens: readonly Token[], at: number): boolean {
-  const before = tokens[COUNTING.has(tokens[at - 1]?.text) ? at - 2 : at - 1]?.text ?? '';
-  return ASSIGNMENT.test(before) || /^(?:[-+*/%<>:[]|[<>!=]=+|return)$/.test(before);
+/** For the tokens `first` to `last`, which are written to. False for `count++;`, and true for `id = count++` and `if (count-- > 0)`. */
+function isValueUsed(tokens: readonly Token[], first: number, last: number): boolean {
+  const before = tokens[COUNTING.has(tokens[first - 1]?.text) ? first - 2 : first - 1]?.text ?? '';
+  const after = tokens[COUNTING.has(tokens[last + 1]?.text) ? last + 2 : last + 1]?.text ?? '';
+  return ASSIGNMENT.test(before) || /^(?:[:[]|return)$/.test(before) || OPERATOR.test(before) || OPERATOR.test(after);
 }

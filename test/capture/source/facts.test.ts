@@ -30,3 +30,12 @@ test('only #private fields that hold values count', () => {
   const type = 'class { #a; #b = 1; static #c = []; #d() {} get #e() {} #f = () => 1; #g = (1 + 2); h = this.#a }';
   expect(read(type).privateFields).toEqual(['#a', '#b', '#c', '#g']);
 });
+
+test.each([
+  ['() => { a++; --b; c += 1; it.d++; it.e += 1 }', ''],
+  ['() => { if (a-- > 0 && ++b % 2) c++ }', 'a b'],
+  ['() => { if (it.a-- > 0) x = ++it.b; it.c++ }', 'it.a it.b'],
+])('%j uses the values of %j as it changes them', (source, names) => {
+  const { read: variables, readMembers } = read(source);
+  expect([...variables, ...readMembers.map(({ variable, key }) => `${variable}.${key}`)].join(' ')).toBe(names);
+});
