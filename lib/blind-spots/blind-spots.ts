@@ -1,5 +1,4 @@
 import { warn } from '../base/errors.js';
-import { PAGE_ROOT } from '../base/page-root.js';
 import { rewrittenCode } from '../base/rewritten.js';
 import type { ResolvedFrame } from '../capture/restore/resolved-frame.js';
 import type { FrameRunner } from '../loop/frame-runner.js';
@@ -10,7 +9,7 @@ import type { RestoreCause } from '../timeline/timeline.js';
 import { type Cause, CAUSES, type Finding } from './causes.js';
 import { type Harmless, SILENCING } from './harmless.js';
 import { type BlindSpot, blindSpotsOf, linesOf } from './report.js';
-import { type Confirmed, FrameSearch, keyOf } from './search.js';
+import { type Confirmed, FrameSearch, isRewrittenPage, keyOf } from './search.js';
 
 /** After so many warnings, only a new cause gets another. The panel's list stays complete. */
 const MAX_WARNINGS = 4;
@@ -170,8 +169,7 @@ export class BlindSpots {
   /** Returns false for one that the user has silenced. */
   private add(finding: Finding): boolean {
     // A page of rewritten code counts the waits, and runs from the start where one stands in the way.
-    if (finding.cause === CAUSES.promise && rewrittenCode() && this.runner.timeline.roots.table.has(PAGE_ROOT))
-      return false;
+    if (finding.cause === CAUSES.promise && isRewrittenPage(this.runner.timeline.roots)) return false;
     if (this.harmless.covers(finding)) return false;
     this.found.set(keyOf(finding), finding);
     return true;

@@ -4,7 +4,7 @@ import type { Spacing } from '../loop/spacing.js';
 import { CAUSES, type Finding } from './causes.js';
 import { type Harmless, SILENCING } from './harmless.js';
 import { linesOf } from './report.js';
-import { type Confirmed, FrameSearch } from './search.js';
+import { type Confirmed, FrameSearch, isRewrittenPage } from './search.js';
 
 /** New classes and callbacks join the state as the game goes on, so the search is repeated after this many frames. */
 const SEARCH_EVERY = 60;
@@ -62,10 +62,15 @@ export class HiddenStateCheck {
     const keys = [...search.keys].sort().join('\n');
     if (keys === this.lastKeys) return;
     this.lastKeys = keys;
+    this.findings = search.findings(this.harmless.paths).filter((finding) => this.matters(finding));
+  }
+
+  private matters(finding: Finding): boolean {
     // What awaits a promise runs between two updates, and such writes have a check of their own.
-    this.findings = search
-      .findings(this.harmless.paths)
-      .filter((finding) => finding.cause !== CAUSES.promise && !this.harmless.covers(finding));
+    if (finding.cause === CAUSES.promise || this.harmless.covers(finding)) return false;
+    // In a rewritten page this is a library's, which was left out. Such a page has no `harmless` to clear it with, and
+    // reaches a lost stretch by running from the start.
+    return !(finding.cause.isInCode && isRewrittenPage(this.runner.timeline.roots));
   }
 
   private forget(): void {

@@ -1,4 +1,6 @@
+import { PAGE_ROOT } from '../base/page-root.js';
 import type { Path } from '../base/path.js';
+import { rewrittenCode } from '../base/rewritten.js';
 import { nameOfFunction } from '../capture/classify/class-info.js';
 import type { Layout } from '../capture/classify/layout.js';
 import type { ResolvedFrame } from '../capture/restore/resolved-frame.js';
@@ -47,6 +49,10 @@ const knownUpdates = new WeakMap<object, readonly Suspect[]>();
 
 export function keyOf({ cause, subject }: Pick<Finding, 'cause' | 'subject'>): string {
   return `${cause.what} ${subject}`;
+}
+
+export function isRewrittenPage({ table }: Roots): boolean {
+  return rewrittenCode() !== undefined && table.has(PAGE_ROOT);
 }
 
 /** Looks through one frame for state that the recorder cannot see. */
