@@ -153,8 +153,8 @@ export class StretchFiller implements Filler {
     } catch (error) {
       throw this.noteLoss(branch, stretch, error);
     } finally {
-      first.branch.dispose();
-      second?.branch.dispose();
+      first.dispose();
+      second?.dispose();
     }
   }
 

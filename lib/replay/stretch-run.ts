@@ -77,6 +77,12 @@ export class StretchRun extends Rerun {
     advance(this.branch, this.runner.timeline.roots, phase);
   }
 
+  /** Stops following the game. `toFill` still works. */
+  dispose(): void {
+    this.branch.dispose();
+    for (const { dictionary } of [this.branch.capture, this.feeder.resolved]) dictionary.arena.close();
+  }
+
   /** Call it once the run is done. */
   toFill(): Fill {
     const { feeder, branch } = this;

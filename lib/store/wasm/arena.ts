@@ -1,4 +1,5 @@
-import { canStartKernels, type Kernels, startKernels } from './kernels.js';
+import { canStartKernels, type KernelMemory, type Kernels, startKernels } from './kernels.js';
+import { hasSpareMemory, leaveMemory, takeMemory } from './spare-memories.js';
 
 /** May move an array into the WebAssembly memory, and returns the array to use from then on. Only its first `used` elements are kept. */
 export type Move = <T extends Uint8Array | Int32Array>(array: T, used: number) => T;
@@ -21,7 +22,7 @@ export class Arena {
   /** For the bytes that go to and from the kernels. */
   scratch = new Uint8Array(0);
   private readonly clients: ArenaClient[] = [];
-  private wasmMemory: { kernels: Kernels; buffer: ArrayBuffer } | undefined;
+  private wasmMemory: KernelMemory | undefined;
   /** The first free byte of the WebAssembly memory. */
   private top = 0;
   /** The room that all the arrays take, and the room of those outside the WebAssembly memory. */
@@ -35,17 +36,28 @@ export class Arena {
 
   /** Undefined if JavaScript must do the work. */
   open(scratchBytes: number): Kernels | undefined {
-    if (!this.wasmMemory && !canStartKernels()) return undefined;
+    if (!this.wasmMemory && !canStartKernels() && !hasSpareMemory()) return undefined;
     if (scratchBytes > this.scratch.length) this.scratch = new Uint8Array(scratchBytes);
     this.allBytes = this.bytesOutside = 0;
     this.moveAll(this.measure);
     if (this.bytesOutside === 0) return this.wasmMemory!.kernels;
     if (!this.wasmMemory || this.top + this.bytesOutside > this.wasmMemory.buffer.byteLength) {
-      this.wasmMemory = startKernels(this.allBytes + Math.min(this.allBytes, MAX_SPARE_BYTES));
+      const byteLength = this.allBytes + Math.min(this.allBytes, MAX_SPARE_BYTES);
+      this.wasmMemory = takeMemory(byteLength) ?? startKernels(byteLength);
       this.top = 0;
     }
     if (this.wasmMemory) this.moveAll(this.moveIntoWasm);
     return this.wasmMemory?.kernels;
+  }
+
+  /** Moves the arrays out, and leaves the WebAssembly memory to another arena. This one can still be used. */
+  close(): void {
+    const { wasmMemory } = this;
+    if (!wasmMemory) return;
+    this.scratch = new Uint8Array(0);
+    this.moveAll((array) => (array.buffer === wasmMemory.buffer ? (array.slice() as typeof array) : array));
+    this.wasmMemory = undefined;
+    leaveMemory(wasmMemory, this.top);
   }
 
   private moveAll(move: Move): void {

@@ -11,6 +11,11 @@ export interface Kernels {
   followWords(live: number, stored: number, flags: number, count: number, mark: number, list: number): number;
 }
 
+export interface KernelMemory {
+  readonly kernels: Kernels;
+  readonly buffer: ArrayBuffer;
+}
+
 const PAGE_BYTES = 2 ** 16;
 /** Each memory reserves gigabytes of address space, and Chrome has room for about 100. The game may need some. */
 const MAX_MEMORIES = 32;
@@ -28,7 +33,7 @@ export function canStartKernels(): boolean {
  * The kernels over a new memory. It never grows, because detaching a buffer slows every typed array in the process.
  * Undefined where WebAssembly or its SIMD is missing or forbidden, or has no room.
  */
-export function startKernels(byteLength: number): { kernels: Kernels; buffer: ArrayBuffer } | undefined {
+export function startKernels(byteLength: number): KernelMemory | undefined {
   if (!canStartKernels()) return undefined;
   try {
     compiled ??= new WebAssembly.Module(Uint8Array.from(atob(KERNEL_BYTES), (character) => character.charCodeAt(0)));

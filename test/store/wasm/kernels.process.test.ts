@@ -10,3 +10,10 @@ test.each([
 test('the kernels in the library are what assembly/ compiles to', () => {
   expect(run(process.execPath, ['scripts/kernels.js', '--check'])).toBe('');
 });
+
+test('each stretch that runs again takes over the memories of the last', () => {
+  const report = JSON.parse(runScript('test/store/wasm/count-fill-memories.ts'));
+  expect(report).toMatchObject({ wrong: [], usesKernels: true });
+  // A stretch with more to store than the first ones may outgrow a memory.
+  expect(report.newMemories).toBeLessThan(4);
+});
