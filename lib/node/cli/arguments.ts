@@ -9,6 +9,8 @@ import { readRecordingFile } from '../read-file.js';
 import { complain } from './terminal.js';
 
 const STRETCHES_NAMED = 3;
+const WERE_RUN_AGAIN =
+  'were not stored, but run again. State that was not tracked may have made a value in them wrong for a few frames.';
 
 export interface RangeFlags extends FrameRange, ReadOptions {}
 
@@ -51,6 +53,9 @@ export function openAnyRecording(
   const bytes = readRecordingFile(file);
   const history = naming(file, () => historyOf(readRecording(bytes, { maxBytes })));
   for (const { message } of history.lost) complain(`${file}: ${message}`);
+  const { ring } = history.source;
+  const filled = ring.fills.map(({ first }) => ring.stretchAt(first + 1)).sort((a, b) => a.from - b.from);
+  if (filled.length > 0) complain(`${file}: ${describeMissing(filled)} ${WERE_RUN_AGAIN}`);
   return { history, bytes };
 }
 
