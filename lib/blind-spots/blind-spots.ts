@@ -139,8 +139,8 @@ export class BlindSpots {
       for (const key of keys) for (const all of [this.found, this.affected]) all.delete(key);
       this.lastSignature = undefined;
     }
-    if (keys.some((key) => !this.found.has(key)) && search.signature !== this.lastSignature) {
-      this.lastSignature = search.signature;
+    if (keys.some((key) => !this.found.has(key)) && search.signatureOf() !== this.lastSignature) {
+      this.lastSignature = search.signatureOf();
       for (const finding of search.findings(this.harmless.paths)) this.add(finding);
     }
     for (const key of keys) if (this.found.has(key) && this.found.get(key)!.cause !== except) this.affected.add(key);

@@ -12,7 +12,7 @@ export class Harmless {
   }
 
   /** Whether it is named as a variable or a class. A search of the frame leaves out the `paths`. */
-  covers({ subject }: Finding): boolean {
+  covers({ subject }: Pick<Finding, 'subject'>): boolean {
     return this.names.some((name) => subject === name || subject.startsWith(`${name}.`));
   }
 }

@@ -4,25 +4,34 @@ import type { Spacing } from '../loop/spacing.js';
 import { CAUSES, type Finding } from './causes.js';
 import { type Harmless, SILENCING } from './harmless.js';
 import { linesOf } from './report.js';
-import { type Confirmed, FrameSearch, isRewrittenPage } from './search.js';
+import { type Confirmed, FrameSearch, isRewrittenPage, keyOf } from './search.js';
 
-/** New classes and callbacks join the state as the game goes on, so the search is repeated after this many frames. */
+/** With no new code in the state, it is still searched this often: an object may have left, or moved to another path. */
 const SEARCH_EVERY = 60;
 
 const TITLE = 'State is stored for every frame, because frames cannot run again exactly while this is not rewound:';
+
+/** What a search has covered. */
+interface Searched {
+  readonly frame: number;
+  /** A resume or a load starts another. Holding the old one would keep its objects alive. */
+  readonly capture: WeakRef<object>;
+  readonly update: unknown;
+  readonly descriptions: number;
+}
 
 /**
  * Stops `stateEvery` from skipping frames while the game has state that a restore leaves behind. A stretch of such a game
  * would be lost, or wrong for a few frames, and running it again would move that state on.
  */
 export class HiddenStateCheck {
-  private nextSearch = 0;
-  private lastFrame = 0;
+  private searched: Searched | undefined;
   private confirmed: Confirmed = new WeakMap();
-  /** The suspects of the last search. Telling which of them matter takes a walk of the frame, so it waits for others. */
-  private lastKeys = '';
+  /** Finding the suspects' paths takes a walk of the frame, so that is done only when this changes. */
+  private signature: string | undefined;
   private findings: readonly Finding[] = [];
-  private hasWarned = false;
+  /** The keys of the findings that a warning has named. */
+  private readonly told = new Set<string>();
 
   constructor(
     private readonly runner: FrameRunner,
@@ -31,51 +40,56 @@ export class HiddenStateCheck {
   ) {
     // A new root may hide more, or record what was hidden.
     runner.timeline.roots.beforeChange.add(() => {
-      this.nextSearch = 0;
-      this.forget();
+      this.searched = this.signature = undefined;
+      this.confirmed = new WeakMap();
     });
   }
 
   /** Call it before each live update. */
   readonly run = (): void => {
     const { recorder } = this.runner.timeline;
-    const { last } = recorder.branch.ring;
-    if (last < this.lastFrame) this.nextSearch = 0;
-    this.lastFrame = last;
-    if (last < this.nextSearch || !this.spacing.wouldSkip) return;
-    // Only a stored state can be searched, and a root that has just been added is not in one yet.
-    if (recorder.isStopped || !recorder.hasLastState || recorder.needsState) return;
-    this.nextSearch = last + SEARCH_EVERY;
+    // Only a stored state can start a stretch. A root that has just been added is not in one yet.
+    if (!this.spacing.wouldSkip || recorder.isStopped || !recorder.hasLastState || recorder.needsState) return;
+    if (!this.isDue) return;
+    const wasFound = this.findings.length > 0;
     // A suspect is cleared once the state gains a key of its name.
-    if (this.findings.length > 0) this.confirmed = new WeakMap();
+    if (wasFound) this.confirmed = new WeakMap();
     this.search();
     this.spacing.noteHiddenState(this.findings.length > 0);
-    if (this.findings.length === 0 || this.hasWarned) return;
-    this.hasWarned = true;
+    if (wasFound || this.findings.every((finding) => this.told.has(keyOf(finding)))) return;
+    for (const finding of this.findings) this.told.add(keyOf(finding));
     warn([TITLE, ...linesOf(this.findings), SILENCING].join('\n'));
   };
+
+  private get isDue(): boolean {
+    const { searched, runner } = this;
+    const { capture, ring } = runner.timeline.recorder.branch;
+    if (searched?.capture.deref() !== capture || searched.update !== runner.update) return true;
+    const hasNewCode = this.findings.length === 0 && searched.descriptions !== capture.nodes.descriptions;
+    return hasNewCode || Math.floor(ring.last / SEARCH_EVERY) !== Math.floor(searched.frame / SEARCH_EVERY);
+  }
 
   private search(): void {
     const { update, timeline } = this.runner;
     const { tip, capture } = timeline.recorder.branch;
+    this.searched = {
+      frame: tip.frame,
+      capture: new WeakRef(capture),
+      update,
+      descriptions: capture.nodes.descriptions,
+    };
     const search = new FrameSearch(tip, capture.resolved, timeline.roots, update, this.confirmed);
-    const keys = [...search.keys].sort().join('\n');
-    if (keys === this.lastKeys) return;
-    this.lastKeys = keys;
-    this.findings = search.findings(this.harmless.paths).filter((finding) => this.matters(finding));
+    const signature = search.signatureOf(this.matters);
+    if (signature === this.signature) return;
+    this.signature = signature;
+    this.findings = search.findings(this.harmless.paths).filter(this.matters);
   }
 
-  private matters(finding: Finding): boolean {
+  private readonly matters = (finding: Pick<Finding, 'cause' | 'subject'>): boolean => {
     // What awaits a promise runs between two updates, and such writes have a check of their own.
     if (finding.cause === CAUSES.promise || this.harmless.covers(finding)) return false;
     // In a rewritten page this is a library's, which was left out. Such a page has no `harmless` to clear it with, and
     // reaches a lost stretch by running from the start.
     return !(finding.cause.isInCode && isRewrittenPage(this.runner.timeline.roots));
-  }
-
-  private forget(): void {
-    this.confirmed = new WeakMap();
-    this.lastKeys = '';
-    this.findings = [];
-  }
+  };
 }

@@ -96,19 +96,21 @@ export class FrameSearch {
     }
     const ofUpdate = update ? remember(update, () => suspectsInUpdate(update), knownUpdates) : [];
     if (!confirmed.has(ofUpdate)) confirmed.set(ofUpdate, this.confirm(ofUpdate));
-    // An update writes to many objects that are only its output, as a frame meter's count is.
-    this.loose = confirmed.get(ofUpdate)!.filter(({ isOutput, cause }) => !isOutput || cause === CAUSES.static);
+    // Most other objects that an update writes to are its output or its scratch space, unless they are classes or hold a counter.
+    this.loose = confirmed
+      .get(ofUpdate)!
+      .filter(({ member, usedKeys, cause }) => !member || usedKeys || cause === CAUSES.static);
   }
 
   get keys(): Set<string> {
     return new Set([...new Set(this.suspects.values()), this.loose].flat().map(keyOf));
   }
 
-  /** The same for two frames whose suspects are the same nodes. */
-  get signature(): string {
-    let sum = 0;
-    for (const handle of this.suspects.keys()) sum += this.resolved.dictionary.id(handle);
-    return `${this.suspects.size} ${sum} ${this.loose.map(keyOf).join()}`;
+  /** The same for two frames whose suspects, of those that count, are the same nodes. */
+  signatureOf(counts: (suspect: Suspect) => boolean = () => true): string {
+    const handles = [...this.suspects].filter(([, suspects]) => suspects.some(counts)).map(([handle]) => handle);
+    const sum = handles.reduce((total, handle) => total + this.resolved.dictionary.id(handle), 0);
+    return `${handles.length} ${sum} ${this.loose.filter(counts).map(keyOf).join()}`;
   }
 
   /** Counts the suspects and finds their paths, which takes a walk of the frame. Those at or under `silenced` are left out. */
@@ -188,6 +190,8 @@ export class FrameSearch {
       return this.enteredFunctions.has(owner) ? undefined : { ...suspect, cause: CAUSES.static };
     if (recorded.has(variable) || recorded.has(key) || variable in globalThis || DRAWING_KEY.test(key ?? ''))
       return undefined;
+    // The counter itself may be a key that a recorded object has yet to gain.
+    if (suspect.usedKeys?.some((used) => recorded.has(used))) return undefined;
     return !suspect.needsReader || read.has(nameOf(suspect.member)) ? suspect : undefined;
   }
 

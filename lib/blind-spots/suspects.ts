@@ -24,8 +24,8 @@ export interface Suspect {
   readonly member?: Member;
   /** It is state only if some code reads it back. Otherwise it is output, as `context.fillStyle` or a list of sounds is. */
   readonly needsReader?: boolean;
-  /** The update changes this member, but does not read it. */
-  readonly isOutput?: boolean;
+  /** For a counter of the update's: all the keys that the update uses on its variable. */
+  readonly usedKeys?: readonly string[];
 }
 
 /** As TypeScript, esbuild and Babel compile a #private field for older targets. */
@@ -53,14 +53,16 @@ function isRewritten(code: object): boolean {
 
 /** An update that only counts its runs, as a frame meter does, is not steered by that count, so it must read a variable too. */
 export function suspectsInUpdate(update: object): Suspect[] {
-  const { read, readMembers, usesPromises } = factsOf(update);
-  const readFields = new Set(readMembers.filter(({ key }) => key !== undefined).map(nameOf));
-  const withReader = (suspect: Suspect): Suspect =>
-    readFields.has(suspect.subject) ? { ...suspect, needsReader: false } : { ...suspect, isOutput: true };
+  const { read, counters, readMembers, changedMembers, usesPromises } = factsOf(update);
+  const ofCounter = ([variable, ...keys]: readonly string[]): Suspect => {
+    const members = [...readMembers, ...changedMembers].filter((member) => member.variable === variable);
+    const usedKeys = [...keys, ...members.flatMap(({ key }) => key ?? [])];
+    const [subject, member] = [[variable, ...keys].join('.'), { variable, key: keys.at(-1) }];
+    return { cause: CAUSES.variable, subject, holder: update, name: variable, member, usedKeys };
+  };
   return [
-    ...suspectsInCode(update).flatMap((suspect) =>
-      suspect.member ? withReader(suspect) : read.has(suspect.name!) ? suspect : [],
-    ),
+    ...suspectsInCode(update).filter(({ member, name }) => member || read.has(name!)),
+    ...(isRewritten(update) ? [] : counters.map(ofCounter)),
     ...(usesPromises ? [{ cause: CAUSES.promise, subject: 'a promise in the update', holder: update }] : []),
   ];
 }

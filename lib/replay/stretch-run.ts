@@ -80,7 +80,7 @@ export class StretchRun extends Rerun {
   /** Stops following the game. `toFill` still works. */
   dispose(): void {
     this.branch.dispose();
-    for (const { dictionary } of [this.branch.capture, this.feeder.resolved]) dictionary.arena.close();
+    for (const { dictionary } of [this.branch.capture, this.feeder.resolved]) dictionary.arena.releaseMemory();
   }
 
   /** Call it once the run is done. */

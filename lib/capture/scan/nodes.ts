@@ -37,6 +37,8 @@ export class Nodes {
   readonly rootFunctions = new WeakSet<object>();
   /** What is left of `KEY_BUDGET` in this scan. */
   keyBudget = 0;
+  /** How many shapes and values kept by reference have been written. New code joins the state only with one of those. */
+  descriptions = 0;
   /** The high word for the handle that `resolve` returned last. */
   private tag = BOXED;
 

@@ -92,6 +92,7 @@ export function writeLeaf(nodes: Nodes, handle: number, names: ReadonlyMap<unkno
   const value = nodes.values[handle];
   if (typeof value === 'string') return writeText(writer, handle, Kind.Text, value);
   if (typeof value === 'bigint') return writeText(writer, handle, Kind.BigInt, value.toString());
+  nodes.descriptions++;
   if (isA(value, Layout)) return writeShape(nodes, handle, value);
   const slots = describeExternal(value as object | symbol, names);
   const position = writer.allocate(handle, Kind.External, 0, slots.length);

@@ -24,6 +24,8 @@ export interface SourceFacts {
   /** The members of outer variables that it reads, and those that it changes. */
   readonly readMembers: readonly Member[];
   readonly changedMembers: readonly MemberChange[];
+  /** The fields of outer variables that it counts up or down, and also reads: `['fx', 'hit', 'left']` for `fx.hit.left`. */
+  readonly counters: readonly (readonly string[])[];
   /** The #private fields that it declares, if it is a class. */
   readonly privateFields: readonly string[];
   readonly usesThis: boolean;
@@ -75,6 +77,7 @@ function readFacts(tokens: readonly Token[]): SourceFacts {
   const [assigned, read, called] = [new Set<string>(), new Set<string>(), new Set<string>()];
   const readMembers: Member[] = [];
   const changedMembers: MemberChange[] = [];
+  const [countedPaths, readPaths] = [new Set<string>(), new Set<string>()];
   const privateFields: string[] = [];
   let skipTo = -1;
 
@@ -89,6 +92,17 @@ function readFacts(tokens: readonly Token[]): SourceFacts {
     const isPattern =
       ['[', '{'].includes(text(list)) && text(tokens[list].closer + 1) === '=' && !endsOperand(tokens[list - 1]);
     return isPattern && ['[', '{', ',', ':', '...'].includes(before) && !goesOn ? '=' : undefined;
+  }
+
+  /** For the tokens of `a.b.c`. */
+  function notePath(first: number, last: number): void {
+    const path = tokens
+      .slice(first, last + 1)
+      .map((token) => token.text)
+      .join('');
+    const writer = writerOf(first, last);
+    if (ACCUMULATION.test(writer ?? '')) countedPaths.add(path);
+    if (!writer || (writer !== '=' && isValueUsed(tokens, first, last))) readPaths.add(path);
   }
 
   tokens.forEach(({ text: name, isWord, opener }, at) => {
@@ -120,13 +134,11 @@ function readFacts(tokens: readonly Token[]): SourceFacts {
     // In `own.pos.x -= 1`, what changes is `x`.
     let last = end;
     while (text(last + 1) === '.') last += 2;
-    const isNested = last > end && ACCUMULATION.test(writerOf(first, last) ?? '');
-    if (isNested) [key, end] = [text(last), last];
+    if (first === at && text(at + 1) === '.' && text(last) !== 'length') notePath(at, last);
+    if (last > end && ACCUMULATION.test(writerOf(first, last) ?? '')) [key, end] = [text(last), last];
     const writer = writerOf(first, end);
     // A #private field, as written, or compiled to a WeakMap.
     if (key?.startsWith('#') || (key === 'set' && text(end + 2) === 'this' && text(end + 3) === ',')) return;
-    if (writer && writer !== '=' && !isNested && isValueUsed(tokens, first, end))
-      readMembers.push({ variable: name, key });
     if (writer) changedMembers.push({ variable: name, key, accumulates: ACCUMULATION.test(writer) });
     else if (MUTATORS.has(key!) && text(end + 1) === '(' && !/^[A-Z]/.test(name))
       changedMembers.push({ variable: name, key: undefined, accumulates: TAKERS.has(key!) });
@@ -134,7 +146,10 @@ function readFacts(tokens: readonly Token[]): SourceFacts {
   });
   const usesThis = tokens.some((token) => token.text === 'this');
   const usesPromises = tokens.some((_, at) => text(at) === 'await' || (text(at) === 'then' && text(at + 1) === '('));
-  return { assigned, read, called, readMembers, changedMembers, privateFields, usesThis, usesPromises };
+  const counters = [...countedPaths]
+    .filter((path) => readPaths.has(path) && !path.includes('#'))
+    .map((path) => path.split('.'));
+  return { assigned, read, called, readMembers, changedMembers, counters, privateFields, usesThis, usesPromises };
 }
 
 /** A class's own name is left out, since its static fields are state outside its instances. */
@@ -197,9 +212,20 @@ function endsOperand(token: Token | undefined): boolean {
   );
 }
 
-/** For the tokens `first` to `last`, which are written to. False for `count++;`, and true for `id = count++` and `if (count-- > 0)`. */
+/** For the tokens `first` to `last`, which are written to. False for `count++;`, and true for `id = count++` and `if (count--)`. */
 function isValueUsed(tokens: readonly Token[], first: number, last: number): boolean {
-  const before = tokens[COUNTING.has(tokens[first - 1]?.text) ? first - 2 : first - 1]?.text ?? '';
-  const after = tokens[COUNTING.has(tokens[last + 1]?.text) ? last + 2 : last + 1]?.text ?? '';
-  return ASSIGNMENT.test(before) || /^(?:[:[]|return)$/.test(before) || OPERATOR.test(before) || OPERATOR.test(after);
+  const text = (at: number): string => tokens[at]?.text ?? '';
+  const before = text(COUNTING.has(text(first - 1)) ? first - 2 : first - 1);
+  const after = text(COUNTING.has(text(last + 1)) ? last + 2 : last + 1);
+  if (ASSIGNMENT.test(before) || /^(?:[!:[]|return)$/.test(before) || OPERATOR.test(before)) return true;
+  if (OPERATOR.test(after) || ['&&', '||', '?'].includes(after)) return true;
+  // Brackets around it are those of a call, a condition or an operand, or else only hold a list of statements.
+  const { opener } = tokens[first];
+  if (text(opener) !== '(' || !['(', ','].includes(before)) return false;
+  const isTested = ['if', 'while', 'switch'].includes(text(opener - 1));
+  return (
+    isTested ||
+    endsOperand(tokens[opener - 1]) ||
+    [opener - 1, tokens[opener].closer + 1].some((at) => OPERATOR.test(text(at)))
+  );
 }

@@ -10,7 +10,7 @@ import { complain } from './terminal.js';
 
 const STRETCHES_NAMED = 3;
 const WERE_RUN_AGAIN =
-  'were not stored, but run again. State that was not tracked may have made a value in them wrong for a few frames.';
+  'not stored, but run again. State that was not tracked may have made a value wrong for a few frames.';
 
 export interface RangeFlags extends FrameRange, ReadOptions {}
 
@@ -48,14 +48,17 @@ export function openRecording(file: string, options: ReadOptions = {}): { histor
 
 export function openAnyRecording(
   file: string,
-  { maxBytes }: ReadOptions = {},
+  { maxBytes, from = 0, to = Infinity }: RangeFlags = {},
 ): { history: History; bytes: Uint8Array } {
   const bytes = readRecordingFile(file);
   const history = naming(file, () => historyOf(readRecording(bytes, { maxBytes })));
   for (const { message } of history.lost) complain(`${file}: ${message}`);
   const { ring } = history.source;
-  const filled = ring.fills.map(({ first }) => ring.stretchAt(first + 1)).sort((a, b) => a.from - b.from);
-  if (filled.length > 0) complain(`${file}: ${describeMissing(filled)} ${WERE_RUN_AGAIN}`);
+  const filled = ring.fills
+    .map(({ first }) => ring.stretchAt(first + 1))
+    .filter((stretch) => stretch.to >= from && stretch.from <= to)
+    .sort((a, b) => a.from - b.from);
+  if (filled.length > 0) complain(`${file}: ${describeMissing(filled)}: ${WERE_RUN_AGAIN}`);
   return { history, bytes };
 }
 
@@ -78,7 +81,9 @@ function naming<T>(file: string, read: () => T): T {
 export function noteMissingState({ source: { ring } }: History, { from, to }: FrameRange, consequence: string): void {
   const missing = ring.withoutState(from, to);
   if (missing.length > 0)
-    complain(`${describeMissing(missing)} have no state, ${consequence}. Run tickback fill to add it.`);
+    complain(
+      `${describeMissing(missing)} ${missing[0].from === missing.at(-1)!.to ? 'has' : 'have'} no state, ${consequence}. Run tickback fill to add it.`,
+    );
 }
 
 export function describeMissing(stretches: readonly Required<FrameRange>[]): string {
@@ -86,5 +91,6 @@ export function describeMissing(stretches: readonly Required<FrameRange>[]): str
     .slice(0, STRETCHES_NAMED)
     .map(({ from, to }) => (from === to ? `${from}` : `${from} to ${to}`));
   const more = stretches.length - named.length;
-  return `Frames ${named.join(', ')}${more > 0 ? ` and ${more} more stretches` : ''}`;
+  const isOne = stretches.length === 1 && stretches[0].from === stretches[0].to;
+  return `${isOne ? 'Frame' : 'Frames'} ${named.join(', ')}${more > 0 ? ` and ${more} more stretches` : ''}`;
 }

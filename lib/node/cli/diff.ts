@@ -79,7 +79,7 @@ function compareFiles(one: History, other: History, wanted: WantedPaths, flags: 
   const ranges = `The files hold frames ${one.first} to ${one.last} and ${other.first} to ${other.last}`;
   function caveatUpTo(frame: number): string {
     const sparse = [one, other].find(({ source }) => source.ring.withoutState(from, frame).length > 0);
-    if (sparse) noteMissingState(sparse, { from, to: frame }, 'so they were not compared');
+    if (sparse) noteMissingState(sparse, { from, to: frame }, 'so nothing there was compared');
     return sparse ? ', of those that have state in both' : '';
   }
   const isShared = from <= to && [one, other].every(({ first, last }) => first <= from && to <= last);

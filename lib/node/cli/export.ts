@@ -22,7 +22,7 @@ export function addExport(program: Command): void {
       const { history } = openRecording(file, flags);
       const { from, to, format, path: paths = [] } = flags;
       const plots = paths.length > 0 && !flags.plot ? [] : choosePlots(history, { from, to }, flags.plot);
-      if (new WantedPaths(paths).readsState) noteMissingState(history, flags, 'so their cells are empty');
+      if (new WantedPaths(paths).readsState) noteMissingState(history, flags, 'so the cells there are empty');
       return print(tableLines(history, { from, to, paths, plots, format }, progress('Exporting')));
     });
 }

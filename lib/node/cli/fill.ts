@@ -72,6 +72,6 @@ async function fillFile(file: string, flags: Flags): Promise<string[]> {
   const missing = ring.withoutState(range.from, range.to);
   if (missing.length > 0) process.exitCode = Exit.No;
   const failures =
-    missing.length > 0 ? [`${describeMissing(missing)} could not be checked, and still have no state.`] : [];
+    missing.length > 0 ? [`${describeMissing(missing)} could not be checked, so no state was added there.`] : [];
   return [`Filled in ${counted(count, 'frame')}. Wrote ${out}.`, ...failures];
 }

@@ -22,7 +22,7 @@ export function addFind(program: Command): void {
       const { frame, isUnsure } = firstFrame(history, condition, flags);
       const searched = { from: flags.from, to: frame ?? flags.to };
       const unsure = isUnsure && { withoutState: history.withoutState(searched) };
-      if (unsure) noteMissingState(history, searched, 'so they were not searched');
+      if (unsure) noteMissingState(history, searched, 'so nothing there was searched');
       if (frame === undefined) process.exitCode = Exit.No;
       if (flags.json)
         return printJson({ frame: frame ?? null, seconds: frame === undefined ? null : frame / tickRate, ...unsure });

@@ -51,7 +51,7 @@ export class Arena {
   }
 
   /** Moves the arrays out, and leaves the WebAssembly memory to another arena. This one can still be used. */
-  close(): void {
+  releaseMemory(): void {
     const { wasmMemory } = this;
     if (!wasmMemory) return;
     this.scratch = new Uint8Array(0);

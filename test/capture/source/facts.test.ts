@@ -32,10 +32,12 @@ test('only #private fields that hold values count', () => {
 });
 
 test.each([
-  ['() => { a++; --b; c += 1; it.d++; it.e += 1 }', ''],
+  ['() => { a++; --b; c += 1; it.d++; it.e += 1; x && f++; (g++, h--); for (;; i++); }', 'x'],
   ['() => { if (a-- > 0 && ++b % 2) c++ }', 'a b'],
-  ['() => { if (it.a-- > 0) x = ++it.b; it.c++ }', 'it.a it.b'],
-])('%j uses the values of %j as it changes them', (source, names) => {
-  const { read: variables, readMembers } = read(source);
-  expect([...variables, ...readMembers.map(({ variable, key }) => `${variable}.${key}`)].join(' ')).toBe(names);
+  ['() => { if (a--) spawn(1, b++); if (!--c) d-- && end(); if ((e += 2) > 1) return }', 'a b c d e'],
+  ['() => { if (it.a-- > 0) x = ++it.b; it.c++; if (it.d.e > 0) it.d.e -= 1 }', 'it.a it.b it.d.e'],
+  ['() => { it.a = 1; use(it.a); if (list.length > 2) list.length-- }', ''],
+])('%j reads the variables and counters %j', (source, names) => {
+  const { read: variables, counters } = read(source);
+  expect([...variables, ...counters.map((path) => path.join('.'))].join(' ')).toBe(names);
 });

@@ -50,9 +50,8 @@ test('fill writes a file with the state of a range, and keeps what was filled in
     stdout: expect.stringContaining('Filled in 7 frames.'),
   });
   expect(tickback('fill part.tickback --game cave.cjs --out more.tickback --to 3').status).toBe(0);
-  expect(tickback('dump more.tickback --to 2').stderr).toContain(
-    'Frames 1 to 7, 9 to 15 were not stored, but run again',
-  );
+  expect(tickback('dump more.tickback --to 9').stderr).toContain('Frames 1 to 7, 9 to 15: not stored, but run again');
+  expect(tickback('dump more.tickback --from 8 --to 8').stderr).toBe('');
   const file = opened('more.tickback');
   expect([file.label, file.withoutState()]).toEqual([dense.rewind.history.label, [{ from: 17, to: 23 }]]);
   expect(file.series('cave.bats', { to: 16 })).toEqual(dense.rewind.history.series('cave.bats', { to: 16 }));

@@ -93,7 +93,7 @@ test('state that joins the game later is found, and frames are skipped again onc
     if (++game.n === 50) spawn();
     if (game.n === 100) game.effect = undefined;
   }, 130);
-  expect(history.withoutState({ from: 51 })).toEqual(stretches([51, 59], [121, 129]));
+  expect(history.withoutState({ from: 51 })).toEqual(stretches([121, 129]));
   expect(warnings).toHaveLength(1);
 });
 
@@ -114,6 +114,43 @@ test('counts that steer nothing, aliases of recorded objects and settled promise
     if (look.tint++ > 5) look.tint = 0;
   }, 20);
   expect([history.withoutState(), warnings, ticks]).toEqual([stretches([1, 9], [11, 19]), [], 20]);
+});
+
+test('scratch space, output and keys that a recorded object gains later change nothing', () => {
+  const { rewind, history, game: state, play } = startCrowd();
+  const [keys, bar, list] = [{}, {}, rewind.track('shots', [])];
+  play(() => {
+    keys.left = state.n % 2 === 0;
+    if (keys.left) list.push(state.n);
+    if (list.length > 5) list.length = 0;
+    if (bar.shown !== state.n) bar.shown = state.n;
+    if (++state.n > 500) state.shield = 3;
+    if (state.shield > 0) state.shield--;
+  }, 20);
+  rewind.seek(10);
+  expect([history.withoutState(), warnings]).toEqual([stretches([1, 9], [11, 19]), []]);
+});
+
+test('a harmless path does not hide the same kind of state elsewhere', () => {
+  const { history, game, play } = startCrowd({ harmless: ['game.music'] });
+  const endless = function* () {};
+  game.music = endless();
+  play(() => void (++game.n === 30 && (game.effect = endless())), 50);
+  expect(history.withoutState()).toEqual(stretches([1, 9], [11, 19], [21, 29]));
+});
+
+test('a stretch that starts at a pause, or with another update, is searched too, and each new cause is named', () => {
+  const { rewind, history, game, look, play } = startCrowd({ stateEvery: 60 });
+  const count = () => game.n++;
+  play(count, 70);
+  play(() => FLASHES.Generator(game, look), 1);
+  rewind.pause();
+  rewind.resume();
+  play(count, 9);
+  play(() => (game.effect = undefined), 100);
+  play(FLASHES.flash(game, look), 60);
+  expect(history.withoutState()).toEqual(stretches([1, 59], [61, 70], [121, 179]));
+  expect(warnings).toEqual([expect.stringContaining('Generator'), expect.stringContaining('(1): flash')]);
 });
 
 test('a game that stores every frame anyway is not searched or warned as it runs', () => {
