@@ -24,7 +24,7 @@ export interface Suspect {
   readonly member?: Member;
   /** It is state only if some code reads it back. Otherwise it is output, as `context.fillStyle` or a list of sounds is. */
   readonly needsReader?: boolean;
-  /** For a counter of the update's: all the keys that the update uses on its variable. */
+  /** For a counter or a list of the update's: all the keys that the update uses on the object that holds it. */
   readonly usedKeys?: readonly string[];
 }
 
@@ -53,16 +53,17 @@ function isRewritten(code: object): boolean {
 
 /** An update that only counts its runs, as a frame meter does, is not steered by that count, so it must read a variable too. */
 export function suspectsInUpdate(update: object): Suspect[] {
-  const { read, counters, readMembers, changedMembers, usesPromises } = factsOf(update);
-  const ofCounter = ([variable, ...keys]: readonly string[]): Suspect => {
+  const { read, counters, lists, readMembers, changedMembers, usesPromises } = factsOf(update);
+  const ofPath = ([variable, ...keys]: readonly string[]): Suspect => {
     const members = [...readMembers, ...changedMembers].filter((member) => member.variable === variable);
-    const usedKeys = [...keys, ...members.flatMap(({ key }) => key ?? [])];
+    // The keys of a list itself, such as `length`, do not tell whether it is recorded.
+    const usedKeys = keys.length > 0 ? [...keys, ...members.flatMap(({ key }) => key ?? [])] : [];
     const [subject, member] = [[variable, ...keys].join('.'), { variable, key: keys.at(-1) }];
     return { cause: CAUSES.variable, subject, holder: update, name: variable, member, usedKeys };
   };
   return [
     ...suspectsInCode(update).filter(({ member, name }) => member || read.has(name!)),
-    ...(isRewritten(update) ? [] : counters.map(ofCounter)),
+    ...(isRewritten(update) ? [] : [...counters, ...lists].map(ofPath)),
     ...(usesPromises ? [{ cause: CAUSES.promise, subject: 'a promise in the update', holder: update }] : []),
   ];
 }

@@ -26,6 +26,8 @@ export interface SourceFacts {
   readonly changedMembers: readonly MemberChange[];
   /** The fields of outer variables that it counts up or down, and also reads: `['fx', 'hit', 'left']` for `fx.hit.left`. */
   readonly counters: readonly (readonly string[])[];
+  /** The outer lists that it both adds to and removes from: `['fx', 'queue']` for `fx.queue`. */
+  readonly lists: readonly (readonly string[])[];
   /** The #private fields that it declares, if it is a class. */
   readonly privateFields: readonly string[];
   readonly usesThis: boolean;
@@ -40,6 +42,8 @@ const COUNTING = new Set(['++', '--']);
 const MUTATORS = new Set(['push', 'pop', 'shift', 'unshift', 'splice', 'add', 'set', 'delete', 'clear']);
 /** What these return depends on what the collection held. */
 const TAKERS = new Set(['pop', 'shift']);
+const ADDING = /\.(?:push|unshift)$/;
+const REMOVERS = [...TAKERS, 'splice'];
 const DECLARING = new Set(['var', 'let', 'const']);
 const CONTROL = new Set(['if', 'while', 'for', 'switch', 'with']);
 const KEYWORDS = new Set(
@@ -149,7 +153,17 @@ function readFacts(tokens: readonly Token[]): SourceFacts {
   const counters = [...countedPaths]
     .filter((path) => readPaths.has(path) && !path.includes('#'))
     .map((path) => path.split('.'));
-  return { assigned, read, called, readMembers, changedMembers, counters, privateFields, usesThis, usesPromises };
+  const lists = listsIn(readPaths);
+  const members = { readMembers, changedMembers };
+  return { assigned, read, called, ...members, counters, lists, privateFields, usesThis, usesPromises };
+}
+
+/** The paths end in the methods that are called: `queue.push`. */
+function listsIn(paths: ReadonlySet<string>): string[][] {
+  const grown = new Set([...paths].filter((path) => ADDING.test(path)).map((path) => path.replace(ADDING, '')));
+  return [...grown]
+    .filter((list) => !list.includes('#') && REMOVERS.some((method) => paths.has(`${list}.${method}`)))
+    .map((list) => list.split('.'));
 }
 
 /** A class's own name is left out, since its static fields are state outside its instances. */

@@ -40,6 +40,21 @@ const FLASHES = {
       if (effects.flash-- > 0) look.tint = 1;
     };
   },
+  queue(game, look) {
+    const queue = [];
+    return () => {
+      if (++game.n === 9) queue.push(1, 1, 1, 1);
+      look.tint = queue.length > 0 ? queue.shift() : 0;
+    };
+  },
+  'effects.ends'(game, look) {
+    const effects = { ends: [] };
+    return () => {
+      if (++game.n === 9) effects.ends.push(13);
+      if (effects.ends[0] === game.n) effects.ends.splice(0, 1);
+      look.tint = effects.ends.length;
+    };
+  },
   'Flash.#left'(game, look) {
     game.effect = new (class Flash {
       #left = 0;
@@ -126,6 +141,19 @@ test('scratch space, output and keys that a recorded object gains later change n
     if (bar.shown !== state.n) bar.shown = state.n;
     if (++state.n > 500) state.shield = 3;
     if (state.shield > 0) state.shield--;
+  }, 20);
+  rewind.seek(10);
+  expect([history.withoutState(), warnings]).toEqual([stretches([1, 9], [11, 19]), []]);
+});
+
+test('recorded lists, a queue of input and a list of output change nothing', () => {
+  const { rewind, history, game: state, play } = startCrowd();
+  const [shots, { units }, pressed, sounds] = [rewind.track('shots', []), state, [], []];
+  play(() => {
+    if (shots.push(state.n++) > 3) shots.shift();
+    units.unshift(units.pop());
+    state.units.push(...state.units.splice(0, 1));
+    sounds.push(rewind.input('pressed', () => pressed.splice(0)).length);
   }, 20);
   rewind.seek(10);
   expect([history.withoutState(), warnings]).toEqual([stretches([1, 9], [11, 19]), []]);
