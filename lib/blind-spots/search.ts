@@ -96,7 +96,8 @@ export class FrameSearch {
     }
     const ofUpdate = update ? remember(update, () => suspectsInUpdate(update), knownUpdates) : [];
     if (!confirmed.has(ofUpdate)) confirmed.set(ofUpdate, this.confirm(ofUpdate));
-    // Most other objects that an update writes to are its output or its scratch space, unless they are classes, counters or lists that it also empties.
+    // Most other objects that an update writes to are its output or its scratch space. Classes, counters and lists
+    // that it also removes from are state.
     this.loose = confirmed
       .get(ofUpdate)!
       .filter(({ member, usedKeys, cause }) => !member || usedKeys || cause === CAUSES.static);

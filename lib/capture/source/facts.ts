@@ -42,7 +42,7 @@ const COUNTING = new Set(['++', '--']);
 const MUTATORS = new Set(['push', 'pop', 'shift', 'unshift', 'splice', 'add', 'set', 'delete', 'clear']);
 /** What these return depends on what the collection held. */
 const TAKERS = new Set(['pop', 'shift']);
-const ADDING = /\.(?:push|unshift)$/;
+const ADDERS = ['push', 'unshift'];
 const REMOVERS = [...TAKERS, 'splice'];
 const DECLARING = new Set(['var', 'let', 'const']);
 const CONTROL = new Set(['if', 'while', 'for', 'switch', 'with']);
@@ -154,15 +154,26 @@ function readFacts(tokens: readonly Token[]): SourceFacts {
     .filter((path) => readPaths.has(path) && !path.includes('#'))
     .map((path) => path.split('.'));
   const lists = listsIn(readPaths);
-  const members = { readMembers, changedMembers };
-  return { assigned, read, called, ...members, counters, lists, privateFields, usesThis, usesPromises };
+  return {
+    assigned,
+    read,
+    called,
+    readMembers,
+    changedMembers,
+    counters,
+    lists,
+    privateFields,
+    usesThis,
+    usesPromises,
+  };
 }
 
-/** The paths end in the methods that are called: `queue.push`. */
+/** The lists that are both added to and removed from, given paths such as `queue.push` and `queue.shift`. */
 function listsIn(paths: ReadonlySet<string>): string[][] {
-  const grown = new Set([...paths].filter((path) => ADDING.test(path)).map((path) => path.replace(ADDING, '')));
-  return [...grown]
-    .filter((list) => !list.includes('#') && REMOVERS.some((method) => paths.has(`${list}.${method}`)))
+  const owners = new Set([...paths].map((path) => path.slice(0, path.lastIndexOf('.'))));
+  const uses = (list: string, methods: string[]): boolean => methods.some((method) => paths.has(`${list}.${method}`));
+  return [...owners]
+    .filter((list) => !list.includes('#') && uses(list, ADDERS) && uses(list, REMOVERS))
     .map((list) => list.split('.'));
 }
 
